@@ -1,0 +1,17 @@
+import { defineConfig } from "tsup";
+
+const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp"];
+
+export default defineConfig({
+  entry: { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) },
+  format: ["esm", "cjs"],
+  // Below es2022, #private fields become WeakMaps, which are several times slower.
+  target: "es2022",
+  // Shared chunks give every subpath the same classes. Splitting alone miscompiles CJS class fields; treeshake mends it.
+  splitting: true,
+  treeshake: true,
+  // Inlines numeric constants into the hot loops and keeps names readable.
+  minifySyntax: true,
+  dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
+  clean: true,
+});
