@@ -1,0 +1,99 @@
+// One model held six ways, each asked the same six queries. Run `npm start`, or `npm start -- model.obj`.
+
+import { resolve } from "node:path";
+import {
+  BodyGrid,
+  BspTree,
+  createHit,
+  Hits,
+  Matches,
+  SegmentStream,
+  type SpatialQuery,
+  TileGrid,
+  translate,
+  type Vec3,
+  VoxelStore,
+  WrapBounds,
+  wrapAround,
+} from "partitia";
+import { loadModel } from "./model.js";
+import { writePicture } from "./picture.js";
+import { printTable } from "./table.js";
+
+// The model comes centred on the origin, 100 units long.
+const model = loadModel(process.argv[2]);
+const { half } = model;
+
+const triangles = new BspTree(model);
+
+// Voxels: every cell that a triangle enters.
+const voxels = new VoxelStore({ voxelSize: 1.5 });
+const matches = new Matches();
+for (const { x, y, z } of cellsOverModel(voxels.voxelSize)) {
+  if (triangles.overlap(voxels.cellBox(x, y, z), undefined, matches).length > 0) voxels.set(x, y, z, 1);
+}
+
+// Bodies: beads on the surface, wherever there is still room for one.
+const bodies = new BodyGrid({ dimensions: 3 });
+const hits = new Hits();
+for (const cell of cellsOverModel(1)) {
+  const [surface] = triangles.nearest(cell, { maxDistance: 1 }, hits);
+  if (!surface || bodies.overlap({ center: surface.point, radius: 0.6 }, undefined, matches).length > 0) continue;
+  bodies.set(bodies.size, { center: surface.point, radius: 1.5 });
+}
+
+// Tiles: a slice through the middle, in 2D.
+const tiles = new TileGrid({ tileSize: 1 });
+for (const { x, y, z } of cellsOverModel(1)) {
+  if (z !== 0) continue;
+  const slab = { min: { x, y, z: -4 }, max: { x: x + 1, y: y + 1, z: 4 } };
+  if (triangles.overlap(slab, undefined, matches).length > 0) tiles.set(x, y, 1);
+}
+
+// A looping track of all three, which moves past a player who stays at the origin.
+const segmentLength = 2 * half.z + 40;
+const track = new SegmentStream<SpatialQuery>({
+  dimensions: 3,
+  track: [triangles, voxels, bodies],
+  loop: true,
+  axis: "-z",
+  segmentLength,
+  initial: 9,
+  geometry: (part) => translate(part, { x: 0, y: 0, z: -segmentLength / 2 }),
+});
+track.advance(4.5 * segmentLength);
+
+// A map that wraps around, so that the one model shows again in every direction.
+const map = WrapBounds.centered({ x: 2 * half.x + 30, y: 200, z: 2 * half.z + 50 }, { axes: ["x", "z"] });
+const wrapped = wrapAround(triangles, map);
+
+/** The six queries at a given `x`. Nothing here knows which structure it asks; a 2D one ignores `z`. */
+function queriesOf(world: SpatialQuery) {
+  const hit = createHit();
+  const above = (x: number) => ({ x, y: 60, z: 0 });
+  const middle = (x: number) => ({ x, y: 0, z: 0 });
+  const down = { x: 0, y: -120, z: 0 };
+  return {
+    overlapPoint: (x: number) => world.overlapPoint(middle(x), undefined, matches),
+    overlap: (x: number) => world.overlap({ center: middle(x), radius: 5 }, undefined, matches),
+    raycast: (x: number) => world.raycast({ origin: above(x), direction: down }, undefined, hit),
+    raycastAll: (x: number) => world.raycastAll({ origin: above(x), direction: down }, undefined, hits),
+    sweep: (x: number) => world.sweep({ center: above(x), radius: 3 }, down, undefined, hit),
+    nearest: (x: number) => world.nearest(above(x), undefined, hits).at(0, hit),
+  };
+}
+
+const worlds = { triangles, voxels, bodies, tiles, track, wrapped };
+console.log(`${model.name}: ${triangles.size} triangles, ${bodies.size} bodies, ${tiles.size} tiles\n`);
+printTable(worlds, queriesOf);
+writePicture("tour.png", worlds, half);
+console.log(`\nDrew ${resolve("tour.png")} with the same queries.`);
+
+function* cellsOverModel(size: number): Generator<Vec3> {
+  const [nx, ny, nz] = [half.x, half.y, half.z].map((extent) => Math.floor(extent / size) + 1);
+  for (let z = -nz; z < nz; z++) {
+    for (let y = -ny; y < ny; y++) {
+      for (let x = -nx; x < nx; x++) yield { x, y, z };
+    }
+  }
+}
