@@ -1,0 +1,111 @@
+import { aimAt, closestOnBox, closestOnSegment, closestToPoint, normalOfFace } from "./closest-point.js";
+import { Contact } from "./contact.js";
+import { BOX, type Convex, SEGMENT, TRIANGLE } from "./convex.js";
+import { Point } from "./point.js";
+
+const direction = /* @__PURE__ */ new Point();
+const sample = /* @__PURE__ */ new Point();
+const edgeStart = /* @__PURE__ */ new Point();
+const edgeEnd = /* @__PURE__ */ new Point();
+const edge = /* @__PURE__ */ new Point();
+const across = /* @__PURE__ */ new Point();
+const candidate = /* @__PURE__ */ new Contact();
+/** Where along the segment it starts, ends, and crosses each plane of a box. */
+const crossings = /* @__PURE__ */ new Float64Array(8);
+
+/** As `closestToPoint`, to the nearest point of the segment from `start` to `end`. */
+export function closestToSegment(shape: Convex, start: Point, end: Point, out: Contact): void {
+  direction.setDifference(end, start);
+  if (shape.kind <= BOX) {
+    closestBoxToSegment(shape, start, out);
+    return;
+  }
+  closestToPoint(shape, start, out);
+  closestToPoint(shape, end, candidate);
+  keepNearer(out);
+
+  const edges = shape.kind === SEGMENT ? 1 : shape.count;
+  for (let from = shape.count - 1, to = 0; to < edges; from = to++) {
+    edgeStart.load(shape.vertices, from);
+    edgeEnd.load(shape.vertices, to);
+    closestEdgeToSegment(start, end);
+    keepNearer(out);
+  }
+  if (shape.kind === TRIANGLE && findPlaneCrossing(shape, start)) {
+    closestToPoint(shape, sample, candidate);
+    keepNearer(out);
+  }
+}
+
+function keepNearer(out: Contact): void {
+  if (candidate.distance < out.distance) out.copy(candidate);
+}
+
+/** Starts where the two lines are closest, then projects onto the edge and back, which settles the clamping. */
+function closestEdgeToSegment(start: Point, end: Point): void {
+  edge.setDifference(edgeEnd, edgeStart);
+  across.setCross(direction, edge);
+  sample.setDifference(edgeStart, start);
+  sample.setCross(sample, edge);
+  const skew = across.dot(across);
+  sample.setAlong(start, direction, skew > 0 ? Math.min(Math.max(sample.dot(across) / skew, 0), 1) : 0);
+
+  closestOnSegment(edgeStart, edgeEnd, sample, candidate);
+  across.copy(candidate.point);
+  closestOnSegment(start, end, across, candidate);
+  sample.copy(candidate.point);
+  candidate.point.copy(across);
+  aimAt(sample, candidate);
+}
+
+/** Puts in `sample` the point at which the segment passes through the triangle's plane, if it does. */
+function findPlaneCrossing(triangle: Convex, start: Point): boolean {
+  if (!normalOfFace(triangle, across)) return false;
+  sample.load(triangle.vertices, 0);
+  sample.setDifference(sample, start);
+  const t = sample.dot(across) / direction.dot(across);
+  if (!(t > 0 && t < 1)) return false;
+  sample.setAlong(start, direction, t);
+  return true;
+}
+
+/**
+ * The slope of the squared distance only rises along the segment, and is linear between crossings of the
+ * box's planes. So the last crossing with a falling slope and the first with a rising one bracket its zero.
+ */
+function closestBoxToSegment(box: Convex, start: Point, out: Contact): void {
+  const { x: dx, y: dy, z: dz } = direction;
+  crossings[0] = 0;
+  crossings[1] = 1;
+  crossings[2] = (box.minX - start.x) / dx;
+  crossings[3] = (box.maxX - start.x) / dx;
+  crossings[4] = (box.minY - start.y) / dy;
+  crossings[5] = (box.maxY - start.y) / dy;
+  crossings[6] = (box.minZ - start.z) / dz;
+  crossings[7] = (box.maxZ - start.z) / dz;
+
+  let low = 0;
+  let high = 1;
+  let lowSlope = 0;
+  let highSlope = 0;
+  for (let i = 0; i < crossings.length; i++) {
+    const t = crossings[i];
+    if (!(t >= low && t <= high)) continue;
+    const x = start.x + dx * t;
+    const y = start.y + dy * t;
+    const z = start.z + dz * t;
+    const slope =
+      dx * (x - Math.min(Math.max(x, box.minX), box.maxX)) +
+      dy * (y - Math.min(Math.max(y, box.minY), box.maxY)) +
+      dz * (z - Math.min(Math.max(z, box.minZ), box.maxZ));
+    if (slope < 0) {
+      low = t;
+      lowSlope = slope;
+    } else {
+      high = t;
+      highSlope = slope;
+    }
+  }
+  sample.setAlong(start, direction, low === high ? low : low + ((high - low) * lowSlope) / (lowSlope - highSlope));
+  closestOnBox(box, sample, out);
+}

@@ -1,0 +1,102 @@
+import type { Point } from "./point.js";
+
+/** 2^-40. Times the largest coordinate involved, it is the depth below which shapes only touch. */
+export const RELATIVE_TOLERANCE = 9.094947017729282e-13;
+
+// The kinds of core. Up to BOX, the bounds are the core; the others list their vertices.
+export const POINT = 0;
+export const BOX = 1;
+export const SEGMENT = 2;
+export const TRIANGLE = 3;
+/** 2D, counter-clockwise. */
+export const POLYGON = 4;
+
+/** Any shape: a convex core plus a radius. A sphere is a point with one, a capsule a segment. In 2D, every z is 0. */
+export class Convex {
+  kind = POINT;
+  radius = 0;
+  // The bounds of the core, without the radius.
+  minX = 0;
+  minY = 0;
+  minZ = 0;
+  maxX = 0;
+  maxY = 0;
+  maxZ = 0;
+  /** x, y and z of each of `count` vertices. Unused by points and boxes. */
+  vertices: Float64Array = new Float64Array(9);
+  count = 0;
+
+  setBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void {
+    this.kind = BOX;
+    this.radius = 0;
+    this.minX = minX;
+    this.minY = minY;
+    this.minZ = minZ;
+    this.maxX = maxX;
+    this.maxY = maxY;
+    this.maxZ = maxZ;
+  }
+
+  /** Becomes a point; set `radius` afterwards for a sphere. */
+  setPoint(point: Point): void {
+    this.setBox(point.x, point.y, point.z, point.x, point.y, point.z);
+    this.kind = POINT;
+  }
+
+  /** Starts a shape of `count` vertices and no radius. Fill the returned array, then call `fitBounds`. */
+  reset(kind: number, count: number): Float64Array {
+    if (this.vertices.length < 3 * count) this.vertices = new Float64Array(6 * count);
+    this.kind = kind;
+    this.count = count;
+    this.radius = 0;
+    return this.vertices;
+  }
+
+  fitBounds(): void {
+    const { vertices, count } = this;
+    this.minX = this.maxX = vertices[0];
+    this.minY = this.maxY = vertices[1];
+    this.minZ = this.maxZ = vertices[2];
+    for (let at = 3; at < 3 * count; at += 3) {
+      this.minX = Math.min(this.minX, vertices[at]);
+      this.maxX = Math.max(this.maxX, vertices[at]);
+      this.minY = Math.min(this.minY, vertices[at + 1]);
+      this.maxY = Math.max(this.maxY, vertices[at + 1]);
+      this.minZ = Math.min(this.minZ, vertices[at + 2]);
+      this.maxZ = Math.max(this.maxZ, vertices[at + 2]);
+    }
+  }
+
+  /** Becomes `shape` moved by `offset`. */
+  setMoved(shape: Convex, offset: Point): void {
+    const { x, y, z } = offset;
+    if (shape.kind > BOX) {
+      const from = shape.vertices;
+      const to = this.reset(shape.kind, shape.count);
+      for (let at = 0; at < 3 * shape.count; at += 3) {
+        to[at] = from[at] + x;
+        to[at + 1] = from[at + 1] + y;
+        to[at + 2] = from[at + 2] + z;
+      }
+    }
+    this.kind = shape.kind;
+    this.radius = shape.radius;
+    this.minX = shape.minX + x;
+    this.minY = shape.minY + y;
+    this.minZ = shape.minZ + z;
+    this.maxX = shape.maxX + x;
+    this.maxY = shape.maxY + y;
+    this.maxZ = shape.maxZ + z;
+  }
+
+  /** Writes the middle of the bounds. */
+  center(out: Point): void {
+    out.set(this.minX / 2 + this.maxX / 2, this.minY / 2 + this.maxY / 2, this.minZ / 2 + this.maxZ / 2);
+  }
+
+  /** The tolerance that this shape's own coordinates call for. */
+  tolerance(): number {
+    const largest = Math.max(-this.minX, -this.minY, -this.minZ, this.maxX, this.maxY, this.maxZ);
+    return (largest + this.radius) * RELATIVE_TOLERANCE;
+  }
+}

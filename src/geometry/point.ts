@@ -1,0 +1,66 @@
+/**
+ * A point or direction. Routines pass these rather than three numbers, because V8 allocates for each
+ * fractional argument of a call that it does not inline, but updates number fields in place.
+ */
+export class Point {
+  x = 0;
+  y = 0;
+  z = 0;
+
+  set(x: number, y: number, z: number): void {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
+
+  copy(other: Point): void {
+    this.x = other.x;
+    this.y = other.y;
+    this.z = other.z;
+  }
+
+  /** Reads vertex `index` of a flat x, y, z array. */
+  load(vertices: Float64Array, index: number): void {
+    this.x = vertices[3 * index];
+    this.y = vertices[3 * index + 1];
+    this.z = vertices[3 * index + 2];
+  }
+
+  setDifference(to: Point, from: Point): void {
+    this.x = to.x - from.x;
+    this.y = to.y - from.y;
+    this.z = to.z - from.z;
+  }
+
+  setCross(a: Point, b: Point): void {
+    this.set(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+  }
+
+  /** Becomes `start + direction * t`. */
+  setAlong(start: Point, direction: Point, t: number): void {
+    this.x = start.x + direction.x * t;
+    this.y = start.y + direction.y * t;
+    this.z = start.z + direction.z * t;
+  }
+
+  /** Subtracts from zero, so that no component becomes -0. */
+  setOpposite(other: Point): void {
+    this.x = 0 - other.x;
+    this.y = 0 - other.y;
+    this.z = 0 - other.z;
+  }
+
+  dot(other: Point): number {
+    return this.x * other.x + this.y * other.y + this.z * other.z;
+  }
+
+  /** Scales to unit length, unless it is zero. Returns whether it could. */
+  normalize(): boolean {
+    const length = Math.sqrt(this.dot(this));
+    if (length === 0) return false;
+    this.x /= length;
+    this.y /= length;
+    this.z /= length;
+    return true;
+  }
+}

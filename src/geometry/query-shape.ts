@@ -1,0 +1,16 @@
+import { Convex } from "./convex.js";
+import { Point } from "./point.js";
+
+/** A shape on its way: everything that a shape test needs to know about a query. */
+export class QueryShape {
+  /** In 2D, z is ignored. */
+  flat = false;
+  /** For a ray, its origin as a point. */
+  shape = new Convex();
+  /** A ray's direction at unit length, or a sweep's whole move. */
+  readonly direction = new Point();
+  /** Nothing further counts: a multiple of `direction` on a path, otherwise a distance. Shrinks as hits are found. */
+  limit = 0;
+  /** The depth below which shapes only touch, going by the query's coordinates alone. */
+  tolerance = 0;
+}

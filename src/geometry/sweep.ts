@@ -1,0 +1,123 @@
+import { closestBetween } from "./closest.js";
+import { CORNER, Contact, EDGE, FACE } from "./contact.js";
+import { Convex, RELATIVE_TOLERANCE } from "./convex.js";
+import { markInside, measureDepth, toleranceFor } from "./overlap.js";
+import { Point } from "./point.js";
+import type { QueryShape } from "./query-shape.js";
+import { HIGH, LOW, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
+
+const NO_SLAB = -1;
+/** A path that only grazes halves its gap with each step, and a double has 53 bits. */
+const MAX_STEPS = 64;
+/** The part of the tolerance to which a round contact is refined. */
+const CONTACT_PRECISION = 1 / 64;
+
+const travel = /* @__PURE__ */ new Point();
+const moved = /* @__PURE__ */ new Convex();
+const step = /* @__PURE__ */ new Contact();
+
+/** Finds the first contact of a move that begins in the item or would sink into it deeper than the tolerance. */
+export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boolean {
+  const { shape } = query;
+  const round = shape.radius + item.radius > 0;
+  // Faces alone bound a round pair well enough to reject most items and to start near the contact.
+  if (round) slabs.gatherFaces(shape, item, query.flat);
+  else slabs.gatherAll(shape, item, query.flat);
+  slabs.orient(query.direction);
+
+  const tolerance = toleranceFor(query, item);
+  const { values, end } = slabs;
+  let touch = 0;
+  let sinkStart = 0;
+  let sinkEnd = 1;
+  let lastEntered = NO_SLAB;
+  for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
+    const low = values[slab + LOW];
+    const high = values[slab + HIGH];
+    const speed = values[slab + SPEED];
+    if (high <= tolerance) return false;
+    if (speed > 0) sinkEnd = Math.min(sinkEnd, (high - Math.max(tolerance, high * RELATIVE_TOLERANCE)) / speed);
+    if (low < -tolerance) continue;
+    if (speed === 0) return false;
+    if (low > tolerance) touch = Math.max(touch, low / speed);
+    const sunk = (low + Math.max(tolerance, low * RELATIVE_TOLERANCE)) / speed;
+    if (sunk > sinkStart || lastEntered === NO_SLAB) {
+      sinkStart = sunk;
+      lastEntered = slab;
+    }
+  }
+  if (sinkStart >= sinkEnd || touch > query.limit) return false;
+
+  out.distance = touch;
+  if (round) return approachRound(query, item, out);
+  if (lastEntered === NO_SLAB) {
+    measureDepth(query, shape, item, out);
+    markInside(query, item, out);
+  } else {
+    describeFlatContact(query, item, lastEntered, out);
+  }
+  return true;
+}
+
+/** Fills in the contact of two shapes without radius, at `out.distance`. */
+function describeFlatContact(query: QueryShape, item: Convex, lastEntered: number, out: Contact): void {
+  const t = out.distance;
+  travel.set(query.direction.x * t, query.direction.y * t, query.direction.z * t);
+  moved.setMoved(query.shape, travel);
+  const tolerance = Math.max(toleranceFor(query, item), moved.tolerance());
+
+  const { values, end } = slabs;
+  let chosen = lastEntered;
+  let ambiguous = false;
+  for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
+    if (values[slab + SPEED] * t - values[slab + LOW] > tolerance) continue;
+    if (!slabs.areParallel(slab, lastEntered)) ambiguous = true;
+    if (slabs.isFace(slab) && !slabs.isFace(chosen)) chosen = slab;
+  }
+  slabs.lowNormal(chosen, out.normal);
+  if (ambiguous) out.feature = CORNER;
+  else out.feature = slabs.isFace(chosen) ? FACE : EDGE;
+
+  closestBetween(moved, item, step);
+  out.point.copy(step.point);
+  out.inside = false;
+  out.depth = 0;
+}
+
+/**
+ * Newton's method from `out.distance`. The gap between convex shapes is convex in time, so a step to where its
+ * tangent closes never passes the contact. Past the contact, steps go on until the shape has truly sunk in.
+ */
+function approachRound(query: QueryShape, item: Convex, out: Contact): boolean {
+  const { shape, direction } = query;
+  const startTolerance = toleranceFor(query, item);
+  let t = out.distance;
+  let touched = false;
+
+  for (let steps = 0; steps < MAX_STEPS; steps++) {
+    travel.set(direction.x * t, direction.y * t, direction.z * t);
+    moved.setMoved(shape, travel);
+    measureDepth(query, moved, item, step);
+    const { depth } = step;
+    const tolerance = Math.max(startTolerance, moved.tolerance());
+
+    if (!touched && depth >= -tolerance * (t === 0 ? 1 : CONTACT_PRECISION)) {
+      touched = true;
+      out.copy(step);
+      if (t === 0 && depth > tolerance) {
+        markInside(query, item, out);
+        return true;
+      }
+      out.distance = t;
+      out.inside = false;
+      out.depth = 0;
+    }
+    if (depth > tolerance) return true;
+
+    const closing = -step.normal.dot(direction);
+    if (closing <= 0 || t === 1) return false;
+    t = Math.min(t + ((touched ? 2 * tolerance : 0) - depth) / closing, 1);
+    if (!touched && t > query.limit) return false;
+  }
+  return false;
+}

@@ -1,0 +1,6 @@
+export * from "./bsp/index.js";
+export * from "./grid/index.js";
+export * from "./query/index.js";
+export * from "./stack/index.js";
+export * from "./voxel/index.js";
+export * from "./wrap/index.js";

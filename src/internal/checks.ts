@@ -1,0 +1,62 @@
+/** How a bad value reads in an error message. */
+export function describe(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "function") return "a function";
+  if (Array.isArray(value)) return "an array";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+/** The error for an argument that should be a number: a `RangeError` if it is one, a `TypeError` if not. */
+export function badNumber(name: string, value: unknown, expected: string): Error {
+  const message = `${name} must be ${expected}, but is ${describe(value)}.`;
+  return typeof value === "number" ? new RangeError(message) : new TypeError(message);
+}
+
+export function badType(name: string, value: unknown, expected: string): TypeError {
+  return new TypeError(`${name} must be ${expected}, but is ${describe(value)}.`);
+}
+
+export function checkObject(name: string, value: unknown, expected = "an object"): void {
+  if (typeof value !== "object" || value === null) throw badType(name, value, expected);
+}
+
+export function checkFunction(name: string, value: unknown): void {
+  if (typeof value !== "function") throw badType(name, value, "a function");
+}
+
+export function checkFinite(name: string, value: number): number {
+  if (!Number.isFinite(value)) throw badNumber(name, value, "a finite number");
+  return value;
+}
+
+export function checkPositive(name: string, value: number): number {
+  if (!(Number.isFinite(value) && value > 0)) throw badNumber(name, value, "a finite number above 0");
+  return value;
+}
+
+export function checkNonNegative(name: string, value: number): number {
+  if (!(Number.isFinite(value) && value >= 0)) throw badNumber(name, value, "a finite number, 0 or more");
+  return value;
+}
+
+export function checkInteger(name: string, value: number, min: number, max: number): number {
+  if (!(Number.isInteger(value) && value >= min && value <= max)) {
+    throw badNumber(name, value, `an integer from ${min} to ${max}`);
+  }
+  return value;
+}
+
+/** Takes 32 bits, signed or not, and returns them signed. */
+export function checkMask(name: string, value: number): number {
+  if (typeof value !== "number" || ((value | 0) !== value && value >>> 0 !== value)) {
+    throw badNumber(name, value, "an integer of 32 bits");
+  }
+  return value | 0;
+}
+
+export function checkChoice<Choice>(name: string, value: Choice, choices: readonly Choice[]): Choice {
+  if (!choices.includes(value)) {
+    throw new RangeError(`${name} must be one of ${choices.map(describe).join(", ")}, but is ${describe(value)}.`);
+  }
+  return value;
+}

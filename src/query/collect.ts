@@ -1,0 +1,96 @@
+import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { insertLast } from "../internal/sort.js";
+import { FRUSTUM, NEAREST, type Probe, RAY, SWEEP } from "./probe.js";
+import { byArrival, byDistance, byRank, dropFurtherImages, sortRows } from "./row-order.js";
+import { CONTACT_STRIDE, DISTANCE } from "./rows.js";
+
+/** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
+const MAX_KEPT_SORTED = 32;
+
+/** Keeps the probe's contact if it may be part of the answer, and draws the limit in. */
+export function keepHit(probe: Probe, unloaded: boolean): void {
+  const { rows, mode } = probe;
+  const { distance } = probe.contact;
+  const row = rows.addHit(probe, unloaded);
+  rows.keep(row);
+
+  if (mode === NEAREST) {
+    keepNearest(probe);
+  } else if (mode === RAY) {
+    if (rows.kept > 1 && byArrival(rows, row, rows.order[0]) < 0) rows.order[0] = row;
+    rows.kept = 1;
+    probe.limit = Math.min(probe.limit, distance);
+  } else if (mode === SWEEP) {
+    // All contacts within the tolerance of the first stay in the running, so the order of the walk cannot matter.
+    const window = probe.distancePerStep > 0 ? probe.tolerance / probe.distancePerStep : 0;
+    probe.limit = Math.min(probe.limit, distance + distance * RELATIVE_TOLERANCE + window);
+  } else if (unloaded) {
+    probe.limit = Math.min(probe.limit, distance);
+  }
+}
+
+function keepNearest(probe: Probe): void {
+  const { rows, count } = probe;
+  if (count <= MAX_KEPT_SORTED && !probe.wrapped) {
+    insertLast(rows.order, rows.kept, byDistance, rows);
+    cutToCount(probe);
+  } else if (rows.kept >= probe.nextCut) {
+    sortNearest(probe);
+    probe.nextCut = rows.kept + count;
+  }
+}
+
+function sortNearest(probe: Probe): void {
+  if (probe.wrapped) dropFurtherImages(probe.rows);
+  sortRows(probe.rows, byDistance);
+  cutToCount(probe);
+}
+
+function cutToCount(probe: Probe): void {
+  const { rows, count } = probe;
+  if (rows.kept < count) return;
+  rows.kept = count;
+  probe.limit = rows.contacts[rows.order[count - 1] * CONTACT_STRIDE + DISTANCE];
+}
+
+/** Once the search is over, leaves in the probe's rows just the answer, in order. */
+export function finish(probe: Probe): void {
+  const { rows, mode } = probe;
+  if (mode <= FRUSTUM) {
+    if (probe.wrapped) dropFurtherImages(rows);
+  } else if (mode === NEAREST) {
+    if (probe.count > MAX_KEPT_SORTED || probe.wrapped) sortNearest(probe);
+  } else if (mode === SWEEP) {
+    pickFirstContact(probe);
+  } else if (mode !== RAY) {
+    sortAlongRay(probe);
+  }
+  rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
+}
+
+function pickFirstContact({ rows, limit, distancePerStep }: Probe): void {
+  let best = -1;
+  for (let row = 0; row < rows.count; row++) {
+    if (rows.contacts[row * CONTACT_STRIDE + DISTANCE] > limit * distancePerStep) continue;
+    if (best < 0 || byRank(rows, row, best) < 0) best = row;
+  }
+  rows.kept = 0;
+  if (best >= 0) rows.keep(best);
+}
+
+/** Sorts every hit, and ends the list with the first unloaded one. */
+function sortAlongRay({ rows, limit, wrapped }: Probe): void {
+  const { order, contacts } = rows;
+  let stop = -1;
+  let kept = 0;
+  for (let i = 0; i < rows.kept; i++) {
+    const row = order[i];
+    if (contacts[row * CONTACT_STRIDE + DISTANCE] > limit) continue;
+    if (!rows.isUnloaded(row)) order[kept++] = row;
+    else if (stop < 0 || byArrival(rows, row, stop) < 0) stop = row;
+  }
+  rows.kept = kept;
+  if (wrapped) dropFurtherImages(rows);
+  sortRows(rows, byArrival);
+  if (stop >= 0) rows.keep(stop);
+}

@@ -1,0 +1,45 @@
+import { Point } from "../geometry/point.js";
+import type { Bounds, Vec3 } from "./types.js";
+
+/** Where a structure's loaded items are and how large they get, both perhaps loosely. In 2D, every z is 0. */
+export class Extent {
+  readonly min = new Point();
+  readonly max = new Point();
+  /** No item's bounding box is larger. It tells `wrapAround` how far items can hang over a seam. */
+  readonly itemSize = new Point();
+
+  constructor() {
+    this.clear();
+  }
+
+  get empty(): boolean {
+    return this.min.x > this.max.x;
+  }
+
+  clear(): void {
+    this.min.set(Infinity, Infinity, Infinity);
+    this.max.set(-Infinity, -Infinity, -Infinity);
+    this.itemSize.set(0, 0, 0);
+  }
+
+  include(other: Extent): void {
+    const { min, max, itemSize: size } = this;
+    min.set(Math.min(min.x, other.min.x), Math.min(min.y, other.min.y), Math.min(min.z, other.min.z));
+    max.set(Math.max(max.x, other.max.x), Math.max(max.y, other.max.y), Math.max(max.z, other.max.z));
+    size.x = Math.max(size.x, other.itemSize.x);
+    size.y = Math.max(size.y, other.itemSize.y);
+    size.z = Math.max(size.z, other.itemSize.z);
+  }
+
+  move({ x, y, z }: Vec3): void {
+    const { min, max } = this;
+    min.set(min.x + x, min.y + y, min.z + z);
+    max.set(max.x + x, max.y + y, max.z + z);
+  }
+
+  toBounds(): Bounds | null {
+    if (this.empty) return null;
+    const { min, max } = this;
+    return { min: { x: min.x, y: min.y, z: min.z }, max: { x: max.x, y: max.y, z: max.z } };
+  }
+}

@@ -1,0 +1,38 @@
+import type { Point } from "../geometry/point.js";
+import { badNumber, badType } from "../internal/checks.js";
+import type { Vec, Vec3 } from "./types.js";
+
+/** Checks a caller's vector and copies it, with z = 0 when `flat`. `field` is appended to `name` in errors. */
+export function readVec(vec: Vec, flat: boolean, out: Vec3, name: string, field = ""): void {
+  if (typeof vec !== "object" || vec === null) throw badVec(vec, flat, name + field);
+  const { x, y } = vec;
+  const z = flat ? 0 : (vec.z as number);
+  if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) throw badVec(vec, flat, name + field);
+  out.x = x;
+  out.y = y;
+  out.z = z;
+}
+
+/** As `readVec`, scaled to unit length. Returns the length that it had. */
+export function readDirection(vec: Vec, flat: boolean, out: Point, name: string): number {
+  readVec(vec, flat, out, name);
+  // Dividing first keeps the squares of very long and very short vectors in range.
+  const largest = Math.max(Math.abs(out.x), Math.abs(out.y), Math.abs(out.z));
+  if (largest === 0) throw new RangeError(`${name} is zero; give it a length${flat ? " in x or y" : ""}.`);
+  out.set(out.x / largest, out.y / largest, out.z / largest);
+  const length = Math.sqrt(out.dot(out));
+  out.set(out.x / length, out.y / length, out.z / length);
+  return largest * length;
+}
+
+function badVec(vec: Vec, flat: boolean, name: string): Error {
+  if (typeof vec !== "object" || vec === null) return badType(name, vec, flat ? "{ x, y }" : "{ x, y, z }");
+  if (!Number.isFinite(vec.x)) return badNumber(`${name}.x`, vec.x, "a finite number");
+  if (!Number.isFinite(vec.y)) return badNumber(`${name}.y`, vec.y, "a finite number");
+  if (vec.z === undefined) return new TypeError(`${name}.z is missing; in 3D, give { x, y, z }.`);
+  return badNumber(`${name}.z`, vec.z, "a finite number");
+}
+
+export function createVec3(): Vec3 {
+  return { x: 0, y: 0, z: 0 };
+}

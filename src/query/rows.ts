@@ -1,0 +1,188 @@
+import { withRoom } from "../internal/arrays.js";
+import { UNLOADED } from "./constants.js";
+import type { Probe } from "./probe.js";
+import type { SpatialQuery } from "./spatial-query.js";
+import type { Hit, Match } from "./types.js";
+
+// Every row says which item was found: its id, its place, and its cell.
+export const ID = 0;
+export const PLACE = 1;
+export const CELL = 2;
+export const ITEM_STRIDE = 5;
+
+// A row of a hit also holds the contact.
+export const DISTANCE = 0;
+const T = 1;
+const POINT = 2;
+const NORMAL = 5;
+export const DEPTH = 8;
+/** Orders simultaneous hits: starting inside comes first, then by feature, with an item before unloaded space. */
+export const RANK = 9;
+export const CONTACT_STRIDE = 10;
+const RANK_UNLOADED = 1;
+const RANK_PER_FEATURE = 2;
+
+// A place is what all the items from one visit to a structure share.
+export const OFFSET = 0;
+const SEGMENT = 3;
+export const PART = 4;
+export const PLACE_STRIDE = 5;
+
+/** 2^24. */
+const MAX_ROWS = 16_777_216;
+
+const NO_INTEGERS = /* @__PURE__ */ new Int32Array(0);
+const NO_REALS = /* @__PURE__ */ new Float64Array(0);
+
+/** Query results in flat arrays. Rows are only appended; `order` picks and sorts them. */
+export class Rows {
+  items: Int32Array = NO_INTEGERS;
+  contacts: Float64Array = NO_REALS;
+  /** The rows written. */
+  count = 0;
+
+  places: Float64Array = NO_REALS;
+  readonly sources: (SpatialQuery | null)[] = [];
+  placeCount = 0;
+
+  /** Once `ordered`, the results are the first `kept` rows named here. Until then they are all rows. */
+  order: Int32Array = NO_INTEGERS;
+  kept = 0;
+  ordered = false;
+
+  incomplete = false;
+
+  get length(): number {
+    return this.ordered ? this.kept : this.count;
+  }
+
+  clear(): void {
+    // A list must not keep alive the structures of its earlier queries.
+    for (let place = 0; place < this.placeCount; place++) this.sources[place] = null;
+    this.count = 0;
+    this.placeCount = 0;
+    this.kept = 0;
+    this.ordered = false;
+    this.incomplete = false;
+  }
+
+  rowAt(i: number): number {
+    if (i >>> 0 !== i || i >= this.length) {
+      throw new RangeError(`i must be an index into a list of ${this.length}, but is ${String(i)}.`);
+    }
+    return this.ordered ? this.order[i] : i;
+  }
+
+  /** Appends an item of the structure that the probe is in, and returns its row. */
+  add(probe: Probe, id: number, cellX: number, cellY: number, cellZ: number): number {
+    const row = this.count;
+    const at = row * ITEM_STRIDE;
+    if (at === this.items.length) this.#grow();
+    if (probe.place < 0) this.#addPlace(probe);
+    const { items } = this;
+    items[at + ID] = id;
+    items[at + PLACE] = probe.place;
+    items[at + CELL] = cellX;
+    items[at + CELL + 1] = cellY;
+    items[at + CELL + 2] = cellZ;
+    this.count = row + 1;
+    return row;
+  }
+
+  /** Appends the probe's current item with its contact, and returns its row. */
+  addHit(probe: Probe, unloaded: boolean): number {
+    const row = this.add(probe, probe.id, probe.cellX, probe.cellY, probe.cellZ);
+    const at = row * CONTACT_STRIDE;
+    if (at >= this.contacts.length) this.contacts = withRoom(this.contacts, at + 4 * CONTACT_STRIDE);
+    const { contacts } = this;
+    const { contact, offset } = probe;
+    const { point, normal } = contact;
+    contacts[at + DISTANCE] = contact.distance * probe.distancePerStep;
+    contacts[at + T] = contact.distance / probe.stepsPerT;
+    contacts[at + POINT] = point.x + offset.x;
+    contacts[at + POINT + 1] = point.y + offset.y;
+    contacts[at + POINT + 2] = point.z + offset.z;
+    // Adding zero turns -0 into 0.
+    contacts[at + NORMAL] = normal.x + 0;
+    contacts[at + NORMAL + 1] = normal.y + 0;
+    contacts[at + NORMAL + 2] = normal.z + 0;
+    contacts[at + DEPTH] = contact.depth;
+    const featureRank = contact.inside ? 0 : (1 + contact.feature) * RANK_PER_FEATURE;
+    contacts[at + RANK] = featureRank + (unloaded ? RANK_UNLOADED : 0);
+    return row;
+  }
+
+  /** Appends a row to `order`. */
+  keep(row: number): void {
+    if (this.kept === this.order.length) this.order = withRoom(this.order, this.kept + 16);
+    this.order[this.kept++] = row;
+  }
+
+  /** Names every row in `order`, unless that is in use already. */
+  startOrder(): void {
+    if (this.ordered) return;
+    this.ordered = true;
+    for (let row = 0; row < this.count; row++) this.keep(row);
+  }
+
+  isUnloaded(row: number): boolean {
+    return (this.contacts[row * CONTACT_STRIDE + RANK] & RANK_UNLOADED) !== 0;
+  }
+
+  readMatch(row: number, out: Match): void {
+    const { items, places } = this;
+    const at = row * ITEM_STRIDE;
+    const place = items[at + PLACE] * PLACE_STRIDE;
+    const { cell, offset } = out;
+    out.source = this.sources[items[at + PLACE]] as SpatialQuery;
+    out.id = items[at + ID] >>> 0;
+    cell.x = items[at + CELL];
+    cell.y = items[at + CELL + 1];
+    cell.z = items[at + CELL + 2];
+    offset.x = places[place + OFFSET];
+    offset.y = places[place + OFFSET + 1];
+    offset.z = places[place + OFFSET + 2];
+    out.segment = places[place + SEGMENT];
+  }
+
+  readHit(row: number, out: Hit): void {
+    this.readMatch(row, out);
+    const { contacts } = this;
+    const at = row * CONTACT_STRIDE;
+    const { point, normal } = out;
+    out.distance = contacts[at + DISTANCE];
+    out.t = contacts[at + T];
+    point.x = contacts[at + POINT];
+    point.y = contacts[at + POINT + 1];
+    point.z = contacts[at + POINT + 2];
+    normal.x = contacts[at + NORMAL];
+    normal.y = contacts[at + NORMAL + 1];
+    normal.z = contacts[at + NORMAL + 2];
+    out.depth = contacts[at + DEPTH];
+    out.inside = contacts[at + RANK] < RANK_PER_FEATURE;
+    out.unloaded = this.isUnloaded(row);
+    if (out.unloaded) out.id = UNLOADED;
+  }
+
+  #grow(): void {
+    if (this.count === MAX_ROWS) {
+      throw new RangeError(`A result list holds at most ${MAX_ROWS} items; query a smaller shape, or use a mask.`);
+    }
+    // Doubling from 16 rows meets the limit exactly.
+    this.items = withRoom(this.items, Math.max(this.count + 1, 16) * ITEM_STRIDE);
+  }
+
+  #addPlace(probe: Probe): void {
+    const place = this.placeCount++;
+    const at = place * PLACE_STRIDE;
+    if (at === this.places.length) this.places = withRoom(this.places, at + PLACE_STRIDE);
+    const { places } = this;
+    places[at + OFFSET] = probe.offset.x;
+    places[at + OFFSET + 1] = probe.offset.y;
+    places[at + OFFSET + 2] = probe.offset.z;
+    places[at + SEGMENT] = probe.segment;
+    places[at + PART] = probe.part;
+    this.sources[place] = probe.source;
+    probe.place = place;
+  }
+}

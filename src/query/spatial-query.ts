@@ -1,0 +1,233 @@
+import { Point } from "../geometry/point.js";
+import { badType, checkObject } from "../internal/checks.js";
+import { finish } from "./collect.js";
+import { Extent } from "./extent.js";
+import { readFrustum } from "./frustum.js";
+import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
+import { acquireProbe, readCount, readLimit, readOptions, releaseProbe } from "./probe-pool.js";
+import { readShape } from "./read-shape.js";
+import { readDirection, readVec } from "./read-vec.js";
+import { checkHit, createHit, Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
+import type { Rows } from "./rows.js";
+import type { Bounds, Frustum, Hit, NearestOptions, QueryOptions, Ray, RayOptions, Shape, Vec } from "./types.js";
+
+const position = /* @__PURE__ */ new Point();
+
+/**
+ * The one query interface, which every structure and view extends. Not for extending outside the library.
+ *
+ * Without `out` a query returns a new object; with it, a warm query allocates nothing. Bad input throws a
+ * `RangeError` or `TypeError` that names the argument, and leaves `out` as it was.
+ */
+export abstract class SpatialQuery {
+  /** 2D structures ignore `z`; 3D structures need it. */
+  readonly dimensions: 2 | 3;
+  /** The queries under way that have a filter, the only kind that runs the caller's code. */
+  #readers = 0;
+
+  /** @internal */
+  constructor(dimensions: 2 | 3) {
+    this.dimensions = dimensions;
+  }
+
+  /**
+   * A structure offers the probe its items; a view passes it on to every part, in order.
+   * @internal
+   */
+  abstract search(probe: Probe): void;
+
+  /**
+   * Overwrites `out`. `wrapAround` asks at each query, so it must be cheap.
+   * @internal
+   */
+  abstract measure(out: Extent): void;
+
+  /**
+   * Counts a reader in or out. Views extend this to their parts.
+   * @internal
+   */
+  hold(change: 1 | -1): void {
+    this.#readers += change;
+  }
+
+  /**
+   * Every edit calls this first.
+   * @internal
+   */
+  checkEditable(): void {
+    if (this.#readers > 0) {
+      throw new Error("A structure cannot be edited from the filter of its own query; edit it after the query.");
+    }
+  }
+
+  /** Contains every loaded item, perhaps loosely; null when there is none. */
+  bounds(): Bounds | null {
+    const extent = new Extent();
+    this.measure(extent);
+    return extent.toBounds();
+  }
+
+  /** The items that hold `point`. A box or cell holds `[min, max)`; a triangle holds nothing. */
+  overlapPoint(point: Vec, options?: QueryOptions, out: Matches = new Matches()): Matches {
+    const probe = acquireProbe();
+    try {
+      prepare(this, probe, AT_POINT, options, out);
+      readPoint(probe, point, "point");
+      run(this, probe, rowsOfMatches(out));
+      return out;
+    } finally {
+      releaseProbe(probe);
+    }
+  }
+
+  /**
+   * The items that overlap `shape`. Touching is not overlapping. A frustum may add items whose bounding box
+   * no single plane rules out.
+   */
+  overlap(shape: Shape | Frustum, options?: QueryOptions, out: Matches = new Matches()): Matches {
+    const probe = acquireProbe();
+    try {
+      prepare(this, probe, OVERLAP, options, out);
+      if ((shape as Frustum)?.planes === undefined) {
+        readShape(shape as Shape, probe.flat, probe.callerShape, "shape");
+      } else {
+        probe.mode = FRUSTUM;
+        readFrustum(shape as Frustum, probe.flat, probe.planes);
+        probe.planes.fitBox(probe.callerShape);
+      }
+      run(this, probe, rowsOfMatches(out));
+      return out;
+    } finally {
+      releaseProbe(probe);
+    }
+  }
+
+  /** The first item on the ray, or null, leaving `out` as it was. Starting inside an item is a hit at 0. */
+  raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
+    const probe = acquireProbe();
+    try {
+      prepare(this, probe, RAY, options, out);
+      readRay(probe, ray, options);
+      return runForHit(this, probe, out);
+    } finally {
+      releaseProbe(probe);
+    }
+  }
+
+  /** Every item on the ray, once each, nearest first. If the ray stops at unloaded space, that is the last hit. */
+  raycastAll(ray: Ray, options?: RayOptions, out: Hits = new Hits()): Hits {
+    const probe = acquireProbe();
+    try {
+      prepare(this, probe, RAY_ALL, options, out);
+      readRay(probe, ray, options);
+      run(this, probe, rowsOfHits(out));
+      return out;
+    } finally {
+      releaseProbe(probe);
+    }
+  }
+
+  /**
+   * The first contact of `shape` moving by `delta`, or null, leaving `out` as it was. Moving along or away from a
+   * surface is free. Starting inside an item is a hit at 0, which is all that a zero `delta` tests.
+   */
+  sweep(shape: Shape, delta: Vec, options?: QueryOptions, out?: Hit): Hit | null {
+    const probe = acquireProbe();
+    try {
+      prepare(this, probe, SWEEP, options, out);
+      const { direction } = probe;
+      readShape(shape, probe.flat, probe.callerShape, "shape");
+      readVec(delta, probe.flat, direction, "delta");
+      probe.distancePerStep = Math.sqrt(direction.dot(direction));
+      return runForHit(this, probe, out);
+    } finally {
+      releaseProbe(probe);
+    }
+  }
+
+  /** The `count` items nearest to `point`, nearest first. An item that holds the point is at distance 0. */
+  nearest(point: Vec, options?: NearestOptions, out: Hits = new Hits()): Hits {
+    const probe = acquireProbe();
+    try {
+      prepare(this, probe, NEAREST, options, out);
+      readPoint(probe, point, "point");
+      readLimit(probe, "options.maxDistance", options?.maxDistance);
+      readCount(probe, options?.count);
+      probe.stepsPerT = Infinity;
+      const rows = rowsOfHits(out);
+      if (probe.count > 0) run(this, probe, rows);
+      else rows.clear();
+      return out;
+    } finally {
+      releaseProbe(probe);
+    }
+  }
+}
+
+/** Checks that `index` is a structure or view, of these dimensions if they are given. */
+export function checkIndex(name: string, index: SpatialQuery, dimensions?: 2 | 3): void {
+  if (typeof index?.search !== "function" || index.dimensions === undefined) {
+    throw badType(name, index, "a partitia structure or view");
+  }
+  if (dimensions !== undefined && index.dimensions !== dimensions) {
+    throw new TypeError(`${name} is ${index.dimensions}D, but the dimensions must match: give a ${dimensions}D one.`);
+  }
+}
+
+function prepare(
+  index: SpatialQuery,
+  probe: Probe,
+  mode: number,
+  options: QueryOptions | undefined,
+  out: object | undefined,
+): void {
+  probe.mode = mode;
+  probe.flat = index.dimensions === 2;
+  probe.limit = 1;
+  probe.unlimited = false;
+  probe.distancePerStep = 1;
+  probe.stepsPerT = 1;
+  readOptions(probe, options, out);
+}
+
+function readPoint(probe: Probe, point: Vec, name: string): void {
+  readVec(point, probe.flat, position, name);
+  probe.callerShape.setPoint(position);
+}
+
+function readRay(probe: Probe, ray: Ray, options: RayOptions | undefined): void {
+  checkObject("ray", ray, "{ origin, direction }");
+  readPoint(probe, ray.origin, "ray.origin");
+  probe.stepsPerT = readDirection(ray.direction, probe.flat, probe.direction, "ray.direction");
+  const maxDistance = options?.maxDistance;
+  if (maxDistance === undefined) readLimit(probe, "ray.length", ray.length);
+  else readLimit(probe, "options.maxDistance", maxDistance);
+}
+
+function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefined): Hit | null {
+  if (out !== undefined) checkHit(out);
+  const rows = probe.ownRows;
+  run(index, probe, rows);
+  if (rows.kept === 0) return null;
+  const hit = out ?? createHit();
+  rows.readHit(rows.order[0], hit);
+  return hit;
+}
+
+function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
+  rows.clear();
+  rows.ordered = probe.mode > FRUSTUM;
+  probe.rows = rows;
+  probe.start();
+  if (probe.filter === undefined) {
+    index.search(probe);
+  } else {
+    index.hold(1);
+    try {
+      index.search(probe);
+    } finally {
+      index.hold(-1);
+    }
+  }
+  finish(probe);
+}
