@@ -7,6 +7,8 @@ export class Extent {
   readonly max = new Point();
   /** No item's bounding box is larger. It tells `wrapAround` how far items can hang over a seam. */
   readonly itemSize = new Point();
+  /** The same for the items that are not boxes, whose overhang counts beyond one period. */
+  readonly shapeSize = new Point();
 
   constructor() {
     this.clear();
@@ -20,15 +22,15 @@ export class Extent {
     this.min.set(Infinity, Infinity, Infinity);
     this.max.set(-Infinity, -Infinity, -Infinity);
     this.itemSize.set(0, 0, 0);
+    this.shapeSize.set(0, 0, 0);
   }
 
   include(other: Extent): void {
-    const { min, max, itemSize: size } = this;
+    const { min } = this;
     min.set(Math.min(min.x, other.min.x), Math.min(min.y, other.min.y), Math.min(min.z, other.min.z));
-    max.set(Math.max(max.x, other.max.x), Math.max(max.y, other.max.y), Math.max(max.z, other.max.z));
-    size.x = Math.max(size.x, other.itemSize.x);
-    size.y = Math.max(size.y, other.itemSize.y);
-    size.z = Math.max(size.z, other.itemSize.z);
+    raise(this.max, other.max);
+    raise(this.itemSize, other.itemSize);
+    raise(this.shapeSize, other.shapeSize);
   }
 
   move({ x, y, z }: Vec3): void {
@@ -42,4 +44,8 @@ export class Extent {
     const { min, max } = this;
     return { min: { x: min.x, y: min.y, z: min.z }, max: { x: max.x, y: max.y, z: max.z } };
   }
+}
+
+function raise(point: Point, to: Point): void {
+  point.set(Math.max(point.x, to.x), Math.max(point.y, to.y), Math.max(point.z, to.z));
 }

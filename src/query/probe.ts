@@ -1,5 +1,5 @@
 import { Contact } from "../geometry/contact.js";
-import { Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { PlaneSet } from "../geometry/planes.js";
 import { Point } from "../geometry/point.js";
 import { QueryShape } from "../geometry/query-shape.js";
@@ -97,6 +97,11 @@ export class Probe extends QueryShape {
 
   readonly #movedShape = new Convex();
   readonly #opposite = new Point();
+
+  /** Whether the caller's shape is a box. */
+  get isBox(): boolean {
+    return this.mode !== FRUSTUM && this.shape.kind === BOX;
+  }
 
   /** Starts in the caller's frame, once `callerShape` is read. */
   start(): void {

@@ -1,1 +1,2 @@
-export {};
+export type { Segment } from "./options.js";
+export { SegmentStream } from "./segment-stream.js";

@@ -1,1 +1,2 @@
-export {};
+export { wrapAround } from "./wrap-around.js";
+export { WrapBounds, type WrapOptions } from "./wrap-bounds.js";

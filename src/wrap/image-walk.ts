@@ -1,0 +1,191 @@
+import { Extent } from "../query/extent.js";
+import { NEAREST, type Probe, RAY } from "../query/probe.js";
+import { reaches } from "../query/reach.js";
+import { createVec3 } from "../query/read-vec.js";
+import type { SpatialQuery } from "../query/spatial-query.js";
+import type { Vec3 } from "../query/types.js";
+import { MAX_PERIODS, tooManyPeriods } from "./periodic.js";
+import { AXES, type WrapBounds } from "./wrap-bounds.js";
+
+function store({ x, y, z }: Readonly<Vec3>, out: Float64Array): Float64Array {
+  out[0] = x;
+  out[1] = y;
+  out[2] = z;
+  return out;
+}
+
+function triple(): Float64Array {
+  return new Float64Array(3);
+}
+
+/** Takes one probe through the images of a wrapped index that it can reach. Arrays hold x, y and z. */
+export class ImageWalk {
+  readonly #index: SpatialQuery;
+  readonly #min: Float64Array;
+  readonly #max: Float64Array;
+  readonly #period: Float64Array;
+
+  readonly #extent = new Extent();
+  /** Around all that one image shows: the bounds, and the items that hang over them. */
+  readonly #contentMin = triple();
+  readonly #contentMax = triple();
+  readonly #itemSize = triple();
+  readonly #shapeSize = triple();
+
+  readonly #queryMin = triple();
+  readonly #queryMax = triple();
+  readonly #direction = triple();
+
+  // Images are counted in periods from the bounds themselves.
+  readonly #first = triple();
+  readonly #count = new Int32Array(3);
+  /** The image that holds the query's start. */
+  readonly #home = triple();
+  readonly #image = triple();
+
+  /** Around the images left to choose from, given those chosen on earlier axes. */
+  readonly #choiceMin = triple();
+  readonly #choiceMax = triple();
+  readonly #outerClipMin = triple();
+  readonly #outerClipMax = triple();
+  readonly #offset = createVec3();
+  #firstPart = 0;
+
+  constructor(index: SpatialQuery, { min, max, period }: WrapBounds) {
+    this.#index = index;
+    this.#min = store(min, triple());
+    this.#max = store(max, triple());
+    this.#period = store(period, triple());
+    for (let axis = 0; axis < 3; axis++) {
+      if (this.#min[axis] !== this.#max[axis]) continue;
+      this.#min[axis] = -Infinity;
+      this.#max[axis] = Infinity;
+    }
+  }
+
+  search(probe: Probe): void {
+    this.#measureContent();
+    this.#chooseImages(probe);
+
+    const { clipped, clipMin, clipMax } = probe;
+    const outerMin = clipped ? store(clipMin, this.#outerClipMin) : this.#outerClipMin.fill(-Infinity);
+    const outerMax = clipped ? store(clipMax, this.#outerClipMax) : this.#outerClipMax.fill(Infinity);
+    probe.clipped = true;
+    probe.wrapped = true;
+    this.#firstPart = probe.part;
+
+    // The home image most often draws the limit in, and visiting it always keeps the count of parts right.
+    for (let axis = 0; axis < 3; axis++) this.#image[axis] = this.#home[axis];
+    this.#searchImage(probe);
+    if (this.#count[0] * this.#count[1] * this.#count[2] > 1) this.#searchAlong(probe, 0);
+
+    probe.clipped = clipped;
+    clipMin.set(outerMin[0], outerMin[1], outerMin[2]);
+    clipMax.set(outerMax[0], outerMax[1], outerMax[2]);
+  }
+
+  #measureContent(): void {
+    const extent = this.#extent;
+    this.#index.measure(extent);
+    const low = store(extent.min, this.#contentMin);
+    const high = store(extent.max, this.#contentMax);
+    const itemSize = store(extent.itemSize, this.#itemSize);
+    const shapeSize = store(extent.shapeSize, this.#shapeSize);
+    for (let axis = 0; axis < 3; axis++) {
+      const min = this.#min[axis];
+      const max = this.#max[axis];
+      const period = this.#period[axis] || Infinity;
+      // One period of a wide box shows all that the rest would.
+      const overhang = Math.max(Math.min(itemSize[axis], period), Math.min(shapeSize[axis], MAX_PERIODS * period));
+      low[axis] = Math.min(min, Math.max(low[axis], min - overhang));
+      high[axis] = Math.max(max, Math.min(high[axis], max + overhang));
+    }
+  }
+
+  #chooseImages(probe: Probe): void {
+    const { mode, limit, tolerance } = probe;
+    const queryMin = this.#queryMin;
+    const queryMax = this.#queryMax;
+    queryMin[0] = probe.minX;
+    queryMin[1] = probe.minY;
+    queryMin[2] = probe.minZ;
+    queryMax[0] = probe.maxX;
+    queryMax[1] = probe.maxY;
+    queryMax[2] = probe.maxZ;
+    const direction = mode >= RAY ? store(probe.direction, this.#direction) : this.#direction.fill(0);
+
+    for (let axis = 0; axis < 3; axis++) {
+      const period = this.#period[axis];
+      this.#first[axis] = 0;
+      this.#count[axis] = 1;
+      if (period === 0) continue;
+
+      const middle = queryMin[axis] / 2 + queryMax[axis] / 2;
+      let half = queryMax[axis] / 2 - queryMin[axis] / 2;
+      // Every item has an image within half a period.
+      if (mode === NEAREST) half += period / 2;
+      else if (probe.isBox) half = Math.min(half, period / 2 + tolerance);
+      const travel = direction[axis] === 0 ? 0 : direction[axis] * limit;
+      if (!(2 * (half - tolerance) + Math.abs(travel) <= MAX_PERIODS * period + tolerance)) {
+        throw tooManyPeriods(AXES[axis]);
+      }
+      if (Math.abs(middle) > MAX_LAPS * period) throw tooFar(AXES[axis]);
+
+      const first = Math.ceil((middle - half + Math.min(travel, 0) - this.#contentMax[axis]) / period);
+      const last = Math.floor((middle + half + Math.max(travel, 0) - this.#contentMin[axis]) / period);
+      this.#first[axis] = first;
+      this.#count[axis] = Math.min(last - first + 1, 4 * MAX_PERIODS);
+      this.#home[axis] = Math.min(Math.max(Math.floor((middle - this.#min[axis]) / period), first), last);
+    }
+  }
+
+  /** Chooses the image on `axis`, in the order in which a path meets them, and then on the later axes. */
+  #searchAlong(probe: Probe, axis: number): void {
+    const image = this.#image;
+    if (axis === 3) {
+      const home = this.#home;
+      if (image[0] !== home[0] || image[1] !== home[1] || image[2] !== home[2]) this.#searchImage(probe);
+      return;
+    }
+    const count = this.#count[axis];
+    const low = this.#choiceMin;
+    const high = this.#choiceMax;
+    for (let i = 0; i < count; i++) {
+      image[axis] = this.#first[axis] + (this.#direction[axis] < 0 ? count - 1 - i : i);
+      low[axis] = this.#contentMin[axis] + image[axis] * this.#period[axis];
+      high[axis] = this.#contentMax[axis] + image[axis] * this.#period[axis];
+      for (let later = axis + 1; later < 3; later++) {
+        low[later] = -Infinity;
+        high[later] = Infinity;
+      }
+      probe.item.setBox(low[0], low[1], low[2], high[0], high[1], high[2]);
+      if (count === 1 || reaches(probe, probe.item)) this.#searchAlong(probe, axis + 1);
+    }
+  }
+
+  #searchImage(probe: Probe): void {
+    const offset = this.#offset;
+    offset.x = this.#image[0] * this.#period[0];
+    offset.y = this.#image[1] * this.#period[1];
+    offset.z = this.#image[2] * this.#period[2];
+    const x = probe.offset.x + offset.x;
+    const y = probe.offset.y + offset.y;
+    const z = probe.offset.z + offset.z;
+    const { clipMin, clipMax } = probe;
+    clipMin.x = Math.max(this.#min[0] + x, this.#outerClipMin[0]);
+    clipMin.y = Math.max(this.#min[1] + y, this.#outerClipMin[1]);
+    clipMin.z = Math.max(this.#min[2] + z, this.#outerClipMin[2]);
+    clipMax.x = Math.min(this.#max[0] + x, this.#outerClipMax[0]);
+    clipMax.y = Math.min(this.#max[1] + y, this.#outerClipMax[1]);
+    clipMax.z = Math.min(this.#max[2] + z, this.#outerClipMax[2]);
+    probe.part = this.#firstPart;
+    probe.searchMoved(this.#index, offset);
+  }
+}
+
+/** 2^40. Further out, the tolerance is more than a period. */
+const MAX_LAPS = 1_099_511_627_776;
+
+function tooFar(axis: string): RangeError {
+  return new RangeError(`The query is more than 2^40 periods out along ${axis}; wrap its position first.`);
+}
