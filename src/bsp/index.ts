@@ -1,1 +1,2 @@
-export {};
+export { BspTree } from "./bsp-tree.js";
+export type { MeshData } from "./read-mesh.js";

@@ -1,0 +1,25 @@
+// A link names a subtree in 32 bits. Its low bits are the axis that the node splits, or LEAF. The rest is the
+// node's index, or where the leaf's run of references starts.
+export const KIND_BITS = 2;
+export const KIND_MASK = 3;
+export const LEAF = 3;
+/** The link to a leaf without triangles. */
+export const EMPTY = -1;
+
+// A node is 16 bytes: the position of its plane as a double, then the links to below and above the plane.
+export const PLANE_STRIDE = 2;
+export const LINK_STRIDE = 4;
+export const BELOW = 2;
+export const ABOVE = 3;
+
+// A box is its minimum x, y and z, then its maximum.
+export const MAX = 3;
+export const BOX_STRIDE = 6;
+
+/** No leaf lies deeper, so the stack of a walk never grows. */
+export const MAX_DEPTH = 80;
+
+/** A reference is a triangle's index, with its bits inverted if it is the last of its leaf. */
+export function triangleOf(reference: number): number {
+  return reference ^ (reference >> 31);
+}

@@ -1,0 +1,84 @@
+import { type Probe, SWEEP } from "../query/probe.js";
+import type { FlatTree } from "./flat-tree.js";
+import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, LINK_STRIDE, MAX, PLANE_STRIDE } from "./layout.js";
+import { raycastLeaf } from "./ray-leaf.js";
+import { offerLeaf } from "./shape-leaf.js";
+import type { Walk } from "./walk.js";
+
+// With each subtree put off: the stretch of the path over which the region touches its cell.
+const ENTER = 0;
+const EXIT = 1;
+const SPAN_STRIDE = 2;
+
+/**
+ * Visits the leaves that the region touches on its way, nearer ones first. Even a ray's region has a width, so the
+ * stretches on the two sides of a plane overlap, and nothing slips between them or past a flat cell.
+ *
+ * On an axis without motion, times are infinite, or NaN when the region just touches a plane. Each comparison is
+ * written so that NaN rules nothing out.
+ */
+export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
+  const { planes, links, bounds } = tree;
+  const { region, inverse, links: laterLinks, values: laterSpans } = walk;
+  const { direction } = probe;
+  inverse[0] = 1 / direction.x;
+  inverse[1] = 1 / direction.y;
+  inverse[2] = 1 / direction.z;
+
+  let enter = 0;
+  let exit = probe.limit;
+  /** A bit for each axis on which the path descends. */
+  let descending = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const descends = +(inverse[axis] < 0);
+    const front = axis + MAX - descends * MAX;
+    const back = axis + descends * MAX;
+    const arrives = (bounds[back] - region[front]) * inverse[axis];
+    const leaves = (bounds[front] - region[back]) * inverse[axis];
+    if (arrives > enter) enter = arrives;
+    if (leaves < exit) exit = leaves;
+    descending |= descends << axis;
+  }
+  if (enter > exit) return;
+
+  const isRay = probe.mode !== SWEEP;
+  if (isRay) walk.ray.aim(probe);
+  let link = tree.root;
+  let later = 0;
+  for (;;) {
+    for (let axis = link & KIND_MASK; axis !== LEAF; axis = link & KIND_MASK) {
+      const node = link >> KIND_BITS;
+      const descends = (descending >> axis) & 1;
+      const plane = planes[node * PLANE_STRIDE];
+      const reachesFar = (plane - region[axis + MAX - descends * MAX]) * inverse[axis];
+      const leavesNear = (plane - region[axis + descends * MAX]) * inverse[axis];
+      const near = links[node * LINK_STRIDE + BELOW + descends];
+      const far = links[node * LINK_STRIDE + ABOVE - descends];
+      if (reachesFar > exit) {
+        link = near;
+      } else if (leavesNear < enter) {
+        link = far;
+      } else {
+        laterLinks[later] = far;
+        laterSpans[later * SPAN_STRIDE + ENTER] = enter;
+        if (reachesFar > enter) laterSpans[later * SPAN_STRIDE + ENTER] = reachesFar;
+        laterSpans[later * SPAN_STRIDE + EXIT] = exit;
+        later += +(far !== EMPTY);
+        link = near;
+        if (leavesNear < exit) exit = leavesNear;
+      }
+    }
+    if (link !== EMPTY) {
+      if (isRay) raycastLeaf(probe, tree, walk, link >> KIND_BITS);
+      else offerLeaf(probe, tree, walk, link >> KIND_BITS);
+    }
+
+    const { limit } = probe;
+    do {
+      if (later-- === 0) return;
+      enter = laterSpans[later * SPAN_STRIDE + ENTER];
+    } while (enter > limit);
+    link = laterLinks[later];
+    exit = Math.min(laterSpans[later * SPAN_STRIDE + EXIT], limit);
+  }
+}

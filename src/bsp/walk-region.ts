@@ -1,0 +1,60 @@
+import { FRUSTUM, type Probe } from "../query/probe.js";
+import type { FlatTree } from "./flat-tree.js";
+import {
+  ABOVE,
+  BELOW,
+  BOX_STRIDE,
+  EMPTY,
+  KIND_BITS,
+  KIND_MASK,
+  LEAF,
+  LINK_STRIDE,
+  MAX,
+  PLANE_STRIDE,
+} from "./layout.js";
+import { offerLeaf } from "./shape-leaf.js";
+import type { Walk } from "./walk.js";
+
+/** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
+export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
+  const { planes, links, bounds } = tree;
+  const { region, links: stack, values: cells } = walk;
+  for (let axis = 0; axis < 3; axis++) {
+    if (region[axis] > bounds[MAX + axis] || region[MAX + axis] < bounds[axis]) return;
+    cells[axis] = bounds[axis];
+    cells[MAX + axis] = bounds[MAX + axis];
+  }
+  stack[0] = tree.root;
+
+  for (let top = 0; top >= 0; ) {
+    const link = stack[top];
+    const axis = link & KIND_MASK;
+    const cell = top * BOX_STRIDE;
+    if (link === EMPTY || (probe.mode === FRUSTUM && isOutsideFrustum(probe, cells, cell))) {
+      top--;
+    } else if (axis === LEAF) {
+      offerLeaf(probe, tree, walk, link >> KIND_BITS);
+      top--;
+    } else {
+      const node = link >> KIND_BITS;
+      const plane = planes[node * PLANE_STRIDE];
+      if (region[axis] > plane) {
+        stack[top] = links[node * LINK_STRIDE + ABOVE];
+        cells[cell + axis] = plane;
+        continue;
+      }
+      if (region[MAX + axis] >= plane) {
+        for (let i = cell; i < cell + BOX_STRIDE; i++) cells[i + BOX_STRIDE] = cells[i];
+        stack[top++] = links[node * LINK_STRIDE + ABOVE];
+        cells[cell + axis] = plane;
+      }
+      stack[top] = links[node * LINK_STRIDE + BELOW];
+      cells[top * BOX_STRIDE + MAX + axis] = plane;
+    }
+  }
+}
+
+function isOutsideFrustum({ item, planes, offset }: Probe, cells: Float64Array, at: number): boolean {
+  item.setBox(cells[at], cells[at + 1], cells[at + 2], cells[at + MAX], cells[at + MAX + 1], cells[at + MAX + 2]);
+  return planes.excludes(item, offset);
+}
