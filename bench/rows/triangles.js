@@ -230,8 +230,8 @@ async function rapierSweeps() {
       "world.castShape": rapierCasts(moves, move, () => viaWorld()?.time_of_impact ?? 1),
       "collider.castShape": rapierCasts(moves, move, () => viaCollider()?.time_of_impact ?? 1),
     },
-    // Rapier iterates towards the contact in Float32.
-    tolerance: 2e-3,
+    // Rapier stops up to 1.5 mm short of a surface, which at a glancing angle is a centimetre of the move.
+    tolerance: 5e-3,
   };
 }
 
