@@ -1,6 +1,6 @@
 import { closestBetween } from "./closest.js";
 import { CORNER, Contact, EDGE, FACE } from "./contact.js";
-import { Convex, RELATIVE_TOLERANCE } from "./convex.js";
+import { Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import { markInside, measureDepth, toleranceFor } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
@@ -24,6 +24,9 @@ export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boo
   if (round) slabs.gatherFaces(shape, item, query.flat);
   else slabs.gatherAll(shape, item, query.flat);
   slabs.orient(query.direction);
+
+  const sheet = round || hasVolume(query) ? NO_SLAB : findSheet(query, item);
+  if (sheet !== NO_SLAB) return crossSheet(query, item, sheet, out);
 
   const tolerance = toleranceFor(query, item);
   const { values, end } = slabs;
@@ -56,6 +59,47 @@ export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boo
   } else {
     describeFlatContact(query, item, lastEntered, out);
   }
+  return true;
+}
+
+function hasVolume({ shape, flat, tolerance }: QueryShape): boolean {
+  const thinnest = Math.min(
+    shape.maxX - shape.minX,
+    shape.maxY - shape.minY,
+    flat ? Infinity : shape.maxZ - shape.minZ,
+  );
+  return shape.kind !== SEGMENT && thinnest > 2 * tolerance;
+}
+
+/** A slab ahead that is too thin to sink into, as between a point and a triangle. Passing through it must still hit. */
+function findSheet(query: QueryShape, item: Convex): number {
+  const tolerance = toleranceFor(query, item);
+  const { values, end } = slabs;
+  for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
+    const low = values[slab + LOW];
+    if (values[slab + HIGH] - low <= 2 * tolerance && low > tolerance && values[slab + SPEED] > 0) return slab;
+  }
+  return NO_SLAB;
+}
+
+function crossSheet(query: QueryShape, item: Convex, sheet: number, out: Contact): boolean {
+  const { shape } = query;
+  const { values, end } = slabs;
+  const tolerance = Math.max(toleranceFor(query, item), item.tolerance());
+  const t = values[sheet + LOW] / values[sheet + SPEED];
+  if (t > query.limit || values[sheet + LOW] + tolerance >= values[sheet + SPEED]) return false;
+
+  // Like a ray, a point must not slip between neighbours. Anything larger may brush past an edge.
+  const isPoint = shape.minX === shape.maxX && shape.minY === shape.maxY && shape.minZ === shape.maxZ;
+  for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
+    const at = values[slab + SPEED] * t;
+    const depth = Math.min(at - values[slab + LOW], values[slab + HIGH] - at);
+    const thin = values[slab + HIGH] - values[slab + LOW] <= 2 * tolerance;
+    if (depth <= (isPoint || thin ? -tolerance : tolerance)) return false;
+  }
+  out.distance = t;
+  describeFlatContact(query, item, sheet, out);
+  slabs.lowNormal(sheet, out.normal);
   return true;
 }
 

@@ -1,0 +1,79 @@
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+
+const project = mkdtempSync(join(tmpdir(), "partitia-"));
+const installed = join(project, "node_modules/partitia");
+
+const run = (cwd, ...args) => execFileSync(process.execPath, args, { cwd, encoding: "utf8" });
+
+function runInProject(name, code) {
+  writeFileSync(join(project, name), code);
+  return run(project, name);
+}
+
+beforeAll(() => {
+  mkdirSync(installed, { recursive: true });
+  copyFileSync("package.json", join(installed, "package.json"));
+  run(".", "node_modules/tsup/dist/cli-default.js", "--silent", "--no-dts", "-d", join(installed, "dist"));
+});
+afterAll(() => rmSync(project, { recursive: true }));
+
+const NAMES = {
+  query: "FormatError Hits Matches SOLID SpatialQuery UNLOADED combine createHit frustumFromMatrix translate",
+  grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y Pairs TileGrid",
+  wrap: "WrapBounds wrapAround",
+  stack: "SegmentStream",
+  voxel: "Terrain VoxelStore WATER terrainKinds",
+  bsp: "BspTree",
+};
+
+test.each([
+  ["ESM", "names.mjs", "await import"],
+  ["CJS", "names.cjs", "require"],
+])("in %s, each subpath exports its own names, and the root the very same values", (_, file, load) => {
+  const printed = runInProject(
+    file,
+    `const root = ${load}("partitia");
+    const names = {};
+    for (const subpath of ${JSON.stringify(Object.keys(NAMES))}) {
+      const module = ${load}("partitia/" + subpath);
+      names[subpath] = Object.keys(module).sort().map((name) => module[name] === root[name] ? name : "copy").join(" ");
+    }
+    const extendsOneClass = new root.TileGrid() instanceof (${load}("partitia/query")).SpatialQuery;
+    console.log(JSON.stringify({ names, count: Object.keys(root).length, extendsOneClass }));`,
+  );
+  const count = Object.values(NAMES).join(" ").split(" ").length;
+  expect(JSON.parse(printed)).toEqual({ names: NAMES, count, extendsOneClass: true });
+});
+
+test("structures, views and lists from the two builds work together", () => {
+  const printed = runInProject(
+    "mixed.mjs",
+    `import { createRequire } from "node:module";
+    import * as esm from "partitia";
+    const cjs = createRequire(import.meta.url)("partitia");
+    const tiles = new cjs.TileGrid();
+    tiles.set(2, 0, 1);
+    const bodies = new esm.BodyGrid({ dimensions: 2 });
+    bodies.set(7, { x: 4, y: 0.5, radius: 0.5 });
+    const world = esm.wrapAround(cjs.combine(tiles, bodies), cjs.WrapBounds.centered({ x: 20, y: 20 }));
+    const ray = { origin: { x: 20, y: 0.5 }, direction: { x: 1, y: 0 } };
+    console.log([...world.raycastAll(ray, {}, new cjs.Hits())].map((hit) => hit.distance).join());`,
+  );
+  expect(printed.trim()).toBe("2,3.5");
+});
+
+test("the README's example prints what its comments say", () => {
+  const [, example] = readFileSync("README.md", "utf8").match(/```js\n(.*?)```/s);
+  const promised = [...example.matchAll(/^console\.log\(.*\); \/\/ (.*?)(?::.*)?$/gm)].map((line) => line[1]);
+  expect(promised.length).toBeGreaterThan(0);
+  expect(
+    runInProject("readme.mjs", example)
+      .replaceAll(/\p{Cc}\[\d+m/gu, "")
+      .trim()
+      .split("\n"),
+  ).toEqual(promised);
+});
