@@ -1,0 +1,40 @@
+import { checkAnswer } from "./checks/index.js";
+import { ask } from "./queries.js";
+import { explained } from "./worlds.js";
+
+/** A result as plain data: null, a hit, or `{ matches, incomplete }`. */
+export function snapshot(result) {
+  if (result === null) return null;
+  return Symbol.iterator in result
+    ? { matches: [...result].map(copyOf), incomplete: result.incomplete }
+    : copyOf(result);
+}
+
+/** As `snapshot`, in an order that is specified and with sources as numbers, so that twins compare equal. */
+export function canonical(world, result) {
+  const answer = snapshot(result?.sort ? result.sort() : result);
+  return withNumberedSources(world, answer);
+}
+
+export const answerTo = (world, query, out = undefined) => canonical(world, ask(world.index, query, out));
+
+/** Asks `query` and holds the answer against the brute force. */
+export function verify(world, query, outcomes = undefined) {
+  const { frustum: _, ...asked } = query;
+  const answer = explained(world, asked, () => snapshot(ask(world.index, query)));
+  const details = { ...asked, answer: withNumberedSources(world, answer) };
+  explained(world, details, () => checkAnswer(world, query, answer, outcomes));
+  return answer;
+}
+
+function copyOf(match) {
+  const { source, id, cell, offset, segment, distance, t, point, normal, inside, depth, unloaded } = match;
+  const named = { source, id, cell: { ...cell }, offset: { ...offset }, segment };
+  if (distance === undefined) return named;
+  return { ...named, distance, t, point: { ...point }, normal: { ...normal }, inside, depth, unloaded };
+}
+
+function withNumberedSources(world, answer) {
+  const number = (match) => ({ ...match, source: world.sources.findIndex(({ index }) => index === match.source) });
+  return answer && (answer.matches ? { ...answer, matches: answer.matches.map(number) } : number(answer));
+}

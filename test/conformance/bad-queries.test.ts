@@ -1,0 +1,92 @@
+import { describe, test } from "vitest";
+import { badShapes, badVectors, expectRefusal, filledWith } from "./bad-inputs.js";
+import { ask, createOut, METHODS } from "./queries.js";
+import { remember } from "./same.js";
+import { SUBJECTS } from "./subjects/index.js";
+import { createWorld, explained } from "./worlds.js";
+
+/** Each bad query, with the `naming` that its error message must match. */
+function badQueries(dimensions) {
+  const [zero, one] = [filledWith(dimensions, 0), filledWith(dimensions, 1)];
+  const ray = { origin: zero, direction: one, length: 1 };
+  const box = { min: zero, max: one };
+  const good = {
+    overlapPoint: [one],
+    overlap: [box],
+    raycast: [ray],
+    raycastAll: [ray],
+    sweep: [box, one],
+    nearest: [one],
+  };
+  const rays = ["raycast", "raycastAll"];
+  const vectors = badVectors(dimensions);
+
+  const inputs = (methods, naming, lists) =>
+    methods.flatMap((method) => lists.map((list) => ({ method, inputs: list, naming })));
+  const option = (methods, name, values) =>
+    methods.flatMap((method) =>
+      values.map((value) => ({ method, inputs: good[method], options: { [name]: value }, naming: name })),
+    );
+  const each = (values, toInputs) => values.map(toInputs);
+
+  return [
+    ...inputs(
+      ["overlapPoint", "nearest"],
+      /point/,
+      each(vectors, (bad) => [bad]),
+    ),
+    ...inputs(
+      ["overlap", "sweep"],
+      /shape/,
+      each(badShapes(dimensions), (bad) => [bad]),
+    ).map((query) => (query.method === "sweep" ? { ...query, inputs: [...query.inputs, one] } : query)),
+    ...inputs(
+      ["overlap"],
+      /plane/,
+      each(vectors, (normal) => [{ planes: [{ normal, constant: 0 }] }]),
+    ),
+    ...inputs(["overlap"], /plane/, [[{ planes: [{ normal: one, constant: Number.NaN }] }]]),
+    ...inputs(["sweep"], /shape/, [[{ planes: [{ normal: one, constant: 0 }] }, one]]),
+    ...inputs(
+      ["sweep"],
+      /delta/,
+      each(vectors, (bad) => [box, bad]),
+    ),
+    ...inputs(rays, /ray/, [[undefined], [null]]),
+    ...inputs(
+      rays,
+      /origin/,
+      each(vectors, (origin) => [{ ...ray, origin }]),
+    ),
+    ...inputs(
+      rays,
+      /direction/,
+      each([...vectors, zero], (direction) => [{ ...ray, direction }]),
+    ),
+    ...inputs(
+      rays,
+      /length/,
+      each([-1, Number.NaN], (length) => [{ ...ray, length }]),
+    ),
+    ...option([...rays, "nearest"], "maxDistance", [-1, Number.NaN, "1"]),
+    ...option(["nearest"], "count", [-1, 1.5, Number.NaN, "1"]),
+    ...option(METHODS, "mask", [1.5, Number.NaN, 2 ** 32, "1"]),
+    ...option(METHODS, "filter", [1, "all"]),
+    ...option(METHODS, "unloaded", ["air", true]),
+    ...METHODS.map((method) => ({ method, inputs: good[method], out: [], naming: /out/ })),
+  ];
+}
+
+describe.each(SUBJECTS)("$name", (subject) => {
+  test("a bad query throws a clear error and changes nothing", () => {
+    const world = createWorld(subject, 0);
+    const unchanged = remember(world);
+    for (const query of badQueries(subject.dimensions)) {
+      const out = query.out ?? createOut(query.method);
+      explained(world, query, () => expectRefusal(() => ask(world.index, query, out), query.naming));
+    }
+    unchanged();
+    // A query that threw must not leave the structure locked.
+    world.edit();
+  });
+});

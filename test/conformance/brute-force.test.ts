@@ -1,0 +1,54 @@
+import { describe, expect, test } from "vitest";
+import { boundsOf } from "../support/brute/convex.js";
+import { axesOf } from "../support/brute/vector.js";
+import { verify } from "./answers.js";
+import { expectedOutcomes } from "./checks/index.js";
+import { demand } from "./checks/scene.js";
+import { METHODS, randomQuery } from "./queries.js";
+import { SUBJECTS } from "./subjects/index.js";
+import { createWorld, explained, replaying, seeds } from "./worlds.js";
+
+const ROUNDS = 3;
+const QUERIES_A_ROUND = 12;
+
+/** Each seed's world as it is built, and again after each batch of moves and deletes. */
+function* stagesOf(subject, seedCount) {
+  for (const seed of seeds(seedCount)) {
+    const world = createWorld(subject, seed);
+    for (let round = 0; round < ROUNDS; round++) {
+      if (round > 0) world.edit();
+      yield world;
+    }
+  }
+}
+
+describe.each(SUBJECTS)("$name", (subject) => {
+  test.each(METHODS)(
+    "%s agrees with the brute force",
+    (method) => {
+      const outcomes = new Set();
+      for (const world of stagesOf(subject, 14)) {
+        for (let i = 0; i < QUERIES_A_ROUND; i++) verify(world, randomQuery(world, method), outcomes);
+      }
+      const unseen = expectedOutcomes(method, subject.traits).filter((outcome) => !outcomes.has(outcome));
+      if (!replaying) expect(unseen, "outcomes that no query produced").toEqual([]);
+    },
+    0,
+  );
+
+  test("bounds contain every item", () => {
+    for (const world of stagesOf(subject, 7)) {
+      const bounds = world.index.bounds();
+      const margin = world.magnitude * 2 ** -38;
+      const holds = ({ min, max }) =>
+        axesOf(subject.dimensions).every(
+          (axis) => bounds?.min[axis] <= min[axis] + margin && bounds.max[axis] >= max[axis] - margin,
+        );
+      explained(world, { bounds }, () => {
+        for (const item of world.landmarks.filter(({ optional }) => !optional)) {
+          demand(item.pieces.map(boundsOf).every(holds), "leaves out an item", item);
+        }
+      });
+    }
+  });
+});

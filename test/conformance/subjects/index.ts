@@ -1,0 +1,48 @@
+import { bodies } from "./bodies.js";
+import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
+import { streamed } from "./stream.js";
+import { triangles } from "./triangles.js";
+import { combined, translated } from "./views.js";
+import { wrapped } from "./wrapped.js";
+
+const subject = (name, dimensions, make, traits = "") => ({ name, dimensions, make, traits: traits.split(" ") });
+
+/** A track along x, which starts at 0, that wraps sideways. */
+const tube = (site, random, history) => {
+  const make = wrapped(streamed("track", [plainTiles, bodies], "x"), ["y"], 80);
+  return make({ ...site, centre: { ...site.centre, x: 0 } }, random, history);
+};
+
+/**
+ * Every test in this folder runs on each of these, so a new structure or view needs only a line here.
+ * The traits say which outcomes its queries must produce: see `expectedOutcomes`.
+ */
+export const SUBJECTS = [
+  subject("plain tiles", 2, plainTiles, "solid joints ties"),
+  subject("shaped tiles", 2, tiles, "solid joints oneWay"),
+  subject("2D bodies", 2, bodies, "solid oneWay"),
+  subject("3D bodies", 3, bodies, "solid oneWay"),
+  subject("plain voxels", 3, plainVoxels, "solid joints ties"),
+  subject("shaped voxels", 3, voxels, "solid joints oneWay"),
+  subject("triangles", 3, triangles, "joints"),
+
+  subject("combined 2D", 2, combined(tiles, bodies, plainTiles), "solid"),
+  subject("combined 3D", 3, combined(voxels, bodies, triangles), "solid"),
+  subject("translated tiles", 2, translated(tiles), "solid joints"),
+  subject("translated triangles", 3, translated(triangles), "joints"),
+  subject("wrapped tiles", 2, wrapped(tiles), "solid"),
+  subject("wrapped 2D bodies", 2, wrapped(bodies), "solid"),
+  subject("wrapped 3D parts", 3, wrapped(combined(plainVoxels, bodies, triangles)), "solid"),
+  subject("2D stream, player frame", 2, streamed("player", [tiles, bodies]), "solid unloaded"),
+  subject("3D stream, track frame", 3, streamed("track", [voxels, triangles]), "solid unloaded"),
+
+  subject("nested translations", 3, translated(combined(translated(voxels), translated(bodies))), "solid"),
+  subject("wraps within parts", 2, combined(translated(wrapped(translated(tiles))), bodies), "solid"),
+  subject(
+    "stream within parts",
+    3,
+    combined(bodies, translated(streamed("player", [combined(translated(plainVoxels), triangles)]))),
+    "solid unloaded",
+  ),
+  subject("wrapped stream", 2, tube, "solid unloaded"),
+];
