@@ -1,1 +1,2 @@
-export {};
+export { BodyGrid } from "./body-grid.js";
+export { Pairs } from "./pairs.js";

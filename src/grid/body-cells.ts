@@ -1,0 +1,208 @@
+import type { Convex } from "../geometry/convex.js";
+import { type BoxList, Follower } from "./body-boxes.js";
+import { Buckets } from "./body-buckets.js";
+import { Level } from "./body-level.js";
+
+// Size classes. Most bodies are ordinary; points have a class of their own, and the outermost have no limit.
+const POINTS = 0;
+const SMALLEST = 1;
+const ORDINARY = 11;
+const LARGEST = 31;
+/** The ratio of sizes within a class. A small body in a large cell costs less than the reverse. */
+const STEP_DOWN = 16;
+const STEP_UP = 4;
+
+const SAMPLES = 15;
+/** Widened cells are narrowed until a body shares its own with fewer others than this. */
+const CROWDED = 3;
+/** After this many rebuilds, they may try to widen again. */
+const REBUILDS_PER_TRIAL = 64;
+
+/** Holds the bodies of classes that had none at the last rebuild. Every query looks at them. */
+const MISFIT_BUCKET = 0;
+
+const samples = /* @__PURE__ */ new Float64Array(SAMPLES);
+
+/** The grid proper: a level of cells for each class of sizes. It serves small regions and pairs. */
+export class BodyCells extends Follower {
+  readonly buckets: Buckets;
+  /** The first `levelCount` are those in use, smallest bodies first. */
+  readonly levels: Level[] = [];
+  levelCount = 0;
+
+  readonly #byClass: (Level | undefined)[] = Array.from({ length: LARGEST + 1 }, () => undefined);
+  /** 0 to choose one. */
+  readonly #cellSize: number = 0;
+  // Ordinary bodies are larger than the first and no larger than the second.
+  #ordinaryAbove = 0;
+  #ordinaryUpTo = 0;
+  #rebuilds = 0;
+
+  constructor(list: BoxList, cellSize: number) {
+    super(list);
+    this.buckets = new Buckets(list);
+    this.#cellSize = cellSize;
+  }
+
+  /** Catches up, and chooses the cells for `gather`. Returns their cost, in box tests. */
+  cover(region: Convex): number {
+    this.catchUp();
+    if (this.buckets.worn) this.rebuild();
+    let cost = 0;
+    for (let i = 0; i < this.levelCount; i++) cost += this.levels[i].cover(region);
+    return cost;
+  }
+
+  /** After `cover`: leaves in `buckets.found` the entries whose boxes meet `region`. */
+  gather(region: Convex): void {
+    const { buckets } = this;
+    buckets.foundCount = 0;
+    for (let i = 0; i < this.levelCount; i++) this.levels[i].gather(buckets, region);
+    if (buckets.hasStrays) buckets.gather(MISFIT_BUCKET, MISFIT_BUCKET + 1, region);
+  }
+
+  /** Catches up so that every body is in sorted order, in a cell no smaller than itself. */
+  tidy(): void {
+    this.catchUp();
+    let tidy = !this.buckets.hasStrays;
+    for (let i = 0; i < this.levelCount; i++) tidy &&= this.levels[i].fits;
+    if (!tidy) this.rebuild();
+  }
+
+  patch(slot: number): boolean {
+    const { boxes, dimensions, count } = this.list;
+    if (slot >= count) {
+      this.buckets.vacate(slot);
+      return true;
+    }
+    const at = 2 * dimensions * slot;
+    const level = this.#byClass[this.#classAt(at)];
+    if (level === undefined || level.count === 0) return this.buckets.refile(slot, MISFIT_BUCKET);
+    level.include(boxes, at);
+    return this.buckets.refile(slot, level.keyAt(boxes, at));
+  }
+
+  rebuild(): void {
+    this.buckets.reserve();
+    this.#chooseOrdinarySize();
+    this.#rebuilds = (this.#rebuilds + 1) % REBUILDS_PER_TRIAL;
+    for (let narrowing = 2; ; narrowing *= 2) {
+      this.#classify();
+      this.#file(this.#layOut());
+      if (!this.#narrowCrowded(narrowing)) break;
+    }
+    this.buckets.sort();
+  }
+
+  /** Twice the median of a sample. */
+  #chooseOrdinarySize(): void {
+    if (this.#cellSize > 0) {
+      this.#ordinaryUpTo = this.#cellSize;
+      return;
+    }
+    const { boxes, count, dimensions } = this.list;
+    let taken = 0;
+    for (let i = 0; i < SAMPLES && i < count; i++) {
+      // The added `i` keeps the sample out of step with patterns in the ids.
+      const size = sizeAt(boxes, 2 * dimensions * ((Math.floor(count / SAMPLES) * i + i) % count), dimensions);
+      if (size === 0) continue;
+      let at = taken++;
+      for (; at > 0 && samples[at - 1] > size; at--) samples[at] = samples[at - 1];
+      samples[at] = size;
+    }
+    this.#ordinaryUpTo = taken === 0 ? 1 : 2 * samples[taken >> 1];
+    this.#ordinaryAbove = this.#ordinaryUpTo / STEP_DOWN;
+  }
+
+  #classAt(at: number): number {
+    const { boxes, dimensions } = this.list;
+    const max = at + dimensions;
+    const x = boxes[max] - boxes[at];
+    const y = boxes[max + 1] - boxes[at + 1];
+    const z = dimensions === 3 ? boxes[max + 2] - boxes[at + 2] : 0;
+    const above = this.#ordinaryAbove;
+    const upTo = this.#ordinaryUpTo;
+    // Finding the longest side would take a branch that no processor can predict.
+    if (x <= upTo && y <= upTo && z <= upTo && (x > above || y > above || z > above)) return ORDINARY;
+    return this.#unusualClassAt(at);
+  }
+
+  #unusualClassAt(at: number): number {
+    const size = sizeAt(this.list.boxes, at, this.list.dimensions);
+    if (size === 0) return POINTS;
+    let sizeClass = ORDINARY;
+    for (let upTo = this.#ordinaryUpTo; size > upTo && sizeClass < LARGEST; upTo *= STEP_UP) sizeClass++;
+    for (let above = this.#ordinaryAbove; size <= above && sizeClass > SMALLEST; above /= STEP_DOWN) sizeClass--;
+    return sizeClass;
+  }
+
+  /** Includes each body in its level, and leaves its class in `keyOf`. */
+  #classify(): void {
+    const { boxes, count, dimensions } = this.list;
+    const { keyOf } = this.buckets;
+    const byClass = this.#byClass;
+    for (let i = 0; i < this.levelCount; i++) this.levels[i].count = 0;
+    for (let slot = 0; slot < count; slot++) {
+      const at = 2 * dimensions * slot;
+      const sizeClass = this.#classAt(at);
+      const level = byClass[sizeClass] ?? this.#addLevel(sizeClass);
+      if (level.count++ === 0) level.empty();
+      level.include(boxes, at);
+      keyOf[slot] = sizeClass;
+    }
+  }
+
+  #addLevel(sizeClass: number): Level {
+    const level = new Level(this.list.dimensions);
+    this.#byClass[sizeClass] = level;
+    return level;
+  }
+
+  /** Returns the number of buckets. */
+  #layOut(): number {
+    let bucketCount = MISFIT_BUCKET + 1;
+    this.levelCount = 0;
+    for (let sizeClass = POINTS; sizeClass <= LARGEST; sizeClass++) {
+      const level = this.#byClass[sizeClass];
+      if (level === undefined || level.count === 0) continue;
+      this.levels[this.levelCount++] = level;
+      if (this.#cellSize > 0) level.spacing = this.#cellSize;
+      else level.chooseSpacing();
+      level.layOut(bucketCount);
+      bucketCount += level.bucketCount;
+    }
+    return bucketCount;
+  }
+
+  /** Turns the classes in `keyOf` into buckets, and counts them. */
+  #file(bucketCount: number): void {
+    const { boxes, count, dimensions } = this.list;
+    const { keyOf } = this.buckets;
+    const byClass = this.#byClass as Level[];
+    for (let slot = 0; slot < count; slot++) keyOf[slot] = byClass[keyOf[slot]].keyAt(boxes, 2 * dimensions * slot);
+    this.buckets.tally(bucketCount);
+  }
+
+  /** Returns whether any level needs laying out again. */
+  #narrowCrowded(factor: number): boolean {
+    if (this.#cellSize > 0) return false;
+    let narrowed = false;
+    for (let i = 0; i < this.levelCount; i++) {
+      const level = this.levels[i];
+      const { firstBucket, bucketCount } = level;
+      if (level.widened && this.buckets.crowding(firstBucket, firstBucket + bucketCount) >= CROWDED) {
+        level.maxSpacing = level.spacing / factor;
+        narrowed = true;
+      }
+    }
+    for (let i = 0; i < this.levelCount && !narrowed && this.#rebuilds === 0; i++) this.levels[i].maxSpacing = Infinity;
+    return narrowed;
+  }
+}
+
+/** The longest side of the box at `at`. */
+function sizeAt(boxes: Float64Array, at: number, dimensions: number): number {
+  let size = 0;
+  for (let min = at; min < at + dimensions; min++) size = Math.max(size, boxes[min + dimensions] - boxes[min]);
+  return size;
+}
