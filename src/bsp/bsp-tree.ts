@@ -55,5 +55,6 @@ export class BspTree extends SpatialQuery {
     out.min.load(bounds, 0);
     out.max.load(bounds, 1);
     out.itemSize.load(itemSize, 0);
+    out.shapeSize.copy(out.itemSize);
   }
 }

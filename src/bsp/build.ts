@@ -10,8 +10,9 @@ import {
   MAX,
   MAX_DEPTH,
   PLANE_STRIDE,
+  TRIANGLE_STRIDE,
 } from "./layout.js";
-import { TRIANGLE_STRIDE, type Triangles } from "./read-mesh.js";
+import type { Triangles } from "./read-mesh.js";
 import { SplitFinder } from "./split-finder.js";
 
 /** A node with no more triangles than this is not split. */

@@ -1,7 +1,7 @@
 import { type Convex, RELATIVE_TOLERANCE, TRIANGLE } from "../geometry/convex.js";
 import type { Partition } from "./build.js";
-import { BOX_STRIDE, LINK_STRIDE, PLANE_STRIDE } from "./layout.js";
-import { type Corners, TRIANGLE_STRIDE, type Triangles } from "./read-mesh.js";
+import { BOX_STRIDE, type Corners, LINK_STRIDE, PLANE_STRIDE, TRIANGLE_STRIDE } from "./layout.js";
+import type { Triangles } from "./read-mesh.js";
 
 // The buffer begins with these doubles. Nodes, corners, references and layers follow, so each is aligned.
 const TRIANGLE_COUNT = 0;
@@ -62,11 +62,11 @@ export class FlatTree {
     return (this.layers[triangle & this.#layerIndexMask] & mask) !== 0;
   }
 
+  /** Leaves the bounds unfitted: most tests do without them, and they cost more than the rest. */
   loadTriangle(triangle: number, out: Convex): void {
     const { corners } = this;
     const vertices = out.reset(TRIANGLE, 3);
     for (let i = 0; i < TRIANGLE_STRIDE; i++) vertices[i] = corners[triangle * TRIANGLE_STRIDE + i];
-    out.fitBounds();
   }
 }
 

@@ -12,6 +12,10 @@ export const LINK_STRIDE = 4;
 export const BELOW = 2;
 export const ABOVE = 3;
 
+/** x, y and z of the three corners of each triangle. */
+export type Corners = Float32Array | Float64Array;
+export const TRIANGLE_STRIDE = 9;
+
 // A box is its minimum x, y and z, then its maximum.
 export const MAX = 3;
 export const BOX_STRIDE = 6;

@@ -1,9 +1,8 @@
 import { raycastTriangle } from "../geometry/ray-triangle.js";
-import { report } from "../query/offer.js";
 import type { Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
-import { triangleOf } from "./layout.js";
-import { TRIANGLE_STRIDE } from "./read-mesh.js";
+import { TRIANGLE_STRIDE, triangleOf } from "./layout.js";
+import { reportTriangle } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
 
 /**
@@ -39,17 +38,16 @@ export function raycastLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: num
     if (disagreement > 2 * slack * spread) continue;
 
     // Areas also vanish when the ray is merely in line with a triangle seen edge-on.
-    if (Math.min(au, bu, cu) > slack || Math.max(au, bu, cu) < -slack) continue;
-    if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
+    if (disagreement !== 0 || ab * bc * ca === 0) {
+      if (Math.min(au, bu, cu) > slack || Math.max(au, bu, cu) < -slack) continue;
+      if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
+    }
     offerToRay(probe, tree, walk, triangle, disagreement === 0);
   }
 }
 
 function offerToRay(probe: Probe, tree: FlatTree, walk: Walk, triangle: number, pierced: boolean): void {
   if (!tree.isOnLayer(triangle, probe.mask) || !walk.claim(triangle)) return;
-  const { item } = probe;
-  tree.loadTriangle(triangle, item);
-  if (!raycastTriangle(probe, item, pierced, probe.contact)) return;
-  probe.id = triangle;
-  report(probe, item);
+  tree.loadTriangle(triangle, probe.item);
+  if (raycastTriangle(probe, probe.item, pierced, walk, probe.contact)) reportTriangle(probe, triangle);
 }

@@ -1,5 +1,6 @@
 import { badNumber, badType, checkFinite, checkInteger, checkMask, checkObject } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
+import { type Corners, TRIANGLE_STRIDE } from "./layout.js";
 
 /** Triangles as renderers hold them. */
 export interface MeshData {
@@ -16,10 +17,6 @@ export interface MeshData {
   /** Column-major 4x4, applied at build, in double precision. Default: none. */
   transform?: ArrayLike<number>;
 }
-
-/** x, y and z of the three corners of each triangle. */
-export type Corners = Float32Array | Float64Array;
-export const TRIANGLE_STRIDE = 9;
 
 /** A checked copy of a caller's mesh. */
 export interface Triangles {

@@ -1,19 +1,40 @@
-import { offer } from "../query/offer.js";
-import type { Probe } from "../query/probe.js";
+import { landsOnFace } from "../geometry/sweep-face.js";
+import { FRUSTUM, type Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
-import { triangleOf } from "./layout.js";
+import { TRIANGLE_STRIDE, triangleOf } from "./layout.js";
+import { offerTriangle, reportTriangle } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
 
-/** Offers the probe, which is not a ray, the triangles of the leaf whose references begin at `first`. */
-export function offerLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
-  const { references } = tree;
-  const { item, mask } = probe;
+/** Tests a still shape or a frustum on the leaf whose references begin at `first`. */
+export function overlapLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
+  const { references, corners } = tree;
   for (let next = first, reference = 0; reference >= 0; next++) {
     reference = references[next];
     const triangle = triangleOf(reference);
-    if (!walk.claim(triangle) || !tree.isOnLayer(triangle, mask)) continue;
-    tree.loadTriangle(triangle, item);
-    probe.id = triangle;
-    offer(probe, item);
+    if (!walk.claim(triangle) || !tree.isOnLayer(triangle, probe.mask)) continue;
+    if (probe.mode === FRUSTUM || walk.sieve.admits(probe, corners, triangle * TRIANGLE_STRIDE)) {
+      offerTriangle(probe, tree, triangle);
+    }
   }
+}
+
+/** Tests a moving shape on the leaf whose references begin at `first`. */
+export function sweepLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
+  const { references, corners } = tree;
+  const { sieve, shortlist } = walk;
+  const { item, contact } = probe;
+  for (let next = first, reference = 0; reference >= 0; next++) {
+    reference = references[next];
+    const triangle = triangleOf(reference);
+    if (!walk.claim(triangle) || !tree.isOnLayer(triangle, probe.mask)) continue;
+    if (!sieve.admits(probe, corners, triangle * TRIANGLE_STRIDE)) continue;
+    tree.loadTriangle(triangle, item);
+    if (!landsOnFace(probe, item, walk, contact)) {
+      probe.entry = sieve.enter;
+      shortlist.add(probe, tree, triangle);
+    } else if (contact.distance <= probe.limit) {
+      reportTriangle(probe, triangle);
+    }
+  }
+  shortlist.flush(probe, tree);
 }

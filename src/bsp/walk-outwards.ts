@@ -1,7 +1,7 @@
 import type { Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, LINK_STRIDE, MAX, PLANE_STRIDE } from "./layout.js";
-import { offerLeaf } from "./shape-leaf.js";
+import { nearestInLeaf } from "./nearest-leaf.js";
 import type { Walk } from "./walk.js";
 
 /** With each subtree on the stack: the squared gap from the region to its cell, on each axis. */
@@ -43,6 +43,6 @@ export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
       gaps[at + axis] = gap * gap;
       stack[top++] = far;
     }
-    if (link !== EMPTY) offerLeaf(probe, tree, walk, link >> KIND_BITS);
+    if (link !== EMPTY) nearestInLeaf(probe, tree, walk, link >> KIND_BITS);
   }
 }

@@ -2,7 +2,7 @@ import { type Probe, SWEEP } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, LINK_STRIDE, MAX, PLANE_STRIDE } from "./layout.js";
 import { raycastLeaf } from "./ray-leaf.js";
-import { offerLeaf } from "./shape-leaf.js";
+import { sweepLeaf } from "./shape-leaf.js";
 import type { Walk } from "./walk.js";
 
 // With each subtree put off: the stretch of the path over which the region touches its cell.
@@ -43,6 +43,7 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
 
   const isRay = probe.mode !== SWEEP;
   if (isRay) walk.ray.aim(probe);
+  else walk.sieve.aim(probe, probe.direction, walk);
   let link = tree.root;
   let later = 0;
   for (;;) {
@@ -70,7 +71,7 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
     }
     if (link !== EMPTY) {
       if (isRay) raycastLeaf(probe, tree, walk, link >> KIND_BITS);
-      else offerLeaf(probe, tree, walk, link >> KIND_BITS);
+      else sweepLeaf(probe, tree, walk, link >> KIND_BITS);
     }
 
     const { limit } = probe;

@@ -1,3 +1,4 @@
+import { Point } from "../geometry/point.js";
 import { FRUSTUM, type Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
 import {
@@ -12,8 +13,10 @@ import {
   MAX,
   PLANE_STRIDE,
 } from "./layout.js";
-import { offerLeaf } from "./shape-leaf.js";
+import { overlapLeaf } from "./shape-leaf.js";
 import type { Walk } from "./walk.js";
+
+const STILL = /* @__PURE__ */ new Point();
 
 /** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
 export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
@@ -25,6 +28,7 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
     cells[MAX + axis] = bounds[MAX + axis];
   }
   stack[0] = tree.root;
+  if (probe.mode !== FRUSTUM) walk.sieve.aim(probe, STILL, walk);
 
   for (let top = 0; top >= 0; ) {
     const link = stack[top];
@@ -33,7 +37,7 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
     if (link === EMPTY || (probe.mode === FRUSTUM && isOutsideFrustum(probe, cells, cell))) {
       top--;
     } else if (axis === LEAF) {
-      offerLeaf(probe, tree, walk, link >> KIND_BITS);
+      overlapLeaf(probe, tree, walk, link >> KIND_BITS);
       top--;
     } else {
       const node = link >> KIND_BITS;

@@ -1,14 +1,17 @@
+import type { Margin } from "../geometry/margin.js";
+import { TriangleSieve } from "../geometry/triangle-sieve.js";
 import type { Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
 import { BOX_STRIDE, MAX, MAX_DEPTH } from "./layout.js";
 import { RayFrame } from "./ray-frame.js";
+import { Shortlist } from "./shortlist.js";
 
 /** The tolerances by which a walk errs towards visiting: more than any shape test allows, with rounding on top. */
 const SLACK_TOLERANCES = 4;
 const LAST_STAMP = 0xffff;
 
 /** Everything that a query writes on its way through a tree. */
-export class Walk {
+export class Walk implements Margin {
   /** The subtrees put off until later, and up to a box's worth of numbers about each. */
   readonly links = new Int32Array(MAX_DEPTH + 1);
   readonly values = new Float64Array((MAX_DEPTH + 1) * BOX_STRIDE);
@@ -18,6 +21,8 @@ export class Walk {
   /** On a path: one over the direction, by axis. */
   readonly inverse = new Float64Array(3);
   readonly ray = new RayFrame();
+  readonly sieve = new TriangleSieve();
+  readonly shortlist = new Shortlist();
 
   #stamps = new Uint16Array(0);
   #stamp = 0;
@@ -29,6 +34,7 @@ export class Walk {
       this.#stamp = 0;
     }
     this.#stamp++;
+    this.shortlist.clear();
 
     const { region } = this;
     const slack = SLACK_TOLERANCES * Math.max(probe.tolerance, tree.tolerance);

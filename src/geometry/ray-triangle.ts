@@ -1,9 +1,13 @@
 import { closestToPoint, normalOfFace } from "./closest-point.js";
 import { Contact, FACE } from "./contact.js";
 import type { Convex } from "./convex.js";
+import type { Margin } from "./margin.js";
 import { toleranceFor } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
+
+/** The sine of the angle below which rounding moves a crossing of the plane by much. */
+const SHALLOW = 1e-3;
 
 const origin = /* @__PURE__ */ new Point();
 const toCorner = /* @__PURE__ */ new Point();
@@ -12,15 +16,54 @@ const onTriangle = /* @__PURE__ */ new Contact();
 /**
  * Finds where the query's ray meets a triangle from either side, within the limit. `pierced` says that its line is
  * known to pass through. Otherwise it must pass within the tolerance, which seals joints that rounding has parted
- * and those around a triangle without area, which is never hit.
+ * and those around a triangle without area, which is never hit. The triangle's bounds need not be fitted.
  */
-export function raycastTriangle(query: QueryShape, triangle: Convex, pierced: boolean, out: Contact): boolean {
+export function raycastTriangle(
+  query: QueryShape,
+  triangle: Convex,
+  pierced: boolean,
+  margin: Margin,
+  out: Contact,
+): boolean {
   const { shape, direction } = query;
   const { normal } = out;
   if (!normalOfFace(triangle, normal)) return false;
+  const { vertices } = triangle;
+  const gap =
+    (vertices[0] - shape.minX) * normal.x +
+    (vertices[1] - shape.minY) * normal.y +
+    (vertices[2] - shape.minZ) * normal.z;
+  const closing = direction.x * normal.x + direction.y * normal.y + direction.z * normal.z;
+  if (closing === 0) return false;
+  out.distance = gap / closing;
+  if (!(out.distance > 0)) return false;
+
+  if (!pierced || Math.abs(gap) <= margin.slack || Math.abs(closing) < SHALLOW) {
+    triangle.fitBounds();
+    // A ray that starts in the plane either leaves it or grazes.
+    if (Math.abs(gap) <= toleranceFor(query, triangle) || !settleCrossing(query, triangle, pierced, out)) return false;
+  }
+  const { distance } = out;
+  if (distance > query.limit) return false;
+
+  const facing = -Math.sign(closing);
+  normal.x *= facing;
+  normal.y *= facing;
+  normal.z *= facing;
+  out.point.x = shape.minX + direction.x * distance;
+  out.point.y = shape.minY + direction.y * distance;
+  out.point.z = shape.minZ + direction.z * distance;
+  out.inside = false;
+  out.depth = 0;
+  out.feature = FACE;
+  return true;
+}
+
+/** Keeps `out.distance` between the triangle's corners, and returns whether the ray is on the triangle there. */
+function settleCrossing(query: QueryShape, triangle: Convex, pierced: boolean, out: Contact): boolean {
+  const { shape, direction } = query;
   const tolerance = toleranceFor(query, triangle);
   origin.set(shape.minX, shape.minY, shape.minZ);
-
   let nearest = Infinity;
   let furthest = -Infinity;
   for (let corner = 0; corner < 3; corner++) {
@@ -30,23 +73,10 @@ export function raycastTriangle(query: QueryShape, triangle: Convex, pierced: bo
     nearest = Math.min(nearest, along);
     furthest = Math.max(furthest, along);
   }
-  const gap = toCorner.dot(normal);
-  const closing = direction.dot(normal);
-  // A ray that starts in the plane either leaves it or grazes.
-  if (Math.abs(gap) <= tolerance || closing === 0) return false;
-  // At a shallow angle, rounding could put the plane's crossing far outside the triangle.
-  const distance = Math.min(Math.max(gap / closing, nearest - tolerance), furthest + tolerance);
-  if (!(distance > 0 && distance <= query.limit)) return false;
-
-  out.point.setAlong(origin, direction, distance);
-  if (!pierced) {
-    closestToPoint(triangle, out.point, onTriangle);
-    if (onTriangle.distance > tolerance) return false;
-  }
-  if (closing > 0) normal.setOpposite(normal);
-  out.distance = distance;
-  out.inside = false;
-  out.depth = 0;
-  out.feature = FACE;
-  return true;
+  out.distance = Math.min(Math.max(out.distance, nearest - tolerance), furthest + tolerance);
+  if (out.distance <= 0) return false;
+  if (pierced) return true;
+  out.point.setAlong(origin, direction, out.distance);
+  closestToPoint(triangle, out.point, onTriangle);
+  return onTriangle.distance <= tolerance;
 }
