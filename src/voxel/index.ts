@@ -1,1 +1,2 @@
-export {};
+export { Terrain, terrainKinds, WATER } from "./terrain.js";
+export { VoxelStore } from "./voxel-store.js";

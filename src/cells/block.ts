@@ -1,0 +1,57 @@
+/** A box of cells, with `max` excluded. In 2D it runs from 0 to 1 in z. */
+export class Block {
+  minX = 0;
+  minY = 0;
+  minZ = 0;
+  maxX = 0;
+  maxY = 0;
+  maxZ = 0;
+
+  get empty(): boolean {
+    return this.minX >= this.maxX || this.minY >= this.maxY || this.minZ >= this.maxZ;
+  }
+
+  get volume(): number {
+    return (this.maxX - this.minX) * (this.maxY - this.minY) * (this.maxZ - this.minZ);
+  }
+
+  set(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void {
+    this.minX = minX;
+    this.minY = minY;
+    this.minZ = minZ;
+    this.maxX = maxX;
+    this.maxY = maxY;
+    this.maxZ = maxZ;
+  }
+
+  copy(other: Block): void {
+    this.set(other.minX, other.minY, other.minZ, other.maxX, other.maxY, other.maxZ);
+  }
+
+  /** Becomes the cells that are in both. Returns whether there are any. */
+  setIntersection(a: Block, b: Block): boolean {
+    this.minX = Math.max(a.minX, b.minX);
+    this.minY = Math.max(a.minY, b.minY);
+    this.minZ = Math.max(a.minZ, b.minZ);
+    this.maxX = Math.min(a.maxX, b.maxX);
+    this.maxY = Math.min(a.maxY, b.maxY);
+    this.maxZ = Math.min(a.maxZ, b.maxZ);
+    return !this.empty;
+  }
+
+  /** Grows to hold `other`. */
+  include(other: Block): void {
+    if (this.empty) this.copy(other);
+    this.minX = Math.min(this.minX, other.minX);
+    this.minY = Math.min(this.minY, other.minY);
+    this.minZ = Math.min(this.minZ, other.minZ);
+    this.maxX = Math.max(this.maxX, other.maxX);
+    this.maxY = Math.max(this.maxY, other.maxY);
+    this.maxZ = Math.max(this.maxZ, other.maxZ);
+  }
+
+  equals(other: Block): boolean {
+    const sameMin = this.minX === other.minX && this.minY === other.minY && this.minZ === other.minZ;
+    return sameMin && this.maxX === other.maxX && this.maxY === other.maxY && this.maxZ === other.maxZ;
+  }
+}

@@ -1,0 +1,155 @@
+import { Convex } from "../geometry/convex.js";
+import { badType, checkInteger, checkObject } from "../internal/checks.js";
+import { Listeners } from "../internal/events.js";
+import type { Extent } from "../query/extent.js";
+import { createVec3 } from "../query/read-vec.js";
+import type { Bounds, CellKind, CellRange, Cells } from "../query/types.js";
+import { Block } from "./block.js";
+import { fillCells, readCells, writeCells } from "./bulk.js";
+import type { CellSpace } from "./cell-space.js";
+import { ChunkStore } from "./chunk-store.js";
+import { FLIP_SHIFT, ID_MASK } from "./form.js";
+import { Kinds } from "./kinds.js";
+import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
+
+/** 2^28, in one read or write. */
+const MAX_CELLS = 268_435_456;
+/** 2^20, in one fill. */
+const MAX_CHUNKS = 1_048_576;
+
+const box = /* @__PURE__ */ new Convex();
+
+/** The ids that a grid takes, and what its arguments and errors call them. */
+export interface IdRules {
+  readonly name: string;
+  readonly max: number;
+  readonly ArrayType: Uint16ArrayConstructor | Uint32ArrayConstructor;
+}
+
+/** All that tiles and voxels have in common. It checks the caller's arguments, and only then edits. */
+export class CellField implements CellSpace {
+  readonly lattice: Lattice;
+  readonly store: ChunkStore;
+  readonly kinds: Kinds;
+  readonly changes = new Listeners<[Cells]>();
+  readonly #ids: IdRules;
+
+  constructor(lattice: Lattice, chunkSize: number, ids: IdRules, kinds: Record<number, CellKind> | undefined) {
+    this.lattice = lattice;
+    this.store = new ChunkStore(lattice.flat, chunkSize);
+    this.kinds = new Kinds(lattice.flat, ids.max, kinds);
+    this.#ids = ids;
+  }
+
+  /** The id with its flip. */
+  get(x: number, y: number, z: number): number {
+    checkCell(x, y, z);
+    return this.store.get(x, y, z);
+  }
+
+  set(x: number, y: number, z: number, id: number, flip: number): void {
+    checkCell(x, y, z);
+    const value = this.#checkId(id, 0) === 0 ? 0 : id | (flip << FLIP_SHIFT);
+    // `| 0` turns -0 into 0.
+    if (!this.store.set(x | 0, y | 0, z | 0, value) || !this.changes.active) return;
+    const cells = new Block();
+    cells.set(x | 0, y | 0, z | 0, x + 1, y + 1, z + 1);
+    this.#announce(cells);
+  }
+
+  fill(range: CellRange, id: number): void {
+    const cells = readRange(range, this.lattice.flat);
+    this.#checkId(id, 0);
+    if (cells.empty) return;
+    if (id !== 0) checkSpan(this.store.chunksOfCells(cells, new Block()), MAX_CHUNKS, "chunks");
+    fillCells(this.store, cells, id | 0);
+    this.#announce(cells);
+  }
+
+  write(range: CellRange, ids: ArrayLike<number>): void {
+    const cells = readRange(range, this.lattice.flat);
+    checkSpan(cells, MAX_CELLS, "cells");
+    const { volume } = cells;
+    const { max } = this.#ids;
+    const name = `${this.#ids.name}s`;
+    checkObject(name, ids, "an array of numbers");
+    if (ids.length !== volume) {
+      throw new RangeError(
+        `${name} must hold one number for each of ${volume} cells, but its length is ${ids.length}.`,
+      );
+    }
+    for (let i = 0; i < volume; i++) {
+      const id = ids[i];
+      if (typeof id !== "number" || (id & max) !== id) checkInteger(`${name}[${i}]`, id, 0, max);
+    }
+    if (cells.empty) return;
+    writeCells(this.store, cells, ids);
+    this.#announce(cells);
+  }
+
+  read<Ids extends Uint16Array | Uint32Array>(range: CellRange, out: Ids | undefined): Ids {
+    const cells = readRange(range, this.lattice.flat);
+    checkSpan(cells, MAX_CELLS, "cells");
+    const { ArrayType } = this.#ids;
+    const ids = out ?? (new ArrayType(cells.volume) as Ids);
+    if (ids[Symbol.toStringTag] !== ArrayType.name) throw badType("out", out, `a ${ArrayType.name}`);
+    if (ids.length < cells.volume) {
+      throw new RangeError(`out must have room for ${cells.volume} cells, but its length is ${ids.length}.`);
+    }
+    readCells(this.store, cells, ID_MASK, ids);
+    return ids;
+  }
+
+  define(id: number, kind: CellKind): void {
+    this.kinds.define(this.#checkId(id, 1), kind, "kind");
+    const { root } = this.store.tree;
+    if (root !== null) this.#announce(root.bounds);
+  }
+
+  kindOf(id: number): Readonly<CellKind> | undefined {
+    return this.kinds.kindOf(this.#checkId(id, 0));
+  }
+
+  cellBox(x: number, y: number, z: number, out: Bounds = { min: createVec3(), max: createVec3() }): Bounds {
+    checkCell(x, y, z);
+    if (!(out?.min && out.max)) throw badType("out", out, "{ min, max }");
+    this.lattice.boxOfCell(x, y, z, box);
+    const { min, max } = out;
+    min.x = box.minX;
+    min.y = box.minY;
+    min.z = box.minZ;
+    max.x = box.maxX;
+    max.y = box.maxY;
+    max.z = box.maxZ;
+    return out;
+  }
+
+  extent(): Cells | null {
+    const { root } = this.store.tree;
+    return root === null ? null : toCells(root.bounds, this.lattice.flat);
+  }
+
+  measure(out: Extent): void {
+    out.clear();
+    const { root } = this.store.tree;
+    if (root === null) return;
+    this.lattice.boxOfBlock(root.bounds, box);
+    out.min.set(box.minX, box.minY, box.minZ);
+    out.max.set(box.maxX, box.maxY, box.maxZ);
+    out.itemSize.copy(this.lattice.size);
+    out.shapeSize.copy(this.lattice.size);
+  }
+
+  #checkId(id: number, min: number): number {
+    return checkInteger(this.#ids.name, id, min, this.#ids.max);
+  }
+
+  #announce(cells: Block): void {
+    if (this.changes.active) this.changes.emit(toCells(cells, this.lattice.flat));
+  }
+}
+
+function checkSpan({ volume }: Block, max: number, units: string): void {
+  if (volume <= max) return;
+  throw new RangeError(`cells.from to cells.to spans ${volume} ${units}, but the limit is ${max}; split the range.`);
+}

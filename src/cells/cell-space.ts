@@ -1,0 +1,10 @@
+import type { ChunkStore } from "./chunk-store.js";
+import type { Kinds } from "./kinds.js";
+import type { Lattice } from "./lattice.js";
+
+/** What a query needs of a grid: where its cells are, what they hold, and what that means. */
+export interface CellSpace {
+  readonly lattice: Lattice;
+  readonly store: ChunkStore;
+  readonly kinds: Kinds;
+}

@@ -1,0 +1,91 @@
+import { Block } from "./block.js";
+import type { Branch } from "./chunk-tree.js";
+import { PackedCells } from "./packed-cells.js";
+
+/** What V8 spends on a chunk's objects, and its share of the table and the tree. */
+const CHUNK_OVERHEAD = 280;
+
+const scratch = /* @__PURE__ */ new Block();
+
+/** A cube of cells, or in 2D a square. They run along x, then y, then z. */
+export class Chunk extends PackedCells {
+  // In chunks, not cells.
+  x = 0;
+  y = 0;
+  z = 0;
+  /** The side is `1 << shift` cells. */
+  shift = 0;
+  /** The next chunk in its bucket of the table. */
+  next: Chunk | null = null;
+  /** Exactly around the cells that are not air. */
+  readonly bounds = new Block();
+  parent: Branch | null = null;
+  /** Tells a chunk from a branch of the tree. */
+  readonly children = null;
+
+  constructor(x: number, y: number, z: number, shift: number, length: number) {
+    super(length);
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    this.shift = shift;
+  }
+
+  /** The memory that it takes in all. */
+  get bytes(): number {
+    return CHUNK_OVERHEAD + this.dataBytes;
+  }
+
+  /** The position of a cell, given in the coordinates of the whole grid. */
+  indexOf(x: number, y: number, z: number): number {
+    const { shift } = this;
+    const last = (1 << shift) - 1;
+    return (x & last) | (((y & last) | ((z & last) << shift)) << shift);
+  }
+
+  get(x: number, y: number, z: number): number {
+    return this.valueAt(this.indexOf(x, y, z));
+  }
+
+  /** Returns whether the cell changed. */
+  set(x: number, y: number, z: number, value: number): boolean {
+    const index = this.indexOf(x, y, z);
+    if (this.valueAt(index) === value) return false;
+    this.replace(index, value);
+    if (value === 0) {
+      this.shrinkBounds();
+    } else {
+      scratch.set(x, y, z, x + 1, y + 1, z + 1);
+      this.bounds.include(scratch);
+    }
+    return true;
+  }
+
+  /** Draws each side of `bounds` in until it meets a cell. */
+  shrinkBounds(): void {
+    const { bounds } = this;
+    if (this.filled === 0) {
+      bounds.set(0, 0, 0, 0, 0, 0);
+      return;
+    }
+    let { minX, minY, minZ, maxX, maxY, maxZ } = bounds;
+    while (this.#isAir(minX, minY, minZ, maxX, minY + 1, maxZ)) minY++;
+    while (this.#isAir(minX, maxY - 1, minZ, maxX, maxY, maxZ)) maxY--;
+    while (this.#isAir(minX, minY, minZ, maxX, maxY, minZ + 1)) minZ++;
+    while (this.#isAir(minX, minY, maxZ - 1, maxX, maxY, maxZ)) maxZ--;
+    while (this.#isAir(minX, minY, minZ, minX + 1, maxY, maxZ)) minX++;
+    while (this.#isAir(maxX - 1, minY, minZ, maxX, maxY, maxZ)) maxX--;
+    bounds.set(minX, minY, minZ, maxX, maxY, maxZ);
+  }
+
+  #isAir(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): boolean {
+    for (let z = minZ; z < maxZ; z++) {
+      for (let y = minY; y < maxY; y++) {
+        for (let x = minX; x < maxX; x++) {
+          if (this.get(x, y, z) !== 0) return false;
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,105 @@
+import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { checkInteger, checkObject, checkPositive } from "../internal/checks.js";
+import { SOLID } from "../query/constants.js";
+import { readLayers, readOneWay } from "../query/read-kind.js";
+import { readShape } from "../query/read-shape.js";
+import type { CellKind, Shape } from "../query/types.js";
+import { FLIP_SHIFT, Form, ID_MASK } from "./form.js";
+
+const KIND_FIELDS = ["layers", "oneWay", "shape", "cost"] as const;
+/** Every field of a vector or a shape. */
+const GEOMETRY_FIELDS = ["x", "y", "z", "width", "height", "radius", "min", "max", "center", "start", "end", "points"];
+
+const UNDECLARED = /* @__PURE__ */ new Form(SOLID, null, null);
+
+/** What the ids of a grid mean. */
+export class Kinds {
+  readonly #flat: boolean;
+  /** A frozen copy of what the caller gave, and its forms by flip, made as they are needed. */
+  readonly #declared = new Map<number, { kind: CellKind; forms: Form[] }>();
+  // Neighbouring cells tend to be equal.
+  #lastValue = 0;
+  #lastForm = UNDECLARED;
+
+  constructor(flat: boolean, maxId: number, kinds: Record<number, CellKind> = {}) {
+    this.#flat = flat;
+    checkObject("options.kinds", kinds);
+    for (const [key, kind] of Object.entries(kinds)) {
+      const id = checkInteger("A key of options.kinds", Number(key), 1, maxId);
+      this.define(id, kind, `options.kinds[${key}]`);
+    }
+  }
+
+  kindOf(id: number): Readonly<CellKind> | undefined {
+    return this.#declared.get(id)?.kind;
+  }
+
+  /** The form of a stored value that is not air. */
+  formOf(value: number): Form {
+    if (this.#declared.size === 0) return UNDECLARED;
+    if (value !== this.#lastValue) {
+      this.#lastValue = value;
+      this.#lastForm = this.#findForm(value);
+    }
+    return this.#lastForm;
+  }
+
+  /** Changes nothing if `change` is refused. */
+  define(id: number, change: CellKind, name: string): void {
+    checkObject(name, change);
+    const merged: Record<string, unknown> = { ...this.kindOf(id) };
+    for (const field of KIND_FIELDS) {
+      if (change[field] !== undefined) merged[field] = change[field];
+    }
+    const form = readForm(merged, this.#flat, name);
+    for (const field of Object.keys(merged)) merged[field] = frozenCopy(merged[field], 0);
+    this.#declared.set(id, { kind: Object.freeze(merged), forms: [form] });
+    this.#lastValue = 0;
+  }
+
+  #findForm(value: number): Form {
+    const forms = this.#declared.get(value & ID_MASK)?.forms;
+    if (forms === undefined) return UNDECLARED;
+    const flip = value >> FLIP_SHIFT;
+    forms[flip] ??= forms[0].flipped(flip);
+    return forms[flip];
+  }
+}
+
+function readForm(kind: CellKind, flat: boolean, name: string): Form {
+  const { shape, cost } = kind;
+  if (cost !== undefined) checkPositive(`${name}.cost`, cost);
+  let parts: Convex[] | null = null;
+  if (Array.isArray(shape)) parts = Array.from(shape, (part, i) => readPart(part, flat, `${name}.shape[${i}]`));
+  else if (shape !== undefined) parts = [readPart(shape as Shape, flat, `${name}.shape`)];
+  if (parts?.some((part) => fillsCell(part, flat))) parts = null;
+  return new Form(readLayers(kind, name), readOneWay(kind, flat, name), parts);
+}
+
+/** Walks only look at the cells that a query reaches, so a shape outside its cell would be missed. */
+function readPart(shape: Shape, flat: boolean, name: string): Convex {
+  const part = new Convex();
+  readShape(shape, flat, part, name);
+  const min = Math.min(part.minX, part.minY, flat ? 1 : part.minZ) - part.radius;
+  const max = Math.max(part.maxX, part.maxY, part.maxZ) + part.radius;
+  if (min < -RELATIVE_TOLERANCE || max > 1 + RELATIVE_TOLERANCE) {
+    throw new RangeError(`${name} must stay in its cell, 0 to 1 on each axis, but reaches ${min < 0 ? min : max}.`);
+  }
+  return part;
+}
+
+function fillsCell({ kind, minX, minY, minZ, maxX, maxY, maxZ }: Convex, flat: boolean): boolean {
+  return kind === BOX && Math.max(minX, minY, minZ) <= 0 && Math.min(maxX, maxY, flat ? 1 : maxZ) >= 1;
+}
+
+/** A list of shapes, a polygon, its points and a point: nothing of use lies deeper. */
+const MAX_DEPTH = 4;
+
+/** Takes the geometry out of the caller's objects, whose fields may be getters. */
+function frozenCopy(value: unknown, depth: number): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (depth === MAX_DEPTH) return null;
+  if (Array.isArray(value)) return Object.freeze(value.map((element) => frozenCopy(element, depth + 1)));
+  const fields = GEOMETRY_FIELDS.map((field) => [field, frozenCopy(Reflect.get(value, field), depth + 1)]);
+  return Object.freeze(Object.fromEntries(fields.filter(([, copy]) => copy !== undefined)));
+}

@@ -1,0 +1,114 @@
+import type { Convex } from "../geometry/convex.js";
+import { Point } from "../geometry/point.js";
+import { badNumber, badType, checkInteger, checkObject } from "../internal/checks.js";
+import { readVec } from "../query/read-vec.js";
+import type { CellRange, Cells, Vec, Vec3 } from "../query/types.js";
+import { Block } from "./block.js";
+
+/** 2^30. Cell coordinates run from minus this to this. */
+const MAX_CELL = 1_073_741_824;
+
+const position = /* @__PURE__ */ new Point();
+
+/** Where cells lie in the world: cell i begins at `origin + i * size`, computed in just that way. */
+export class Lattice {
+  readonly flat: boolean;
+  readonly origin = new Point();
+  /** In 2D, z is 0 here and in `cellsPerUnit`. */
+  readonly size = new Point();
+  readonly cellsPerUnit = new Point();
+  /** The magnitude that the lattice itself brings to the rounding of a border. */
+  reach = 0;
+
+  constructor(flat: boolean, size: Vec3, origin: Vec3) {
+    this.flat = flat;
+    this.origin.set(origin.x, origin.y, origin.z);
+    this.size.set(size.x, size.y, size.z);
+    this.cellsPerUnit.set(1 / size.x, 1 / size.y, flat ? 0 : 1 / size.z);
+    this.reach = Math.max(Math.abs(origin.x), Math.abs(origin.y), Math.abs(origin.z)) + Math.max(size.x, size.y);
+  }
+
+  boxOfCell(x: number, y: number, z: number, out: Convex): void {
+    this.boxOfCells(x, y, z, x + 1, y + 1, z + 1, out);
+  }
+
+  boxOfBlock({ minX, minY, minZ, maxX, maxY, maxZ }: Block, out: Convex): void {
+    this.boxOfCells(minX, minY, minZ, maxX, maxY, maxZ, out);
+  }
+
+  /** `out` must be a box already. */
+  boxOfCells(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number, out: Convex): void {
+    const { origin, size } = this;
+    out.minX = origin.x + minX * size.x;
+    out.minY = origin.y + minY * size.y;
+    out.minZ = origin.z + minZ * size.z;
+    out.maxX = origin.x + maxX * size.x;
+    out.maxY = origin.y + maxY * size.y;
+    out.maxZ = origin.z + maxZ * size.z;
+  }
+
+  cellAt(point: Vec, out: Vec3): Vec3 {
+    const { origin, size, flat } = this;
+    readVec(point, flat, position, "point");
+    checkObject("out", out, "{ x, y, z }");
+    const x = cellOnAxis(position.x, origin.x, size.x);
+    const y = cellOnAxis(position.y, origin.y, size.y);
+    const z = flat ? 0 : cellOnAxis(position.z, origin.z, size.z);
+    if (!(isCell(x) && isCell(y) && isCell(z))) {
+      throw new RangeError(`point must lie within ${MAX_CELL} cells of the origin, but is in cell ${x}, ${y}, ${z}.`);
+    }
+    out.x = x | 0;
+    out.y = y | 0;
+    out.z = z | 0;
+    return out;
+  }
+}
+
+/** The quotient can round across a border, so the borders have the last word. */
+function cellOnAxis(at: number, origin: number, size: number): number {
+  const cell = Math.floor((at - origin) / size);
+  if (origin + cell * size > at) return cell - 1;
+  return origin + (cell + 1) * size <= at ? cell + 1 : cell;
+}
+
+function isCell(value: number): boolean {
+  return typeof value === "number" && (value | 0) === value && value >= -MAX_CELL && value <= MAX_CELL;
+}
+
+export function checkCell(x: number, y: number, z: number): void {
+  if (!(isCell(x) && isCell(y) && isCell(z))) throw badCell(x, y, z);
+}
+
+function badCell(x: number, y: number, z: number): Error {
+  const [name, value] = isCell(x) ? (isCell(y) ? ["z", z] : ["y", y]) : ["x", x];
+  return badNumber(name, value, `a cell coordinate, an integer from ${-MAX_CELL} to ${MAX_CELL}`);
+}
+
+/** Checks a caller's range and copies it. */
+export function readRange(cells: CellRange, flat: boolean): Block {
+  if (typeof cells !== "object" || cells === null) throw badType("cells", cells, "{ from, to }");
+  const from = readCorner(cells.from, flat, "cells.from", MAX_CELL);
+  const to = readCorner(cells.to, flat, "cells.to", MAX_CELL + 1);
+  for (const axis of ["x", "y", "z"] as const) {
+    if (from[axis] <= to[axis]) continue;
+    throw new RangeError(
+      `cells is inverted: cells.from.${axis} (${from[axis]}) must not be above cells.to.${axis} (${to[axis]}).`,
+    );
+  }
+  const block = new Block();
+  block.set(from.x | 0, from.y | 0, from.z | 0, to.x | 0, to.y | 0, flat ? 1 : to.z | 0);
+  return block;
+}
+
+function readCorner(corner: Vec, flat: boolean, name: string, max: number): Point {
+  const copy = new Point();
+  readVec(corner, flat, copy, name);
+  checkInteger(`${name}.x`, copy.x, -MAX_CELL, max);
+  checkInteger(`${name}.y`, copy.y, -MAX_CELL, max);
+  checkInteger(`${name}.z`, copy.z, -MAX_CELL, max);
+  return copy;
+}
+
+export function toCells({ minX, minY, minZ, maxX, maxY, maxZ }: Block, flat: boolean): Cells {
+  return { from: { x: minX, y: minY, z: minZ }, to: { x: maxX, y: maxY, z: flat ? 0 : maxZ } };
+}

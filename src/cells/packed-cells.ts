@@ -1,0 +1,171 @@
+/** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
+const VACANT = -1;
+const NO_DATA = /* @__PURE__ */ new Int32Array(1);
+/** What V8 spends on a typed array and its buffer, beside the elements. */
+const ARRAY_OVERHEAD = 200;
+/** Up to this many values, searching the palette beats a `Map`. */
+const MAX_SEARCHED = 16;
+
+/** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
+export class PackedCells {
+  /** The slots of the cells, then the palette's values, then how many cells use each. Shared while uniform. */
+  data: Int32Array = NO_DATA;
+  /** Per cell: 1, 2, 4, 8 or 16, so that none straddles two words; 0 while all cells are equal. */
+  bits = 0;
+  /** Cells in any other slot are not air. */
+  airSlot = 0;
+  #paletteStart = 0;
+  #slotsInUse = 1;
+  #uniformValue = 0;
+  #length = 0;
+
+  /** Starts as air. */
+  constructor(length: number) {
+    this.#length = length;
+  }
+
+  /** The cells that are not air. */
+  get filled(): number {
+    if (this.airSlot === VACANT) return this.#length;
+    return this.bits === 0 ? 0 : this.#length - this.data[this.#countsStart + this.airSlot];
+  }
+
+  /** The memory that the cells take, beside this object. */
+  get dataBytes(): number {
+    return this.bits === 0 ? 0 : ARRAY_OVERHEAD + this.data.byteLength;
+  }
+
+  get #countsStart(): number {
+    return (this.data.length + this.#paletteStart) >> 1;
+  }
+
+  valueOfSlot(slot: number): number {
+    return this.bits === 0 ? this.#uniformValue : this.data[this.#paletteStart + slot];
+  }
+
+  valueAt(index: number): number {
+    return this.valueOfSlot(slotAt(this.data, this.bits, index));
+  }
+
+  /** `value` must differ from the one that is there. */
+  replace(index: number, value: number): void {
+    if (this.bits === 0) this.#repack(2);
+    let slot = this.#findSlot(value);
+    if (slot === VACANT) slot = this.#addSlot(value);
+
+    const { data, bits } = this;
+    const counts = this.#countsStart;
+    const oldSlot = slotAt(data, bits, index);
+    data[(index * bits) >> 5] ^= (oldSlot ^ slot) << (index * bits);
+    data[counts + slot]++;
+    if (--data[counts + oldSlot] > 0) return;
+
+    data[this.#paletteStart + oldSlot] = VACANT;
+    if (oldSlot === this.airSlot) this.airSlot = VACANT;
+    const inUse = --this.#slotsInUse;
+    if (inUse === 1) this.fill(value);
+    // Shrinking late keeps a value that comes and goes from repacking the cells each time.
+    else if (4 * inUse < counts - this.#paletteStart) this.#repack(inUse);
+  }
+
+  fill(value: number): void {
+    this.data = NO_DATA;
+    this.bits = 0;
+    this.airSlot = value === 0 ? 0 : VACANT;
+    this.#slotsInUse = 1;
+    this.#uniformValue = value;
+  }
+
+  unpack(out: Int32Array): void {
+    if (this.bits === 0) out.fill(this.#uniformValue, 0, this.#length);
+    else for (let index = 0; index < this.#length; index++) out[index] = this.valueAt(index);
+  }
+
+  /** Takes all its cells from `values`, which it overwrites. Leaves room for at least `room` different ones. */
+  pack(values: Int32Array, room = 1): void {
+    const length = this.#length;
+    const palette = replaceWithSlots(values, length);
+    const needed = Math.max(palette.length, room);
+    if (needed === 1) {
+      this.fill(palette[0]);
+      return;
+    }
+    this.#allocate(palette, needed);
+    const { data, bits } = this;
+    const counts = this.#countsStart;
+    for (let index = 0; index < length; index++) {
+      data[(index * bits) >> 5] |= values[index] << (index * bits);
+      data[counts + values[index]]++;
+    }
+  }
+
+  #findSlot(value: number): number {
+    const { data } = this;
+    const start = this.#paletteStart;
+    for (let at = start, end = this.#countsStart; at < end; at++) {
+      if (data[at] === value) return at - start;
+    }
+    return VACANT;
+  }
+
+  #addSlot(value: number): number {
+    if (this.#findSlot(VACANT) === VACANT) this.#repack(this.#slotsInUse + 1);
+    const slot = this.#findSlot(VACANT);
+    this.data[this.#paletteStart + slot] = value;
+    this.#slotsInUse++;
+    if (value === 0) this.airSlot = slot;
+    return slot;
+  }
+
+  #repack(room: number): void {
+    if (this.bits === 0) {
+      this.#allocate([this.#uniformValue], room);
+      this.data[this.#countsStart] = this.#length;
+    } else {
+      const values = new Int32Array(this.#length);
+      this.unpack(values);
+      this.pack(values, room);
+    }
+  }
+
+  /** Starts over with every cell in slot 0 and every count at 0. */
+  #allocate(palette: number[], room: number): void {
+    let bits = 1;
+    while (1 << bits < room) bits *= 2;
+    const capacity = bits <= 4 ? 1 << bits : 1 << (32 - Math.clz32(room - 1));
+    const start = (this.#length * bits + 31) >> 5;
+    this.data = new Int32Array(start + 2 * capacity);
+    this.data.fill(VACANT, start, start + capacity).set(palette, start);
+    this.bits = bits;
+    this.airSlot = palette.indexOf(0);
+    this.#paletteStart = start;
+    this.#slotsInUse = palette.length;
+  }
+}
+
+/** The palette slot of a cell. A shift only counts its low five bits, which are the place in the word. */
+export function slotAt(data: Int32Array, bits: number, index: number): number {
+  const bit = Math.imul(index, bits);
+  return (data[bit >> 5] >> bit) & ((1 << bits) - 1);
+}
+
+/** Returns the different values in order of appearance, and puts each one's position in its place. */
+function replaceWithSlots(values: Int32Array, length: number): number[] {
+  const palette: number[] = [];
+  const slots = new Map<number, number>();
+  let lastValue = VACANT;
+  let slot = 0;
+  for (let index = 0; index < length; index++) {
+    const value = values[index];
+    if (value !== lastValue) {
+      lastValue = value;
+      slot = palette.length <= MAX_SEARCHED ? palette.indexOf(value) : (slots.get(value) ?? VACANT);
+      if (slot === VACANT) {
+        slot = palette.push(value) - 1;
+        slots.set(value, slot);
+      }
+    }
+    values[index] = slot;
+  }
+  return palette;
+}

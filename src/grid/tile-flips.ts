@@ -1,0 +1,10 @@
+import { MIRROR_X, MIRROR_Y, SWAP_XY } from "../cells/form.js";
+
+/** Mirrors a tile's x, after `FLIP_DIAGONAL`. */
+export const FLIP_X: 1 = MIRROR_X;
+
+/** Mirrors a tile's y, after `FLIP_DIAGONAL`. */
+export const FLIP_Y: 2 = MIRROR_Y;
+
+/** Swaps a tile's x and y, before any mirroring, as Tiled does. */
+export const FLIP_DIAGONAL: 4 = SWAP_XY;
