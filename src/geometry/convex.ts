@@ -94,6 +94,19 @@ export class Convex {
     out.set(this.minX / 2 + this.maxX / 2, this.minY / 2 + this.maxY / 2, this.minZ / 2 + this.maxZ / 2);
   }
 
+  /** How far the shape reaches from the origin against a unit `direction`. */
+  reachAgainst({ x, y, z }: Point): number {
+    const { vertices, minX, minY, minZ, maxX, maxY, maxZ } = this;
+    if (this.kind <= BOX) {
+      return this.radius - (x * (x > 0 ? minX : maxX) + y * (y > 0 ? minY : maxY) + z * (z > 0 ? minZ : maxZ));
+    }
+    let least = Infinity;
+    for (let at = 0; at < 3 * this.count; at += 3) {
+      least = Math.min(least, x * vertices[at] + y * vertices[at + 1] + z * vertices[at + 2]);
+    }
+    return this.radius - least;
+  }
+
   /** The tolerance that this shape's own coordinates call for. */
   tolerance(): number {
     const largest = Math.max(-this.minX, -this.minY, -this.minZ, this.maxX, this.maxY, this.maxZ);

@@ -1,3 +1,5 @@
+type Coordinates = Readonly<Record<"x" | "y" | "z", number>>;
+
 /**
  * A point or direction. Routines pass these rather than three numbers, because V8 allocates for each
  * fractional argument of a call that it does not inline, but updates number fields in place.
@@ -13,7 +15,7 @@ export class Point {
     this.z = z;
   }
 
-  copy(other: Point): void {
+  copy(other: Coordinates): void {
     this.x = other.x;
     this.y = other.y;
     this.z = other.z;
@@ -37,7 +39,7 @@ export class Point {
   }
 
   /** Becomes `start + direction * t`. */
-  setAlong(start: Point, direction: Point, t: number): void {
+  setAlong(start: Coordinates, direction: Coordinates, t: number): void {
     this.x = start.x + direction.x * t;
     this.y = start.y + direction.y * t;
     this.z = start.z + direction.z * t;
@@ -50,8 +52,20 @@ export class Point {
     this.z = 0 - other.z;
   }
 
-  dot(other: Point): number {
+  dot(other: Coordinates): number {
     return this.x * other.x + this.y * other.y + this.z * other.z;
+  }
+
+  scale(factor: number): void {
+    this.x *= factor;
+    this.y *= factor;
+    this.z *= factor;
+  }
+
+  /** Takes out the part that goes against a unit `normal`. */
+  clip(normal: Point): void {
+    const along = this.dot(normal);
+    if (along < 0) this.setAlong(this, normal, -along);
   }
 
   /** Scales to unit length, unless it is zero. Returns whether it could. */

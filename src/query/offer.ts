@@ -105,7 +105,7 @@ function reachesIntoClip({ clipMin, clipMax, offset, tolerance, flat }: Probe, i
 }
 
 /** The cells next to the bounds stay out; a flat item on either edge, such as a floor, is in. */
-function reachesInto(min: number, max: number, clipMin: number, clipMax: number, slack: number): boolean {
+export function reachesInto(min: number, max: number, clipMin: number, clipMax: number, slack: number): boolean {
   return (max > clipMin + slack || min >= clipMin - slack) && (min < clipMax - slack || max <= clipMax + slack);
 }
 

@@ -2,7 +2,7 @@ import { withRoom } from "../internal/arrays.js";
 import { UNLOADED } from "./constants.js";
 import type { Probe } from "./probe.js";
 import type { SpatialQuery } from "./spatial-query.js";
-import type { Hit, Match } from "./types.js";
+import type { Hit, Match, Vec3 } from "./types.js";
 
 // Every row says which item was found: its id, its place, and its cell.
 export const ID = 0;
@@ -29,7 +29,7 @@ export const PART = 4;
 export const PLACE_STRIDE = 5;
 
 /** 2^24. */
-const MAX_ROWS = 16_777_216;
+export const MAX_ROWS = 16_777_216;
 
 const NO_INTEGERS = /* @__PURE__ */ new Int32Array(0);
 const NO_REALS = /* @__PURE__ */ new Float64Array(0);
@@ -78,7 +78,7 @@ export class Rows {
     const row = this.count;
     const at = row * ITEM_STRIDE;
     if (at === this.items.length) this.#grow();
-    if (probe.place < 0) this.#addPlace(probe);
+    if (probe.place < 0) probe.place = this.#addPlace(probe.source, probe.offset, probe.segment, probe.part);
     const { items } = this;
     items[at + ID] = id;
     items[at + PLACE] = probe.place;
@@ -110,6 +110,27 @@ export class Rows {
     const featureRank = contact.inside ? 0 : (1 + contact.feature) * RANK_PER_FEATURE;
     contacts[at + RANK] = featureRank + (unloaded ? RANK_UNLOADED : 0);
     return row;
+  }
+
+  /** Appends a hit that another query gave. */
+  addCopy(hit: Hit): void {
+    const row = this.count;
+    const at = row * CONTACT_STRIDE;
+    if (row * ITEM_STRIDE === this.items.length) this.#grow();
+    if (at >= this.contacts.length) this.contacts = withRoom(this.contacts, at + 4 * CONTACT_STRIDE);
+    const { items, contacts } = this;
+    items[row * ITEM_STRIDE + ID] = hit.id;
+    items[row * ITEM_STRIDE + PLACE] = this.#addPlace(hit.source, hit.offset, hit.segment, 0);
+    items[row * ITEM_STRIDE + CELL] = hit.cell.x;
+    items[row * ITEM_STRIDE + CELL + 1] = hit.cell.y;
+    items[row * ITEM_STRIDE + CELL + 2] = hit.cell.z;
+    contacts[at + DISTANCE] = hit.distance;
+    contacts[at + T] = hit.t;
+    storeVec(hit.point, contacts, at + POINT);
+    storeVec(hit.normal, contacts, at + NORMAL);
+    contacts[at + DEPTH] = hit.depth;
+    contacts[at + RANK] = (hit.inside ? 0 : RANK_PER_FEATURE) + (hit.unloaded ? RANK_UNLOADED : 0);
+    this.count = row + 1;
   }
 
   /** Appends a row to `order`. */
@@ -172,17 +193,21 @@ export class Rows {
     this.items = withRoom(this.items, Math.max(this.count + 1, 16) * ITEM_STRIDE);
   }
 
-  #addPlace(probe: Probe): void {
+  #addPlace(source: SpatialQuery, offset: Vec3, segment: number, part: number): number {
     const place = this.placeCount++;
     const at = place * PLACE_STRIDE;
     if (at === this.places.length) this.places = withRoom(this.places, at + PLACE_STRIDE);
     const { places } = this;
-    places[at + OFFSET] = probe.offset.x;
-    places[at + OFFSET + 1] = probe.offset.y;
-    places[at + OFFSET + 2] = probe.offset.z;
-    places[at + SEGMENT] = probe.segment;
-    places[at + PART] = probe.part;
-    this.sources[place] = probe.source;
-    probe.place = place;
+    storeVec(offset, places, at + OFFSET);
+    places[at + SEGMENT] = segment;
+    places[at + PART] = part;
+    this.sources[place] = source;
+    return place;
   }
+}
+
+function storeVec({ x, y, z }: Vec3, values: Float64Array, at: number): void {
+  values[at] = x;
+  values[at + 1] = y;
+  values[at + 2] = z;
 }

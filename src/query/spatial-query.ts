@@ -1,14 +1,13 @@
 import { Point } from "../geometry/point.js";
 import { badType, checkObject } from "../internal/checks.js";
-import { finish } from "./collect.js";
 import { Extent } from "./extent.js";
 import { readFrustum } from "./frustum.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
 import { acquireProbe, readCount, readLimit, readOptions, releaseProbe } from "./probe-pool.js";
 import { readShape } from "./read-shape.js";
 import { readDirection, readVec } from "./read-vec.js";
-import { checkHit, createHit, Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
-import type { Rows } from "./rows.js";
+import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
+import { prepare, run, runForHit } from "./run.js";
 import type { Bounds, Frustum, Hit, NearestOptions, QueryOptions, Ray, RayOptions, Shape, Vec } from "./types.js";
 
 const position = /* @__PURE__ */ new Point();
@@ -58,6 +57,14 @@ export abstract class SpatialQuery {
     if (this.#readers > 0) {
       throw new Error("A structure cannot be edited from the filter of its own query; edit it after the query.");
     }
+  }
+
+  /**
+   * Whether its items are triangles, whose joints are only as flush as their coordinates' precision.
+   * @internal
+   */
+  get isMesh(): boolean {
+    return false;
   }
 
   /** Contains every loaded item, perhaps loosely; null when there is none. */
@@ -174,22 +181,6 @@ export function checkIndex(name: string, index: SpatialQuery, dimensions?: 2 | 3
   }
 }
 
-function prepare(
-  index: SpatialQuery,
-  probe: Probe,
-  mode: number,
-  options: QueryOptions | undefined,
-  out: object | undefined,
-): void {
-  probe.mode = mode;
-  probe.flat = index.dimensions === 2;
-  probe.limit = 1;
-  probe.unlimited = false;
-  probe.distancePerStep = 1;
-  probe.stepsPerT = 1;
-  readOptions(probe, options, out);
-}
-
 function readPoint(probe: Probe, point: Vec, name: string): void {
   readVec(point, probe.flat, position, name);
   probe.callerShape.setPoint(position);
@@ -202,32 +193,4 @@ function readRay(probe: Probe, ray: Ray, options: RayOptions | undefined): void 
   const maxDistance = options?.maxDistance;
   if (maxDistance === undefined) readLimit(probe, "ray.length", ray.length);
   else readLimit(probe, "options.maxDistance", maxDistance);
-}
-
-function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefined): Hit | null {
-  if (out !== undefined) checkHit(out);
-  const rows = probe.ownRows;
-  run(index, probe, rows);
-  if (rows.kept === 0) return null;
-  const hit = out ?? createHit();
-  rows.readHit(rows.order[0], hit);
-  return hit;
-}
-
-function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
-  rows.clear();
-  rows.ordered = probe.mode > FRUSTUM;
-  probe.rows = rows;
-  probe.start();
-  if (probe.filter === undefined) {
-    index.search(probe);
-  } else {
-    index.hold(1);
-    try {
-      index.search(probe);
-    } finally {
-      index.hold(-1);
-    }
-  }
-  finish(probe);
 }
