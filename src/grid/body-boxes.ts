@@ -32,11 +32,11 @@ export class BoxList {
 }
 
 /** Something derived from a list of boxes, which catches up with its edits only when it is needed. */
-export abstract class Follower {
-  readonly list: BoxList;
+export abstract class Follower<List extends BoxList = BoxList> {
+  readonly list: List;
   #seen = -Infinity;
 
-  constructor(list: BoxList) {
+  constructor(list: List) {
     this.list = list;
   }
 
@@ -91,8 +91,8 @@ export function saveBox(boxes: Float64Array, index: number, dimensions: number, 
 }
 
 export function copyBox(from: Float64Array, source: number, to: Float64Array, target: number, stride: number): void {
-  const read = source * stride;
-  const write = target * stride;
+  const read = Math.imul(source, stride);
+  const write = Math.imul(target, stride);
   to[write] = from[read];
   to[write + 1] = from[read + 1];
   to[write + 2] = from[read + 2];

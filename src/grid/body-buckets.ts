@@ -25,9 +25,9 @@ export class Buckets {
   boxes = NO_REALS;
   slots = NO_INTEGERS;
   ids = NO_INTEGERS;
-  keys = NO_INTEGERS;
   #sorted = 0;
   #end = 0;
+  hasHoles = false;
 
   /** A bucket's sorted entries run from its start to the next one's. */
   starts = NO_INTEGERS;
@@ -64,7 +64,6 @@ export class Buckets {
     this.boxes = new Float64Array(capacity * 2 * dimensions);
     this.slots = new Int32Array(capacity);
     this.ids = new Int32Array(capacity);
-    this.keys = new Int32Array(capacity);
     this.found = new Int32Array(capacity + 1);
   }
 
@@ -92,23 +91,17 @@ export class Buckets {
 
   /** After `tally`: makes the entries. */
   sort(): void {
-    const { starts, keyOf, slots } = this;
-    const { count } = this.list;
-    const entryOf = this.#entryOf;
-    const bucketCount = this.#bucketCount;
-    for (let bucket = 0, end = 0; bucket <= bucketCount; bucket++) {
-      end += starts[bucket];
-      starts[bucket] = end;
-    }
-    for (let slot = count - 1; slot >= 0; slot--) {
-      const entry = --starts[keyOf[slot]];
-      slots[entry] = slot;
-      entryOf[slot] = entry;
-    }
-    entryOf.fill(NONE, count);
-    this.#copyEntries();
+    const { count, dimensions, boxes, ids } = this.list;
+    // Each pass jumps about in one array only, which then stays in the cache.
+    accumulate(this.starts, this.#bucketCount);
+    place(this.keyOf, this.starts, this.#entryOf, count);
+    invert(this.#entryOf, this.slots, count);
+    pick(ids, this.slots, this.ids, count);
+    pickBoxes(boxes, this.slots, this.boxes, count, 2 * dimensions);
+    this.#entryOf.fill(NONE, count);
     this.#sorted = count;
     this.#end = count;
+    this.hasHoles = false;
     this.#strayVisits = 0;
   }
 
@@ -116,7 +109,7 @@ export class Buckets {
   refile(slot: number, key: number): boolean {
     if (slot >= this.#entryOf.length) return false;
     let entry = this.#entryOf[slot];
-    if (entry === NONE || this.keys[entry] !== key) {
+    if (entry === NONE || this.keyOf[slot] !== key) {
       if (this.#end === this.slots.length) return false;
       this.vacate(slot);
       entry = this.#addStray(key);
@@ -135,6 +128,7 @@ export class Buckets {
     const entry = this.#entryOf[slot];
     this.boxes[entry * 2 * this.list.dimensions] = Number.NaN;
     this.slots[entry] = NONE;
+    this.hasHoles = true;
     this.#entryOf[slot] = NONE;
   }
 
@@ -149,7 +143,7 @@ export class Buckets {
 
   /** Adds to `found` the entries of these buckets whose boxes meet `region`, if only by touching. */
   gather(from: number, to: number, region: Convex): void {
-    this.#gatherEntries(this.starts[from], this.starts[to], region);
+    this.gatherEntries(this.starts[from], this.starts[to], region);
     if (this.hasStrays) this.#gatherStrays(from, to, region);
   }
 
@@ -157,43 +151,22 @@ export class Buckets {
     const firstStrays = this.#firstStrays;
     for (let bucket = from; bucket < to; bucket++) {
       for (let entry = firstStrays[bucket]; entry !== NONE; entry = this.nextStray(entry)) {
-        this.#gatherEntries(entry, entry + 1, region);
+        this.gatherEntries(entry, entry + 1, region);
       }
     }
   }
 
-  /** Each entry is written, and kept by adding its test to the count: a branch would often be mispredicted. */
-  #gatherEntries(from: number, to: number, region: Convex): void {
-    const { boxes, found } = this;
-    const { dimensions } = this.list;
-    const { minX, minY, minZ, maxX, maxY, maxZ } = region;
-    let count = this.foundCount;
-    for (let entry = from; entry < to; entry++) {
-      const min = 2 * dimensions * entry;
-      const max = min + dimensions;
-      let meets = +(boxes[min] <= maxX) & +(boxes[min + 1] <= maxY) & +(boxes[max] >= minX) & +(boxes[max + 1] >= minY);
-      if (dimensions === 3) meets &= +(boxes[min + 2] <= maxZ) & +(boxes[max + 2] >= minZ);
-      found[count] = entry;
-      count += meets;
-    }
-    this.foundCount = count;
-  }
-
-  #copyEntries(): void {
-    const { keyOf, slots, boxes, ids, keys } = this;
-    const { count, dimensions, boxes: listBoxes, ids: listIds } = this.list;
-    for (let entry = 0; entry < count; entry++) {
-      const slot = slots[entry];
-      copyBox(listBoxes, slot, boxes, entry, 2 * dimensions);
-      ids[entry] = listIds[slot];
-      keys[entry] = keyOf[slot];
-    }
+  gatherEntries(from: number, to: number, region: Convex): void {
+    const { boxes, found, foundCount } = this;
+    this.foundCount =
+      this.list.dimensions === 2
+        ? gatherFlat(boxes, from, to, region, found, foundCount)
+        : gatherSolid(boxes, from, to, region, found, foundCount);
   }
 
   #addStray(key: number): number {
     if (!this.hasStrays) this.#startChains();
     const entry = this.#end++;
-    this.keys[entry] = key;
     this.#nextStrays[entry - this.#sorted] = this.#firstStrays[key];
     this.#firstStrays[key] = entry;
     return entry;
@@ -206,4 +179,68 @@ export class Buckets {
     if (this.#firstStrays.length < this.#bucketCount) this.#firstStrays = new Int32Array(this.starts.length);
     this.#firstStrays.fill(NONE, 0, this.#bucketCount);
   }
+}
+
+// Each entry is written, and kept by adding its test to the count: a branch would often be mispredicted.
+function gatherFlat(
+  boxes: Float64Array,
+  from: number,
+  to: number,
+  region: Convex,
+  out: Int32Array,
+  length: number,
+): number {
+  const { minX, minY, maxX, maxY } = region;
+  let count = length;
+  for (let entry = from; entry < to; entry++) {
+    const at = entry << 2;
+    out[count] = entry;
+    count += +(boxes[at] <= maxX) & +(boxes[at + 1] <= maxY) & +(boxes[at + 2] >= minX) & +(boxes[at + 3] >= minY);
+  }
+  return count;
+}
+
+function gatherSolid(
+  boxes: Float64Array,
+  from: number,
+  to: number,
+  region: Convex,
+  out: Int32Array,
+  length: number,
+): number {
+  const { minX, minY, minZ, maxX, maxY, maxZ } = region;
+  let count = length;
+  for (let entry = from; entry < to; entry++) {
+    const at = 6 * entry;
+    const below = +(boxes[at] <= maxX) & +(boxes[at + 1] <= maxY) & +(boxes[at + 2] <= maxZ);
+    const above = +(boxes[at + 3] >= minX) & +(boxes[at + 4] >= minY) & +(boxes[at + 5] >= minZ);
+    out[count] = entry;
+    count += below & above;
+  }
+  return count;
+}
+
+/** Turns the count of each bucket into its end. */
+function accumulate(starts: Int32Array, bucketCount: number): void {
+  for (let bucket = 0, end = 0; bucket <= bucketCount; bucket++) {
+    end = (end + starts[bucket]) | 0;
+    starts[bucket] = end;
+  }
+}
+
+/** Fills each bucket from its end, which leaves its start. */
+function place(keyOf: Int32Array, starts: Int32Array, entryOf: Int32Array, count: number): void {
+  for (let slot = count - 1; slot >= 0; slot--) entryOf[slot] = --starts[keyOf[slot]];
+}
+
+function invert(entryOf: Int32Array, slots: Int32Array, count: number): void {
+  for (let slot = 0; slot < count; slot++) slots[entryOf[slot]] = slot;
+}
+
+function pick(values: Int32Array, slots: Int32Array, out: Int32Array, count: number): void {
+  for (let entry = 0; entry < count; entry++) out[entry] = values[slots[entry]];
+}
+
+function pickBoxes(boxes: Float64Array, slots: Int32Array, out: Float64Array, count: number, stride: number): void {
+  for (let entry = 0; entry < count; entry++) copyBox(boxes, slots[entry], out, entry, stride);
 }

@@ -37,6 +37,8 @@ export class BodyCells extends Follower {
   #ordinaryAbove = 0;
   #ordinaryUpTo = 0;
   #rebuilds = 0;
+  /** During a rebuild, this many slots of bodies that are not ordinary wait in `buckets.found`. */
+  #unusualCount = 0;
 
   constructor(list: BoxList, cellSize: number) {
     super(list);
@@ -64,7 +66,7 @@ export class BodyCells extends Follower {
   /** Catches up so that every body is in sorted order, in a cell no smaller than itself. */
   tidy(): void {
     this.catchUp();
-    let tidy = !this.buckets.hasStrays;
+    let tidy = !this.buckets.hasStrays && !this.buckets.hasHoles;
     for (let i = 0; i < this.levelCount; i++) tidy &&= this.levels[i].fits;
     if (!tidy) this.rebuild();
   }
@@ -76,7 +78,7 @@ export class BodyCells extends Follower {
       return true;
     }
     const at = 2 * dimensions * slot;
-    const level = this.#byClass[this.#classAt(at)];
+    const level = this.#byClass[this.#isOrdinary(at) ? ORDINARY : this.#classAt(at)];
     if (level === undefined || level.count === 0) return this.buckets.refile(slot, MISFIT_BUCKET);
     level.include(boxes, at);
     return this.buckets.refile(slot, level.keyAt(boxes, at));
@@ -86,9 +88,16 @@ export class BodyCells extends Follower {
     this.buckets.reserve();
     this.#chooseOrdinarySize();
     this.#rebuilds = (this.#rebuilds + 1) % REBUILDS_PER_TRIAL;
+    for (let i = 0; i < this.levelCount; i++) this.levels[i].empty();
+    const ordinary = this.#levelOf(ORDINARY);
+    this.#unusualCount = this.#includeOrdinary(ordinary);
+    ordinary.count = this.list.count - this.#unusualCount;
+    this.#includeUnusual();
     for (let narrowing = 2; ; narrowing *= 2) {
-      this.#classify();
-      this.#file(this.#layOut());
+      const bucketCount = this.#layOut();
+      ordinary.fileAll(this.list.boxes, this.buckets.keyOf, this.list.count);
+      this.#fileUnusual();
+      this.buckets.tally(bucketCount);
       if (!this.#narrowCrowded(narrowing)) break;
     }
     this.buckets.sort();
@@ -114,7 +123,7 @@ export class BodyCells extends Follower {
     this.#ordinaryAbove = this.#ordinaryUpTo / STEP_DOWN;
   }
 
-  #classAt(at: number): number {
+  #isOrdinary(at: number): boolean {
     const { boxes, dimensions } = this.list;
     const max = at + dimensions;
     const x = boxes[max] - boxes[at];
@@ -123,11 +132,10 @@ export class BodyCells extends Follower {
     const above = this.#ordinaryAbove;
     const upTo = this.#ordinaryUpTo;
     // Finding the longest side would take a branch that no processor can predict.
-    if (x <= upTo && y <= upTo && z <= upTo && (x > above || y > above || z > above)) return ORDINARY;
-    return this.#unusualClassAt(at);
+    return x <= upTo && y <= upTo && z <= upTo && (x > above || y > above || z > above);
   }
 
-  #unusualClassAt(at: number): number {
+  #classAt(at: number): number {
     const size = sizeAt(this.list.boxes, at, this.list.dimensions);
     if (size === 0) return POINTS;
     let sizeClass = ORDINARY;
@@ -136,26 +144,40 @@ export class BodyCells extends Follower {
     return sizeClass;
   }
 
-  /** Includes each body in its level, and leaves its class in `keyOf`. */
-  #classify(): void {
+  #levelOf(sizeClass: number): Level {
+    this.#byClass[sizeClass] ??= new Level(this.list.dimensions);
+    return this.#byClass[sizeClass];
+  }
+
+  /** Lists the other bodies, and returns how many they are. */
+  #includeOrdinary(level: Level): number {
     const { boxes, count, dimensions } = this.list;
-    const { keyOf } = this.buckets;
-    const byClass = this.#byClass;
-    for (let i = 0; i < this.levelCount; i++) this.levels[i].count = 0;
-    for (let slot = 0; slot < count; slot++) {
-      const at = 2 * dimensions * slot;
-      const sizeClass = this.#classAt(at);
-      const level = byClass[sizeClass] ?? this.#addLevel(sizeClass);
-      if (level.count++ === 0) level.empty();
+    const { found } = this.buckets;
+    let others = 0;
+    for (let slot = 0, at = 0; slot < count; slot++, at += 2 * dimensions) {
+      if (this.#isOrdinary(at)) level.include(boxes, at);
+      else found[others++] = slot;
+    }
+    return others;
+  }
+
+  #includeUnusual(): void {
+    const { boxes, dimensions } = this.list;
+    for (let i = 0; i < this.#unusualCount; i++) {
+      const at = 2 * dimensions * this.buckets.found[i];
+      const level = this.#levelOf(this.#classAt(at));
+      level.count++;
       level.include(boxes, at);
-      keyOf[slot] = sizeClass;
     }
   }
 
-  #addLevel(sizeClass: number): Level {
-    const level = new Level(this.list.dimensions);
-    this.#byClass[sizeClass] = level;
-    return level;
+  #fileUnusual(): void {
+    const { boxes, dimensions } = this.list;
+    const { found, keyOf } = this.buckets;
+    for (let i = 0; i < this.#unusualCount; i++) {
+      const at = 2 * dimensions * found[i];
+      keyOf[found[i]] = this.#levelOf(this.#classAt(at)).keyAt(boxes, at);
+    }
   }
 
   /** Returns the number of buckets. */
@@ -172,15 +194,6 @@ export class BodyCells extends Follower {
       bucketCount += level.bucketCount;
     }
     return bucketCount;
-  }
-
-  /** Turns the classes in `keyOf` into buckets, and counts them. */
-  #file(bucketCount: number): void {
-    const { boxes, count, dimensions } = this.list;
-    const { keyOf } = this.buckets;
-    const byClass = this.#byClass as Level[];
-    for (let slot = 0; slot < count; slot++) keyOf[slot] = byClass[keyOf[slot]].keyAt(boxes, 2 * dimensions * slot);
-    this.buckets.tally(bucketCount);
   }
 
   /** Returns whether any level needs laying out again. */

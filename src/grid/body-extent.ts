@@ -1,11 +1,14 @@
+import { BOX } from "../geometry/convex.js";
 import type { Extent } from "../query/extent.js";
 import { Follower, NO_REALS, powerOfTwoFor } from "./body-boxes.js";
+import type { BodyStore } from "./body-store.js";
 
-// Each node holds three greatest values for each axis: of minus the min, of the max, and of the size.
+// Each node holds four greatest values for each axis: of minus the min, the max, the size, and the size unless a box.
 const LOW = 0;
 const HIGH = 3;
 const SIZE = 6;
-const NODE_STRIDE = 9;
+const SHAPE_SIZE = 9;
+const NODE_STRIDE = 12;
 const ROOT = 1;
 const BLOCK_SHIFT = 5;
 
@@ -13,7 +16,7 @@ const BLOCK_SHIFT = 5;
  * The tight extent of the bodies, from a binary tree over blocks of slots. Bounds that only grew would be
  * cheaper, but would depend on the history of edits.
  */
-export class BodyExtent extends Follower {
+export class BodyExtent extends Follower<BodyStore> {
   #nodes = NO_REALS;
   #blocks = 0;
 
@@ -23,11 +26,11 @@ export class BodyExtent extends Follower {
     this.catchUp();
     const nodes = this.#nodes;
     const at = ROOT * NODE_STRIDE;
-    const solid = this.list.dimensions === 3;
     // Adding to zero turns -0 into 0.
-    out.min.set(0 - nodes[at + LOW], 0 - nodes[at + LOW + 1], solid ? 0 - nodes[at + LOW + 2] : 0);
-    out.max.set(0 + nodes[at + HIGH], 0 + nodes[at + HIGH + 1], solid ? 0 + nodes[at + HIGH + 2] : 0);
-    out.itemSize.set(nodes[at + SIZE], nodes[at + SIZE + 1], solid ? nodes[at + SIZE + 2] : 0);
+    out.min.set(0 - nodes[at + LOW], 0 - nodes[at + LOW + 1], 0 - nodes[at + LOW + 2]);
+    out.max.set(0 + nodes[at + HIGH], 0 + nodes[at + HIGH + 1], 0 + nodes[at + HIGH + 2]);
+    out.itemSize.set(nodes[at + SIZE], nodes[at + SIZE + 1], nodes[at + SIZE + 2]);
+    out.shapeSize.set(nodes[at + SHAPE_SIZE], nodes[at + SHAPE_SIZE + 1], nodes[at + SHAPE_SIZE + 2]);
   }
 
   rebuild(): void {
@@ -47,24 +50,28 @@ export class BodyExtent extends Follower {
   }
 
   #fitBlock(block: number): void {
-    const { boxes, dimensions, count } = this.list;
+    const { boxes, kinds, dimensions, count } = this.list;
     const stride = 2 * dimensions;
-    const end = Math.min((block + 1) << BLOCK_SHIFT, count) * stride;
+    const end = Math.min((block + 1) << BLOCK_SHIFT, count);
     for (let axis = 0; axis < dimensions; axis++) {
       let low = Infinity;
       let high = -Infinity;
       let size = 0;
-      for (let at = (block << BLOCK_SHIFT) * stride + axis; at < end; at += stride) {
+      let shapeSize = 0;
+      for (let slot = block << BLOCK_SHIFT; slot < end; slot++) {
+        const at = slot * stride + axis;
         const min = boxes[at];
         const max = boxes[at + dimensions];
         if (min < low) low = min;
         if (max > high) high = max;
         if (max - min > size) size = max - min;
+        if (kinds[slot] !== BOX && max - min > shapeSize) shapeSize = max - min;
       }
       const field = (this.#blocks + block) * NODE_STRIDE + axis;
       this.#nodes[field + LOW] = -low;
       this.#nodes[field + HIGH] = high;
       this.#nodes[field + SIZE] = size;
+      this.#nodes[field + SHAPE_SIZE] = shapeSize;
     }
   }
 

@@ -121,7 +121,7 @@ export class BodyGrid extends SpatialQuery {
    * both ways round, the lower id is first. With `wrap`, bodies also meet across its seams, and only those that
    * reach into its bounds take part.
    * @throws `RangeError` or `TypeError` for bad options, leaving `out` as it was. `RangeError`, leaving it empty,
-   * past 2^24 pairs, or if a body other than a box spans more than 64 periods of `wrap`.
+   * past 2^24 pairs.
    */
   pairs(options?: { between?: readonly [number, number]; wrap?: WrapBounds }, out: Pairs = new Pairs()): Pairs {
     if (options !== undefined) checkObject("options", options, "an object or undefined");
@@ -133,7 +133,7 @@ export class BodyGrid extends SpatialQuery {
     const test = this.#pairTest;
     readBetween(options?.between, test);
 
-    out.clearPairs();
+    out.endPairsAt(0);
     test.out = out;
     try {
       this.#index.findPairs(test, wrap);

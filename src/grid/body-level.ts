@@ -57,6 +57,7 @@ export class Level {
 
   constructor(dimensions: number) {
     this.solid = dimensions === 3;
+    this.empty();
   }
 
   /** Whether a lower `spacing` would make cells smaller. */
@@ -70,6 +71,7 @@ export class Level {
   }
 
   empty(): void {
+    this.count = 0;
     this.minX = this.minY = Infinity;
     this.maxX = this.maxY = -Infinity;
     this.minZ = this.solid ? Infinity : 0;
@@ -147,6 +149,12 @@ export class Level {
     return this.firstBucket + (cell & (this.bucketCount - 1));
   }
 
+  /** Files the first `count` boxes as if they were all its own. */
+  fileAll(boxes: Float64Array, keyOf: Int32Array, count: number): void {
+    const stride = this.solid ? 6 : 4;
+    for (let slot = 0, at = 0; slot < count; slot++, at += stride) keyOf[slot] = this.keyAt(boxes, at);
+  }
+
   /** Chooses the cells whose bodies may meet `region`, for `gather`. Returns their cost, in box tests. */
   cover(region: Convex): number {
     const lowX = region.minX - this.sizeX * ROOM;
@@ -156,12 +164,12 @@ export class Level {
     if (lowX > this.maxX || lowY > this.maxY || lowZ > this.maxZ) return 0;
     if (region.maxX < this.minX || region.maxY < this.minY || region.maxZ < this.minZ) return 0;
 
-    const x = Math.floor((lowX > this.minX ? lowX : this.minX) * this.#cellsPerX);
-    const y = Math.floor((lowY > this.minY ? lowY : this.minY) * this.#cellsPerY);
-    const z = Math.floor((lowZ > this.minZ ? lowZ : this.minZ) * this.#cellsPerZ);
-    const columns = Math.floor((region.maxX < this.maxX ? region.maxX : this.maxX) * this.#cellsPerX) - x + 1;
-    const rows = Math.floor((region.maxY < this.maxY ? region.maxY : this.maxY) * this.#cellsPerY) - y + 1;
-    const layers = Math.floor((region.maxZ < this.maxZ ? region.maxZ : this.maxZ) * this.#cellsPerZ) - z + 1;
+    const x = Math.floor(Math.max(lowX, this.minX) * this.#cellsPerX);
+    const y = Math.floor(Math.max(lowY, this.minY) * this.#cellsPerY);
+    const z = Math.floor(Math.max(lowZ, this.minZ) * this.#cellsPerZ);
+    const columns = Math.floor(Math.min(region.maxX, this.maxX) * this.#cellsPerX) - x + 1;
+    const rows = Math.floor(Math.min(region.maxY, this.maxY) * this.#cellsPerY) - y + 1;
+    const layers = Math.floor(Math.min(region.maxZ, this.maxZ) * this.#cellsPerZ) - z + 1;
 
     const { rowStep, layerStep, bucketCount } = this;
     if (columns <= rowStep && rows * rowStep <= layerStep && layers * layerStep <= bucketCount) {
@@ -181,15 +189,21 @@ export class Level {
 
   /** Gathers the entries that meet `region` from the cells that `cover` chose for it. */
   gather(buckets: Buckets, region: Convex): void {
-    const { firstBucket, bucketCount, rowStep, layerStep } = this;
+    const { rowStep, layerStep } = this;
     for (let layer = 0; layer < this.#layers; layer++) {
       for (let row = 0; row < this.#rows; row++) {
-        const from = (this.#corner + row * rowStep + layer * layerStep) & (bucketCount - 1);
-        const to = from + this.#columns;
-        buckets.gather(firstBucket + from, firstBucket + Math.min(to, bucketCount), region);
-        if (to > bucketCount) buckets.gather(firstBucket, firstBucket + to - bucketCount, region);
+        this.gatherRow(buckets, this.#corner + row * rowStep + layer * layerStep, this.#columns, region);
       }
     }
+  }
+
+  /** A row that runs off the table goes on at its start. */
+  gatherRow(buckets: Buckets, firstCell: number, length: number, region: Convex): void {
+    const { firstBucket, bucketCount } = this;
+    const from = firstCell & (bucketCount - 1);
+    const to = from + length;
+    buckets.gather(firstBucket + from, firstBucket + Math.min(to, bucketCount), region);
+    if (to > bucketCount) buckets.gather(firstBucket, firstBucket + to - bucketCount, region);
   }
 
   /** Cells any smaller would be lost in the rounding of their coordinates. */

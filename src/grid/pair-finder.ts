@@ -15,13 +15,15 @@ const RUN = 2048;
 /** What it costs a small body to look at its few cells among the large ones, in box tests. */
 const UPWARD_COST = 24;
 
+// The rows of neighbours that come after a cell: the rest of its own, the next, and in 3D three in the next layer.
+const FLAT_ROWS = 2;
+const SOLID_ROWS = 5;
+
 const box = /* @__PURE__ */ new Convex();
-/** From a cell to the first of the three neighbours in each row that comes after its own. */
-const rowOffsets = /* @__PURE__ */ new Int32Array(5);
 
 /** Finds each pair of bodies whose bounding boxes meet, once. */
 export class PairFinder {
-  #candidates: Int32Array = new Int32Array(64);
+  #candidates: Int32Array = new Int32Array(2 * RUN);
   #end = 0;
 
   find(cells: BodyCells, sink: CandidateSink): void {
@@ -44,91 +46,132 @@ export class PairFinder {
     this.#end = 0;
   }
 
+  /** Tests each entry against the half of its neighbours that comes after it. */
   #findWithin(cells: BodyCells, level: Level, sink: CandidateSink): void {
-    const { firstBucket, bucketCount, rowStep, layerStep } = level;
     const { buckets } = cells;
-    rowOffsets[1] = rowStep - 1;
-    rowOffsets[2] = layerStep - rowStep - 1;
-    rowOffsets[3] = layerStep - 1;
-    rowOffsets[4] = layerStep + rowStep - 1;
-    const end = buckets.starts[firstBucket + bucketCount];
-    for (let entry = buckets.starts[firstBucket]; entry < end; ) {
-      entry = this.#findRun(buckets, level, entry);
-      this.#flush(cells, sink);
+    const first = buckets.starts[level.firstBucket];
+    const last = first + level.count;
+    for (let entry = first; entry < last; ) {
+      entry = level.solid
+        ? this.#findSolidRun(buckets, level, entry, last)
+        : this.#findFlatRun(buckets, level, entry, last);
+      if (entry < last) this.#findAround(buckets, level, entry++);
+      if (this.#end >= RUN) this.#flush(cells, sink);
     }
   }
 
   /**
-   * Tests entries from `first` on against the half of their neighbours that comes after them, until it has a run
-   * of candidates. Returns the next entry.
+   * The common case, with nothing in its loop that calls or grows. It returns the first entry that it cannot take:
+   * one whose neighbours run off the table of buckets or might not fit among the candidates.
    */
-  #findRun(buckets: Buckets, level: Level, first: number): number {
-    const { starts, keys, boxes } = buckets;
-    const { firstBucket, bucketCount, solid, count } = level;
-    const dimensions = solid ? 3 : 2;
-    const rows = solid ? 5 : 2;
-    const last = starts[firstBucket + bucketCount];
-    let candidates = this.#candidates;
+  #findFlatRun({ starts, boxes }: Buckets, level: Level, first: number, last: number): number {
+    const { rowStep } = level;
+    const lastKey = level.firstBucket + level.bucketCount - rowStep - 2;
+    const candidates = this.#candidates;
     let end = this.#end;
     let entry = first;
-    for (; entry < last && end < RUN; entry++) {
-      const cell = keys[entry] - firstBucket;
-      const at = 2 * dimensions * entry;
+    for (; entry < last; entry++) {
+      const at = entry << 2;
+      const key = level.keyAt(boxes, at);
+      if (key > lastKey) break;
+      const rowEnd = starts[key + 2];
+      const gap = starts[key + rowStep - 1] - rowEnd;
+      const to = starts[key + rowStep + 2] - gap;
+      if (end + 2 * (to - entry) > 2 * RUN) break;
       const minX = boxes[at];
       const minY = boxes[at + 1];
-      const maxX = boxes[at + dimensions];
-      const maxY = boxes[at + dimensions + 1];
-      for (let row = 0; row < rows; row++) {
-        const left = (cell + rowOffsets[row]) & (bucketCount - 1);
-        const right = left + (row === 0 ? 2 : 3);
-        const from = row === 0 ? entry + 1 : starts[firstBucket + left];
-        // A row that runs off the table goes on at its start.
-        const to =
-          right > bucketCount ? starts[firstBucket + right - bucketCount] + count : starts[firstBucket + right];
-        if (end + 2 * (to - from) > candidates.length) candidates = withRoom(candidates, end + 2 * (to - from));
-        for (let next = from; next < to; next++) {
-          const other = next < last ? next : next - count;
-          const min = 2 * dimensions * other;
-          const max = min + dimensions;
-          let meets = +(boxes[min] <= maxX) & +(boxes[max] >= minX);
-          meets &= +(boxes[min + 1] <= maxY) & +(boxes[max + 1] >= minY);
-          if (solid) meets &= +(boxes[min + 2] <= boxes[at + 5]) & +(boxes[max + 2] >= boxes[at + 2]);
-          candidates[end] = entry;
-          candidates[end + 1] = other;
-          end += 2 * meets;
-        }
+      const maxX = boxes[at + 2];
+      const maxY = boxes[at + 3];
+      // One loop takes both rows, jumping the gap by arithmetic: the end of a loop is a costly guess.
+      for (let next = entry + 1; next < to; next++) {
+        const other = next + (gap & ((rowEnd - 1 - next) >> 31));
+        const o = other << 2;
+        candidates[end] = entry;
+        candidates[end + 1] = other;
+        end += (+(boxes[o] <= maxX) & +(boxes[o + 1] <= maxY) & +(boxes[o + 2] >= minX) & +(boxes[o + 3] >= minY)) << 1;
       }
     }
-    this.#candidates = candidates;
     this.#end = end;
     return entry;
+  }
+
+  /** As `#findFlatRun`. */
+  #findSolidRun({ starts, boxes }: Buckets, level: Level, first: number, last: number): number {
+    const { rowStep, layerStep } = level;
+    const lastKey = level.firstBucket + level.bucketCount - layerStep - rowStep - 2;
+    const candidates = this.#candidates;
+    let end = this.#end;
+    for (let entry = first; entry < last; entry++) {
+      const at = 6 * entry;
+      const key = level.keyAt(boxes, at);
+      if (key > lastKey) return entry;
+      for (let row = 0; row < SOLID_ROWS; row++) {
+        const middle = key + rowOffset(level, row);
+        const from = row === 0 ? entry + 1 : starts[middle - 1];
+        const to = starts[middle + 2];
+        if (end + 2 * (to - from) > 2 * RUN) return entry;
+        for (let other = from; other < to; other++) {
+          const o = 6 * other;
+          const below =
+            +(boxes[o] <= boxes[at + 3]) & +(boxes[o + 1] <= boxes[at + 4]) & +(boxes[o + 2] <= boxes[at + 5]);
+          const above =
+            +(boxes[o + 3] >= boxes[at]) & +(boxes[o + 4] >= boxes[at + 1]) & +(boxes[o + 5] >= boxes[at + 2]);
+          candidates[end] = entry;
+          candidates[end + 1] = other;
+          end += (below & above) << 1;
+        }
+      }
+      this.#end = end;
+    }
+    return last;
+  }
+
+  /** The general case, for one entry. */
+  #findAround(buckets: Buckets, level: Level, entry: number): void {
+    const { starts, boxes } = buckets;
+    const { firstBucket, solid } = level;
+    const dimensions = solid ? 3 : 2;
+    const cell = level.keyAt(boxes, 2 * dimensions * entry) - firstBucket;
+    loadBox(boxes, entry, dimensions, box);
+    buckets.foundCount = 0;
+    buckets.gatherEntries(entry + 1, starts[firstBucket + cell + 1], box);
+    level.gatherRow(buckets, cell + 1, 1, box);
+    for (let row = 1; row < (solid ? SOLID_ROWS : FLAT_ROWS); row++) {
+      level.gatherRow(buckets, cell + rowOffset(level, row) - 1, 3, box);
+    }
+    this.#pairWithFound(buckets, entry);
+  }
+
+  #pairWithFound({ found, foundCount }: Buckets, entry: number): void {
+    let end = this.#end;
+    this.#candidates = withRoom(this.#candidates, end + 2 * foundCount);
+    const candidates = this.#candidates;
+    for (let i = 0; i < foundCount; i++) {
+      candidates[end++] = entry;
+      candidates[end++] = found[i];
+    }
+    this.#end = end;
   }
 
   /** Each body of `askers` queries the cells of `level`. */
   #findAcross(cells: BodyCells, askers: Level, level: Level, sink: CandidateSink): void {
     const { buckets } = cells;
-    const { starts, boxes, slots, found } = buckets;
+    const { starts, boxes } = buckets;
     const first = starts[askers.firstBucket];
     for (let entry = first; entry < first + askers.count; entry++) {
-      if (slots[entry] < 0) continue;
       loadBox(boxes, entry, cells.list.dimensions, box);
       if (level.cover(box) === 0) continue;
       buckets.foundCount = 0;
       level.gather(buckets, box);
-      const { foundCount } = buckets;
-      let end = this.#end;
-      if (end + 2 * foundCount > this.#candidates.length) {
-        this.#candidates = withRoom(this.#candidates, end + 2 * foundCount);
-      }
-      const candidates = this.#candidates;
-      for (let i = 0; i < foundCount; i++) {
-        candidates[end++] = entry;
-        candidates[end++] = found[i];
-      }
-      this.#end = end;
-      if (end >= RUN) this.#flush(cells, sink);
+      this.#pairWithFound(buckets, entry);
+      if (this.#end >= RUN) this.#flush(cells, sink);
     }
   }
+}
+
+/** From a cell to the middle of one of its rows of neighbours. */
+function rowOffset({ rowStep, layerStep }: Level, row: number): number {
+  return row < FLAT_ROWS ? row * rowStep : layerStep + (row - 3) * rowStep;
 }
 
 /** Whether the large bodies should look for the small ones, rather than the other way round. */

@@ -1,14 +1,13 @@
 import { BOX, Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
+import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BoxList, copyBox, saveBox } from "./body-boxes.js";
 import { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
 import type { CandidateSink, PairFinder } from "./pair-finder.js";
 import type { PairTest } from "./pair-test.js";
-
-const MAX_PERIODS = 64;
 
 // The bounds, by axis.
 const low = /* @__PURE__ */ new Float64Array(3);
@@ -71,25 +70,19 @@ export class SeamPairs implements CandidateSink {
     const { dimensions, boxes } = store;
     let inside = true;
     for (let axis = 0, at = 2 * dimensions * slot; axis < dimensions; axis++, at++) {
-      inside &&= periods[axis] === 0 || (boxes[at] >= low[axis] && boxes[at + dimensions] <= high[axis]);
+      inside &&= low[axis] === high[axis] || (boxes[at] >= low[axis] && boxes[at + dimensions] <= high[axis]);
     }
     if (inside) return true;
 
     store.load(slot, body);
     saveBox(core, 0, 3, body);
     const slack = body.tolerance();
-    let tooLong = false;
     for (let axis = 0; axis < dimensions; axis++) {
-      if (periods[axis] === 0) continue;
       const min = core[axis] - body.radius;
       const max = core[3 + axis] + body.radius;
-      if (!reachesInto(min, max, low[axis], high[axis], slack)) return false;
-      tooLong ||= body.kind !== BOX && max - min > MAX_PERIODS * periods[axis];
+      if (low[axis] < high[axis] && !reachesInto(min, max, low[axis], high[axis], slack)) return false;
     }
-    if (!tooLong) return true;
-    throw new RangeError(
-      `Body ${store.ids[slot] >>> 0} spans more than ${MAX_PERIODS} periods of options.wrap; make it smaller, or a box.`,
-    );
+    return true;
   }
 
   #cut(slot: number): void {
@@ -194,9 +187,9 @@ function overlapsAnyImage(test: PairTest): boolean {
   return false;
 }
 
-/** The whole periods in `length`. */
+/** The whole periods in `length`. As under `wrapAround`, an overhang is followed only so far. */
 function laps(length: number, axis: number): number {
-  return periods[axis] === 0 ? 0 : Math.floor(length / periods[axis]);
+  return periods[axis] === 0 ? 0 : Math.min(Math.floor(length / periods[axis]), MAX_PERIODS + 1);
 }
 
 /** A box two periods wide covers all that a wider one does, the seam included. */

@@ -1,10 +1,11 @@
 import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { overlaps } from "../geometry/overlap.js";
 import { QueryShape } from "../geometry/query-shape.js";
+import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
 import type { CandidateSink } from "./pair-finder.js";
-import type { Pairs } from "./pairs.js";
+import { FIRST, type Pairs } from "./pairs.js";
 
 /** One call of `pairs`: its options, and the test of candidates by layers and true shapes. */
 export class PairTest implements CandidateSink {
@@ -18,47 +19,80 @@ export class PairTest implements CandidateSink {
   readonly query = new QueryShape();
   readonly item = new Convex();
 
+  /** Boxes that overlap by more than any tolerance in the world, a negative gap, need no closer look. */
+  #certainGap = 0;
+
   constructor(store: BodyStore) {
     this.store = store;
     this.query.flat = store.dimensions === 2;
   }
 
   take(cells: BodyCells, candidates: Int32Array, end: number): void {
-    const { boxes, ids, slots } = cells.buckets;
-    const { dimensions, kinds, shapedCount } = this.store;
-    const { masked } = this;
-    const out = this.out as Pairs;
-    const clearly = -RELATIVE_TOLERANCE * largestCoordinate(cells);
+    const { slots } = cells.buckets;
+    const { kinds } = this.store;
+    const plain = !this.masked && this.store.shapedCount === 0;
+    this.#certainGap = -RELATIVE_TOLERANCE * largestCoordinate(cells);
+    const left = plain ? this.#takeCertain(cells.buckets, candidates, end) : end;
+    for (let i = 0; i < left; i += 2) {
+      const a = slots[candidates[i]];
+      const b = slots[candidates[i + 1]];
+      if (!this.wants(a, b)) continue;
+      if (
+        !(
+          kinds[a] === BOX &&
+          kinds[b] === BOX &&
+          this.#isCertain(cells.buckets.boxes, candidates[i], candidates[i + 1])
+        )
+      ) {
+        this.load(a, b);
+        if (!this.overlapsItem(this.item)) continue;
+      }
+      this.add(a, b);
+    }
+  }
 
+  /** Lists the boxes that plainly overlap and moves the other candidates to the front. Returns where those end. */
+  #takeCertain({ boxes, ids }: Buckets, candidates: Int32Array, end: number): number {
+    const out = this.out as Pairs;
+    const words = out.reservePairs(end >> 1);
+    if (words === undefined) return end;
+    const first = FIRST;
+    let at = 2 * out.length;
+    let left = 0;
     for (let i = 0; i < end; i += 2) {
       const a = candidates[i];
       const b = candidates[i + 1];
-      if (masked && !this.wants(slots[a], slots[b])) continue;
-      // Boxes that overlap by more than any tolerance in this world need no closer look.
-      const minA = 2 * dimensions * a;
-      const minB = 2 * dimensions * b;
-      const maxA = minA + dimensions;
-      const maxB = minB + dimensions;
-      const certain =
-        (shapedCount === 0 || (kinds[slots[a]] === BOX && kinds[slots[b]] === BOX)) &&
-        boxes[minA] - boxes[maxB] < clearly &&
-        boxes[minB] - boxes[maxA] < clearly &&
-        boxes[minA + 1] - boxes[maxB + 1] < clearly &&
-        boxes[minB + 1] - boxes[maxA + 1] < clearly &&
-        (dimensions === 2 ||
-          (boxes[minA + 2] - boxes[maxB + 2] < clearly && boxes[minB + 2] - boxes[maxA + 2] < clearly));
-      if (!certain) {
-        this.load(slots[a], slots[b]);
-        if (!this.overlapsItem(this.item)) continue;
-      }
-      if (masked) {
-        this.add(slots[a], slots[b]);
+      if (this.#isCertain(boxes, a, b)) {
+        // Each id goes straight to its side: a branch on their order would be wrong half the time.
+        const side = first ^ +(ids[a] >>> 0 > ids[b] >>> 0);
+        words[at + side] = ids[a];
+        words[at + (side ^ 1)] = ids[b];
+        at += 2;
       } else {
-        // Swaps without a branch, which would be wrong half the time.
-        const swap = (ids[a] ^ ids[b]) & -(ids[a] >>> 0 > ids[b] >>> 0);
-        out.addPair(ids[a] ^ swap, ids[b] ^ swap);
+        candidates[left++] = a;
+        candidates[left++] = b;
       }
     }
+    out.endPairsAt(at >> 1);
+    return left;
+  }
+
+  #isCertain(boxes: Float64Array, first: number, second: number): boolean {
+    const gap = this.#certainGap;
+    if (this.query.flat) {
+      const a = first << 2;
+      const b = second << 2;
+      return (
+        boxes[a] - boxes[b + 2] < gap &&
+        boxes[b] - boxes[a + 2] < gap &&
+        boxes[a + 1] - boxes[b + 3] < gap &&
+        boxes[b + 1] - boxes[a + 3] < gap
+      );
+    }
+    for (let a = 6 * first, b = 6 * second, end = a + 3; a < end; a++, b++) {
+      if (!(boxes[a] - boxes[b + 3] < gap && boxes[b] - boxes[a + 3] < gap)) return false;
+    }
+    return true;
   }
 
   /** Whether the masks allow these slots, either way round. */

@@ -3,10 +3,9 @@ import { withRoom } from "../internal/arrays.js";
 /** 2^24. */
 const MAX_PAIRS = 16_777_216;
 const PAIR_STRIDE = 2;
-const MIN_PAIRS = 16;
 
 /** The first id is the high half of a 64-bit word, so that sorting the words sorts the pairs. */
-const FIRST = /* @__PURE__ */ highHalf();
+export const FIRST = /* @__PURE__ */ highHalf();
 
 function highHalf(): number {
   return new Uint32Array(BigUint64Array.of(1n).buffer)[0];
@@ -46,9 +45,19 @@ export class Pairs implements Iterable<[number, number]> {
     for (let i = 0; i < this.length; i++) yield [this.firstAt(i), this.secondAt(i)];
   }
 
+  /**
+   * Makes room for `count` more pairs and returns the array to write them in, unless they might pass the limit.
+   * @internal
+   */
+  reservePairs(count: number): Uint32Array | undefined {
+    if (this.#length + count > MAX_PAIRS) return undefined;
+    this.#ids = withRoom(this.#ids, (this.#length + count) * PAIR_STRIDE);
+    return this.#ids;
+  }
+
   /** @internal */
-  clearPairs(): void {
-    this.#length = 0;
+  endPairsAt(length: number): void {
+    this.#length = length;
   }
 
   /**
@@ -56,11 +65,14 @@ export class Pairs implements Iterable<[number, number]> {
    * @internal
    */
   addPair(first: number, second: number): void {
-    const at = this.#length * PAIR_STRIDE;
-    if (at === this.#ids.length) this.#grow();
-    this.#ids[at + FIRST] = first;
-    this.#ids[at + 1 - FIRST] = second;
-    this.#length++;
+    const ids = this.reservePairs(1);
+    if (ids === undefined) {
+      this.#length = 0;
+      throw new RangeError(`A list holds at most ${MAX_PAIRS} pairs; spread the bodies out, or use options.between.`);
+    }
+    const at = this.#length++ * PAIR_STRIDE;
+    ids[at + FIRST] = first;
+    ids[at + 1 - FIRST] = second;
   }
 
   #placeOf(i: number): number {
@@ -68,14 +80,5 @@ export class Pairs implements Iterable<[number, number]> {
       throw new RangeError(`i must be an index into a list of ${this.#length}, but is ${String(i)}.`);
     }
     return i * PAIR_STRIDE;
-  }
-
-  #grow(): void {
-    if (this.#length === MAX_PAIRS) {
-      this.#length = 0;
-      throw new RangeError(`A list holds at most ${MAX_PAIRS} pairs; spread the bodies out, or use options.between.`);
-    }
-    // Doubling meets the limit exactly.
-    this.#ids = withRoom(this.#ids, Math.max(this.#length + 1, MIN_PAIRS) * PAIR_STRIDE);
   }
 }

@@ -1,0 +1,115 @@
+import { BodyGrid } from "partitia";
+import { expect, test } from "vitest";
+import { Random } from "../support/random.js";
+import {
+  ascending,
+  boxesOverlap,
+  boxOf,
+  type Corners,
+  idsOf,
+  LAYOUTS,
+  Mirror,
+  overlapIds,
+  ROUNDS,
+  vecOf,
+} from "./body-worlds.js";
+
+function distanceTo({ min, max }: Corners, point: number[]) {
+  const gaps = point.map((value, axis) => Math.max(min[axis] - value, 0, value - max[axis]));
+  return Math.sqrt(gaps.reduce((sum, gap) => sum + gap * gap, 0));
+}
+
+function checkQueries(mirror: Mirror) {
+  const { grid, random } = mirror;
+  const bodies = [...mirror.boxes];
+  const [a, b] = [mirror.draw(), mirror.draw()];
+  const wide = {
+    min: a.min.map((min, i) => Math.min(min, b.min[i])),
+    max: a.max.map((max, i) => Math.max(max, b.max[i])),
+  };
+  // The tolerance of a wide box would hide the smallest bodies at its edges.
+  for (const region of mirror.layout.includes("1e6") ? [a, b] : [a, wide]) {
+    const expected = bodies.filter(([, box]) => boxesOverlap(box, region)).map(([id]) => id);
+    expect(overlapIds(grid, boxOf(region))).toEqual(ascending(expected));
+  }
+
+  const point = random.chance(0.7) ? a.min : a.min.map((value) => 5 * value + 100);
+  const ranked = bodies.map(([id, box]) => [distanceTo(box, point), id]).sort((p, q) => p[0] - q[0] || p[1] - q[1]);
+  const count = random.pick([1, 8, 32, 50]);
+  const maxDistance = random.pick([Infinity, Infinity, ranked[5]?.[0]]) ?? 1;
+  const nearest = ranked.filter(([distance]) => distance <= maxDistance).slice(0, count);
+  for (const filter of [undefined, () => true]) {
+    expect(idsOf(grid.nearest(vecOf(point), { count, maxDistance, filter }))).toEqual(nearest.map(([, id]) => id));
+  }
+}
+
+test.each(LAYOUTS)("$dimensions D boxes $layout agree with the brute force through churn", ({ layout, dimensions }) => {
+  const random = new Random(dimensions);
+  for (const cellSize of [undefined, 1]) {
+    const mirror = new Mirror(new BodyGrid({ dimensions, cellSize }), layout, random);
+    const { grid, boxes } = mirror;
+    for (const [edits, deleting] of ROUNDS) {
+      mirror.churn(edits, deleting);
+      expect(grid.size).toBe(boxes.size);
+      for (let i = 0; i < 4; i++) checkQueries(mirror);
+
+      const fresh = new BodyGrid({ dimensions });
+      for (const [id, box] of boxes) fresh.set(id, boxOf(box));
+      const ray = { origin: vecOf(mirror.draw().min), direction: { x: 0, y: random.pick([-1, 1]), z: 0 } };
+      expect(idsOf(grid.raycastAll(ray))).toEqual(idsOf(fresh.raycastAll(ray)));
+      expect(grid.bounds()).toEqual(fresh.bounds());
+    }
+    for (const [id, box] of boxes) expect(grid.get(id)).toEqual(boxOf(box));
+  }
+});
+
+test("a query after every edit sees that edit, as a crowd drifts away and swells", () => {
+  const random = new Random(5);
+  const grid = new BodyGrid({ dimensions: 2 });
+  for (let step = 0; step < 20_000; step++) {
+    const id = random.int(0, 4999);
+    const size = 1 + step / 2000;
+    const [x, y] = [step / 10 + random.float(0, 300), random.float(0, 300)];
+    grid.set(id, { x, y, width: size, height: size });
+    const point = { x: x + size * 0.99, y: y + size * 0.99 };
+    const found = step % 2 ? grid.overlapPoint(point) : grid.nearest(point, { count: 32 });
+    if (!idsOf(found).includes(id)) expect.fail(`step ${step} lost body ${id}`);
+  }
+});
+
+/** The bytes of every typed array made while `run` runs. */
+function bytesAllocatedBy(run: () => void) {
+  const originals = { Int32Array, Float64Array };
+  let bytes = 0;
+  const construct = (target: new (length: number) => ArrayBufferView, [length]: number[]) => {
+    const array = new target(length);
+    bytes += array.byteLength;
+    return array;
+  };
+  Object.assign(globalThis, {
+    Int32Array: new Proxy(Int32Array, { construct }),
+    Float64Array: new Proxy(Float64Array, { construct }),
+  });
+  try {
+    run();
+  } finally {
+    Object.assign(globalThis, originals);
+  }
+  return bytes;
+}
+
+test("steady churn under ever new ids stops allocating arrays", () => {
+  const random = new Random(6);
+  const grid = new BodyGrid({ dimensions: 2 });
+  let next = 0;
+  const live = () => {
+    for (let i = 0; i < 20_000; i++, next++) {
+      grid.set(next, { x: random.float(0, 99), y: random.float(0, 99), radius: 1 });
+      if (next >= 1500) grid.delete(next - 1500);
+      if (i % 50 === 0)
+        grid.raycast({ origin: { x: 0, y: 0 }, direction: { x: 1, y: 1 } }, { maxDistance: i % 100 ? 1 : Infinity });
+    }
+  };
+  expect(bytesAllocatedBy(live)).toBeGreaterThan(100_000);
+  expect(bytesAllocatedBy(live)).toBe(0);
+});

@@ -1,0 +1,153 @@
+import { BodyGrid, Matches, Pairs, type Shape, WrapBounds } from "partitia";
+import { describe, expect, test } from "vitest";
+import { boundsOf, fromShape, moved } from "../support/brute/convex.js";
+import { signedDistance } from "../support/brute/distance.js";
+import { Random } from "../support/random.js";
+import { boxesOverlap, LAYOUTS, Mirror, ROUNDS, square, vecOf } from "./body-worlds.js";
+
+const listed = (pairs: Pairs) => [...pairs.sort()];
+
+function bruteForce<Body>(bodies: Map<number, Body>, overlap: (a: Body, b: Body) => boolean) {
+  const sorted = [...bodies].sort(([a], [b]) => a - b);
+  const pairs: number[][] = [];
+  for (let i = 0; i < sorted.length; i++) {
+    for (let j = i + 1; j < sorted.length; j++) {
+      if (overlap(sorted[i][1], sorted[j][1])) pairs.push([sorted[i][0], sorted[j][0]]);
+    }
+  }
+  return pairs;
+}
+
+function gridOf(...shapes: Shape[]) {
+  const grid = new BodyGrid({ dimensions: 2 });
+  for (const [id, shape] of shapes.entries()) grid.set(id, shape);
+  return grid;
+}
+
+test.each(LAYOUTS)("pairs of $dimensions D boxes $layout agree with the brute force", ({ layout, dimensions }) => {
+  const out = new Pairs();
+  for (const cellSize of [undefined, 3]) {
+    const mirror = new Mirror(new BodyGrid({ dimensions, cellSize }), layout, new Random(10 + dimensions));
+    for (const [edits, deleting] of ROUNDS) {
+      mirror.churn(edits, deleting);
+      expect(listed(mirror.grid.pairs(undefined, out)).join(" ")).toBe(
+        bruteForce(mirror.boxes, boxesOverlap).join(" "),
+      );
+    }
+  }
+});
+
+describe.each([2, 3] as const)("shapes in %iD", (dimensions) => {
+  const AXES = (["x", "y", "z"] as const).slice(0, dimensions);
+  const BOX = {
+    min: { x: -3, y: 1, z: dimensions === 3 ? 0 : undefined },
+    max: { x: 7, y: 9, z: dimensions === 3 ? 6 : undefined },
+  };
+
+  function drawShape(random: Random): Shape {
+    const size = random.chance(0.08) ? 11 : 1.5;
+    const center = [random.float(-5, 9), random.float(-1, 11), random.float(-1, 7)].slice(0, dimensions);
+    const near = (low: number, high: number) => vecOf(center.map((value) => value + size * random.float(low, high)));
+    const kind = random.int(0, dimensions === 2 ? 3 : 2);
+    if (kind === 0) return { min: near(-1, 0), max: near(0, 1) };
+    if (kind === 1) return { center: vecOf(center), radius: size * random.float(0.1, 0.5) };
+    if (kind === 2) return { start: near(-1, 1), end: near(-1, 1), radius: random.float(0.05, 0.4) };
+    return { points: [near(-1, 1), near(-1, 1), near(-1, 1)] };
+  }
+
+  function world(seed: number) {
+    const random = new Random(seed);
+    const grid = new BodyGrid({ dimensions });
+    const bodies = new Map();
+    for (let i = 0; i < 50; i++) {
+      const [id, shape, layers] = [random.uint32(), drawShape(random), random.int(0, 3)];
+      grid.set(id, shape, { layers });
+      const convex = fromShape(dimensions, shape);
+      bodies.set(id, { convex, layers, ...boundsOf(convex) });
+    }
+    return { grid, bodies };
+  }
+
+  test.each([[], ["x"], ["y"], AXES].map((axes) => [axes]))("pair by their true outlines, wrapping on %j", (axes) => {
+    for (let seed = 0; seed < 3; seed++) {
+      const { grid, bodies } = world(seed);
+      const wrap = axes.length > 0 ? new WrapBounds(BOX, { axes }) : undefined;
+      for (const [id, { min, max }] of bodies) {
+        if (wrap && AXES.some((axis) => max[axis] <= wrap.min[axis] || min[axis] >= wrap.max[axis])) bodies.delete(id);
+      }
+      const expected = bruteForce(bodies, (a, b) => {
+        const [xs, ys, zs = [0]] = AXES.map((axis) =>
+          (wrap && axes.includes(axis)
+            ? [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((laps) => laps * (wrap.max[axis] - wrap.min[axis]))
+            : [0]
+          ).filter((shift) => b.min[axis] + shift < a.max[axis] && b.max[axis] + shift > a.min[axis]),
+        );
+        return xs.some((x) =>
+          ys.some((y) => zs.some((z) => signedDistance(a.convex, moved(b.convex, { x, y, z })) < 0)),
+        );
+      });
+      expect(expected.length).toBeGreaterThan(10);
+      expect(listed(grid.pairs({ wrap }))).toEqual(expected);
+
+      const fits = ([a, b]: number[]) => bodies.get(a).layers & 1 && bodies.get(b).layers & 2;
+      const between = expected.map((pair) => (fits(pair) ? pair : [pair[1], pair[0]])).filter(fits);
+      expect(listed(grid.pairs({ wrap, between: [1, 2] }))).toEqual(between.sort((p, q) => p[0] - q[0] || p[1] - q[1]));
+    }
+  });
+});
+
+describe("across a seam", () => {
+  const wrap = new WrapBounds(square(0, 100));
+  const span = (from: number, to: number) => ({ min: { x: from, y: 5 }, max: { x: to, y: 6 } });
+
+  test.each([
+    ["overhanging", span(98, 102), span(1, 3), 1],
+    ["both overhanging", span(98, 102), span(-1, 1), 1],
+    ["meeting at both ends", span(60, 130), span(20, 70), 1],
+    ["touching", span(98, 100), span(0, 2), 0],
+    ["touching from outside the bounds", span(100, 102), span(1, 3), 0],
+    ["a box of many periods", span(-1e12, 1e12), span(40, 41), 1],
+    ["a circle of many periods", { x: 0, y: 0, radius: 1e9 }, span(40, 41), 1],
+    ["a wall without thickness on the seam", span(100, 100), span(-1, 1), 1],
+    ["a corner", square(99, 101), square(0, 0.5), 1],
+  ])("%s", (_, a, b, count) => {
+    expect(gridOf(a, b).pairs({ wrap }).length).toBe(count);
+    expect(gridOf(b, a).pairs({ wrap }).length).toBe(count);
+  });
+});
+
+test("an overlap within the tolerance is a touch, at any scale", () => {
+  for (const scale of [1e-6, 1, 1e6]) {
+    const count = (depth: number) =>
+      gridOf(square(0, scale), square(scale * (1 - depth), 2 * scale), square(1e12, 2e12)).pairs().length;
+    expect([count(0), count(1e-13), count(1e-11)]).toEqual([0, 0, 1]);
+  }
+});
+
+test("many points at one place make no pairs and no long search", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  grid.setBoxes(new Float32Array(4 * 500_000));
+  expect(grid.pairs().length).toBe(0);
+});
+
+test("a list stops at 2^24 pairs, and can be used again", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  const out = new Pairs();
+  grid.setBoxes(Float32Array.from({ length: 4 * 5794 }, (_, i) => (i >> 1) & 1));
+  expect(() => grid.pairs(undefined, out)).toThrow(/at most 16777216 pairs/);
+  expect(out.length).toBe(0);
+  expect(listed(gridOf(square(0, 2), square(1, 3)).pairs(undefined, out))).toEqual([[0, 1]]);
+});
+
+test("bad input names the argument and leaves the list as it was", () => {
+  const grid = gridOf(square(0, 2), square(1, 3));
+  const out = grid.pairs();
+  expect(() => grid.pairs(null as never, out)).toThrow(/options must/);
+  expect(() => grid.pairs({ between: [1] as never }, out)).toThrow(/options.between must/);
+  expect(() => grid.pairs({ between: [1, 0.5] }, out)).toThrow(/options.between\[1\]/);
+  expect(() => grid.pairs({ wrap: square(0, 9) as never }, out)).toThrow(/options.wrap/);
+  expect(() => grid.pairs({ wrap: WrapBounds.centered({ x: 1, y: 1, z: 1 }) }, out)).toThrow(/dimensions/);
+  expect(() => grid.pairs(undefined, new Matches() as never)).toThrow(/out must/);
+  for (const i of [-1, 0.5, 1]) expect(() => out.secondAt(i)).toThrow(RangeError);
+  expect([out.length, out.firstAt(0), out.secondAt(0)]).toEqual([1, 0, 1]);
+});
