@@ -27,27 +27,28 @@ const { half } = model;
 const triangles = new BspTree(model);
 
 // Voxels: every cell that a triangle enters.
-const voxels = new VoxelStore({ voxelSize: 1.5 });
+const voxels = new VoxelStore({ voxelSize: 1.25 });
 const matches = new Matches();
 for (const { x, y, z } of cellsOverModel(voxels.voxelSize)) {
   if (triangles.overlap(voxels.cellBox(x, y, z), undefined, matches).length > 0) voxels.set(x, y, z, 1);
 }
 
-// Bodies: beads on the surface, wherever there is still room for one.
+// Bodies: a bead on the surface by each voxel, wherever there is still room for one.
 const bodies = new BodyGrid({ dimensions: 3 });
 const hits = new Hits();
-for (const cell of cellsOverModel(1)) {
-  const [surface] = triangles.nearest(cell, { maxDistance: 1 }, hits);
-  if (!surface || bodies.overlap({ center: surface.point, radius: 0.6 }, undefined, matches).length > 0) continue;
+for (const { cell } of voxels.overlap({ center: { x: 0, y: 0, z: 0 }, radius: 100 }).sort()) {
+  const [surface] = triangles.nearest(voxels.cellBox(cell.x, cell.y, cell.z).min, undefined, hits);
+  if (bodies.overlap({ center: surface.point, radius: 0.6 }, undefined, matches).length > 0) continue;
   bodies.set(bodies.size, { center: surface.point, radius: 1.5 });
 }
 
 // Tiles: a slice through the middle, in 2D.
 const tiles = new TileGrid({ tileSize: 1 });
-for (const { x, y, z } of cellsOverModel(1)) {
-  if (z !== 0) continue;
-  const slab = { min: { x, y, z: -4 }, max: { x: x + 1, y: y + 1, z: 4 } };
-  if (triangles.overlap(slab, undefined, matches).length > 0) tiles.set(x, y, 1);
+for (let y = -50; y < 50; y++) {
+  for (let x = -50; x < 50; x++) {
+    const slab = { min: { x, y, z: -4 }, max: { x: x + 1, y: y + 1, z: 4 } };
+    if (triangles.overlap(slab, undefined, matches).length > 0) tiles.set(x, y, 1);
+  }
 }
 
 // A looping track of all three, which moves past a player who stays at the origin.
@@ -64,7 +65,7 @@ const track = new SegmentStream<SpatialQuery>({
 track.advance(4.5 * segmentLength);
 
 // A map that wraps around, so that the one model shows again in every direction.
-const map = WrapBounds.centered({ x: 2 * half.x + 30, y: 200, z: 2 * half.z + 50 }, { axes: ["x", "z"] });
+const map = WrapBounds.centered({ x: 2 * half.x + 50, y: 200, z: 2 * half.z + 80 }, { axes: ["x", "z"] });
 const wrapped = wrapAround(triangles, map);
 
 /** The six queries at a given `x`. Nothing here knows which structure it asks; a 2D one ignores `z`. */
@@ -75,10 +76,10 @@ function queriesOf(world: SpatialQuery) {
   const down = { x: 0, y: -120, z: 0 };
   return {
     overlapPoint: (x: number) => world.overlapPoint(middle(x), undefined, matches),
-    overlap: (x: number) => world.overlap({ center: middle(x), radius: 5 }, undefined, matches),
+    overlap: (x: number) => world.overlap({ center: middle(x), radius: 3 }, undefined, matches),
     raycast: (x: number) => world.raycast({ origin: above(x), direction: down }, undefined, hit),
     raycastAll: (x: number) => world.raycastAll({ origin: above(x), direction: down }, undefined, hits),
-    sweep: (x: number) => world.sweep({ center: above(x), radius: 3 }, down, undefined, hit),
+    sweep: (x: number) => world.sweep({ center: above(x), radius: 1 }, down, undefined, hit),
     nearest: (x: number) => world.nearest(above(x), undefined, hits).at(0, hit),
   };
 }

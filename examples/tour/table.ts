@@ -2,7 +2,8 @@ import type { Hit, Hits, Matches, SpatialQuery } from "partitia";
 
 type Query = (x: number) => Matches | Hits | Hit | null;
 
-const MILLISECONDS_PER_RATE = 100;
+const BURSTS = 12;
+const BURST_MILLISECONDS = 10;
 
 /** For each world and query: the answer at x = 0, and below it the rate while x crosses the model. */
 export function printTable(
@@ -27,12 +28,16 @@ function answerOf(query: Query): string {
   return "length" in answer ? `${answer.length} found` : `${answer.distance.toFixed(2)} away`;
 }
 
+/** The best of several bursts, since the first ones run before the code is compiled. */
 function rateOf(query: Query): string {
-  const start = performance.now();
-  let count = 0;
-  while (performance.now() - start < MILLISECONDS_PER_RATE) {
-    for (let x = -49.5; x < 50; x++, count++) query(x);
+  let best = 0;
+  for (let burst = 0; burst < BURSTS; burst++) {
+    const start = performance.now();
+    let count = 0;
+    while (performance.now() - start < BURST_MILLISECONDS) {
+      for (let x = -49.5; x < 50; x++, count++) query(x);
+    }
+    best = Math.max(best, (1000 * count) / (performance.now() - start));
   }
-  const perSecond = (1000 * count) / (performance.now() - start);
-  return `${perSecond.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 2 })}/s`;
+  return `${best.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 2 })}/s`;
 }
