@@ -1,6 +1,6 @@
 import { defineConfig } from "tsup";
 
-const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp"];
+const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion"];
 
 export default defineConfig({
   entry: { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) },
@@ -12,6 +12,9 @@ export default defineConfig({
   treeshake: true,
   // Inlines numeric constants into the hot loops and keeps names readable.
   minifySyntax: true,
+  // The bundler turns every top-level declaration into a var, which V8 must reload and check at each use; constants
+  // it folds into the code. So the source has no top-level let.
+  plugins: [{ name: "restore-const", renderChunk: (code) => ({ code: code.replace(/^var /gm, "const ") }) }],
   dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
   clean: true,
 });

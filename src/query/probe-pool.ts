@@ -6,18 +6,17 @@ import type { QueryOptions } from "./types.js";
 const UNLOADED_CHOICES = ["solid", "empty"];
 
 /** One probe for each depth of nesting: a filter may start another query. */
-const pool: Probe[] = [];
-let depth = 0;
+const pool = { probes: [] as Probe[], depth: 0 };
 
 /** Takes a probe, which must be released whatever happens. */
 export function acquireProbe(): Probe {
-  if (depth === pool.length) pool.push(new Probe());
-  return pool[depth++];
+  if (pool.depth === pool.probes.length) pool.probes.push(new Probe());
+  return pool.probes[pool.depth++];
 }
 
 /** Also lets go of the caller's objects. */
 export function releaseProbe(probe: Probe): void {
-  depth--;
+  pool.depth--;
   if (probe.filter !== undefined) probe.match.source = NO_SOURCE;
   probe.filter = undefined;
   probe.out = undefined;
@@ -28,8 +27,8 @@ export function releaseProbe(probe: Probe): void {
 
 /** Checks and copies what every query takes. */
 export function readOptions(probe: Probe, options: QueryOptions | undefined, out: object | undefined): void {
-  for (let outer = 0; outer < depth - 1; outer++) {
-    if (out !== undefined && pool[outer].out === out) {
+  for (let outer = 0; outer < pool.depth - 1; outer++) {
+    if (out !== undefined && pool.probes[outer].out === out) {
       throw new Error("out is in use by the query whose filter is running; give the inner query its own.");
     }
   }

@@ -3,7 +3,7 @@ import { badType, checkObject } from "../internal/checks.js";
 import { Extent } from "./extent.js";
 import { readFrustum } from "./frustum.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
-import { acquireProbe, readCount, readLimit, readOptions, releaseProbe } from "./probe-pool.js";
+import { acquireProbe, readCount, readLimit, releaseProbe } from "./probe-pool.js";
 import { readShape } from "./read-shape.js";
 import { readDirection, readVec } from "./read-vec.js";
 import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
