@@ -22,17 +22,31 @@ export const answerTo = (world, query, out = undefined) => canonical(world, ask(
 export function verify(world, query, outcomes = undefined) {
   const { frustum: _, ...asked } = query;
   const answer = explained(world, asked, () => snapshot(ask(world.index, query)));
-  const details = { ...asked, answer: withNumberedSources(world, answer) };
+  const details = () => ({ ...asked, answer: withNumberedSources(world, answer) });
   explained(world, details, () => checkAnswer(world, query, answer, outcomes));
   return answer;
 }
 
 function copyOf(match) {
   const { source, id, cell, offset, segment, distance, t, point, normal, inside, depth, unloaded } = match;
-  const named = { source, id, cell: { ...cell }, offset: { ...offset }, segment };
-  if (distance === undefined) return named;
-  return { ...named, distance, t, point: { ...point }, normal: { ...normal }, inside, depth, unloaded };
+  if (distance === undefined) return { source, id, cell: clone(cell), offset: clone(offset), segment };
+  return {
+    source,
+    id,
+    cell: clone(cell),
+    offset: clone(offset),
+    segment,
+    distance,
+    t,
+    point: clone(point),
+    normal: clone(normal),
+    inside,
+    depth,
+    unloaded,
+  };
 }
+
+const clone = ({ x, y, z }) => ({ x, y, z });
 
 function withNumberedSources(world, answer) {
   const number = (match) => ({ ...match, source: world.sources.findIndex(({ index }) => index === match.source) });

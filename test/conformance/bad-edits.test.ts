@@ -79,7 +79,7 @@ describe("a bad edit throws a clear error and changes nothing", () => {
       const pair = { from: cell, to: add(cell, vec(2, 1, 1)) };
       const badIds = [...BAD_NUMBERS, -1, idLimit];
       const badCells = axes.flatMap((axis) =>
-        [...BAD_NUMBERS, 2 ** 30 + 1, -(2 ** 30) - 1, 2 ** 32].map((value) => [axis, { ...cell, [axis]: value }]),
+        [...BAD_NUMBERS, 2 ** 30 + 2, -(2 ** 30) - 1, 2 ** 32].map((value) => [axis, { ...cell, [axis]: value }]),
       );
       const vast = { from: filledWith(dimensions, -(2 ** 29)), to: filledWith(dimensions, 2 ** 29) };
       const badShapeKinds = badShapes(dimensions)
@@ -89,7 +89,7 @@ describe("a bad edit throws a clear error and changes nothing", () => {
         ...badCells.flatMap(([axis, bad]) => [
           [new RegExp(`\\b${axis}\\b`), "set", ...coordinates(bad), 77],
           [/from/, "fill", { ...pair, from: bad }, 77],
-          [/to/, "fill", { ...pair, to: bad }, 77],
+          [/to/, "fill", { ...pair, to: { ...pair.to, [axis]: bad[axis] } }, 77],
         ]),
         ...badIds.flatMap((bad) => [
           [/id|value/, "set", ...coordinates(cell), bad],

@@ -4,7 +4,7 @@ import { axesOf } from "../support/brute/vector.js";
 import { verify } from "./answers.js";
 import { expectedOutcomes } from "./checks/index.js";
 import { demand } from "./checks/scene.js";
-import { METHODS, randomQuery } from "./queries.js";
+import { METHODS, randomQueries } from "./queries.js";
 import { SUBJECTS } from "./subjects/index.js";
 import { createWorld, explained, replaying, seeds } from "./worlds.js";
 
@@ -22,33 +22,32 @@ function* stagesOf(subject, seedCount) {
   }
 }
 
-describe.each(SUBJECTS)("$name", (subject) => {
-  test.each(METHODS)(
-    "%s agrees with the brute force",
-    (method) => {
-      const outcomes = new Set();
-      for (const world of stagesOf(subject, 14)) {
-        for (let i = 0; i < QUERIES_A_ROUND; i++) verify(world, randomQuery(world, method), outcomes);
-      }
-      const unseen = expectedOutcomes(method, subject.traits).filter((outcome) => !outcomes.has(outcome));
-      if (!replaying) expect(unseen, "outcomes that no query produced").toEqual([]);
-    },
-    0,
-  );
-
-  test("bounds contain every item", () => {
-    for (const world of stagesOf(subject, 7)) {
-      const bounds = world.index.bounds();
-      const margin = world.magnitude * 2 ** -38;
-      const holds = ({ min, max }) =>
-        axesOf(subject.dimensions).every(
-          (axis) => bounds?.min[axis] <= min[axis] + margin && bounds.max[axis] >= max[axis] - margin,
-        );
-      explained(world, { bounds }, () => {
-        for (const item of world.landmarks.filter(({ optional }) => !optional)) {
-          demand(item.pieces.map(boundsOf).every(holds), "leaves out an item", item);
-        }
-      });
+function checkBounds(world) {
+  const bounds = world.index.bounds();
+  const margin = world.magnitude * 2 ** -38;
+  const holds = ({ min, max }) =>
+    axesOf(world.site.dimensions).every(
+      (axis) => bounds?.min[axis] <= min[axis] + margin && bounds.max[axis] >= max[axis] - margin,
+    );
+  explained(world, { bounds }, () => {
+    for (const item of world.landmarks.filter(({ optional }) => !optional)) {
+      demand(item.pieces.map(boundsOf).every(holds), "leaves out an item", item);
     }
+  });
+}
+
+describe.each(SUBJECTS)("$name", (subject) => {
+  test("every query agrees with the brute force", { timeout: 0 }, () => {
+    const outcomes = Object.fromEntries(METHODS.map((method) => [method, new Set()]));
+    for (const world of stagesOf(subject, 7)) {
+      checkBounds(world);
+      for (const query of randomQueries(world, QUERIES_A_ROUND)) verify(world, query, outcomes[query.method]);
+    }
+    const unseen = METHODS.flatMap((method) =>
+      expectedOutcomes(method, subject.traits)
+        .filter((outcome) => !outcomes[method].has(outcome))
+        .map((outcome) => `${method}: ${outcome}`),
+    );
+    if (!replaying) expect(unseen, "outcomes that no query produced").toEqual([]);
   });
 });

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { boundsOfPoints } from "../support/brute/bounds.js";
 import { scale } from "../support/brute/vector.js";
 import { Random } from "../support/random.js";
+import { itemsWithin } from "./subjects/item.js";
 import { siteFor } from "./subjects/site.js";
 
 /**
@@ -34,6 +35,9 @@ export function worldOf(name, seed, site, subject) {
     random: new Random(seed + 2 ** 30),
     /** Every item, and some images of each that repeats: what queries aim at. */
     landmarks: subject.items(home, Infinity),
+    // Where nothing repeats the landmarks are all there is, which saves moving them for each query.
+    items: (region, reach) =>
+      subject.wraps ? subject.items(region, reach) : itemsWithin(world.landmarks, region, reach),
     edit() {
       subject.edit();
       world.edits++;
@@ -43,13 +47,13 @@ export function worldOf(name, seed, site, subject) {
   return world;
 }
 
-/** Runs `check`, and adds to any failure what is needed to replay it. */
+/** Runs `check`, and adds to any failure what is needed to replay it. Costly `details` can be a function. */
 export function explained(world, details, check) {
   try {
     return check();
   } catch (error) {
     const where = `${world.name}, PARTITIA_SEED=${world.seed}, unit ${world.site.unit}, after ${world.edits} edits`;
-    error.message = `${error.message}\nin ${where}\n${show(details)}`;
+    error.message = `${error.message}\nin ${where}\n${show(typeof details === "function" ? details() : details)}`;
     throw error;
   }
 }

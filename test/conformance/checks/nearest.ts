@@ -31,7 +31,7 @@ export function checkNearest(world, query, answer, outcomes) {
   }
 
   const ball = (radius) =>
-    fromShape(scene.dimensions, { center: point, radius: Math.min(radius, scene.unit * 2 ** 20) });
+    fromShape(scene.dimensions, { center: point, radius: Math.min(radius, scene.unit * 2 ** 60) });
   scene.checkIncomplete(answer, ball(reach), ball(maxDistance));
   scene.saw("miss", hits.length === 0);
   scene.saw("hidden", scene.visible.length < scene.nearby.length);

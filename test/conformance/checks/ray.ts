@@ -5,7 +5,7 @@ import { nameOf } from "../subjects/item.js";
 import { checkArrival, checkClear, checkFields, checkPointOnItem, checkUnloadedHit } from "./contact.js";
 import { Path } from "./path.js";
 import { demand } from "./scene.js";
-import { checkOrder, checkTie } from "./ties.js";
+import { checkOrder, checkTie, facesMet } from "./ties.js";
 
 export function checkRaycast(world, query, hit, outcomes) {
   const path = rayPath(world, query, outcomes);
@@ -35,7 +35,7 @@ export function checkRaycastAll(world, query, answer, outcomes) {
   const hits = answer.matches.filter(({ unloaded }) => !unloaded);
   const items = path.itemsOf(hits);
   for (const [i, hit] of hits.entries()) checkRayHit(path, hit, items[i]);
-  checkOrder(path, hits, items);
+  checkOrder(path, hits, items, (hit, item) => !hit.inside && facesMet(path, item, hit.distance).length === 0);
 
   const reported = new Map(items.map((item, i) => [nameOf(item), hits[i]]));
   const end = endOfLoaded(path);
@@ -104,10 +104,9 @@ function touchingAtStart(path, { source }) {
 /** The ray starts on `piece` and draws away from it at once. */
 function leaves(path, piece) {
   if (Math.abs(signedDistance(path.shape, piece)) > path.noise || path.sinks(piece) > path.noise) return false;
-  // Short enough that a tangent to a round surface does not count.
-  const step = path.unit * 2 ** -16;
-  const clearAt = (travelled) => signedDistance(path.shapeAt(travelled), piece) > travelled / 100;
-  return clearAt(step) && clearAt(step / 16);
+  // So short that a tangent to a round surface does not count, nor running along a face to its end.
+  const step = 2 * path.slack;
+  return signedDistance(path.shapeAt(step), piece) > step / 100;
 }
 
 /** How far the ray surely stays in loaded space; negative if it may start outside it. */

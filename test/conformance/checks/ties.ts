@@ -44,12 +44,12 @@ export function checkTie(path, hit, item) {
   }
 }
 
-/** Nearest first, and equal hits in the order of their items. */
-export function checkOrder(scene, hits, items) {
+/** Nearest first, and equal hits in the order of their items, but for those that `mayYield` to a face. */
+export function checkOrder(scene, hits, items, mayYield = (_hit, _item) => false) {
   for (let i = 1; i < hits.length; i++) {
     const [a, b] = [hits[i - 1], hits[i]];
     demand(a.distance <= b.distance, "is not sorted by distance");
-    if (a.distance !== b.distance || a.inside !== b.inside) continue;
+    if (a.distance !== b.distance || a.inside !== b.inside || mayYield(b, items[i])) continue;
     demand(!precedes(items[i], items[i - 1]), "lists a tie in the wrong order", items[i - 1], items[i]);
     scene.saw("tie");
   }

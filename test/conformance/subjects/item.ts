@@ -5,7 +5,7 @@ import { add, ZERO } from "../../support/brute/vector.js";
 /** The top bit is there because it makes a mask negative. */
 export const LAYERS = [1, 1, 1, 2, 3, 4, 2 ** 31];
 
-/** What the brute force knows of a body, a cell or a triangle. */
+/** What the brute force knows of a body, a cell or a triangle. Given an item, it makes a copy. */
 export function createItem(fields) {
   return {
     /** "body", "cell" or "triangle". */
@@ -20,26 +20,29 @@ export function createItem(fields) {
     bounds: fields.bounds ?? boundsOfPoints(fields.pieces.map(boundsOf).flatMap(({ min, max }) => [min, max])),
     /** A cell that its kind fills. */
     full: fields.full ?? false,
-    offset: ZERO,
-    segment: -1,
+    offset: fields.offset ?? ZERO,
+    segment: fields.segment ?? -1,
     /** Its place in each enclosing `combine` or stream, outermost first. */
-    parts: [],
+    parts: fields.parts ?? [],
     /** A view moved it, so the library may round its coordinates differently. */
-    shifted: false,
+    shifted: fields.shifted ?? false,
     /** The rules do not say whether queries see it. */
-    optional: false,
+    optional: fields.optional ?? false,
   };
 }
 
 export function shiftItem(item, offset) {
-  return {
-    ...item,
-    pieces: item.pieces.map((piece) => moved(piece, offset)),
-    bounds: moveBounds(item.bounds, offset),
-    offset: add(item.offset, offset),
-    shifted: true,
-  };
+  const image = createItem(item);
+  image.pieces = item.pieces.map((piece) => moved(piece, offset));
+  image.bounds = moveBounds(item.bounds, offset);
+  image.offset = add(item.offset, offset);
+  image.shifted = true;
+  return image;
 }
+
+/** `item` as the part with this place in a `combine` or stream holds it. */
+export const inPart = (item, part, segment = item.segment) =>
+  Object.assign(createItem(item), { parts: [part, ...item.parts], segment });
 
 export const itemsWithin = (items, region, reach) => items.filter((item) => boundsWithin(item.bounds, region, reach));
 

@@ -1,6 +1,7 @@
 import { SegmentStream } from "partitia";
 import { slab } from "../../support/brute/convex.js";
 import { axesOf, scale, UNIT } from "../../support/brute/vector.js";
+import { inPart } from "./item.js";
 import { amount, magnitudeOf } from "./site.js";
 import { itemsMovedBy } from "./views.js";
 
@@ -46,11 +47,9 @@ export const streamed = (frame, makers, fixedAxis) => (site, random, history) =>
       loaded()
         .filter((i) => track[i].design)
         .flatMap((i) =>
-          itemsMovedBy(track[i].design, scale(UNIT[axis], positionOf(i)), region, reach).map((item) => ({
-            ...item,
-            segment: i,
-            parts: [i, ...item.parts],
-          })),
+          itemsMovedBy(track[i].design, scale(UNIT[axis], positionOf(i)), region, reach).map((item) =>
+            inPart(item, i, i),
+          ),
         ),
     unloaded() {
       const edges = [-1, ...loaded(), SEGMENTS];

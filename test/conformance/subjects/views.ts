@@ -2,7 +2,7 @@ import { combine, translate } from "partitia";
 import { moveBounds } from "../../support/brute/bounds.js";
 import { moved } from "../../support/brute/convex.js";
 import { add, largest, perAxis, scale } from "../../support/brute/vector.js";
-import { shiftItem } from "./item.js";
+import { inPart, shiftItem } from "./item.js";
 import { amount, siteBefore } from "./site.js";
 
 export const itemsMovedBy = (subject, offset, region, reach) =>
@@ -41,8 +41,7 @@ export const combined =
     return {
       index,
       sources: all.flatMap((part) => part.sources),
-      items: (region, reach) =>
-        parts.flatMap((part, i) => part.items(region, reach).map((item) => ({ ...item, parts: [i, ...item.parts] }))),
+      items: (region, reach) => parts.flatMap((part, i) => part.items(region, reach).map((item) => inPart(item, i))),
       unloaded: () => parts.flatMap((part) => part.unloaded()),
       edit() {
         for (const part of all) part.edit();

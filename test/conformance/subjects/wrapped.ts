@@ -1,13 +1,13 @@
 import { WrapBounds, wrapAround } from "partitia";
 import { gapAlong } from "../../support/brute/bounds.js";
-import { box } from "../../support/brute/convex.js";
+import { boundsOf, box } from "../../support/brute/convex.js";
 import { signedDistance } from "../../support/brute/distance.js";
-import { axesOf, distance, perAxis, ZERO } from "../../support/brute/vector.js";
+import { axesOf, distance, perAxis, vec } from "../../support/brute/vector.js";
 import { shiftItem } from "./item.js";
 
 /** Wraps on `fixedAxes`, or else on some chosen by the seed. On the others the bounds reach `clearance` units. */
 export const wrapped =
-  (make, fixedAxes, clearance = 16) =>
+  (make, fixedAxes, clearance = 5) =>
   (site, random, history) => {
     const { dimensions, centre, radius, unit } = site;
     const inner = make(site, random, history);
@@ -22,40 +22,50 @@ export const wrapped =
     const margin = inner.magnitude * 2 ** -36;
     const room = box(dimensions, bounds);
 
-    // An item that only grazes the bounds, or meets them with its bounding box alone, may be seen or not.
+    const reachesInto = (piece) =>
+      every.every(
+        (axis) => gapAlong(axis, boundsOf(piece), bounds) < (piece.flat ? margin : -inner.magnitude * 2 ** -47),
+      );
+    // An item that lies flat on the bounds, or enters them with its bounding box alone, may be seen or not.
+    const entersBounds = (piece) => signedDistance(piece, room, -margin) < -margin;
     const repeated = () =>
       inner
-        .items(bounds, Infinity)
-        .filter((item) => axes.every((axis) => gapAlong(axis, item.bounds, bounds) <= margin))
-        .map((item) => ({
-          ...item,
-          optional: item.pieces.every((piece) => signedDistance(piece, room, -margin) > -margin),
-        }));
+        .items(bounds, margin)
+        .filter((item) => item.pieces.some(reachesInto))
+        .map((item) => ({ ...item, optional: !item.pieces.some(entersBounds) }));
     let originals = repeated();
 
-    function offsetsOf(item, region, reach) {
-      let offsets = [ZERO];
-      for (const axis of every) {
-        if (!axes.includes(axis)) {
-          if (gapAlong(axis, item.bounds, region) > reach) return [];
-          continue;
+    const period = perAxis(dimensions, (axis) => (axes.includes(axis) ? bounds.max[axis] - bounds.min[axis] : 0));
+
+    /** The first and last lap along `axis` at which `item` matters. */
+    function lapsOf(item, axis, region, reach) {
+      if (period[axis] === 0) return gapAlong(axis, item.bounds, region) > reach ? [0, -1] : [0, 0];
+      // The nearest image is never more than half a period away.
+      const near = Math.min(reach, period[axis] / 2 + margin);
+      return [
+        Math.ceil((region.min[axis] - near - item.bounds.max[axis]) / period[axis]),
+        Math.floor((region.max[axis] + near - item.bounds.min[axis]) / period[axis]),
+      ];
+    }
+
+    function items(region, reach) {
+      const images = [];
+      for (const item of originals) {
+        const [xs, ys, zs] = ["x", "y", "z"].map((axis) => lapsOf(item, axis, region, reach));
+        for (let x = xs[0]; x <= xs[1]; x++) {
+          for (let y = ys[0]; y <= ys[1]; y++) {
+            for (let z = zs[0]; z <= zs[1]; z++)
+              images.push(shiftItem(item, vec(x * period.x, y * period.y, z * period.z)));
+          }
         }
-        // The nearest image is never more than half a period away.
-        const period = bounds.max[axis] - bounds.min[axis];
-        const near = Math.min(reach, period / 2 + margin);
-        const first = Math.ceil((region.min[axis] - near - item.bounds.max[axis]) / period);
-        const last = Math.floor((region.max[axis] + near - item.bounds.min[axis]) / period);
-        const laps = Array.from({ length: last - first + 1 }, (_, i) => first + i);
-        offsets = offsets.flatMap((offset) => laps.map((lap) => ({ ...offset, [axis]: lap * period })));
       }
-      return offsets;
+      return images;
     }
 
     return {
       ...inner,
       index: wrapAround(inner.index, new WrapBounds(bounds, { axes, mode: history.pick(["carry", "snap"]) })),
-      items: (region, reach) =>
-        originals.flatMap((item) => offsetsOf(item, region, reach).map((offset) => shiftItem(item, offset))),
+      items,
       edit() {
         inner.edit();
         originals = repeated();

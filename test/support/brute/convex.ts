@@ -46,7 +46,12 @@ export function fromShape(dimensions, shape) {
   return convex(dimensions, core, { type: "round", edges, radius: shape.radius, flat: shape.radius === 0 });
 }
 
-export const moved = (shape, offset) => ({ ...shape, vertices: shape.vertices.map((vertex) => add(vertex, offset)) });
+export const moved = (shape, offset) =>
+  convex(
+    shape.dimensions,
+    shape.vertices.map((vertex) => add(vertex, offset)),
+    shape,
+  );
 
 /** All the space that `shape` covers as it moves `distance` along the unit vector `direction`. */
 export function swept(shape, direction, distance) {
