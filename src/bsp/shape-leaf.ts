@@ -8,12 +8,20 @@ import type { Walk } from "./walk.js";
 /** Tests a still shape or a frustum on the leaf whose references begin at `first`. */
 export function overlapLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
   const { references, corners } = tree;
+  const { sieve } = walk;
   for (let next = first, reference = 0; reference >= 0; next++) {
     reference = references[next];
     const triangle = triangleOf(reference);
     if (!walk.claim(triangle) || !tree.isOnLayer(triangle, probe.mask)) continue;
-    if (probe.mode === FRUSTUM || walk.sieve.admits(probe, corners, triangle * TRIANGLE_STRIDE)) {
+    if (probe.mode === FRUSTUM) {
       offerTriangle(probe, tree, triangle);
+    } else if (sieve.load(probe, corners, triangle * TRIANGLE_STRIDE)) {
+      if (sieve.holdsCorner(walk)) {
+        if (probe.screened) tree.loadTriangle(triangle, probe.item);
+        reportTriangle(probe, triangle);
+      } else if (sieve.admits(probe)) {
+        offerTriangle(probe, tree, triangle);
+      }
     }
   }
 }
@@ -27,7 +35,7 @@ export function sweepLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: numbe
     reference = references[next];
     const triangle = triangleOf(reference);
     if (!walk.claim(triangle) || !tree.isOnLayer(triangle, probe.mask)) continue;
-    if (!sieve.admits(probe, corners, triangle * TRIANGLE_STRIDE)) continue;
+    if (!sieve.load(probe, corners, triangle * TRIANGLE_STRIDE) || !sieve.admits(probe)) continue;
     tree.loadTriangle(triangle, item);
     if (!landsOnFace(probe, item, walk, contact)) {
       probe.entry = sieve.enter;

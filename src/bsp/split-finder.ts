@@ -3,12 +3,12 @@ import { BOX_STRIDE, MAX } from "./layout.js";
 /** What a step down the tree costs, where testing a triangle costs 1. */
 const STEP_COST = 1.5;
 /** Cutting off empty space is worth more than areas alone say: it spares every kind of query a leaf. */
-const EMPTY_DISCOUNT = 0.8;
+const EMPTY_DISCOUNT = 0.7;
 /** The discount is only for cuts that leave less than this part of the cost. */
 const WORTHWHILE_CUT = 0.9;
-const MAX_BINS = 32;
+const MAX_BINS = 16;
 /** Larger nodes are judged by an even sample of about this many triangles. */
-const SAMPLE_SIZE = 256;
+const SAMPLE_SIZE = 64;
 
 // For each bin: how many boxes start and end in it, and where the first starts and the last ends.
 const STARTS = 0;

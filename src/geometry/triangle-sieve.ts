@@ -18,9 +18,9 @@ export class TriangleSieve {
   readonly #halfSegment = new Point();
   #radius = 0;
   readonly #move = new Point();
-  // By world axis: half the size of the whole shape, and one over the move.
+  // By world axis: half the size of the whole shape, and the move.
   readonly #halfSize = new Float64Array(3);
-  readonly #inverse = new Float64Array(3);
+  readonly #travel = new Float64Array(3);
 
   /** The triangle's corners, from the centre. */
   readonly #corners = new Float64Array(9);
@@ -40,9 +40,9 @@ export class TriangleSieve {
     this.#halfSize[0] = x + radius;
     this.#halfSize[1] = y + radius;
     this.#halfSize[2] = z + radius;
-    this.#inverse[0] = 1 / move.x;
-    this.#inverse[1] = 1 / move.y;
-    this.#inverse[2] = 1 / move.z;
+    this.#travel[0] = move.x;
+    this.#travel[1] = move.y;
+    this.#travel[2] = move.z;
     this.#radius = radius;
     this.#move.copy(move);
 
@@ -55,11 +55,13 @@ export class TriangleSieve {
     this.#halfSegment.z = kind === SEGMENT ? (vertices[5] - vertices[2]) / 2 : 0;
   }
 
-  /** Whether the shape may touch, within the query's limit, the triangle whose nine coordinates begin at `at`. */
-  admits(query: QueryShape, coordinates: Float32Array | Float64Array, at: number): boolean {
+  /**
+   * Takes the triangle whose nine coordinates begin at `at`, and returns whether its bounds meet those of the move
+   * up to the query's limit. Most triangles end here, unpredictably, so absolute values stand in for branches.
+   */
+  load({ limit }: QueryShape, coordinates: Float32Array | Float64Array, at: number): boolean {
     const corners = this.#corners;
-    let enter = 0;
-    let exit = query.limit;
+    let apart = 0;
     for (let axis = 0; axis < 3; axis++) {
       const center = this.#center[axis];
       const a = coordinates[at + axis] - center;
@@ -68,37 +70,60 @@ export class TriangleSieve {
       corners[axis] = a;
       corners[3 + axis] = b;
       corners[6 + axis] = c;
-      const low = Math.min(a, b, c) - this.#halfSize[axis];
-      const high = Math.max(a, b, c) + this.#halfSize[axis];
-      // Without motion these are infinite, or NaN when just touching, which rules nothing out.
-      const inverse = this.#inverse[axis];
-      const arrives = (inverse < 0 ? high : low) * inverse;
-      const leaves = (inverse < 0 ? low : high) * inverse;
-      if (arrives > enter) enter = arrives;
-      if (leaves < exit) exit = leaves;
-      if (enter > exit) return false;
+      const lowOfTwo = (a + b - Math.abs(a - b)) / 2;
+      const highOfTwo = a + b - lowOfTwo;
+      const low = (lowOfTwo + c - Math.abs(lowOfTwo - c)) / 2;
+      const high = (highOfTwo + c + Math.abs(highOfTwo - c)) / 2;
+      const travel = this.#travel[axis] * limit;
+      const forwards = (travel + Math.abs(travel)) / 2;
+      const ahead = low - this.#halfSize[axis] - forwards;
+      const behind = travel - forwards - this.#halfSize[axis] - high;
+      apart += ahead + Math.abs(ahead) + (behind + Math.abs(behind));
     }
-    this.enter = enter;
-    this.#exit = exit;
-    return !this.#triangleSeparates();
+    return !(apart > 0);
   }
 
-  /** Tries the triangle's normal, then across each edge within its plane. */
-  #triangleSeparates(): boolean {
+  /** Whether a corner of the loaded triangle is well inside the shape where it starts. */
+  holdsCorner({ slack }: Margin): boolean {
+    const corners = this.#corners;
+    const box = this.#halfBox;
+    const segment = this.#halfSegment;
+    const radius = Math.max(this.#radius - 2 * slack, 0);
+    const lengthSquared = segment.dot(segment);
+    for (let at = 0; at < 9; at += 3) {
+      let x = corners[at];
+      let y = corners[at + 1];
+      let z = corners[at + 2];
+      if (Math.abs(x) < box.x - slack && Math.abs(y) < box.y - slack && Math.abs(z) < box.z - slack) return true;
+      if (lengthSquared > 0) {
+        const along = Math.min(Math.max((x * segment.x + y * segment.y + z * segment.z) / lengthSquared, -1), 1);
+        x -= along * segment.x;
+        y -= along * segment.y;
+        z -= along * segment.z;
+      }
+      if (x * x + y * y + z * z < radius * radius) return true;
+    }
+    return false;
+  }
+
+  /** Whether the shape may touch the loaded triangle, going by its normal and those of its edges in its plane. */
+  admits({ limit }: QueryShape): boolean {
+    this.enter = 0;
+    this.#exit = limit;
     const axis = this.#axis;
     const edge = this.#edge;
     const normal = this.#normal;
     this.#loadEdge(0, axis);
     this.#loadEdge(3, edge);
     normal.setCross(axis, edge);
-    if (!normal.normalize()) return false;
-    if (this.#separates(normal)) return true;
+    if (!normal.normalize()) return true;
+    if (this.#separates(normal)) return false;
     for (let from = 0; from < 9; from += 3) {
       this.#loadEdge(from, edge);
       axis.setCross(edge, normal);
-      if (this.#separates(axis)) return true;
+      if (this.#separates(axis)) return false;
     }
-    return false;
+    return true;
   }
 
   #loadEdge(from: number, out: Point): void {
