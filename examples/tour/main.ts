@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import {
   BodyGrid,
+  type Bounds,
   BspTree,
   createHit,
   Hits,
@@ -26,16 +27,24 @@ const { half } = model;
 
 const triangles = new BspTree(model);
 
+// Reusing result lists spares the garbage collector.
+const matches = new Matches();
+const hits = new Hits();
+
+/** Touching is not overlapping, so the box grows a little: a face on the border of two cells must fill one. */
+function meetsModel({ min, max }: Bounds): boolean {
+  const grown = { min, max: { x: max.x + 0.001, y: max.y + 0.001, z: max.z + 0.001 } };
+  return triangles.overlap(grown, undefined, matches).length > 0;
+}
+
 // Voxels: every cell that a triangle enters.
 const voxels = new VoxelStore({ voxelSize: 1.25 });
-const matches = new Matches();
 for (const { x, y, z } of cellsOverModel(voxels.voxelSize)) {
-  if (triangles.overlap(voxels.cellBox(x, y, z), undefined, matches).length > 0) voxels.set(x, y, z, 1);
+  if (meetsModel(voxels.cellBox(x, y, z))) voxels.set(x, y, z, 1);
 }
 
 // Bodies: a bead on the surface by each voxel, wherever there is still room for one.
 const bodies = new BodyGrid({ dimensions: 3 });
-const hits = new Hits();
 for (const { cell } of voxels.overlap({ center: { x: 0, y: 0, z: 0 }, radius: 100 }).sort()) {
   const [surface] = triangles.nearest(voxels.cellBox(cell.x, cell.y, cell.z).min, undefined, hits);
   if (bodies.overlap({ center: surface.point, radius: 0.6 }, undefined, matches).length > 0) continue;
@@ -44,10 +53,9 @@ for (const { cell } of voxels.overlap({ center: { x: 0, y: 0, z: 0 }, radius: 10
 
 // Tiles: a slice through the middle, in 2D.
 const tiles = new TileGrid({ tileSize: 1 });
-for (let y = -50; y < 50; y++) {
-  for (let x = -50; x < 50; x++) {
-    const slab = { min: { x, y, z: -4 }, max: { x: x + 1, y: y + 1, z: 4 } };
-    if (triangles.overlap(slab, undefined, matches).length > 0) tiles.set(x, y, 1);
+for (let y = -51; y < 50; y++) {
+  for (let x = -51; x < 50; x++) {
+    if (meetsModel({ min: { x, y, z: -4 }, max: { x: x + 1, y: y + 1, z: 4 } })) tiles.set(x, y, 1);
   }
 }
 
@@ -80,7 +88,7 @@ function queriesOf(world: SpatialQuery) {
     raycast: (x: number) => world.raycast({ origin: above(x), direction: down }, undefined, hit),
     raycastAll: (x: number) => world.raycastAll({ origin: above(x), direction: down }, undefined, hits),
     sweep: (x: number) => world.sweep({ center: above(x), radius: 1 }, down, undefined, hit),
-    nearest: (x: number) => world.nearest(above(x), undefined, hits).at(0, hit),
+    nearest: (x: number) => (world.nearest(above(x), undefined, hits).length > 0 ? hits.at(0, hit) : null),
   };
 }
 

@@ -60,7 +60,7 @@ function sunlit(world: SpatialQuery, half: Vec3, wideView: boolean): Shader {
   floor.set(0, { min: { x: -5000, y: -half.y - 10, z: -5000 }, max: { x: 5000, y: -half.y - LIFT, z: 5000 } });
   const scene = combine(world, floor);
 
-  const distance = Math.hypot(half.x, 1.3 * half.y, half.z) * (wideView ? 5.6 : 2.55);
+  const distance = Math.hypot(half.x, 1.3 * half.y, half.z) * (wideView ? 5.6 : 2.7);
   const back = unit(wideView ? { x: 0.9, y: 0.55, z: 1 } : { x: 0.3, y: half.z > half.y ? 0.9 : 0.35, z: 1 });
   const right = unit({ x: back.z, y: 0, z: -back.x });
   const up = { x: back.y * right.z, y: back.z * right.x - back.x * right.z, z: -back.y * right.x };
