@@ -1,17 +1,23 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const source = fileURLToPath(new URL("src", import.meta.url));
+// Tests import a fresh build, which Node loads itself: that is what users run, and vitest's module loader makes
+// hot loops several times slower.
+const built = fileURLToPath(new URL(`.test-builds/${process.pid}`, import.meta.url));
+process.env.PARTITIA_TEST_BUILD = built;
 
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^partitia$/, replacement: `${source}/index.ts` },
-      { find: /^partitia\/(\w+)$/, replacement: `${source}/$1/index.ts` },
+      { find: /^partitia$/, replacement: `${built}/index.js` },
+      { find: /^partitia\/(\w+)$/, replacement: `${built}/$1.js` },
     ],
   },
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/build.ts",
+    server: { deps: { external: [/\.test-builds/] } },
+    forceRerunTriggers: ["**/src/**"],
     // The library keeps no state between queries, so files can share a worker and its warm code.
     isolate: false,
     testTimeout: 60_000,

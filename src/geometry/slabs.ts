@@ -12,6 +12,9 @@ export const HIGH = 4;
 export const SPEED = 5;
 export const SLAB_STRIDE = 6;
 
+/** The least cosine between directions that count as one: the rounding of a Float32 mesh. */
+const PARALLEL = 1 - 1e-10;
+
 const axis = /* @__PURE__ */ new Point();
 const itemEdge = /* @__PURE__ */ new Point();
 const queryEdge = /* @__PURE__ */ new Point();
@@ -92,14 +95,25 @@ export class Slabs {
     return slab >= this.facesStart && slab < this.facesEnd;
   }
 
-  /** Whether two slabs face the same way, to within the rounding of a Float32 mesh. */
+  /** Whether two slabs face the same way. */
   areParallel(a: number, b: number): boolean {
     const { values } = this;
     const cosine =
       values[a + AXIS_X] * values[b + AXIS_X] +
       values[a + AXIS_Y] * values[b + AXIS_Y] +
       values[a + AXIS_Z] * values[b + AXIS_Z];
-    return cosine > 1 - 1e-10;
+    return cosine > PARALLEL;
+  }
+
+  /** If `normal` is that of one of the item's faces, as when a capsule lies across its rim, makes it exactly so. */
+  snapToFace(normal: Point): boolean {
+    for (let slab = this.facesStart; slab < this.facesEnd; slab += SLAB_STRIDE) {
+      this.lowNormal(slab, axis);
+      if (axis.dot(normal) <= PARALLEL) continue;
+      normal.copy(axis);
+      return true;
+    }
+    return false;
   }
 
   /** Writes the outward normal of a slab's low side. */

@@ -1,6 +1,6 @@
 import { closestBetween } from "./closest.js";
 import { CORNER, Contact, EDGE, FACE } from "./contact.js";
-import { Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
+import { BOX, Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import { markInside, measureDepth, toleranceFor } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
@@ -124,8 +124,16 @@ function describeFlatContact(query: QueryShape, item: Convex, lastEntered: numbe
 
   closestBetween(moved, item, step);
   out.point.copy(step.point);
+  if (item.kind === BOX) moveOntoFace(item, out);
   out.inside = false;
   out.depth = 0;
+}
+
+/** Rounding may leave the point just inside, and a mover rests exactly on it. */
+function moveOntoFace(box: Convex, { point, normal }: Contact): void {
+  if (Math.abs(normal.x) === 1) point.x = normal.x > 0 ? box.maxX : box.minX;
+  else if (Math.abs(normal.y) === 1) point.y = normal.y > 0 ? box.maxY : box.minY;
+  else if (Math.abs(normal.z) === 1) point.z = normal.z > 0 ? box.maxZ : box.minZ;
 }
 
 /**
@@ -155,6 +163,7 @@ function approachRound(query: QueryShape, item: Convex, out: Contact): boolean {
       out.distance = t;
       out.inside = false;
       out.depth = 0;
+      if (out.feature !== FACE && slabs.snapToFace(out.normal)) out.feature = FACE;
     }
     if (depth > tolerance) return true;
 
