@@ -35,6 +35,11 @@ export class BspTree extends SpatialQuery {
   }
 
   /** @internal */
+  override get isMesh(): boolean {
+    return true;
+  }
+
+  /** @internal */
   search(probe: Probe): void {
     probe.enter(this);
     const tree = this.#tree;
