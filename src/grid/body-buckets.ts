@@ -97,7 +97,7 @@ export class Buckets {
     place(this.keyOf, this.starts, this.#entryOf, count);
     invert(this.#entryOf, this.slots, count);
     pick(ids, this.slots, this.ids, count);
-    pickBoxes(boxes, this.slots, this.boxes, count, 2 * dimensions);
+    scatterBoxes(boxes, this.#entryOf, this.boxes, count, 2 * dimensions);
     this.#entryOf.fill(NONE, count);
     this.#sorted = count;
     this.#end = count;
@@ -241,6 +241,12 @@ function pick(values: Int32Array, slots: Int32Array, out: Int32Array, count: num
   for (let entry = 0; entry < count; entry++) out[entry] = values[slots[entry]];
 }
 
-function pickBoxes(boxes: Float64Array, slots: Int32Array, out: Float64Array, count: number, stride: number): void {
-  for (let entry = 0; entry < count; entry++) copyBox(boxes, slots[entry], out, entry, stride);
+function scatterBoxes(
+  boxes: Float64Array,
+  entryOf: Int32Array,
+  out: Float64Array,
+  count: number,
+  stride: number,
+): void {
+  for (let slot = 0; slot < count; slot++) copyBox(boxes, slot, out, entryOf[slot], stride);
 }

@@ -5,12 +5,19 @@ import { Level } from "./body-level.js";
 
 // Size classes. Most bodies are ordinary; points have a class of their own, and the outermost have no limit.
 const POINTS = 0;
-const SMALLEST = 1;
-const ORDINARY = 11;
+const REMOTE = 1;
+const SMALLEST = 2;
+const ORDINARY = 12;
 const LARGEST = 31;
 /** The ratio of sizes within a class. A small body in a large cell costs less than the reverse. */
 const STEP_DOWN = 16;
 const STEP_UP = 4;
+
+/**
+ * 2^36. A body this many times its size from the origin is remote. Rounding there calls for large cells, which it
+ * must not force on the rest.
+ */
+const REMOTE_SIZES = 68_719_476_736;
 
 const SAMPLES = 15;
 /** Widened cells are narrowed until a body shares its own with fewer others than this. */
@@ -131,13 +138,16 @@ export class BodyCells extends Follower {
     const z = dimensions === 3 ? boxes[max + 2] - boxes[at + 2] : 0;
     const above = this.#ordinaryAbove;
     const upTo = this.#ordinaryUpTo;
+    if (remoteness(boxes, at, dimensions) > upTo * REMOTE_SIZES) return false;
     // Finding the longest side would take a branch that no processor can predict.
     return x <= upTo && y <= upTo && z <= upTo && (x > above || y > above || z > above);
   }
 
   #classAt(at: number): number {
-    const size = sizeAt(this.list.boxes, at, this.list.dimensions);
+    const { boxes, dimensions } = this.list;
+    const size = sizeAt(boxes, at, dimensions);
     if (size === 0) return POINTS;
+    if (remoteness(boxes, at, dimensions) > size * REMOTE_SIZES) return REMOTE;
     let sizeClass = ORDINARY;
     for (let upTo = this.#ordinaryUpTo; size > upTo && sizeClass < LARGEST; upTo *= STEP_UP) sizeClass++;
     for (let above = this.#ordinaryAbove; size <= above && sizeClass > SMALLEST; above /= STEP_DOWN) sizeClass--;
@@ -218,4 +228,9 @@ function sizeAt(boxes: Float64Array, at: number, dimensions: number): number {
   let size = 0;
   for (let min = at; min < at + dimensions; min++) size = Math.max(size, boxes[min + dimensions] - boxes[min]);
   return size;
+}
+
+/** Roughly how far the box at `at` is from the origin. */
+function remoteness(boxes: Float64Array, at: number, dimensions: number): number {
+  return Math.abs(boxes[at]) + Math.abs(boxes[at + 1]) + (dimensions === 3 ? Math.abs(boxes[at + 2]) : 0);
 }

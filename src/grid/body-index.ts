@@ -5,7 +5,7 @@ import { ROUNDING_MARGIN } from "../query/reach.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BodyCells } from "./body-cells.js";
 import { BodyExtent } from "./body-extent.js";
-import { MAX_SHORTLIST, shortlist } from "./body-nearest.js";
+import { MAX_SHORTLIST, Shortlist } from "./body-nearest.js";
 import { offerFound } from "./body-offer.js";
 import type { BodyStore } from "./body-store.js";
 import { BodyTree } from "./body-tree.js";
@@ -26,6 +26,7 @@ export class BodyIndex {
   readonly #cellSize: number = 0;
   readonly #cells: BodyCells;
   #tree: BodyTree | undefined;
+  #shortlist: Shortlist | undefined;
   #extent: BodyExtent | undefined;
   #finder: PairFinder | undefined;
   #seam: SeamPairs | undefined;
@@ -41,18 +42,13 @@ export class BodyIndex {
     const store = this.#store;
     const cells = this.#cells;
     const budget = MAX_UNORDERED_COST + (probe.mode < FRUSTUM ? store.count >> 1 : 0);
-    if (fitRegion(probe) && cells.cover(region) <= budget) {
+    if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_SHORTLIST) {
+      this.#searchNearest(probe);
+    } else if (fitRegion(probe) && cells.cover(region) <= budget) {
       cells.gather(region);
       offerFound(probe, store, cells.buckets);
-      return;
-    }
-    this.#tree ??= new BodyTree(store);
-    const tree = this.#tree;
-    tree.refresh();
-    if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_SHORTLIST) {
-      shortlist.searchTree(probe, store, tree);
     } else {
-      walkTree(probe, store, tree);
+      walkTree(probe, store, this.#freshTree());
     }
   }
 
@@ -70,6 +66,20 @@ export class BodyIndex {
       this.#seam ??= new SeamPairs(this.#store, this.#cellSize);
       this.#seam.find(this.#finder, test, wrap);
     }
+  }
+
+  #searchNearest(probe: Probe): void {
+    this.#shortlist ??= new Shortlist();
+    const shortlist = this.#shortlist;
+    const store = this.#store;
+    if (!shortlist.searchCells(probe, store, this.#cells)) shortlist.searchTree(probe, store, this.#freshTree());
+    shortlist.learn(probe);
+  }
+
+  #freshTree(): BodyTree {
+    this.#tree ??= new BodyTree(this.#store);
+    this.#tree.refresh();
+    return this.#tree;
   }
 }
 

@@ -1,6 +1,7 @@
 import { BOX, Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
+import { reachesInto } from "../query/offer.js";
 import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BoxList, copyBox, saveBox } from "./body-boxes.js";
@@ -157,10 +158,6 @@ function readBounds({ min, max, period }: WrapBounds): void {
   periods[0] = period.x;
   periods[1] = period.y;
   periods[2] = period.z;
-}
-
-function reachesInto(min: number, max: number, clipMin: number, clipMax: number, slack: number): boolean {
-  return (max > clipMin + slack || min >= clipMin - slack) && (min < clipMax - slack || max <= clipMax + slack);
 }
 
 function overlapsAnyImage(test: PairTest): boolean {

@@ -1,7 +1,6 @@
 import { withRoom } from "../internal/arrays.js";
+import { MAX_ROWS } from "../query/rows.js";
 
-/** 2^24. */
-const MAX_PAIRS = 16_777_216;
 const PAIR_STRIDE = 2;
 
 /** The first id is the high half of a 64-bit word, so that sorting the words sorts the pairs. */
@@ -50,7 +49,7 @@ export class Pairs implements Iterable<[number, number]> {
    * @internal
    */
   reservePairs(count: number): Uint32Array | undefined {
-    if (this.#length + count > MAX_PAIRS) return undefined;
+    if (this.#length + count > MAX_ROWS) return undefined;
     this.#ids = withRoom(this.#ids, (this.#length + count) * PAIR_STRIDE);
     return this.#ids;
   }
@@ -68,7 +67,7 @@ export class Pairs implements Iterable<[number, number]> {
     const ids = this.reservePairs(1);
     if (ids === undefined) {
       this.#length = 0;
-      throw new RangeError(`A list holds at most ${MAX_PAIRS} pairs; spread the bodies out, or use options.between.`);
+      throw new RangeError(`A list holds at most ${MAX_ROWS} pairs; spread the bodies out, or use options.between.`);
     }
     const at = this.#length++ * PAIR_STRIDE;
     ids[at + FIRST] = first;

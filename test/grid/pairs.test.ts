@@ -130,6 +130,13 @@ test("many points at one place make no pairs and no long search", () => {
   expect(grid.pairs().length).toBe(0);
 });
 
+test("one body parked far away does not put the rest in one cell", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  grid.setBoxes(Float64Array.from({ length: 4 * 300_000 }, (_, i) => ((i >> 2) + (i & 2 ? 1 : 0)) / 1024));
+  grid.set(0, square(1e13, 1e13 + 1 / 512));
+  expect(grid.pairs().length).toBe(0);
+});
+
 test("a list stops at 2^24 pairs, and can be used again", () => {
   const grid = new BodyGrid({ dimensions: 2 });
   const out = new Pairs();
