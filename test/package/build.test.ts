@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -7,17 +7,15 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 const project = mkdtempSync(join(tmpdir(), "partitia-"));
 const installed = join(project, "node_modules/partitia");
 
-const run = (cwd, ...args) => execFileSync(process.execPath, args, { cwd, encoding: "utf8" });
-
 function runInProject(name, code) {
   writeFileSync(join(project, name), code);
-  return run(project, name);
+  return execFileSync(process.execPath, [name], { cwd: project, encoding: "utf8" });
 }
 
 beforeAll(() => {
   mkdirSync(installed, { recursive: true });
   copyFileSync("package.json", join(installed, "package.json"));
-  run(".", "node_modules/tsup/dist/cli-default.js", "--silent", "--no-dts", "-d", join(installed, "dist"));
+  cpSync(process.env.PARTITIA_TEST_BUILD, join(installed, "dist"), { recursive: true });
 });
 afterAll(() => rmSync(project, { recursive: true }));
 
@@ -28,6 +26,7 @@ const NAMES = {
   stack: "SegmentStream",
   voxel: "Terrain VoxelStore WATER terrainKinds",
   bsp: "BspTree",
+  motion: "Loop Mover",
 };
 
 test.each([

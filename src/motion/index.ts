@@ -1,0 +1,2 @@
+export { Loop, type Phase } from "./loop.js";
+export { Mover } from "./mover.js";

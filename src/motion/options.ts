@@ -1,0 +1,43 @@
+import { badNumber, checkFunction, checkNonNegative } from "../internal/checks.js";
+import { Point } from "../query/caster.js";
+import { readDirection } from "../query/read-vec.js";
+import type { Hit, QueryOptions, Shape, Vec } from "../query/types.js";
+import type { Gait } from "./actor.js";
+
+/**
+ * What a {@link Mover} is made from. Distances are in world units.
+ * @inline
+ */
+export interface MoverOptions extends QueryOptions {
+  /** Around `position`. It needs some size on every axis. */
+  shape: Shape;
+  /** Default: the origin. */
+  position?: Vec;
+  /** Default +y. Maps with y down pass `{ x: 0, y: -1 }`. */
+  up?: Vec;
+  /** The highest step climbed. Default 0. */
+  stepHeight?: number;
+  /** Rise over run of the steepest ground. Default 1. */
+  maxSlope?: number;
+  /** How far a grounded mover is pulled down to stay on descending ground. Default 0. */
+  snapDistance?: number;
+  /** The gap kept from slanted, rounded and triangle surfaces. Default: 1/1024 of the shape's least width. */
+  skin?: number;
+  /** How far the item underfoot moved this step: lifts and conveyors. Applied before all else. */
+  carry?: (ground: Readonly<Hit>) => Vec | undefined;
+}
+
+export function readGait(options: MoverOptions, flat: boolean): Gait {
+  const { maxSlope = 1, skin, carry } = options;
+  if (!(typeof maxSlope === "number" && maxSlope >= 0)) throw badNumber("maxSlope", maxSlope, "0 or more");
+  if (carry !== undefined) checkFunction("carry", carry);
+  const up = new Point();
+  readDirection(options.up ?? { x: 0, y: 1, z: 0 }, flat, up, "up");
+  return {
+    up,
+    stepHeight: checkNonNegative("stepHeight", options.stepHeight ?? 0),
+    maxSlope,
+    snapDistance: checkNonNegative("snapDistance", options.snapDistance ?? 0),
+    skin: skin === undefined ? undefined : checkNonNegative("skin", skin),
+  };
+}

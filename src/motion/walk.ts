@@ -1,0 +1,188 @@
+import { Point } from "../query/caster.js";
+import type { Actor } from "./actor.js";
+import { Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
+import type { Slide } from "./slide.js";
+
+/** A walk that has met this many slopes, steps and walls stops where it is. */
+const MAX_TURNS = 64;
+/** The same for walls in a row. */
+const MAX_WALLS = 5;
+
+/** Moves a grounded actor: level first, over slopes and steps and along walls, and then down. */
+export class Walk {
+  readonly #actor: Actor;
+  readonly #slide: Slide;
+  readonly #footing: Footing;
+
+  /** The level move as asked, and what is left of it. */
+  readonly #wanted = new Point();
+  readonly #level = new Point();
+  /** Going up the ground last met lifts a level move by its dot product with this. */
+  readonly #gradient = new Point();
+  /** Level, and unit length; zero for none. */
+  readonly #wall = new Point();
+  readonly #lastWall = new Point();
+  readonly #move = new Point();
+  /** The height gained on slopes, which the actor may have overshot at their top. */
+  #climbed = 0;
+  #fall = 0;
+
+  readonly #beforeStep = new Point();
+  readonly #raisedLevel = new Point();
+  readonly #raisedWall = new Point();
+
+  constructor(actor: Actor, slide: Slide) {
+    this.#actor = actor;
+    this.#slide = slide;
+    this.#footing = new Footing(actor);
+  }
+
+  /** `delta` does not go up. */
+  run(delta: Point): void {
+    const actor = this.#actor;
+    this.#fall = Math.max(-delta.dot(actor.up), 0);
+    this.#wanted.setAlong(delta, actor.up, this.#fall);
+    this.#climbed = 0;
+    if (this.#wanted.dot(this.#wanted) > 0) this.#goLevel();
+    if (!actor.stuck) this.#goDown();
+  }
+
+  #goLevel(): void {
+    const actor = this.#actor;
+    const { up } = actor;
+    const level = this.#level;
+    const gradient = this.#gradient;
+    level.copy(this.#wanted);
+    gradient.set(0, 0, 0);
+    this.#lastWall.set(0, 0, 0);
+
+    for (let turns = 0, walls = 0; turns < MAX_TURNS && walls < MAX_WALLS; turns++) {
+      const lift = Math.max(level.dot(gradient), 0);
+      this.#move.setAlong(level, up, lift);
+      const blocked = actor.advance(this.#move);
+      this.#climbed += lift * (1 - actor.rest);
+      if (!blocked || actor.stuck) return;
+      level.scale(actor.rest);
+
+      if (actor.hitGround) {
+        actor.noteContact();
+        gradient.setAlong(actor.hit.normal, up, -actor.rise);
+        gradient.scale(-1 / actor.rise);
+        continue;
+      }
+      // Under an overhang, the lift is part of what runs into it.
+      this.#wall.setAlong(actor.hit.normal, up, -actor.rise);
+      if (actor.rise < 0 && lift > 0) this.#wall.setAlong(this.#wall, gradient, actor.rise);
+      this.#wall.normalize();
+      if (this.#stepOrNoteWall()) {
+        gradient.set(0, 0, 0);
+        walls = 0;
+      } else {
+        this.#followWall();
+        walls++;
+      }
+      if (actor.stuck || !(level.dot(this.#wanted) > 0)) return;
+    }
+  }
+
+  #followWall(): void {
+    const level = this.#level;
+    const wall = this.#wall;
+    const last = this.#lastWall;
+    level.clip(wall);
+    // Meeting the same wall again, by rounding, is no corner.
+    if (level.dot(last) < 0 && wall.dot(last) < 1 - 1e-9) level.set(0, 0, 0);
+    last.copy(wall);
+  }
+
+  /** Returns whether the wall just met was a step, and is now climbed. */
+  #stepOrNoteWall(): boolean {
+    const actor = this.#actor;
+    const { contacts, onWall, onCeiling, position, rise } = actor;
+    const contactCount = contacts.count;
+    actor.noteContact();
+    if (actor.gait.stepHeight === 0 || rise <= -actor.groundRise) return false;
+
+    this.#beforeStep.copy(position);
+    const found = this.#tryStep();
+    if (found === TOO_STEEP) {
+      position.copy(this.#beforeStep);
+      actor.stuck = false;
+      return false;
+    }
+    contacts.count = contactCount;
+    actor.onWall = onWall;
+    actor.onCeiling = onCeiling;
+    if (found === GROUND) actor.standOnHit();
+    this.#level.copy(this.#raisedLevel);
+    this.#lastWall.set(0, 0, 0);
+    return true;
+  }
+
+  /** Up, forwards past the wall, and down. Returns what it came down on; `TOO_STEEP` for every failure. */
+  #tryStep(): number {
+    const actor = this.#actor;
+    const { up, position, gait, skin, hair } = actor;
+    const start = up.dot(position);
+    const base = Math.max(
+      start - actor.footDepth,
+      Math.min(up.dot(actor.ground.point), start - actor.footDepth + gait.stepHeight),
+    );
+
+    this.#move.copy(up);
+    this.#move.scale(gait.stepHeight + skin + hair);
+    actor.advance(this.#move);
+    if (actor.stuck || !this.#passWall()) return TOO_STEEP;
+
+    const raised = up.dot(position) - start;
+    this.#footing.reach = raised;
+    const found = this.#footing.lower();
+    if (found === NOTHING) position.setAlong(position, up, -raised);
+    if (found === GROUND && up.dot(actor.hit.point) - base > gait.stepHeight + hair / 16) return TOO_STEEP;
+    return found;
+  }
+
+  /** Goes on at the raised height, along any other wall, until it is over the step. False if it does not get there. */
+  #passWall(): boolean {
+    const actor = this.#actor;
+    const level = this.#raisedLevel;
+    const other = this.#raisedWall;
+    const wall = this.#wall;
+    const start = actor.position.dot(wall);
+    level.copy(this.#level);
+
+    for (let walls = 0; walls < 2 && level.dot(wall) < 0; walls++) {
+      const blocked = actor.advance(level);
+      level.scale(actor.rest);
+      if (actor.stuck) return false;
+      if (!blocked || start - actor.position.dot(wall) > actor.skin + actor.hair) return true;
+      other.setAlong(actor.hit.normal, actor.up, -actor.rise);
+      if (!other.normalize() || other.dot(wall) > 1 - 1e-9) return false;
+      level.clip(other);
+    }
+    return false;
+  }
+
+  #goDown(): void {
+    const actor = this.#actor;
+    const footing = this.#footing;
+    // Ground may be a gap away, measured square to its slope.
+    const margin = (2 * actor.skin) / Math.max(actor.groundRise, 1 / 8) + actor.hair / 16;
+    footing.reach = this.#fall + this.#climbed + actor.gait.snapDistance + margin;
+    const found = footing.lower();
+    if (found === GROUND) {
+      actor.standOnHit();
+      return;
+    }
+    if (actor.stuck) return;
+    actor.grounded = false;
+    if (found === NOTHING) {
+      actor.position.setAlong(actor.position, actor.up, -this.#fall);
+      return;
+    }
+    // At the foot of a steep face, the ground is a short slide further.
+    this.#move.copy(actor.up);
+    this.#move.scale(-Math.max(this.#fall, actor.hit.distance <= margin ? 2 * margin : 0));
+    this.#slide.run(this.#move, true);
+  }
+}
