@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { gunzipSync } from "node:zlib";
 
-const FILES = { full: "dragon_vrip.ply.gz", reduced: "dragon_vrip_res3.ply.gz" };
+const FILES = { full: "dragon_vrip.ply.gz", reduced: "dragon_vrip_res2.ply.gz" };
 
 /**
- * The dragon of the Stanford Computer Graphics Laboratory: 871,414 triangles in full, 47,794 reduced.
+ * The dragon of the Stanford Computer Graphics Laboratory: 871,414 triangles in full, 202,520 reduced.
  * It comes from the package's PLY files, because its modules exist only where install scripts may run.
  * @param {"full" | "reduced"} detail
  */
