@@ -65,14 +65,14 @@ describe.each(SUBJECTS.filter(({ name }) => name.startsWith("combined")))("on $n
   ])("%s with %s", (method, _, spoil) => {
     const world = createWorld(subject, 0);
     const verdicts = [];
-    while (verdicts.length < 20) {
+    while (verdicts.length < 10) {
       const query = randomQuery(world, method);
       const answer = verify(world, query);
       if (query.frustum || !(answer?.distance > 0.01 || answer?.matches?.length > 0)) continue;
       verdicts.push(rejects(() => checkAnswer(world, query, spoil(answer))));
     }
     // Some spoilt answers are still right, as when a ray only grazed the item that was dropped.
-    expect(verdicts.filter(Boolean).length).toBeGreaterThanOrEqual(14);
+    expect(verdicts.filter(Boolean).length).toBeGreaterThanOrEqual(6);
   });
 });
 

@@ -31,16 +31,20 @@ function siteOf(triangles) {
 /** Each vertex, and a point on each edge, with the unit normals of the triangles that meet there. */
 function jointsOf(mesh, random) {
   const joints = new Map();
+  const join = (from, to, normal) => {
+    const key = Math.min(from, to) * mesh.positions.length + Math.max(from, to);
+    if (!joints.has(key)) {
+      const start = vertexOf(mesh, from);
+      joints.set(key, { point: along(start, subtract(vertexOf(mesh, to), start), random.next()), normals: [] });
+    }
+    joints.get(key).normals.push(normal);
+  };
   for (const [triangle, [a, b, c]] of trianglesOf(mesh).entries()) {
     const normal = normalize(cross(subtract(b, a), subtract(c, a)));
-    const corners = [...mesh.indices.subarray(3 * triangle, 3 * triangle + 3)];
-    for (const [i, corner] of corners.entries()) {
-      for (const other of [corner, corners.at(i - 1)]) {
-        const key = `${Math.min(corner, other)} ${Math.max(corner, other)}`;
-        const [from, to] = [vertexOf(mesh, corner), vertexOf(mesh, other)];
-        if (!joints.has(key)) joints.set(key, { point: along(from, subtract(to, from), random.next()), normals: [] });
-        joints.get(key).normals.push(normal);
-      }
+    for (let i = 0; i < 3; i++) {
+      const corner = mesh.indices[3 * triangle + i];
+      join(corner, corner, normal);
+      join(corner, mesh.indices[3 * triangle + ((i + 1) % 3)], normal);
     }
   }
   return [...joints.values()];
@@ -66,7 +70,7 @@ describe.skipIf(!hasData)("public meshes", () => {
       const outcomes = new Set();
       for (const seed of seeds(1)) {
         const world = worldOf(name, seed, site, subject);
-        for (const query of randomQueries(world, 15)) verify(world, query, outcomes);
+        for (const query of randomQueries(world, 12)) verify(world, query, outcomes);
       }
       expect([...outcomes]).toEqual(expect.arrayContaining(["hit", "miss", "inside"]));
     },

@@ -32,7 +32,7 @@ export function expectedOutcomes(method, traits) {
     inside: !lists && (has("solid") || method === "sweep"),
     frustum: method === "overlap",
     slide: method === "sweep",
-    tie: method === "nearest" || method === "raycastAll" || (method === "sweep" && has("ties")),
+    tie: method === "nearest" || (method === "raycastAll" && has("copies")) || (method === "sweep" && has("ties")),
     joint: method === "raycast" && has("joints"),
     "one-way hit": moves && has("oneWay"),
     "one-way pass": moves && has("oneWay"),

@@ -1,8 +1,8 @@
 import { boundsDistance, boundsOfPoints } from "../../support/brute/bounds.js";
 import { boundsOf, box, fromShape, pointAt } from "../../support/brute/convex.js";
 import { signedDistance } from "../../support/brute/distance.js";
-import { axesOf, distance, dot, equal, length, midpoint } from "../../support/brute/vector.js";
-import { nameOf } from "../subjects/item.js";
+import { axesOf, distance, dot, length, midpoint } from "../../support/brute/vector.js";
+import { areSiblings, nameOf } from "../subjects/item.js";
 import { demand, Scene } from "./scene.js";
 
 export function checkOverlapPoint(world, query, answer, outcomes) {
@@ -88,7 +88,7 @@ const hasOwnBorders = (item) => !item.shifted && (item.full || item.family === "
 function checkOneCell(scene, point, found) {
   const around = box(scene.dimensions, boundsOfPoints([point], scene.slack)).vertices;
   for (const cell of scene.required.filter((item) => item.full)) {
-    const inSameGrid = (item) => item.full && `${item.parts}` === `${cell.parts}` && equal(item.offset, cell.offset);
+    const inSameGrid = (item) => item.full && areSiblings(item, cell);
     const count = found.filter(inSameGrid).length;
     const block = scene.required.filter(inSameGrid);
     const buried = around.every((corner) =>
@@ -101,12 +101,14 @@ function checkOneCell(scene, point, found) {
   }
 }
 
-/** "Nearest" has no one meaning for shapes, so only an image that is further by two measures is wrong. */
+/** "Nearest" has no one meaning for shapes, so only an image that is further by every measure is wrong. */
 function checkNearestImages(scene, shape, found) {
   const { min, max } = boundsOf(shape);
   const centre = midpoint(min, max);
+  const fromCentre = (bounds) => distance(midpoint(bounds.min, bounds.max), centre);
   const measures = [
-    ({ bounds }) => distance(midpoint(bounds.min, bounds.max), centre),
+    ({ bounds }) => fromCentre(bounds),
+    ({ pieces }) => Math.min(...pieces.map(boundsOf).map(fromCentre)),
     ({ bounds }) => boundsDistance(bounds, { min: centre, max: centre }),
   ];
   for (const item of found) {

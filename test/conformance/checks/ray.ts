@@ -1,7 +1,7 @@
 import { pointAt, swept } from "../../support/brute/convex.js";
 import { firstContact, signedDistance } from "../../support/brute/distance.js";
-import { add, along, distance, length, normalize, sideways } from "../../support/brute/vector.js";
-import { nameOf } from "../subjects/item.js";
+import { add, along, length, normalize, sideways } from "../../support/brute/vector.js";
+import { areSiblings, nameOf } from "../subjects/item.js";
 import { checkArrival, checkClear, checkFields, checkPointOnItem, checkUnloadedHit } from "./contact.js";
 import { Path } from "./path.js";
 import { demand } from "./scene.js";
@@ -120,7 +120,7 @@ function endOfLoaded(path) {
 }
 
 /**
- * A ray may slip past a lone item that it grazes. But where the grazed cells or triangles of one structure
+ * A ray may slip past a lone item that it grazes. But where cells or triangles that touch each other
  * stop every parallel ray just beside it, they leave it no way through.
  */
 function checkNoLeak(path, travelled) {
@@ -128,18 +128,23 @@ function checkNoLeak(path, travelled) {
   const margin = path.unit * 2 ** -8;
   if (travelled < 4 * margin) return;
   const grazed = path.touched(travelled).filter((item) => item.family !== "body" && !item.oneWay && !item.optional);
+  const stops = (piece, side) => {
+    // A round shape has no face, edge or corner to share.
+    if (piece.radius > 0) return false;
+    const start = pointAt(dimensions, along(along(origin, direction, margin), side, 256 * slack));
+    return signedDistance(swept(start, direction, path.within(piece, travelled) - 2 * margin), piece, 0) < -slack;
+  };
 
-  for (const first of grazed) {
-    const joined = grazed.filter(
-      (item) => `${item.parts}` === `${first.parts}` && distance(item.offset, first.offset) === 0,
-    );
-    const pieces = joined.flatMap((item) => item.pieces);
-    if (joined[0] !== first || pieces.length < 2) continue;
-    const stops = (side) => {
-      const start = pointAt(dimensions, along(along(origin, direction, margin), side, 256 * slack));
-      const trail = (piece) => swept(start, direction, path.within(piece, travelled) - 2 * margin);
-      return pieces.some((piece) => signedDistance(trail(piece), piece, 0) < -slack);
-    };
-    demand(!sideways(direction, dimensions, 48).every(stops), "leaks through a joint", ...joined);
+  for (const item of grazed) {
+    const siblings = grazed.filter((other) => areSiblings(item, other));
+    for (const piece of item.pieces) {
+      const joined = siblings
+        .flatMap(({ pieces }) => pieces)
+        .filter((other) => signedDistance(piece, other, slack) <= slack);
+      const sealed =
+        joined.length > 1 &&
+        sideways(direction, dimensions, 48).every((side) => joined.some((other) => stops(other, side)));
+      demand(!sealed, "leaks through a joint", ...siblings);
+    }
   }
 }

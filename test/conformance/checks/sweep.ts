@@ -1,5 +1,6 @@
 import { fromShape, moved } from "../../support/brute/convex.js";
 import { add, axesOf, equal, length, normalize, scale, UNIT } from "../../support/brute/vector.js";
+import { areSiblings } from "../subjects/item.js";
 import { checkArrival, checkClear, checkFields, checkPointOnItem, checkUnloadedHit } from "./contact.js";
 import { Path } from "./path.js";
 import { demand } from "./scene.js";
@@ -55,6 +56,9 @@ function checkSinks(path, pieces, ...items) {
 
 function checkFaceWins(path, hit, item, pieces) {
   if (pieces.some((piece) => piece.radius > 0)) return;
+  // A round shape has one normal at any contact, so the rim of a face is as good as its middle.
+  const ownFaces = pieces.flatMap((piece) => piece.faces.flatMap((face) => [face, scale(face, -1)]));
+  if (path.shape.radius > 0 && isAmong(ownFaces, hit.normal)) return;
   const rivals = path.required.filter(
     (other) => facesMet(path, other, hit.distance).length > 0 && path.isBlockedBy(other),
   );
@@ -79,17 +83,17 @@ function checkInside(world, path, hit, item) {
     demand(depthIn(other) <= hit.depth + slack, "passes over a deeper item", item, other);
   }
 
-  const neighbours = item.full ? neighboursOf(world, item) : [];
-  if (neighbours.some(({ neighbour }) => neighbour)) checkExposed(path, hit, item, neighbours);
+  const neighbours = item.full ? neighboursOf(world, path, item) : [];
+  if (neighbours.some(({ neighbour }) => neighbour)) checkExposed(hit, item, neighbours);
   else if (item.pieces.length === 1)
     demand(hit.depth <= depthIn(item) + path.loose, "is not the shortest way out", item);
   path.saw("inside");
 }
 
 /** The way out of a full cell does not lead into the next one while another face is bare. */
-function checkExposed(path, hit, item, neighbours) {
+function checkExposed(hit, item, neighbours) {
   const ahead = neighbours.find(({ side }) => isAmong([side], hit.normal))?.neighbour;
-  const covered = ahead?.full && !ahead.oneWay && !ahead.optional && path.sees(ahead);
+  const covered = ahead?.full && !ahead.oneWay && !ahead.optional;
   demand(
     !covered || neighbours.every(({ neighbour }) => neighbour),
     "leads out through a buried face",
@@ -98,10 +102,10 @@ function checkExposed(path, hit, item, neighbours) {
   );
 }
 
-function neighboursOf(world, item) {
+function neighboursOf(world, path, item) {
   const around = world
     .items(item.bounds, world.site.unit / 4)
-    .filter((other) => `${other.parts}` === `${item.parts}` && equal(other.offset, item.offset));
+    .filter((other) => areSiblings(item, other) && path.sees(other));
   return axesOf(world.site.dimensions)
     .flatMap((axis) => [UNIT[axis], scale(UNIT[axis], -1)])
     .map((side) => ({ side, neighbour: around.find((other) => equal(other.cell, add(item.cell, side))) }));

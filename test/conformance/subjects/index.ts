@@ -14,17 +14,17 @@ const tube = (site, random, history) => {
 };
 
 /**
- * Every test in this folder runs on each of these, so a new structure or view needs only a line here.
+ * Every test in this folder runs on each of these, so a new structure or view needs a `Subject` and a line here.
  * The traits say which outcomes its queries must produce: see `expectedOutcomes`.
  */
 export const SUBJECTS = [
   subject("plain tiles", 2, plainTiles, "solid joints ties"),
   subject("shaped tiles", 2, tiles, "solid joints oneWay"),
-  subject("2D bodies", 2, bodies, "solid oneWay"),
-  subject("3D bodies", 3, bodies, "solid oneWay"),
+  subject("2D bodies", 2, bodies, "solid oneWay copies"),
+  subject("3D bodies", 3, bodies, "solid oneWay copies"),
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
-  subject("triangles", 3, triangles, "joints"),
+  subject("triangles", 3, triangles, "joints copies"),
 
   subject("combined 2D", 2, combined(tiles, bodies, plainTiles), "solid"),
   subject("combined 3D", 3, combined(voxels, bodies, triangles), "solid"),

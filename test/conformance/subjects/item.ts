@@ -1,6 +1,6 @@
 import { boundsOfPoints, boundsWithin, moveBounds } from "../../support/brute/bounds.js";
 import { boundsOf, moved } from "../../support/brute/convex.js";
-import { add, ZERO } from "../../support/brute/vector.js";
+import { add, equal, ZERO } from "../../support/brute/vector.js";
 
 /** The top bit is there because it makes a mask negative. */
 export const LAYERS = [1, 1, 1, 2, 3, 4, 2 ** 31];
@@ -49,6 +49,9 @@ export const itemsWithin = (items, region, reach) => items.filter((item) => boun
 /** The same for all images of one item, and different for any other. */
 export const nameOf = ({ family, parts, id, cell }) =>
   `${parts.map((part) => `part ${part}, `).join("")}${family} ${id}${family === "cell" ? ` at ${cell.x},${cell.y},${cell.z}` : ""}`;
+
+/** Both lie in the same image of one structure. */
+export const areSiblings = (a, b) => equal(a.offset, b.offset) && `${a.parts}` === `${b.parts}`;
 
 /** `a` wins a tie with `b`. Cells are ordered only where every order of the axes agrees. */
 export function precedes(a, b) {
