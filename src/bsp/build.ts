@@ -6,29 +6,27 @@ import {
   EMPTY,
   KIND_BITS,
   LEAF,
-  LINK_STRIDE,
   MAX,
   MAX_DEPTH,
-  PLANE_STRIDE,
+  NODE_WORDS,
   TRIANGLE_STRIDE,
 } from "./layout.js";
 import type { Triangles } from "./read-mesh.js";
 import { SplitFinder } from "./split-finder.js";
 
 /** A node with no more triangles than this is not split. */
-const LEAF_SIZE = 6;
+const LEAF_SIZE = 4;
 /** A triangle that crosses a plane goes to both sides. This bounds the references, however the triangles tangle. */
 const REFERENCES_PER_TRIANGLE = 8;
-/** 2^29 - 1: what a link can address. */
-const MAX_REFERENCES = 0x1fff_ffff;
+/** 2^29: what a link can address. */
+const MAX_WORDS = 0x2000_0000;
 /** Levels allowed beyond twice those of a balanced tree, for cutting off empty space. */
 const SPARE_DEPTH = 24;
 
 /** The nodes and leaves over some triangles, with their extent. */
 export interface Partition {
   readonly root: number;
-  readonly nodes: Int32Array;
-  readonly references: Int32Array;
+  readonly words: Int32Array;
   readonly bounds: Float64Array;
   readonly itemSize: Float64Array;
 }
@@ -66,9 +64,8 @@ class Builder {
   #aboveCount = 0;
 
   #planes = new Float64Array(0);
-  #links = new Int32Array(0);
-  #nodeCount = 0;
-  #references = new Int32Array(0);
+  #words = new Int32Array(0);
+  #wordCount = 0;
   #referenceCount = 0;
 
   constructor(boxes: Float64Array, bounds: Float64Array) {
@@ -77,16 +74,12 @@ class Builder {
     this.#finder = new SplitFinder(boxes, this.#cell);
   }
 
-  build(count: number): Pick<Partition, "root" | "nodes" | "references"> {
+  build(count: number): Pick<Partition, "root" | "words"> {
     this.#pending = new Int32Array(3 * count);
     for (let triangle = 0; triangle < count; triangle++) this.#pending[triangle] = triangle;
     const levels = Math.min(2 * (32 - Math.clz32(count)) + SPARE_DEPTH, MAX_DEPTH);
-    const root = this.#buildNode(0, count, Math.min(count * REFERENCES_PER_TRIANGLE, MAX_REFERENCES), levels);
-    return {
-      root,
-      nodes: this.#links.subarray(0, this.#nodeCount * LINK_STRIDE),
-      references: this.#references.subarray(0, this.#referenceCount),
-    };
+    const root = this.#buildNode(0, count, count * REFERENCES_PER_TRIANGLE, levels);
+    return { root, words: this.#words.subarray(0, evenUp(this.#wordCount)) };
   }
 
   /** Builds over the top run, with at most `budget` references and `levels` levels, and returns the link. */
@@ -101,7 +94,7 @@ class Builder {
     if (belowCount + aboveCount > budget) return this.#addLeaf(start, end);
 
     const { axis, plane } = finder;
-    const node = this.#addNode();
+    const node = this.#take(evenUp(this.#wordCount), NODE_WORDS);
     const cell = this.#cell;
     const min = cell[axis];
     const max = cell[MAX + axis];
@@ -118,9 +111,9 @@ class Builder {
     const above = this.#buildNode(start, middle, budget - (this.#referenceCount - referencesBefore), levels - 1);
     cell[axis] = min;
 
-    this.#planes[node * PLANE_STRIDE] = plane;
-    this.#links[node * LINK_STRIDE + BELOW] = below;
-    this.#links[node * LINK_STRIDE + ABOVE] = above;
+    this.#planes[node >> 1] = plane;
+    this.#words[node + BELOW] = below;
+    this.#words[node + ABOVE] = above;
     return (node << KIND_BITS) | axis;
   }
 
@@ -144,23 +137,30 @@ class Builder {
     this.#aboveCount = above - aboveStart;
   }
 
-  #addNode(): number {
-    if (this.#nodeCount * PLANE_STRIDE === this.#planes.length) {
-      this.#links = withRoom(this.#links, (this.#nodeCount + 1) * LINK_STRIDE);
-      this.#planes = new Float64Array(this.#links.buffer);
-    }
-    return this.#nodeCount++;
-  }
-
   #addLeaf(start: number, end: number): number {
     if (start === end) return EMPTY;
-    const first = this.#referenceCount;
-    this.#referenceCount += end - start;
-    this.#references = withRoom(this.#references, this.#referenceCount);
-    const references = this.#references;
+    const first = this.#take(this.#wordCount, end - start);
+    const words = this.#words;
     const pending = this.#pending;
-    for (let i = start; i < end; i++) references[first + i - start] = pending[i];
-    references[this.#referenceCount - 1] = ~pending[end - 1];
+    for (let i = start; i < end; i++) words[first + i - start] = pending[i];
+    words[this.#wordCount - 1] = ~pending[end - 1];
+    this.#referenceCount += end - start;
     return (first << KIND_BITS) | LEAF;
   }
+
+  /** Makes `count` words from `first` on the last in use, and returns `first`. */
+  #take(first: number, count: number): number {
+    this.#wordCount = first + count;
+    if (this.#wordCount > MAX_WORDS) throw new RangeError("mesh is too large for one tree; combine several.");
+    if (this.#wordCount > this.#words.length) {
+      this.#words = withRoom(this.#words, evenUp(this.#wordCount));
+      this.#planes = new Float64Array(this.#words.buffer);
+    }
+    return first;
+  }
+}
+
+/** Doubles need an even word. */
+function evenUp(words: number): number {
+  return words + (words & 1);
 }

@@ -1,18 +1,17 @@
 import { type Convex, RELATIVE_TOLERANCE, TRIANGLE } from "../geometry/convex.js";
 import type { Partition } from "./build.js";
-import { BOX_STRIDE, type Corners, LINK_STRIDE, PLANE_STRIDE, TRIANGLE_STRIDE } from "./layout.js";
+import { BOX_STRIDE, type Corners, TRIANGLE_STRIDE } from "./layout.js";
 import type { Triangles } from "./read-mesh.js";
 
-// The buffer begins with these doubles. Nodes, corners, references and layers follow, so each is aligned.
+// The buffer begins with these doubles. Words, corners and layers follow, so each is aligned.
 const TRIANGLE_COUNT = 0;
-const NODE_COUNT = 1;
-const REFERENCE_COUNT = 2;
-const LAYER_COUNT = 3;
-const COORDINATE_BYTES = 4;
-const ROOT = 5;
-const BOUNDS = 6;
-const ITEM_SIZE = 12;
-const HEADER_LENGTH = 15;
+const WORD_COUNT = 1;
+const LAYER_COUNT = 2;
+const COORDINATE_BYTES = 3;
+const ROOT = 4;
+const BOUNDS = 5;
+const ITEM_SIZE = 11;
+const HEADER_LENGTH = 14;
 
 /**
  * Views of a whole tree in one buffer, which queries only read.
@@ -27,11 +26,10 @@ export class FlatTree {
   readonly itemSize: Float64Array;
   /** The tolerance that the largest coordinate calls for. */
   readonly tolerance: number = 0;
-  /** The nodes, as doubles and as integers. */
+  /** The nodes and leaves, as doubles and as integers. */
   readonly planes: Float64Array;
-  readonly links: Int32Array;
+  readonly words: Int32Array;
   readonly corners: Corners;
-  readonly references: Int32Array;
   readonly layers: Int32Array;
   /** Turns a triangle into its index in `layers`: all bits, or none when they share one entry. */
   readonly #layerIndexMask: number = 0;
@@ -45,11 +43,10 @@ export class FlatTree {
     this.bounds = header.subarray(BOUNDS, BOUNDS + BOX_STRIDE);
     this.itemSize = header.subarray(ITEM_SIZE);
     this.tolerance = RELATIVE_TOLERANCE * Math.max(...this.bounds.map(Math.abs));
-    this.planes = new Float64Array(buffer, endOf(header), header[NODE_COUNT] * PLANE_STRIDE);
-    this.links = new Int32Array(buffer, endOf(header), header[NODE_COUNT] * LINK_STRIDE);
-    this.corners = new Coordinates(buffer as ArrayBuffer, endOf(this.links), this.count * TRIANGLE_STRIDE);
-    this.references = new Int32Array(buffer, endOf(this.corners), header[REFERENCE_COUNT]);
-    this.layers = new Int32Array(buffer, endOf(this.references), header[LAYER_COUNT]);
+    this.planes = new Float64Array(buffer, endOf(header), header[WORD_COUNT] / 2);
+    this.words = new Int32Array(buffer, endOf(header), header[WORD_COUNT]);
+    this.corners = new Coordinates(buffer as ArrayBuffer, endOf(this.words), this.count * TRIANGLE_STRIDE);
+    this.layers = new Int32Array(buffer, endOf(this.corners), header[LAYER_COUNT]);
     this.#layerIndexMask = this.layers.length > 1 ? -1 : 0;
     this.#layersInUse = this.layers.reduce((all, mask) => all | mask, 0);
   }
@@ -76,18 +73,17 @@ function endOf(view: ArrayBufferView): number {
 
 /** Copies triangles and their partition into a new buffer. */
 export function flatten({ count, corners, layers }: Triangles, partition: Partition): FlatTree {
-  const { nodes, references, bounds, itemSize } = partition;
+  const { words, bounds, itemSize } = partition;
   const header = new Float64Array(HEADER_LENGTH);
   header[TRIANGLE_COUNT] = count;
-  header[NODE_COUNT] = nodes.length / LINK_STRIDE;
-  header[REFERENCE_COUNT] = references.length;
+  header[WORD_COUNT] = words.length;
   header[LAYER_COUNT] = layers.length;
   header[COORDINATE_BYTES] = corners.BYTES_PER_ELEMENT;
   header[ROOT] = partition.root;
   header.set(bounds, BOUNDS);
   header.set(itemSize, ITEM_SIZE);
 
-  const sections = [header, nodes, corners, references, layers];
+  const sections = [header, words, corners, layers];
   const bytes = new Uint8Array(sections.reduce((total, section) => total + section.byteLength, 0));
   let at = 0;
   for (const { buffer, byteOffset, byteLength } of sections) {

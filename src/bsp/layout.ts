@@ -1,16 +1,15 @@
-// A link names a subtree in 32 bits. Its low bits are the axis that the node splits, or LEAF. The rest is the
-// node's index, or where the leaf's run of references starts.
+// Nodes and leaves share one array of 32-bit words, depth first, so a leaf is often on its parent's cache line.
+// A link names a subtree. Its low bits are the axis that the node splits, or LEAF; the rest is its first word.
 export const KIND_BITS = 2;
 export const KIND_MASK = 3;
 export const LEAF = 3;
 /** The link to a leaf without triangles. */
 export const EMPTY = -1;
 
-// A node is 16 bytes: the position of its plane as a double, then the links to below and above the plane.
-export const PLANE_STRIDE = 2;
-export const LINK_STRIDE = 4;
+// A node starts on an even word: the position of its plane as a double, then the links to below and above it.
 export const BELOW = 2;
 export const ABOVE = 3;
+export const NODE_WORDS = 4;
 
 /** x, y and z of the three corners of each triangle. */
 export type Corners = Float32Array | Float64Array;
@@ -23,7 +22,7 @@ export const BOX_STRIDE = 6;
 /** No leaf lies deeper, so the stack of a walk never grows. */
 export const MAX_DEPTH = 80;
 
-/** A reference is a triangle's index, with its bits inverted if it is the last of its leaf. */
+/** A leaf is a run of references. Each is a triangle's index, with its bits inverted if it is the last of its leaf. */
 export function triangleOf(reference: number): number {
   return reference ^ (reference >> 31);
 }

@@ -5,10 +5,10 @@ import type { Walk } from "./walk.js";
 
 /** Offers those triangles of the leaf whose references begin at `first` that may be within the limit. */
 export function nearestInLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
-  const { references, corners } = tree;
+  const { words, corners } = tree;
   const { shortlist } = walk;
   for (let next = first, reference = 0; reference >= 0; next++) {
-    reference = references[next];
+    reference = words[next];
     const triangle = triangleOf(reference);
     if (!walk.claim(triangle) || !tree.isOnLayer(triangle, probe.mask)) continue;
     if (mayBeWithinLimit(probe, walk, corners, triangle * TRIANGLE_STRIDE)) shortlist.add(probe, tree, triangle);

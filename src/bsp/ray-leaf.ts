@@ -11,12 +11,12 @@ import type { Walk } from "./walk.js";
  * agree to the bit on which side of it the ray passes.
  */
 export function raycastLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
-  const { references, corners } = tree;
+  const { words, corners } = tree;
   const { axisU, axisV, axisW, slopeU, slopeV, shiftU, shiftV } = walk.ray;
   const { slack } = walk;
 
   for (let next = first, reference = 0; reference >= 0; next++) {
-    reference = references[next];
+    reference = words[next];
     const triangle = triangleOf(reference);
     const at = triangle * TRIANGLE_STRIDE;
     const aw = corners[at + axisW];

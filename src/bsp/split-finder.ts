@@ -1,7 +1,7 @@
 import { BOX_STRIDE, MAX } from "./layout.js";
 
 /** What a step down the tree costs, where testing a triangle costs 1. */
-const STEP_COST = 1.5;
+const STEP_COST = 1;
 /** Cutting off empty space is worth more than areas alone say: it spares every kind of query a leaf. */
 const EMPTY_DISCOUNT = 0.7;
 /** The discount is only for cuts that leave less than this part of the cost. */

@@ -1,6 +1,6 @@
 import type { Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
-import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, LINK_STRIDE, MAX, PLANE_STRIDE } from "./layout.js";
+import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
 import { nearestInLeaf } from "./nearest-leaf.js";
 import type { Walk } from "./walk.js";
 
@@ -9,7 +9,7 @@ const GAPS_STRIDE = 3;
 
 /** Visits the leaves within the limit of the probe's point, taking the point's side of each plane first. */
 export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
-  const { planes, links, bounds } = tree;
+  const { planes, words, bounds } = tree;
   const { region, links: stack, values: gaps } = walk;
   for (let axis = 0; axis < 3; axis++) {
     const gap = Math.max(bounds[axis] - region[MAX + axis], region[axis] - bounds[MAX + axis], 0);
@@ -28,13 +28,13 @@ export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
     let link = stack[top];
     for (let axis = link & KIND_MASK; axis !== LEAF; axis = link & KIND_MASK) {
       const node = link >> KIND_BITS;
-      const plane = planes[node * PLANE_STRIDE];
+      const plane = planes[node >> 1];
       const toAbove = plane - region[MAX + axis];
       const toBelow = region[axis] - plane;
       const isAbove = +(toBelow > toAbove);
       const gap = Math.max(toAbove, toBelow, 0);
-      const far = links[node * LINK_STRIDE + ABOVE - isAbove];
-      link = links[node * LINK_STRIDE + BELOW + isAbove];
+      const far = words[node + ABOVE - isAbove];
+      link = words[node + BELOW + isAbove];
       if (far === EMPTY || gap * gap > limitSquared) continue;
       const at = top * GAPS_STRIDE;
       gaps[at] = x;

@@ -1,6 +1,6 @@
 import { type Probe, SWEEP } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
-import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, LINK_STRIDE, MAX, PLANE_STRIDE } from "./layout.js";
+import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
 import { raycastLeaf } from "./ray-leaf.js";
 import { sweepLeaf } from "./shape-leaf.js";
 import type { Walk } from "./walk.js";
@@ -18,7 +18,7 @@ const SPAN_STRIDE = 2;
  * written so that NaN rules nothing out.
  */
 export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
-  const { planes, links, bounds } = tree;
+  const { planes, words, bounds } = tree;
   const { region, inverse, links: laterLinks, values: laterSpans } = walk;
   const { direction } = probe;
   inverse[0] = 1 / direction.x;
@@ -50,11 +50,11 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
     for (let axis = link & KIND_MASK; axis !== LEAF; axis = link & KIND_MASK) {
       const node = link >> KIND_BITS;
       const descends = (descending >> axis) & 1;
-      const plane = planes[node * PLANE_STRIDE];
+      const plane = planes[node >> 1];
       const reachesFar = (plane - region[axis + MAX - descends * MAX]) * inverse[axis];
       const leavesNear = (plane - region[axis + descends * MAX]) * inverse[axis];
-      const near = links[node * LINK_STRIDE + BELOW + descends];
-      const far = links[node * LINK_STRIDE + ABOVE - descends];
+      const near = words[node + BELOW + descends];
+      const far = words[node + ABOVE - descends];
       if (reachesFar > exit) {
         link = near;
       } else if (leavesNear < enter) {

@@ -1,18 +1,7 @@
 import { Point } from "../geometry/point.js";
 import { FRUSTUM, type Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
-import {
-  ABOVE,
-  BELOW,
-  BOX_STRIDE,
-  EMPTY,
-  KIND_BITS,
-  KIND_MASK,
-  LEAF,
-  LINK_STRIDE,
-  MAX,
-  PLANE_STRIDE,
-} from "./layout.js";
+import { ABOVE, BELOW, BOX_STRIDE, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
 import { overlapLeaf } from "./shape-leaf.js";
 import type { Walk } from "./walk.js";
 
@@ -20,7 +9,7 @@ const STILL = /* @__PURE__ */ new Point();
 
 /** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
 export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
-  const { planes, links, bounds } = tree;
+  const { planes, words, bounds } = tree;
   const { region, links: stack, values: cells } = walk;
   for (let axis = 0; axis < 3; axis++) {
     if (region[axis] > bounds[MAX + axis] || region[MAX + axis] < bounds[axis]) return;
@@ -41,18 +30,18 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
       top--;
     } else {
       const node = link >> KIND_BITS;
-      const plane = planes[node * PLANE_STRIDE];
+      const plane = planes[node >> 1];
       if (region[axis] > plane) {
-        stack[top] = links[node * LINK_STRIDE + ABOVE];
+        stack[top] = words[node + ABOVE];
         cells[cell + axis] = plane;
         continue;
       }
       if (region[MAX + axis] >= plane) {
         for (let i = cell; i < cell + BOX_STRIDE; i++) cells[i + BOX_STRIDE] = cells[i];
-        stack[top++] = links[node * LINK_STRIDE + ABOVE];
+        stack[top++] = words[node + ABOVE];
         cells[cell + axis] = plane;
       }
-      stack[top] = links[node * LINK_STRIDE + BELOW];
+      stack[top] = words[node + BELOW];
       cells[top * BOX_STRIDE + MAX + axis] = plane;
     }
   }
