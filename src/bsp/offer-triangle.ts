@@ -11,7 +11,7 @@ export function offerTriangle(probe: Probe, tree: FlatTree, triangle: number): v
   offer(probe, item);
 }
 
-/** Reports the triangle in `probe.item`, which has passed a test that filled `probe.contact`. */
+/** Reports the triangle in `probe.item`, which has passed a test of its own. */
 export function reportTriangle(probe: Probe, triangle: number): void {
   if (probe.screened) probe.item.fitBounds();
   probe.id = triangle;
