@@ -9,6 +9,8 @@ const ENTRIES_PER_STRAY = 4;
 const SPARE_STRAYS = 16;
 /** Sorting a body again costs about as much as this many visits to strays. */
 const VISITS_PER_SORT = 8;
+/** In doubles. */
+const CACHE_LINE = 8;
 
 /**
  * Copies of the boxes, sorted into buckets so that neighbours lie together in memory. A box that changes bucket
@@ -39,6 +41,8 @@ export class Buckets {
   /** The entries that `gather` has found. */
   found = NO_INTEGERS;
   foundCount = 0;
+  /** Never read: it keeps the compiler from dropping the loads of `prefetch`. */
+  prefetched = 0;
 
   constructor(list: BoxList) {
     this.list = list;
@@ -139,6 +143,13 @@ export class Buckets {
   nextStray(entry: number): number {
     this.#strayVisits++;
     return this.#nextStrays[entry - this.#sorted];
+  }
+
+  /** Starts loading a bucket's entries. Cache misses overlap here; between the loops of `gather` they would queue. */
+  prefetch(bucket: number): void {
+    const entry = this.starts[bucket];
+    const at = entry * 2 * this.list.dimensions;
+    this.prefetched = this.boxes[at] + this.boxes[at + CACHE_LINE] + this.ids[entry];
   }
 
   /** Adds to `found` the entries of these buckets whose boxes meet `region`, if only by touching. */

@@ -189,7 +189,12 @@ export class Level {
 
   /** Gathers the entries that meet `region` from the cells that `cover` chose for it. */
   gather(buckets: Buckets, region: Convex): void {
-    const { rowStep, layerStep } = this;
+    const { rowStep, layerStep, firstBucket, bucketCount } = this;
+    for (let layer = 0; layer < this.#layers; layer++) {
+      for (let row = 0; row < this.#rows; row++) {
+        buckets.prefetch(firstBucket + ((this.#corner + row * rowStep + layer * layerStep) & (bucketCount - 1)));
+      }
+    }
     for (let layer = 0; layer < this.#layers; layer++) {
       for (let row = 0; row < this.#rows; row++) {
         this.gatherRow(buckets, this.#corner + row * rowStep + layer * layerStep, this.#columns, region);

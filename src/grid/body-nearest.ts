@@ -1,4 +1,6 @@
+import { FACE } from "../geometry/contact.js";
 import { BOX, Convex } from "../geometry/convex.js";
+import { keepHit } from "../query/collect.js";
 import { offer } from "../query/offer.js";
 import type { Probe } from "../query/probe.js";
 import { ROUNDING_MARGIN } from "../query/reach.js";
@@ -34,6 +36,8 @@ export class Shortlist {
   #y = 0;
   #z = 0;
   #plain = false;
+  /** From the point to the box last measured. */
+  #squaredGap = 0;
   // Squared distances: boxes up to the first have been seen, and those past the second wait for a later ring.
   #inner = 0;
   #outer = 0;
@@ -66,7 +70,7 @@ export class Shortlist {
       cells.gather(region);
       this.#outer = radius * radius;
       this.#tighten(probe);
-      this.#scanFound(probe, store, buckets);
+      this.#considerFound(probe, store, buckets);
       this.#inner = this.#outer;
       finished = this.#reach <= radius;
       radius *= RING_GROWTH;
@@ -85,7 +89,6 @@ export class Shortlist {
 
   searchTree(probe: Probe, store: BodyStore, tree: BodyTree): void {
     const { bounds, leafCount, buckets } = tree;
-    const { starts } = buckets;
     const { dimensions } = store;
     const { integers: nodes, reals: gaps } = probe;
     this.#outer = Infinity;
@@ -96,8 +99,10 @@ export class Shortlist {
       let node = nodes[--waiting];
       let gap = gaps[waiting];
       while (node < leafCount && gap <= this.#bound) {
-        const left = this.#squaredGap(bounds, 2 * node, dimensions);
-        const right = this.#squaredGap(bounds, 2 * node + 1, dimensions);
+        this.#measure(bounds, 2 * node, dimensions);
+        const left = this.#squaredGap;
+        this.#measure(bounds, 2 * node + 1, dimensions);
+        const right = this.#squaredGap;
         const side = +(right < left);
         // Choosing by index spares a branch that cannot be predicted.
         gaps[waiting + 1 - side] = left;
@@ -107,14 +112,7 @@ export class Shortlist {
         gap = gaps[++waiting];
       }
       if (!(gap <= this.#bound)) continue;
-      const leaf = node - leafCount;
-      const { found } = buckets;
-      let count = 0;
-      for (let entry = starts[leaf]; entry < starts[leaf + 1]; entry++) found[count++] = entry;
-      for (let entry = buckets.firstStray(leaf); entry !== NONE; entry = buckets.nextStray(entry))
-        found[count++] = entry;
-      buckets.foundCount = count;
-      this.#scanFound(probe, store, buckets);
+      this.#considerLeaf(probe, store, buckets, node - leafCount);
     }
     this.#offerWinners(probe, store, buckets);
   }
@@ -129,42 +127,53 @@ export class Shortlist {
     this.#tighten(probe);
   }
 
-  /** NaN for a hole. */
-  #squaredGap(boxes: Float64Array, index: number, dimensions: number): number {
-    const min = 2 * dimensions * index;
+  /** Sets `#squaredGap`, to NaN for a hole. Returning it would allocate wherever V8 does not inline this. */
+  #measure(boxes: Float64Array, index: number, dimensions: number): void {
+    const min = Math.imul(index, dimensions) << 1;
     const max = min + dimensions;
     const x = excess(boxes[min] - this.#x) + excess(this.#x - boxes[max]);
     const y = excess(boxes[min + 1] - this.#y) + excess(this.#y - boxes[max + 1]);
-    if (dimensions === 2) return x * x + y * y;
-    const z = excess(boxes[min + 2] - this.#z) + excess(this.#z - boxes[max + 2]);
-    return x * x + y * y + z * z;
+    const z = dimensions === 2 ? 0 : excess(boxes[min + 2] - this.#z) + excess(this.#z - boxes[max + 2]);
+    this.#squaredGap = x * x + y * y + z * z;
   }
 
-  #scanFound(probe: Probe, store: BodyStore, buckets: Buckets): void {
-    const { boxes, slots, ids, found, foundCount } = buckets;
-    const entries = this.#entries;
-    const distances = this.#distances;
-    for (let i = 0; i < foundCount; i++) {
-      const entry = found[i];
-      const squared = this.#squaredGap(boxes, entry, store.dimensions);
-      if (!(squared <= this.#bound && squared > this.#inner)) continue;
-      if (this.#plain || (store.kinds[slots[entry]] === BOX && (store.layers[slots[entry]] & probe.mask) !== 0)) {
-        // The same bits as the contact's distance, so that ties fall the same way.
-        const distance = Math.sqrt(squared);
-        let at = this.#length;
-        for (; at > 0 && distance <= distances[at - 1]; at--) {
-          if (distance === distances[at - 1] && ids[entry] >>> 0 > ids[entries[at - 1]] >>> 0) break;
-          distances[at] = distances[at - 1];
-          entries[at] = entries[at - 1];
-        }
-        distances[at] = distance;
-        entries[at] = entry;
-        if (this.#length < probe.count) this.#length++;
-      } else {
-        offerBody(probe, store, slots[entry]);
-      }
-      this.#tighten(probe);
+  #considerFound(probe: Probe, store: BodyStore, buckets: Buckets): void {
+    const { found, foundCount } = buckets;
+    for (let i = 0; i < foundCount; i++) this.#consider(probe, store, buckets, found[i]);
+  }
+
+  #considerLeaf(probe: Probe, store: BodyStore, buckets: Buckets, leaf: number): void {
+    const end = buckets.starts[leaf + 1];
+    for (let entry = buckets.starts[leaf]; entry < end; entry++) this.#consider(probe, store, buckets, entry);
+    for (let entry = buckets.firstStray(leaf); entry !== NONE; entry = buckets.nextStray(entry)) {
+      this.#consider(probe, store, buckets, entry);
     }
+  }
+
+  #consider(probe: Probe, store: BodyStore, buckets: Buckets, entry: number): void {
+    this.#measure(buckets.boxes, entry, store.dimensions);
+    if (this.#squaredGap <= this.#bound && this.#squaredGap > this.#inner) this.#admit(probe, store, buckets, entry);
+  }
+
+  #admit(probe: Probe, store: BodyStore, { slots, ids }: Buckets, entry: number): void {
+    if (this.#plain || (store.kinds[slots[entry]] === BOX && (store.layers[slots[entry]] & probe.mask) !== 0)) {
+      const entries = this.#entries;
+      const distances = this.#distances;
+      let at = this.#length;
+      // The same bits as the contact's distance, so that ties fall the same way.
+      const distance = Math.sqrt(this.#squaredGap);
+      for (; at > 0 && distance <= distances[at - 1]; at--) {
+        if (distance === distances[at - 1] && ids[entry] >>> 0 > ids[entries[at - 1]] >>> 0) break;
+        distances[at] = distances[at - 1];
+        entries[at] = entries[at - 1];
+      }
+      distances[at] = distance;
+      entries[at] = entry;
+      if (this.#length < probe.count && ++this.#length < probe.count) return;
+    } else {
+      offerBody(probe, store, slots[entry]);
+    }
+    this.#tighten(probe);
   }
 
   #tighten({ limit, count }: Probe): void {
@@ -178,10 +187,34 @@ export class Shortlist {
       const entry = this.#entries[i];
       probe.id = ids[entry] >>> 0;
       loadBox(boxes, entry, store.dimensions, probe.item);
-      offer(probe, probe.item);
+      probe.contact.distance = this.#distances[i];
+      if (this.#distances[i] <= probe.tolerance) offer(probe, probe.item);
+      else if (this.#distances[i] <= probe.limit) keepFromOutside(probe);
     }
     this.#length = 0;
   }
+}
+
+/** What `offer` does for a box that lies `contact.distance` away, to the same bits, without its branches. */
+function keepFromOutside(probe: Probe): void {
+  const { contact, item, shape } = probe;
+  const { point, normal, distance } = contact;
+  point.x = clamp(shape.minX, item.minX, item.maxX);
+  point.y = clamp(shape.minY, item.minY, item.maxY);
+  point.z = clamp(shape.minZ, item.minZ, item.maxZ);
+  normal.x = (shape.minX - point.x) / distance;
+  normal.y = (shape.minY - point.y) / distance;
+  normal.z = (shape.minZ - point.z) / distance;
+  contact.inside = false;
+  contact.depth = 0;
+  contact.feature = FACE;
+  keepHit(probe, false);
+}
+
+function clamp(value: number, min: number, max: number): number {
+  const below = +(value < min);
+  const above = +(value > max);
+  return min * below + max * above + value * (1 - below - above);
 }
 
 /** `Math.max(value, 0)` without a branch. */

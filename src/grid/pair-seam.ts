@@ -2,9 +2,10 @@ import { BOX, Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
 import { reachesInto } from "../query/offer.js";
+import type { Vec3 } from "../query/types.js";
 import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
-import { BoxList, copyBox, saveBox } from "./body-boxes.js";
+import { BoxList, copyBox, loadBox, saveBox } from "./body-boxes.js";
 import { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
 import type { CandidateSink, PairFinder } from "./pair-finder.js";
@@ -15,8 +16,14 @@ const low = /* @__PURE__ */ new Float64Array(3);
 const high = /* @__PURE__ */ new Float64Array(3);
 const periods = /* @__PURE__ */ new Float64Array(3);
 
+// The bounds of up to two cores, by axis: the min, then the max.
+const CORE_MAX = 3;
+const CORE_STRIDE = 6;
+const cores = /* @__PURE__ */ new Float64Array(2 * CORE_STRIDE);
+const firstLaps = /* @__PURE__ */ new Int32Array(3);
+const lastLaps = /* @__PURE__ */ new Int32Array(3);
+
 const body = /* @__PURE__ */ new Convex();
-const core = /* @__PURE__ */ new Float64Array(6);
 const image = /* @__PURE__ */ new Convex();
 const shift = /* @__PURE__ */ new Point();
 
@@ -42,7 +49,9 @@ export class SeamPairs implements CandidateSink {
   find(finder: PairFinder, test: PairTest, bounds: WrapBounds): void {
     const { count } = this.#store;
     const pieces = this.#pieces;
-    readBounds(bounds);
+    saveVec(bounds.min, low);
+    saveVec(bounds.max, high);
+    saveVec(bounds.period, periods);
     this.#test = test;
     this.#firstPieces = withRoom(this.#firstPieces, count + 1);
     pieces.count = 0;
@@ -76,11 +85,11 @@ export class SeamPairs implements CandidateSink {
     if (inside) return true;
 
     store.load(slot, body);
-    saveBox(core, 0, 3, body);
+    saveBox(cores, 0, 3, body);
     const slack = body.tolerance();
     for (let axis = 0; axis < dimensions; axis++) {
-      const min = core[axis] - body.radius;
-      const max = core[3 + axis] + body.radius;
+      const min = cores[axis] - body.radius;
+      const max = cores[CORE_MAX + axis] + body.radius;
       if (low[axis] < high[axis] && !reachesInto(min, max, low[axis], high[axis], slack)) return false;
     }
     return true;
@@ -148,35 +157,21 @@ export class SeamPairs implements CandidateSink {
   }
 }
 
-function readBounds({ min, max, period }: WrapBounds): void {
-  low[0] = min.x;
-  low[1] = min.y;
-  low[2] = min.z;
-  high[0] = max.x;
-  high[1] = max.y;
-  high[2] = max.z;
-  periods[0] = period.x;
-  periods[1] = period.y;
-  periods[2] = period.z;
+function saveVec({ x, y, z }: Readonly<Vec3>, out: Float64Array): void {
+  out[0] = x;
+  out[1] = y;
+  out[2] = z;
 }
 
 function overlapsAnyImage(test: PairTest): boolean {
-  const { item } = test;
-  const { shape, flat } = test.query;
-  clampWideBox(shape);
-  clampWideBox(item);
-  const reach = shape.radius + item.radius;
-  const firstX = 0 - laps(item.maxX - shape.minX + reach, 0);
-  const firstY = 0 - laps(item.maxY - shape.minY + reach, 1);
-  const firstZ = flat ? 0 : 0 - laps(item.maxZ - shape.minZ + reach, 2);
-  const lastX = laps(shape.maxX - item.minX + reach, 0);
-  const lastY = laps(shape.maxY - item.minY + reach, 1);
-  const lastZ = flat ? 0 : laps(shape.maxZ - item.minZ + reach, 2);
-  for (let z = firstZ; z <= lastZ; z++) {
-    for (let y = firstY; y <= lastY; y++) {
-      for (let x = firstX; x <= lastX; x++) {
-        shift.set(x * periods[0], y * periods[1], z * periods[2]);
-        image.setMoved(item, shift);
+  chooseLaps(test.query.shape, test.item);
+  for (let z = firstLaps[2]; z <= lastLaps[2]; z++) {
+    for (let y = firstLaps[1]; y <= lastLaps[1]; y++) {
+      for (let x = firstLaps[0]; x <= lastLaps[0]; x++) {
+        shift.x = x * periods[0];
+        shift.y = y * periods[1];
+        shift.z = z * periods[2];
+        image.setMoved(test.item, shift);
         if (test.overlapsItem(image)) return true;
       }
     }
@@ -184,24 +179,29 @@ function overlapsAnyImage(test: PairTest): boolean {
   return false;
 }
 
-/** The whole periods in `length`. As under `wrapAround`, an overhang is followed only so far. */
-function laps(length: number, axis: number): number {
-  return periods[axis] === 0 ? 0 : Math.min(Math.floor(length / periods[axis]), MAX_PERIODS + 1);
+/** Finds by how many periods `item` can be moved on each axis so that its bounding box meets that of `shape`. */
+function chooseLaps(shape: Convex, item: Convex): void {
+  saveCore(shape, 0);
+  saveCore(item, 1);
+  const reach = shape.radius + item.radius;
+  for (let axis = 0; axis < 3; axis++) {
+    const period = periods[axis] || Infinity;
+    const back = cores[CORE_STRIDE + CORE_MAX + axis] - cores[axis] + reach;
+    const ahead = cores[CORE_MAX + axis] - cores[CORE_STRIDE + axis] + reach;
+    // As under `wrapAround`, an overhang is followed only so far.
+    firstLaps[axis] = -Math.min(Math.floor(back / period), MAX_PERIODS + 1);
+    lastLaps[axis] = Math.min(Math.floor(ahead / period), MAX_PERIODS + 1);
+  }
 }
 
-/** A box two periods wide covers all that a wider one does, the seam included. */
-function clampWideBox(box: Convex): void {
-  if (box.kind !== BOX) return;
-  if (periods[0] > 0 && box.maxX - box.minX > 2 * periods[0]) {
-    box.minX = low[0];
-    box.maxX = high[0] + periods[0];
+/** A box is first cut down to two periods, which cover all that more would, the seam included. */
+function saveCore(shape: Convex, index: number): void {
+  saveBox(cores, index, 3, shape);
+  if (shape.kind !== BOX) return;
+  for (let axis = 0, min = index * CORE_STRIDE; axis < 3; axis++, min++) {
+    if (periods[axis] === 0 || cores[min + CORE_MAX] - cores[min] <= 2 * periods[axis]) continue;
+    cores[min] = low[axis];
+    cores[min + CORE_MAX] = high[axis] + periods[axis];
   }
-  if (periods[1] > 0 && box.maxY - box.minY > 2 * periods[1]) {
-    box.minY = low[1];
-    box.maxY = high[1] + periods[1];
-  }
-  if (periods[2] > 0 && box.maxZ - box.minZ > 2 * periods[2]) {
-    box.minZ = low[2];
-    box.maxZ = high[2] + periods[2];
-  }
+  loadBox(cores, index, 3, shape);
 }

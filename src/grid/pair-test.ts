@@ -28,22 +28,28 @@ export class PairTest implements CandidateSink {
   }
 
   take(cells: BodyCells, candidates: Int32Array, end: number): void {
-    const { slots } = cells.buckets;
-    const { kinds } = this.store;
+    this.#fitCertainGap(cells);
     const plain = !this.masked && this.store.shapedCount === 0;
-    this.#certainGap = -RELATIVE_TOLERANCE * largestCoordinate(cells);
     const left = plain ? this.#takeCertain(cells.buckets, candidates, end) : end;
-    for (let i = 0; i < left; i += 2) {
+    if (left > 0) this.#takeEach(cells.buckets, candidates, left);
+  }
+
+  #fitCertainGap({ levels, levelCount }: BodyCells): void {
+    let largest = 0;
+    for (let i = 0; i < levelCount; i++) {
+      const { minX, minY, minZ, maxX, maxY, maxZ, sizeX, sizeY, sizeZ } = levels[i];
+      largest = Math.max(largest, Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) + 2 * Math.max(sizeX, sizeY, sizeZ));
+    }
+    this.#certainGap = -RELATIVE_TOLERANCE * largest;
+  }
+
+  #takeEach({ boxes, slots }: Buckets, candidates: Int32Array, end: number): void {
+    const { kinds } = this.store;
+    for (let i = 0; i < end; i += 2) {
       const a = slots[candidates[i]];
       const b = slots[candidates[i + 1]];
       if (!this.wants(a, b)) continue;
-      if (
-        !(
-          kinds[a] === BOX &&
-          kinds[b] === BOX &&
-          this.#isCertain(cells.buckets.boxes, candidates[i], candidates[i + 1])
-        )
-      ) {
+      if (!(kinds[a] === BOX && kinds[b] === BOX && this.#isCertain(boxes, candidates[i], candidates[i + 1]))) {
         this.load(a, b);
         if (!this.overlapsItem(this.item)) continue;
       }
@@ -109,7 +115,10 @@ export class PairTest implements CandidateSink {
   /** `image` is `item` or a moved copy. */
   overlapsItem(image: Convex): boolean {
     const { query } = this;
-    query.tolerance = Math.max(query.shape.tolerance(), this.item.tolerance(), image.tolerance());
+    query.tolerance = 0;
+    raiseTolerance(query, query.shape);
+    raiseTolerance(query, this.item);
+    if (image !== this.item) raiseTolerance(query, image);
     return overlaps(query, image);
   }
 
@@ -130,12 +139,8 @@ export class PairTest implements CandidateSink {
   }
 }
 
-/** No coordinate of any body is further from zero. */
-function largestCoordinate({ levels, levelCount }: BodyCells): number {
-  let largest = 0;
-  for (let i = 0; i < levelCount; i++) {
-    const { minX, minY, minZ, maxX, maxY, maxZ, sizeX, sizeY, sizeZ } = levels[i];
-    largest = Math.max(largest, Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) + 2 * Math.max(sizeX, sizeY, sizeZ));
-  }
-  return largest;
+/** Includes `shape` among the coordinates involved. It returns no number, which V8 would allocate. */
+function raiseTolerance(query: QueryShape, shape: Convex): void {
+  const largest = Math.max(-shape.minX, -shape.minY, -shape.minZ, shape.maxX, shape.maxY, shape.maxZ);
+  query.tolerance = Math.max(query.tolerance, (largest + shape.radius) * RELATIVE_TOLERANCE);
 }

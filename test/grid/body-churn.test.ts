@@ -38,9 +38,12 @@ function checkQueries(mirror: Mirror) {
   const count = random.pick([1, 8, 32, 50]);
   const maxDistance = random.pick([Infinity, Infinity, ranked[5]?.[0]]) ?? 1;
   const nearest = ranked.filter(([distance]) => distance <= maxDistance).slice(0, count);
-  for (const filter of [undefined, () => true]) {
-    expect(idsOf(grid.nearest(vecOf(point), { count, maxDistance, filter }))).toEqual(nearest.map(([, id]) => id));
-  }
+  // A filter takes the general path.
+  const [quick, general] = [undefined, () => true].map((filter) =>
+    [...grid.nearest(vecOf(point), { count, maxDistance, filter })].map((hit) => ({ ...hit, source: null })),
+  );
+  expect(idsOf(quick)).toEqual(nearest.map(([, id]) => id));
+  expect(JSON.stringify(quick)).toBe(JSON.stringify(general));
 }
 
 test.each(LAYOUTS)("$dimensions D boxes $layout agree with the brute force through churn", ({ layout, dimensions }) => {
