@@ -117,6 +117,13 @@ describe("a bad edit throws a clear error and changes nothing", () => {
     ]);
   });
 
+  test("an offset that is spoilt after translate took it", () => {
+    const offset = vec(0, 0);
+    const view = translate(new TileGrid(), offset);
+    offset.x = Number.NaN;
+    expectRefusal(() => view.overlapPoint(vec(0, 0)), /offset/);
+  });
+
   test("a stream", () => {
     expectAllRefused("2D stream, player frame", () =>
       ["advance", "seek"].flatMap((method) => [Number.NaN, Infinity, -1, "1"].map((bad) => [/distance/, method, bad])),

@@ -21,53 +21,25 @@ function badQueries(dimensions) {
   const rays = ["raycast", "raycastAll"];
   const vectors = badVectors(dimensions);
 
-  const inputs = (methods, naming, lists) =>
-    methods.flatMap((method) => lists.map((list) => ({ method, inputs: list, naming })));
+  const spoil = (methods, naming, values, toInputs) =>
+    methods.flatMap((method) => values.map((bad) => ({ method, inputs: toInputs(bad), naming })));
   const option = (methods, name, values) =>
     methods.flatMap((method) =>
       values.map((value) => ({ method, inputs: good[method], options: { [name]: value }, naming: name })),
     );
-  const each = (values, toInputs) => values.map(toInputs);
+  const frustum = (normal, constant) => ({ planes: [{ normal, constant }] });
 
   return [
-    ...inputs(
-      ["overlapPoint", "nearest"],
-      /point/,
-      each(vectors, (bad) => [bad]),
-    ),
-    ...inputs(
-      ["overlap", "sweep"],
-      /shape/,
-      each(badShapes(dimensions), (bad) => [bad]),
-    ).map((query) => (query.method === "sweep" ? { ...query, inputs: [...query.inputs, one] } : query)),
-    ...inputs(
-      ["overlap"],
-      /plane/,
-      each(vectors, (normal) => [{ planes: [{ normal, constant: 0 }] }]),
-    ),
-    ...inputs(["overlap"], /plane/, [[{ planes: [{ normal: one, constant: Number.NaN }] }]]),
-    ...inputs(["sweep"], /shape/, [[{ planes: [{ normal: one, constant: 0 }] }, one]]),
-    ...inputs(
-      ["sweep"],
-      /delta/,
-      each(vectors, (bad) => [box, bad]),
-    ),
-    ...inputs(rays, /ray/, [[undefined], [null]]),
-    ...inputs(
-      rays,
-      /origin/,
-      each(vectors, (origin) => [{ ...ray, origin }]),
-    ),
-    ...inputs(
-      rays,
-      /direction/,
-      each([...vectors, zero], (direction) => [{ ...ray, direction }]),
-    ),
-    ...inputs(
-      rays,
-      /length/,
-      each([-1, Number.NaN], (length) => [{ ...ray, length }]),
-    ),
+    ...spoil(["overlapPoint", "nearest"], /point/, vectors, (point) => [point]),
+    ...spoil(["overlap"], /shape/, badShapes(dimensions), (shape) => [shape]),
+    ...spoil(["overlap"], /plane/, vectors, (normal) => [frustum(normal, 0)]),
+    ...spoil(["overlap"], /plane/, [Number.NaN, undefined], (constant) => [frustum(one, constant)]),
+    ...spoil(["sweep"], /shape/, [...badShapes(dimensions), frustum(one, 0)], (shape) => [shape, one]),
+    ...spoil(["sweep"], /delta/, vectors, (delta) => [box, delta]),
+    ...spoil(rays, /ray/, [undefined, null], (missing) => [missing]),
+    ...spoil(rays, /origin/, vectors, (origin) => [{ ...ray, origin }]),
+    ...spoil(rays, /direction/, [...vectors, zero], (direction) => [{ ...ray, direction }]),
+    ...spoil(rays, /length/, [-1, Number.NaN], (length) => [{ ...ray, length }]),
     ...option([...rays, "nearest"], "maxDistance", [-1, Number.NaN, "1"]),
     ...option(["nearest"], "count", [-1, 1.5, Number.NaN, "1"]),
     ...option(METHODS, "mask", [1.5, Number.NaN, 2 ** 32, "1"]),

@@ -1,3 +1,6 @@
+// Holds the six queries of each subject against a brute force. A failure prints its seed and query.
+// PARTITIA_SEED=5 replays one seed; PARTITIA_SEEDS=20 runs twenty times as many.
+
 import { describe, expect, test } from "vitest";
 import { boundsOf } from "../support/brute/convex.js";
 import { axesOf } from "../support/brute/vector.js";

@@ -4,9 +4,10 @@ import { describe, expect, test } from "vitest";
 import { fromShape, pointAt, triangle } from "../support/brute/convex.js";
 import { firstContact, signedDistance } from "../support/brute/distance.js";
 import { along, scale, UNIT, vec } from "../support/brute/vector.js";
-import { verify } from "./answers.js";
+import { Random } from "../support/random.js";
+import { snapshot } from "./answers.js";
 import { checkAnswer } from "./checks/index.js";
-import { randomQuery } from "./queries.js";
+import { ask, randomQuery } from "./queries.js";
 import { SUBJECTS } from "./subjects/index.js";
 import { createWorld } from "./worlds.js";
 
@@ -56,6 +57,7 @@ const listSpoilers = {
 };
 
 describe.each(SUBJECTS.filter(({ name }) => name.startsWith("combined")))("on $name the checks reject", (subject) => {
+  let world: ReturnType<typeof createWorld>;
   const cases = (methods, spoilers) =>
     methods.flatMap((method) => Object.entries(spoilers).map((entry) => [method, ...entry]));
 
@@ -63,12 +65,15 @@ describe.each(SUBJECTS.filter(({ name }) => name.startsWith("combined")))("on $n
     ...cases(["raycast", "sweep"], hitSpoilers),
     ...cases(["overlapPoint", "overlap", "raycastAll", "nearest"], listSpoilers),
   ])("%s with %s", (method, _, spoil) => {
-    const world = createWorld(subject, 0);
+    world ??= createWorld(subject, 0);
+    // Afresh, so that each test asks the same queries whichever others run.
+    world.random = new Random(0);
     const verdicts = [];
-    while (verdicts.length < 10) {
+    for (let attempt = 0; attempt < 1000 && verdicts.length < 10; attempt++) {
       const query = randomQuery(world, method);
-      const answer = verify(world, query);
+      const answer = snapshot(ask(world.index, query));
       if (query.frustum || !(answer?.distance > 0.01 || answer?.matches?.length > 0)) continue;
+      if (rejects(() => checkAnswer(world, query, answer))) continue;
       verdicts.push(rejects(() => checkAnswer(world, query, spoil(answer))));
     }
     // Some spoilt answers are still right, as when a ray only grazed the item that was dropped.

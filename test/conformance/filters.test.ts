@@ -82,9 +82,13 @@ describe.each(SUBJECTS)("$name", (subject) => {
   test("editing a structure from inside its query throws and changes nothing", () => {
     forEachQuery((world, query) => {
       const expected = answerTo(world, query);
+      const tried = new Set();
       const tryWrites = ({ source }) => {
+        if (tried.has(source)) return;
+        tried.add(source);
         const { writes } = world.sources.find(({ index }) => index === source);
-        for (const write of writes) explained(world, `${query.method}: ${write}`, () => expect(write).toThrow(/quer/));
+        for (const write of [...writes, ...world.viewWrites])
+          explained(world, `${query.method}: ${write}`, () => expect(write).toThrow(/quer/));
       };
       expectSame(world, query, answerTo(world, during(query, tryWrites)), expected);
     });

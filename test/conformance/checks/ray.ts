@@ -35,6 +35,10 @@ export function checkRaycastAll(world, query, answer, outcomes) {
   const hits = answer.matches.filter(({ unloaded }) => !unloaded);
   const items = path.itemsOf(hits);
   for (const [i, hit] of hits.entries()) checkRayHit(path, hit, items[i]);
+  demand(
+    hits.length === 0 || !path.isBlockedByUnloaded(hits.at(-1).distance) || hits.at(-1).distance === 0,
+    "goes on past unloaded space",
+  );
   checkOrder(path, hits, items, (hit, item) => !hit.inside && facesMet(path, item, hit.distance).length === 0);
 
   const reported = new Map(items.map((item, i) => [nameOf(item), hits[i]]));

@@ -43,6 +43,7 @@ export const streamed = (frame, makers, fixedAxis) => (site, random, history) =>
   return {
     index,
     sources: designs.flatMap((design) => design.sources),
+    viewWrites: [() => index.advance(unit), () => index.seek(0), () => index.dispose()],
     items: (region, reach) =>
       loaded()
         .filter((i) => track[i].design)

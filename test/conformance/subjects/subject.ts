@@ -11,6 +11,8 @@ export interface Subject {
   index;
   /** The structures under it, each as `{ index, writes }`. A write is a call that changes its contents. */
   sources;
+  /** The writes of the outermost view that has any. */
+  viewWrites;
   /** At least the items within `reach` of the box `region`; of a repeated item, the images that can matter. */
   items(region, reach);
   /** Convex shapes that cover the space that is not loaded. */
@@ -31,6 +33,7 @@ export function structure(site, { index, list, edit, writes }): Subject {
   return {
     index,
     sources: [{ index, writes }],
+    viewWrites: [],
     items: (region, reach) => itemsWithin(items, region, reach),
     unloaded: () => [],
     edit() {

@@ -42,6 +42,7 @@ export const combined =
       index,
       sources: all.flatMap((part) => part.sources),
       items: (region, reach) => parts.flatMap((part, i) => part.items(region, reach).map((item) => inPart(item, i))),
+      viewWrites: [() => index.add(combine(parts[0].index)), () => index.remove(parts[0].index)],
       unloaded: () => parts.flatMap((part) => part.unloaded()),
       edit() {
         for (const part of all) part.edit();
