@@ -53,10 +53,14 @@ export class BodyCells extends Follower {
     this.#cellSize = cellSize;
   }
 
-  /** Catches up, and chooses the cells for `gather`. Returns their cost, in box tests. */
-  cover(region: Convex): number {
+  /** Call once before a search, and not during it: it may move the entries. */
+  refresh(): void {
     this.catchUp();
     if (this.buckets.worn) this.rebuild();
+  }
+
+  /** Chooses the cells for `gather`. Returns their cost, in box tests. */
+  cover(region: Convex): number {
     let cost = 0;
     for (let i = 0; i < this.levelCount; i++) cost += this.levels[i].cover(region);
     return cost;

@@ -41,10 +41,9 @@ export class BodyIndex {
   search(probe: Probe): void {
     const store = this.#store;
     const cells = this.#cells;
-    const budget = MAX_UNORDERED_COST + (probe.mode < FRUSTUM ? store.count >> 1 : 0);
     if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_SHORTLIST) {
       this.#searchNearest(probe);
-    } else if (fitRegion(probe) && cells.cover(region) <= budget) {
+    } else if (this.#coverInCells(probe)) {
       cells.gather(region);
       offerFound(probe, store, cells.buckets);
     } else {
@@ -66,6 +65,13 @@ export class BodyIndex {
       this.#seam ??= new SeamPairs(this.#store, this.#cellSize);
       this.#seam.find(this.#finder, test, wrap);
     }
+  }
+
+  /** Returns whether the cells are the quicker way. */
+  #coverInCells(probe: Probe): boolean {
+    if (!fitRegion(probe)) return false;
+    this.#cells.refresh();
+    return this.#cells.cover(region) <= MAX_UNORDERED_COST + (probe.mode < FRUSTUM ? this.#store.count >> 1 : 0);
   }
 
   #searchNearest(probe: Probe): void {

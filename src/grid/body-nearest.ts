@@ -54,6 +54,7 @@ export class Shortlist {
   /** Starts a search. False if `searchTree` must finish it. */
   searchCells(probe: Probe, store: BodyStore, cells: BodyCells): boolean {
     const { buckets } = cells;
+    cells.refresh();
     this.#start(probe, store);
     let radius = this.#usualReach[probe.count] * RING_MARGIN;
     let finished = false;

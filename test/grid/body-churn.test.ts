@@ -80,6 +80,19 @@ test("a query after every edit sees that edit, as a crowd drifts away and swells
   }
 });
 
+test("nearest stays right when tidying after edits falls due in the middle of a search", () => {
+  const mirror = new Mirror(new BodyGrid({ dimensions: 2 }), "even", new Random(7));
+  mirror.churn(60, 0);
+  for (let i = 0; i < 4000; i++) {
+    if (i % 40 === 0) mirror.churn(6, 0.3);
+    const point = vecOf(mirror.draw().min);
+    const [quick, general] = [undefined, () => true].map((filter) =>
+      idsOf(mirror.grid.nearest(point, { count: 6, filter })).join(),
+    );
+    expect(quick).toBe(general);
+  }
+});
+
 /** The bytes of every typed array made while `run` runs. */
 function bytesAllocatedBy(run: () => void) {
   const originals = { Int32Array, Float64Array };
