@@ -7,7 +7,7 @@ import type { ChunkStore } from "./chunk-store.js";
 const REPACK_SHARE = 1 / 16;
 
 // Bulk edits never call out, so they can share their scratch.
-let unpacked = /* @__PURE__ */ new Int32Array(0);
+const unpacked = { values: /* @__PURE__ */ new Int32Array(0) };
 const whole = /* @__PURE__ */ new Block();
 const part = /* @__PURE__ */ new Block();
 
@@ -60,8 +60,8 @@ function editPart(chunk: Chunk, valueAt: ValueAt): void {
     forEachIn(part, (x, y, z) => chunk.set(x, y, z, valueAt(x, y, z)));
     return;
   }
-  unpacked = withRoom(unpacked, whole.volume);
-  const values = unpacked;
+  unpacked.values = withRoom(unpacked.values, whole.volume);
+  const { values } = unpacked;
   if (!part.equals(whole)) chunk.unpack(values);
   const { minX, minY, minZ, maxX, maxY, maxZ } = part;
   for (let z = minZ; z < maxZ; z++) {

@@ -3,7 +3,7 @@ import type { Branch } from "./chunk-tree.js";
 import { PackedCells } from "./packed-cells.js";
 
 /** What V8 spends on a chunk's objects, and its share of the table and the tree. */
-const CHUNK_OVERHEAD = 280;
+const CHUNK_OVERHEAD = 360;
 
 const scratch = /* @__PURE__ */ new Block();
 

@@ -1,4 +1,4 @@
-// Cheaper than Math.min and Math.max, which must look out for NaN and -0, and small enough to be always inlined.
+// biome-ignore-all lint/complexity/useMathMinMax: those must look out for NaN and -0, which costs in hot loops.
 
 export function smaller(a: number, b: number): number {
   return a < b ? a : b;

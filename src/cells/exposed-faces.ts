@@ -78,10 +78,10 @@ function leadsThrough({ contact: { normal } }: Probe, face: number): boolean {
 }
 
 /** Whether the middle of the query, or the part of its core that is nearest to the cell, is past a face. */
-function liesBeyond({ shape, item, contact }: Probe, face: number): boolean {
+function liesBeyond({ shape, item, contact, tolerance }: Probe, face: number): boolean {
   if (shape.kind > BOX) return contact.depth < shape.radius;
   const side = face < 2 ? item.maxX - item.minX : face < 4 ? item.maxY - item.minY : item.maxZ - item.minZ;
-  return depths[face ^ 1] - depths[face] > side;
+  return depths[face ^ 1] - depths[face] > side + tolerance;
 }
 
 function setNormal({ contact }: Probe, face: number): void {

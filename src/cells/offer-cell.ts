@@ -1,14 +1,9 @@
-import { Contact } from "../geometry/contact.js";
-import { Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { answers, report } from "../query/offer.js";
-import { FRUSTUM, NEAREST, type Probe, SWEEP } from "../query/probe.js";
+import { NEAREST, type Probe, SWEEP } from "../query/probe.js";
 import type { CellSpace } from "./cell-space.js";
 import { enterByExposedFace, leaveByExposedFace } from "./exposed-faces.js";
-import { ID_MASK, placePart } from "./form.js";
-
-// Done with before the filter runs, so queries can share them.
-const placed = /* @__PURE__ */ new Convex();
-const best = /* @__PURE__ */ new Contact();
+import { ID_MASK } from "./form.js";
+import { anyPartAnswers, leaveEveryPart, shrinkToParts } from "./parts.js";
 
 /** Makes a cell the probe's current item. */
 export function selectCell(probe: Probe, x: number, y: number, z: number, value: number): void {
@@ -32,28 +27,9 @@ export function offerCell(space: CellSpace, probe: Probe, x: number, y: number, 
     if (mode === SWEEP && contact.inside) leaveByExposedFace(space, probe);
     else if (mode !== SWEEP && !contact.inside) enterByExposedFace(space, probe);
   }
-  report(probe, item);
-}
-
-/** Leaves the best of the parts' contacts in the probe. */
-function anyPartAnswers({ lattice }: CellSpace, probe: Probe, parts: Convex[]): boolean {
-  let found = false;
-  for (let i = 0; i < parts.length; i++) {
-    placePart(parts[i], probe.item, lattice.size, placed);
-    if (!answers(probe, placed)) continue;
-    if (probe.mode <= FRUSTUM) return true;
-    if (!found || beatsBest(probe)) best.copy(probe.contact);
-    found = true;
+  if (form.parts !== null) {
+    if (mode === SWEEP && contact.inside && form.parts.length > 1) leaveEveryPart(space, probe, form.parts);
+    if (probe.clipped) shrinkToParts(space, probe, form.parts);
   }
-  if (found) probe.contact.copy(best);
-  return found;
-}
-
-/** The order that holds between items, for the parts of one. */
-function beatsBest({ contact, mode, tolerance, distancePerStep }: Probe): boolean {
-  if (contact.inside !== best.inside) return contact.inside;
-  if (contact.inside) return contact.depth > best.depth;
-  const lead = best.distance - contact.distance;
-  const window = mode === SWEEP ? best.distance * RELATIVE_TOLERANCE + tolerance / distancePerStep : 0;
-  return Math.abs(lead) > window || contact.feature === best.feature ? lead > 0 : contact.feature < best.feature;
+  report(probe, item);
 }

@@ -6,8 +6,7 @@ import { sweepBox } from "./sweep-box.js";
 import { CellWalk } from "./walk.js";
 
 /** One walk for each depth of nesting: a filter may start another query. */
-const walks: CellWalk[] = [];
-let depth = 0;
+const pool = { walks: [] as CellWalk[], depth: 0 };
 
 /** Offers the probe the cells that it might reach, by the quickest way that serves it. */
 export function searchCells(space: CellSpace, probe: Probe): void {
@@ -22,10 +21,11 @@ export function searchCells(space: CellSpace, probe: Probe): void {
     if (probe.shape.kind === BOX && !probe.screened && sweepBox(space, probe, root.bounds)) return;
   }
 
-  if (depth === walks.length) walks.push(new CellWalk());
+  const { walks } = pool;
+  if (pool.depth === walks.length) walks.push(new CellWalk());
   try {
-    walks[depth++].run(space, probe, root);
+    walks[pool.depth++].run(space, probe, root);
   } finally {
-    depth--;
+    pool.depth--;
   }
 }

@@ -155,6 +155,10 @@ function describeContact(probe: Probe, lastEntered: number, end: number): void {
   point.x = clamp(clamp(item.minX / 2 + item.maxX / 2, minX, maxX), item.minX, item.maxX);
   point.y = clamp(clamp(item.minY / 2 + item.maxY / 2, minY, maxY), item.minY, item.maxY);
   point.z = clamp(clamp(item.minZ / 2 + item.maxZ / 2, minZ, maxZ), item.minZ, item.maxZ);
+  // Rounding may leave the point just inside, and a mover rests exactly on it.
+  if (normal.x !== 0) point.x = normal.x > 0 ? item.maxX : item.minX;
+  else if (normal.y !== 0) point.y = normal.y > 0 ? item.maxY : item.minY;
+  else point.z = normal.z > 0 ? item.maxZ : item.minZ;
   contact.inside = false;
   contact.depth = 0;
 }

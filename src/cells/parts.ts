@@ -1,0 +1,81 @@
+import { Contact } from "../geometry/contact.js";
+import { Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { measureDepth, toleranceFor } from "../geometry/overlap.js";
+import { Point } from "../geometry/point.js";
+import { HIGH, SLAB_STRIDE, SPEED, slabs } from "../geometry/slabs.js";
+import { answers } from "../query/offer.js";
+import { FRUSTUM, type Probe, SWEEP } from "../query/probe.js";
+import type { CellSpace } from "./cell-space.js";
+import { placePart } from "./form.js";
+
+// These make one item of the shapes in a cell, whose box is `probe.item`. None runs the filter, so all share scratch.
+const placed = /* @__PURE__ */ new Convex();
+const moved = /* @__PURE__ */ new Convex();
+const cell = /* @__PURE__ */ new Convex();
+const wayOut = /* @__PURE__ */ new Point();
+const best = /* @__PURE__ */ new Contact();
+
+/** Leaves the best of the parts' contacts in the probe. */
+export function anyPartAnswers({ lattice }: CellSpace, probe: Probe, parts: Convex[]): boolean {
+  let found = false;
+  for (let i = 0; i < parts.length; i++) {
+    placePart(parts[i], probe.item, lattice.size, placed);
+    if (!answers(probe, placed)) continue;
+    if (probe.mode <= FRUSTUM) return true;
+    if (!found || beatsBest(probe)) best.copy(probe.contact);
+    found = true;
+  }
+  if (found) probe.contact.copy(best);
+  return found;
+}
+
+/** The order that holds between items, for the parts of one. */
+function beatsBest({ contact, mode, tolerance, distancePerStep }: Probe): boolean {
+  if (contact.inside !== best.inside) return contact.inside;
+  if (contact.inside) return contact.depth > best.depth;
+  const lead = best.distance - contact.distance;
+  const window = mode === SWEEP ? best.distance * RELATIVE_TOLERANCE + tolerance / distancePerStep : 0;
+  return Math.abs(lead) > window || contact.feature === best.feature ? lead > 0 : contact.feature < best.feature;
+}
+
+/** Lengthens the way out of the deepest part until it ends in none of the others. */
+export function leaveEveryPart({ lattice }: CellSpace, probe: Probe, parts: Convex[]): void {
+  const { shape, contact } = probe;
+  const { normal } = contact;
+  for (let i = 0; i < parts.length; i++) {
+    placePart(parts[i], probe.item, lattice.size, placed);
+    wayOut.set(normal.x * contact.depth, normal.y * contact.depth, normal.z * contact.depth);
+    moved.setMoved(shape, wayOut);
+    measureDepth(probe, moved, placed, best);
+    if (best.depth <= toleranceFor(probe, placed)) continue;
+
+    slabs.gatherAll(shape, placed, probe.flat);
+    slabs.orient(normal);
+    const { values, end } = slabs;
+    let exit = Infinity;
+    for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
+      if (values[slab + SPEED] > 0) exit = Math.min(exit, values[slab + HIGH] / values[slab + SPEED]);
+    }
+    if (exit <= contact.depth) continue;
+    contact.depth = exit;
+    // The longer way may end in a part that was clear before.
+    i = -1;
+  }
+}
+
+/** Draws `probe.item` in around the parts, since a clip goes by an item's bounds. */
+export function shrinkToParts({ lattice }: CellSpace, { item }: Probe, parts: Convex[]): void {
+  cell.setBox(item.minX, item.minY, item.minZ, item.maxX, item.maxY, item.maxZ);
+  item.setBox(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  for (let i = 0; i < parts.length; i++) {
+    placePart(parts[i], cell, lattice.size, placed);
+    const { radius } = placed;
+    const radiusZ = lattice.flat ? 0 : radius;
+    item.minX = Math.min(item.minX, placed.minX - radius);
+    item.minY = Math.min(item.minY, placed.minY - radius);
+    item.minZ = Math.min(item.minZ, placed.minZ - radiusZ);
+    item.maxX = Math.max(item.maxX, placed.maxX + radius);
+    item.maxY = Math.max(item.maxY, placed.maxY + radius);
+    item.maxZ = Math.max(item.maxZ, placed.maxZ + radiusZ);
+  }
+}
