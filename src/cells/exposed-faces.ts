@@ -1,17 +1,26 @@
-import { BOX, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { reachesInto } from "../query/offer.js";
 import type { Probe } from "../query/probe.js";
 import type { CellSpace } from "./cell-space.js";
+import { ID_MASK } from "./form.js";
 
 // These look at the probe's current item, a full cell whose box is `probe.item`.
 // Faces are numbered -x, +x, -y, +y, -z, +z.
 const NO_FACE = -1;
 /** For each face, how far the query must move through it to leave the cell. */
 const depths = /* @__PURE__ */ new Float64Array(6);
+const neighbour = /* @__PURE__ */ new Convex();
 
 /** Turns the way out of a cell that a sweep starts in, so that it does not lead into the next one. */
 export function leaveByExposedFace(space: CellSpace, probe: Probe): void {
   const { shape, item, contact } = probe;
   const { radius } = shape;
+  const faces = probe.flat ? 4 : 6;
+  // Before `depths` is filled, because the filter may start another query.
+  let covered = 0;
+  for (let face = 0; face < faces; face++) {
+    if (isCovered(space, probe, face) && filterKeepsNeighbour(space, probe, face)) covered |= 1 << face;
+  }
   depths[0] = shape.maxX + radius - item.minX;
   depths[1] = item.maxX - shape.minX + radius;
   depths[2] = shape.maxY + radius - item.minY;
@@ -21,21 +30,31 @@ export function leaveByExposedFace(space: CellSpace, probe: Probe): void {
 
   let blocked = false;
   let best = NO_FACE;
-  for (let face = 0; face < (probe.flat ? 4 : 6); face++) {
-    if (!isCovered(space, probe, face)) {
+  for (let face = 0; face < faces; face++) {
+    if ((covered & (1 << face)) === 0) {
       if (best === NO_FACE || depths[face] < depths[best]) best = face;
     } else if (leadsThrough(probe, face)) {
       blocked = true;
       if (!liesBeyond(probe, face)) continue;
-      // The neighbour holds the query at least as deep, and must win a tie. In the corner of a room,
-      // this cell's own exposed faces are on the far side of the walls.
-      contact.depth -= contact.depth * RELATIVE_TOLERANCE;
+      yieldToNeighbours(probe);
       return;
     }
   }
   if (!blocked || best === NO_FACE) return;
   contact.depth = depths[best];
   setNormal(probe, best);
+}
+
+/**
+ * The next cell holds the query at least as deep, and must win a tie: in the corner of a room, this cell's own
+ * exposed faces are on the far side of the walls.
+ */
+function yieldToNeighbours(probe: Probe): void {
+  let facesPassed = 0;
+  for (let face = 0; face < (probe.flat ? 4 : 6); face++) {
+    if (liesBeyond(probe, face)) facesPassed++;
+  }
+  probe.contact.depth *= 1 - (facesPassed * RELATIVE_TOLERANCE) / 8;
 }
 
 /** Where a ray meets an edge of the cell, turns its normal from a buried face to an exposed one. */
@@ -66,11 +85,39 @@ function stepOf(face: number, axis: number): number {
   return face >> 1 === axis ? 2 * (face & 1) - 1 : 0;
 }
 
-function isCovered({ store, kinds }: CellSpace, probe: Probe, face: number): boolean {
-  const value = store.get(probe.cellX + stepOf(face, 0), probe.cellY + stepOf(face, 1), probe.cellZ + stepOf(face, 2));
+function isCovered({ lattice, store, kinds }: CellSpace, probe: Probe, face: number): boolean {
+  const x = probe.cellX + stepOf(face, 0);
+  const y = probe.cellY + stepOf(face, 1);
+  const z = probe.cellZ + stepOf(face, 2);
+  const value = store.get(x, y, z);
   if (value === 0) return false;
   const form = kinds.formOf(value);
-  return form.plain && (form.layers & probe.mask) !== 0;
+  if (!form.plain || (form.layers & probe.mask) === 0) return false;
+  if (!probe.clipped) return true;
+
+  // On the other axes the neighbour lies as this cell does.
+  const { clipMin, clipMax, offset, tolerance } = probe;
+  lattice.boxOfCell(x, y, z, neighbour);
+  const { minX, minY, minZ, maxX, maxY, maxZ } = neighbour;
+  if (face < 2) return reachesInto(minX, maxX, clipMin.x - offset.x, clipMax.x - offset.x, tolerance);
+  if (face < 4) return reachesInto(minY, maxY, clipMin.y - offset.y, clipMax.y - offset.y, tolerance);
+  return reachesInto(minZ, maxZ, clipMin.z - offset.z, clipMax.z - offset.z, tolerance);
+}
+
+function filterKeepsNeighbour({ store }: CellSpace, probe: Probe, face: number): boolean {
+  const { filter, match, offset } = probe;
+  if (filter === undefined) return true;
+  const { cell } = match;
+  cell.x = probe.cellX + stepOf(face, 0);
+  cell.y = probe.cellY + stepOf(face, 1);
+  cell.z = probe.cellZ + stepOf(face, 2);
+  match.id = store.get(cell.x, cell.y, cell.z) & ID_MASK;
+  match.source = probe.source;
+  match.segment = probe.segment;
+  match.offset.x = offset.x;
+  match.offset.y = offset.y;
+  match.offset.z = offset.z;
+  return Boolean(filter(match));
 }
 
 function leadsThrough({ contact: { normal } }: Probe, face: number): boolean {

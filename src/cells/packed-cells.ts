@@ -8,12 +8,14 @@ const MAX_SEARCHED = 16;
 
 /** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
 export class PackedCells {
-  /** The slots of the cells, then the palette's values, then how many cells use each. Shared while uniform. */
+  /** The slots of the cells, perhaps their solid bits, then the palette's values, then how many cells use each. Shared while uniform. */
   data: Int32Array = NO_DATA;
   /** Per cell: 1, 2, 4, 8 or 16, so that none straddles two words; 0 while all cells are equal. */
   bits = 0;
   /** Cells in any other slot are not air. */
   airSlot = 0;
+  /** Where in `data` a bit for each cell that is not air begins, or 0. Rays then read far less than wide slots. */
+  solidStart = 0;
   #paletteStart = 0;
   #slotsInUse = 1;
   #uniformValue = 0;
@@ -57,6 +59,8 @@ export class PackedCells {
     const counts = this.#countsStart;
     const oldSlot = slotAt(data, bits, index);
     data[(index * bits) >> 5] ^= (oldSlot ^ slot) << (index * bits);
+    if (this.solidStart > 0 && (value === 0 || oldSlot === this.airSlot))
+      data[this.solidStart + (index >> 5)] ^= 1 << index;
     data[counts + slot]++;
     if (--data[counts + oldSlot] > 0) return;
 
@@ -71,6 +75,7 @@ export class PackedCells {
   fill(value: number): void {
     this.data = NO_DATA;
     this.bits = 0;
+    this.solidStart = 0;
     this.airSlot = value === 0 ? 0 : VACANT;
     this.#slotsInUse = 1;
     this.#uniformValue = value;
@@ -91,11 +96,12 @@ export class PackedCells {
       return;
     }
     this.#allocate(palette, needed);
-    const { data, bits } = this;
+    const { data, bits, solidStart, airSlot } = this;
     const counts = this.#countsStart;
     for (let index = 0; index < length; index++) {
       data[(index * bits) >> 5] |= values[index] << (index * bits);
       data[counts + values[index]]++;
+      if (solidStart > 0 && values[index] !== airSlot) data[solidStart + (index >> 5)] |= 1 << index;
     }
   }
 
@@ -133,7 +139,9 @@ export class PackedCells {
     let bits = 1;
     while (1 << bits < room) bits *= 2;
     const capacity = bits <= 4 ? 1 << bits : 1 << (32 - Math.clz32(room - 1));
-    const start = (this.#length * bits + 31) >> 5;
+    const words = this.#length >> 5;
+    this.solidStart = bits >= 4 ? words * bits : 0;
+    const start = words * (bits >= 4 ? bits + 1 : bits);
     this.data = new Int32Array(start + 2 * capacity);
     this.data.fill(VACANT, start, start + capacity).set(palette, start);
     this.bits = bits;

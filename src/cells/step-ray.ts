@@ -74,7 +74,11 @@ export function stepRay(space: CellSpace, probe: Probe, stored: Block): boolean 
 
 /** Steps through the chunk's bounds, to which the ray has been clipped. */
 function crossChunk(space: CellSpace, probe: Probe, chunk: Chunk): number {
-  const { data, bits, airSlot, shift } = chunk;
+  const { data, solidStart, shift } = chunk;
+  // Solid bits read as slots of one bit, further into the data.
+  const bits = solidStart > 0 ? 1 : chunk.bits;
+  const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
+  const skipped = solidStart << 5;
   const { paceX, paceY, paceZ } = ray;
   const doubt = 2 * ray.slack;
   const end = smaller(ray.exit - ray.slack, probe.limit + ray.slack);
@@ -120,7 +124,8 @@ function crossChunk(space: CellSpace, probe: Probe, chunk: Chunk): number {
       crossed = ACROSS_Z;
     }
     if (t < soonest) return UNSURE;
-    if (slotAt(data, bits, index) !== airSlot && meetCell(space, probe, chunk, index, cameAcross)) return STOPPED;
+    if (slotAt(data, bits, (skipped + index) | 0) !== airSlot && meetCell(space, probe, chunk, index, cameAcross))
+      return STOPPED;
   } while (t < end);
   return nextX < t + doubt || nextY < t + doubt || nextZ < t + doubt ? UNSURE : CLEAR;
 }
