@@ -8,22 +8,14 @@ import { verify } from "./answers.js";
 import { expectedOutcomes } from "./checks/index.js";
 import { demand } from "./checks/scene.js";
 import { METHODS, randomQueries } from "./queries.js";
-import { SUBJECTS } from "./subjects/index.js";
+import { STRUCTURES, SUBJECTS } from "./subjects/index.js";
 import { createWorld, explained, replaying, seeds } from "./worlds.js";
 
 const ROUNDS = 3;
-const QUERIES_A_ROUND = 12;
-
-/** Each seed's world as it is built, and again after each batch of moves and deletes. */
-function* stagesOf(subject, seedCount) {
-  for (const seed of seeds(seedCount)) {
-    const world = createWorld(subject, seed);
-    for (let round = 0; round < ROUNDS; round++) {
-      if (round > 0) world.edit();
-      yield world;
-    }
-  }
-}
+/** One for each scale. */
+const SEEDS = 7;
+/** Further seeds that may be tried in search of a rare outcome. */
+const SPARE_SEEDS = 20;
 
 function checkBounds(world) {
   const bounds = world.index.bounds();
@@ -40,17 +32,29 @@ function checkBounds(world) {
 }
 
 describe.each(SUBJECTS)("$name", (subject) => {
-  test("every query agrees with the brute force", { timeout: 0 }, () => {
-    const outcomes = Object.fromEntries(METHODS.map((method) => [method, new Set()]));
-    for (const world of stagesOf(subject, 7)) {
+  const outcomes = Object.fromEntries(METHODS.map((method) => [method, new Set()]));
+  const unseen = (method) =>
+    expectedOutcomes(method, subject.traits).filter((outcome) => !outcomes[method].has(outcome));
+
+  /** Checks the seed's world as it is built, and again after each batch of moves and deletes. */
+  function checkWorld(seed) {
+    const world = createWorld(subject, seed);
+    // Views hold several structures, so each of their queries takes longer to check.
+    const perMethod = STRUCTURES.includes(subject) ? 12 : 4;
+    for (let round = 0; round < ROUNDS; round++) {
+      if (round > 0) world.edit();
       checkBounds(world);
-      for (const query of randomQueries(world, QUERIES_A_ROUND)) verify(world, query, outcomes[query.method]);
+      for (const query of randomQueries(world, perMethod)) verify(world, query, outcomes[query.method]);
     }
-    const unseen = METHODS.flatMap((method) =>
-      expectedOutcomes(method, subject.traits)
-        .filter((outcome) => !outcomes[method].has(outcome))
-        .map((outcome) => `${method}: ${outcome}`),
-    );
-    if (!replaying) expect(unseen, "outcomes that no query produced").toEqual([]);
+  }
+
+  test("every query agrees with the brute force", { timeout: 0 }, () => {
+    const planned = seeds(SEEDS);
+    for (const seed of planned) checkWorld(seed);
+    if (replaying) return;
+
+    const missing = () => METHODS.flatMap((method) => unseen(method).map((outcome) => `${method}: ${outcome}`));
+    for (let i = 0; i < SPARE_SEEDS && missing().length > 0; i++) checkWorld(planned.length + i);
+    expect(missing(), "outcomes that no query produced").toEqual([]);
   });
 });

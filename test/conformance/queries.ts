@@ -1,5 +1,16 @@
 import { createHit, Hits, Matches } from "partitia";
-import { add, along, midpoint, normalize, perAxis, scale, subtract, ZERO } from "../support/brute/vector.js";
+import {
+  add,
+  along,
+  axesOf,
+  midpoint,
+  normalize,
+  perAxis,
+  scale,
+  subtract,
+  UNIT,
+  ZERO,
+} from "../support/brute/vector.js";
 import { frustumAt } from "./frustums.js";
 import { mapShape, shapeAt } from "./subjects/shapes.js";
 import { amount, latticeStep } from "./subjects/site.js";
@@ -54,6 +65,7 @@ const MAKERS = {
 
   sweep(world, snapped) {
     const { site, random } = world;
+    if (random.chance(0.15)) return { inputs: headOn(world) };
     const shape = shapeAt(site, random, spot(world, snapped), { snapped, largest: 2 });
     const step = heading(world, snapped);
     // It passes its spot at the start, on the way, or at the very end.
@@ -84,6 +96,15 @@ function ray(world, snapped) {
     inputs: [{ origin, direction, ...(random.chance(0.15) && { length: limit() }) }],
     options: world.rayLimit === undefined || random.chance(0.4) ? { maxDistance: limit() } : {},
   };
+}
+
+/** A box that moves along an axis onto a spot, and so often lands on several items at once. */
+function headOn(world) {
+  const { dimensions, unit } = world.site;
+  const step = scale(UNIT[world.random.pick(axesOf(dimensions))], world.random.pick([unit, -unit]));
+  const centre = along(spot(world, true), step, -3);
+  const half = perAxis(dimensions, () => world.random.pick([0.5, 0.75]) * unit);
+  return [{ min: subtract(centre, half), max: add(centre, half) }, scale(step, 6)];
 }
 
 const heading = ({ site, random }, snapped) =>

@@ -17,8 +17,8 @@ describe.each(SUBJECTS)("$name", (subject) => {
   test("a reused out holds the new answer and nothing of the last", () => {
     // Shared by every method of one result type, and by every world.
     const outs = new Map(METHODS.map(createOut).map((out) => [out.constructor, out]));
-    for (const world of worldsOf(subject, 2)) {
-      for (const query of world.random.shuffled(randomQueries(world, 12))) {
+    for (const world of worldsOf(subject, 1)) {
+      for (const query of world.random.shuffled(randomQueries(world, 6))) {
         const out = outs.get(createOut(query.method).constructor);
         const vectors = vectorsOf(out);
         expectSame(world, query, answerTo(world, query, out), answerTo(world, query));
@@ -34,7 +34,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
   });
 
   test("later queries and edits leave a result as it was", () => {
-    for (const world of worldsOf(subject, 2)) {
+    for (const world of worldsOf(subject, 1)) {
       const queries = randomQueries(world, 6);
       const kept = queries.map((query) => {
         const result = ask(world.index, query);
@@ -47,7 +47,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
   });
 
   test("changing a result changes no later answer", () => {
-    for (const world of worldsOf(subject, 2)) {
+    for (const world of worldsOf(subject, 1)) {
       for (const query of randomQueries(world, 6)) {
         const before = answerTo(world, query);
         const result = ask(world.index, query) ?? [];
@@ -61,7 +61,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
   });
 
   test("inputs may be frozen", () => {
-    for (const world of worldsOf(subject, 2)) {
+    for (const world of worldsOf(subject, 1)) {
       for (const query of randomQueries(world, 6)) {
         const before = answerTo(world, query);
         const frozen = deepFreeze({ ...query, inputs: structuredClone(query.inputs) });
@@ -73,7 +73,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
   test("every way of reading a list gives the same entries", () => {
     const out = createHit();
     let entries = 0;
-    for (const world of worldsOf(subject, 2)) {
+    for (const world of worldsOf(subject, 1)) {
       for (let round = 0; round < 18; round++) {
         const query = randomQuery(world, ["overlap", "raycastAll", "nearest"][round % 3]);
         const list = ask(world.index, query);

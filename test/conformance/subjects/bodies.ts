@@ -40,7 +40,7 @@ export function bodies(site, random, history) {
       }
       // A copy of another body makes certain ties.
       const shape = held.size > 0 && random.chance(0.15) ? random.pick([...held.values()]).shape : anyShape(random);
-      const oneWay = random.chance(0.15) ? normalize(latticeStep(site, random)) : undefined;
+      const oneWay = random.chance(0.3) ? normalize(latticeStep(site, random)) : undefined;
       const body = { shape, kind: before?.kind ?? { layers: random.pick(LAYERS), oneWay } };
       held.set(id, body);
       return () => put(id, body, !before);

@@ -73,6 +73,10 @@ function cells(site, random, history, { index, size, origin, kinds, middle, set,
     index.fill(range, anyId(history));
     index.fill(range, 0);
   }
+  if (random.chance(0.25)) {
+    // Enough to fill a small chunk, which is then stored as one value.
+    paint({ from: perAxis(dimensions, (axis) => middle[axis] - 4), to: middle }, anyId(random));
+  }
   scatter(random.int(15, 32), () => anyId(random));
 
   const spot = { from: middle, to: add(middle, ONE) };

@@ -1,5 +1,6 @@
 import { bodies } from "./bodies.js";
 import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
+import { crowd } from "./crowd.js";
 import { streamed } from "./stream.js";
 import { triangles } from "./triangles.js";
 import { combined, translated } from "./views.js";
@@ -13,19 +14,19 @@ const tube = (site, random, history) => {
   return make({ ...site, centre: { ...site.centre, x: 0 } }, random, history);
 };
 
-/**
- * Every test in this folder runs on each of these, so a new structure or view needs a `Subject` and a line here.
- * The traits say which outcomes its queries must produce: see `expectedOutcomes`.
- */
-export const SUBJECTS = [
+export const STRUCTURES = [
   subject("plain tiles", 2, plainTiles, "solid joints ties"),
   subject("shaped tiles", 2, tiles, "solid joints oneWay"),
   subject("2D bodies", 2, bodies, "solid oneWay copies"),
   subject("3D bodies", 3, bodies, "solid oneWay copies"),
+  subject("2D crowd", 2, crowd, "solid"),
+  subject("3D crowd", 3, crowd, "solid"),
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
   subject("triangles", 3, triangles, "joints copies"),
+];
 
+const VIEWS = [
   subject("combined 2D", 2, combined(tiles, bodies, plainTiles), "solid"),
   subject("combined 3D", 3, combined(voxels, bodies, triangles), "solid"),
   subject("translated tiles", 2, translated(tiles), "solid joints"),
@@ -46,3 +47,9 @@ export const SUBJECTS = [
   ),
   subject("wrapped stream", 2, tube, "solid unloaded"),
 ];
+
+/**
+ * Every test in this folder runs on each of these, so a new structure or view needs a `Subject` and a line above.
+ * The traits say which outcomes its queries must produce: see `expectedOutcomes`.
+ */
+export const SUBJECTS = [...STRUCTURES, ...VIEWS];
