@@ -1,5 +1,5 @@
 import { WrapBounds, wrapAround } from "partitia";
-import { gapAlong } from "../../support/brute/bounds.js";
+import { boundsOfPoints, gapAlong } from "../../support/brute/bounds.js";
 import { boundsOf, box } from "../../support/brute/convex.js";
 import { signedDistance } from "../../support/brute/distance.js";
 import { axesOf, distance, perAxis, vec } from "../../support/brute/vector.js";
@@ -22,16 +22,17 @@ export const wrapped =
     const margin = inner.magnitude * 2 ** -36;
     const room = box(dimensions, bounds);
 
-    const reachesInto = (piece) =>
-      every.every(
-        (axis) => gapAlong(axis, boundsOf(piece), bounds) < (piece.flat ? margin : -inner.magnitude * 2 ** -47),
-      );
+    const reachesInto = ({ pieces }) => {
+      const around = boundsOfPoints(pieces.map(boundsOf).flatMap(({ min, max }) => [min, max]));
+      const allowedGap = pieces.some(({ flat }) => flat) ? margin : -inner.magnitude * 2 ** -47;
+      return every.every((axis) => gapAlong(axis, around, bounds) < allowedGap);
+    };
     // An item that lies flat on the bounds, or enters them with its bounding box alone, may be seen or not.
     const entersBounds = (piece) => signedDistance(piece, room, -margin) < -margin;
     const repeated = () =>
       inner
         .items(bounds, margin)
-        .filter((item) => item.pieces.some(reachesInto))
+        .filter(reachesInto)
         .map((item) => ({ ...item, optional: !item.pieces.some(entersBounds) }));
     let originals = repeated();
 
