@@ -1,8 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { join, resolve } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 
 const project = mkdtempSync(join(tmpdir(), "partitia-"));
 const installed = join(project, "node_modules/partitia");
@@ -63,6 +72,26 @@ test("structures, views and lists from the two builds work together", () => {
     console.log([...world.raycastAll(ray, {}, new cjs.Hits())].map((hit) => hit.distance).join());`,
   );
   expect(printed.trim()).toBe("2,3.5");
+});
+
+test.each([
+  ["ESM", "formats.mjs", "await import"],
+  ["CJS", "formats.cjs", "require"],
+])("in %s, formats alone needs the dependencies, and shares the root's classes", (_, file, load) => {
+  // The other tests here load every other subpath in a project that has no dependency installed.
+  const printed = runInProject(file, `try { ${load}("partitia/formats"); } catch (error) { console.log(error.code); }`);
+  expect(printed).toContain("MODULE_NOT_FOUND");
+
+  const dependencies = join(installed, "node_modules");
+  symlinkSync(resolve("node_modules"), dependencies, "junction");
+  onTestFinished(() => rmSync(dependencies));
+  const shared = runInProject(
+    file,
+    `const formats = ${load}("partitia/formats");
+    const { FormatError } = ${load}("partitia");
+    formats.readTiled("<map").catch((error) => console.log(Object.keys(formats).sort().join(), String(error instanceof FormatError)));`,
+  );
+  expect(shared.trim()).toBe("readLdtk,readTiled,readVox true");
 });
 
 test("the README's example prints what its comments say", () => {

@@ -1,0 +1,57 @@
+import type { StoredShape, Vec3 } from "../query/types.js";
+import { type Affine, point } from "./affine.js";
+import { polygonAround } from "./convex-parts.js";
+import { boundsOf, cornersOf, type Outline, shapesOf } from "./outline.js";
+
+/** The sides of the cell: an axis, the border on it, and the direction that leads inside. */
+const SIDES = [
+  ["x", 0, 1],
+  ["x", 1, -1],
+  ["y", 0, 1],
+  ["y", 1, -1],
+] as const;
+
+/** The shapes of an outline, cut down to the cell from 0 to 1, outside of which a grid takes none. */
+export function shapesInCell(outline: Outline, toCell: Affine): StoredShape[] {
+  const shapes = shapesOf(outline, toCell);
+  if (shapes.every(liesInCell)) return shapes;
+  return shapesOf(outline, toCell, false).flatMap((shape): StoredShape[] => {
+    const corners = clip(coreOf(shape));
+    if (corners.length === 0) return [];
+    if ("start" in shape) {
+      corners.sort((a, b) => a.x - b.x || a.y - b.y);
+      return [{ start: corners[0], end: corners[corners.length - 1], radius: 0 }];
+    }
+    return polygonAround(corners).map((polygon) => ("min" in shape ? boundsOf(corners) : polygon));
+  });
+}
+
+function coreOf(shape: StoredShape): Vec3[] {
+  if ("min" in shape) return cornersOf(shape);
+  if ("points" in shape) return shape.points;
+  return "center" in shape ? [shape.center] : [shape.start, shape.end];
+}
+
+function liesInCell(shape: StoredShape): boolean {
+  const radius = "radius" in shape ? shape.radius : 0;
+  return coreOf(shape).every(({ x, y }) => Math.min(x, y) >= radius && Math.max(x, y) + radius <= 1);
+}
+
+function clip(polygon: Vec3[]): Vec3[] {
+  let corners = polygon;
+  for (const [axis, border, inward] of SIDES) {
+    corners = corners.flatMap((from, i, all) => {
+      const to = all[(i + 1) % all.length];
+      const [fromDepth, toDepth] = [(from[axis] - border) * inward, (to[axis] - border) * inward];
+      const kept = fromDepth >= 0 ? [from] : [];
+      if (fromDepth >= 0 === toDepth >= 0) return kept;
+      const share = fromDepth / (fromDepth - toDepth);
+      return [
+        ...kept,
+        { ...point(from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)), [axis]: border },
+      ];
+    });
+  }
+  // Rounding at a later side can undo an earlier one.
+  return corners.map(({ x, y }) => point(Math.min(Math.max(x, 0), 1), Math.min(Math.max(y, 0), 1)));
+}

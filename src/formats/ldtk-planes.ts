@@ -1,0 +1,61 @@
+import { TileGrid } from "../grid/tile-grid.js";
+import type { Vec3 } from "../query/types.js";
+import { point } from "./affine.js";
+import { Allowance } from "./budget.js";
+import type { Fields } from "./fields.js";
+import { MAX_START } from "./tile-block.js";
+
+const MAX_PLANES = 4096;
+
+/** Tiles that share a grid and an opacity, one to a cell. */
+export interface Plane {
+  readonly tiles: TileGrid;
+  readonly opacity: number;
+}
+
+/**
+ * LDtk stacks tiles in a cell, shifts them off the grid and fades them one by one, none of which a grid can hold.
+ * So this deals them into planes that, drawn in order, give the same picture.
+ */
+export function dealTiles(
+  entries: Fields[],
+  { firstId, count }: { firstId: number; count: number },
+  tileSize: number,
+  origin: Vec3,
+): Plane[] {
+  const planes: Plane[] = [];
+  const allowance = new Allowance(MAX_PLANES, "planes of stacked or shifted tiles in one layer");
+  /** The indices of the planes with each shift and opacity, in order. */
+  const alike = new Map<string, number[]>();
+  /** For each cell of the layer's own grid, one more than the index of the highest plane that draws in it. */
+  const heights = new TileGrid();
+
+  for (const entry of entries) {
+    const [left, top] = entry.pair("px");
+    const [x, y] = [Math.floor(left / tileSize), Math.floor(top / tileSize)];
+    if (Math.max(Math.abs(x), Math.abs(y)) > MAX_START) throw entry.error(`it lies over ${MAX_START} cells away`);
+    const shift = point(left - x * tileSize, top - y * tileSize);
+    const opacity = entry.number("a", 1);
+    const covered = (shift.x > 0 ? [x, x + 1] : [x]).flatMap((column) =>
+      (shift.y > 0 ? [y, y + 1] : [y]).map((row) => point(column, row)),
+    );
+    const lowest = Math.max(...covered.map((cell) => heights.get(cell.x, cell.y)));
+
+    const key = `${shift.x} ${shift.y} ${opacity}`;
+    const candidates = alike.get(key) ?? [];
+    let index = candidates.find((candidate) => candidate >= lowest);
+    if (index === undefined) {
+      allowance.spend(1, entry);
+      index = planes.length;
+      planes.push({
+        tiles: new TileGrid({ tileSize, origin: point(origin.x + shift.x, origin.y + shift.y) }),
+        opacity,
+      });
+      alike.set(key, [...candidates, index]);
+    }
+    // LDtk's two flip bits are the grid's.
+    planes[index].tiles.set(x, y, firstId + entry.integer("t", 0, count - 1), entry.integer("f", 0, 3, 0));
+    for (const cell of covered) heights.set(cell.x, cell.y, index + 1);
+  }
+  return planes;
+}

@@ -1,0 +1,49 @@
+import { point } from "./affine.js";
+import { Budget } from "./budget.js";
+import { Companions } from "./companions.js";
+import { expectKind, openDocument } from "./document.js";
+import type { Fields } from "./fields.js";
+import { readLevel } from "./ldtk-level.js";
+import { TileCatalog } from "./ldtk-tiles.js";
+import { joinPath } from "./paths.js";
+import type { Level, MapFile, ReadOptions } from "./types.js";
+
+/**
+ * Reads every level of an LDtk project, in the file's order, each at its place in its world.
+ * An IntGrid layer holds its values, under its own name. Its auto-tiles, and stacked tiles, follow as further layers.
+ * @throws Rejects with a `FormatError` for anything wrong with the project or its level files, and with a
+ * `TypeError` or `RangeError` if an argument is not valid.
+ */
+export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promise<Level[]> {
+  const budget = new Budget(options);
+  const files = new Companions(options);
+  const project = expectKind(openDocument(file, "LDtk project", ""), "an LDtk project");
+  const catalog = new TileCatalog(project.child("defs"));
+  const worlds = project.children("worlds", "world");
+  const levels: Level[] = [];
+  for (const world of worlds.length > 0 ? worlds : [project]) {
+    if (!world.has("levels")) throw world.wrong("levels", "an array");
+    const layout = world.text("worldLayout", "Free");
+    const entries = world.children("levels", "level");
+    const sources = await files.followAll(entries, "an LDtk level", levelFileOf);
+    let end = point(0, 0);
+    for (const [i, entry] of entries.entries()) {
+      // Linear layouts store no positions: each level begins where the last one ends.
+      let corner = point(entry.number("worldX", 0), entry.number("worldY", 0));
+      if (layout === "LinearHorizontal") corner = point(end.x, 0);
+      if (layout === "LinearVertical") corner = point(0, end.y);
+      const level = readLevel(sources[i], corner, catalog, budget);
+      // Levels of different worlds or depths may overlap, and nothing else would tell them apart.
+      if (world !== project) level.properties.__world = world.text("identifier");
+      if (entry.number("worldDepth", 0) !== 0) level.properties.__worldDepth = entry.number("worldDepth");
+      end = level.bounds.max;
+      levels.push(level);
+    }
+  }
+  return levels;
+}
+
+/** LDtk's paths are relative to the project, whichever file holds them. */
+function levelFileOf(level: Fields): string | undefined {
+  return level.has("layerInstances") ? undefined : joinPath("", level.text("externalRelPath", "")) || undefined;
+}

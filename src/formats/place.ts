@@ -1,0 +1,37 @@
+import { describe } from "../internal/checks.js";
+import { FormatError } from "../query/format-error.js";
+
+const MAX_NESTING = 256;
+const MAX_QUOTED = 80;
+
+/** A spot in a file, such as `Tiled map, layer "Ground"`, which errors begin with. */
+export class Place {
+  readonly where: string;
+
+  constructor(where: string) {
+    this.where = where;
+  }
+
+  error(problem: string, cause?: unknown): FormatError {
+    return new FormatError(`${this.where}: ${problem}.`, cause === undefined ? undefined : { cause });
+  }
+
+  /** Keeps recursion over a file within the stack. */
+  checkDepth(depth: number): void {
+    if (depth > MAX_NESTING) throw this.tooDeep();
+  }
+
+  tooDeep(): FormatError {
+    return this.error(`nesting is deeper than the limit of ${MAX_NESTING}`);
+  }
+}
+
+/** How a value from a file, which may be of any length, reads in a message. */
+export function quote(value: unknown): string {
+  return describe(typeof value === "string" && value.length > MAX_QUOTED ? `${value.slice(0, MAX_QUOTED)}…` : value);
+}
+
+/** The first line of what someone else threw. */
+export function reasonOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).split("\n", 1)[0].replace(/\.$/, "");
+}

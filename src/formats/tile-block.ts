@@ -1,0 +1,63 @@
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
+import type { TileGrid } from "../grid/tile-grid.js";
+import type { Budget } from "./budget.js";
+import type { Fields } from "./fields.js";
+import { type Place, quote } from "./place.js";
+import type { Frame } from "./types.js";
+
+/** Also the bits of a GID that are not flags. */
+export const MAX_TILE_ID = 0x0fff_ffff;
+export const MAX_GID = 0xffff_ffff;
+/** 2^22. The longest side of a block in cells, and of a tile or an image in pixels. */
+export const MAX_SIDE = 4_194_304;
+/** 2^29. A block that begins within this stays among a grid's cells. */
+export const MAX_START = 536_870_912;
+
+const CHUNK_SIDE = 32;
+
+/** The flip in the top bits of a GID. */
+export function flipOf(gid: number): number {
+  return (gid & 0x8000_0000 ? FLIP_X : 0) | (gid & 0x4000_0000 ? FLIP_Y : 0) | (gid & 0x2000_0000 ? FLIP_DIAGONAL : 0);
+}
+
+/** Reads the size of a block of cells, and pays for it. */
+export function claimBlock(fields: Fields, widthKey: string, heightKey: string, budget: Budget): Frame {
+  const width = fields.integer(widthKey, 0, MAX_SIDE);
+  const height = fields.integer(heightKey, 0, MAX_SIDE);
+  budget.cells.spend(width * height, fields);
+  budget.chunks.spend(Math.ceil(width / CHUNK_SIDE) * Math.ceil(height / CHUNK_SIDE), fields);
+  return { x: 0, y: 0, width, height };
+}
+
+export function checkCellCount(count: number, { width, height }: Frame, place: Place): void {
+  if (count === width * height) return;
+  throw place.error(`the data holds ${count} cells, but ${width} × ${height} makes ${width * height}`);
+}
+
+/** Checks an array that should hold an integer up to `max` for each cell of a block. */
+export function checkCells(cells: readonly unknown[], block: Frame, max: number, place: Place): readonly number[] {
+  checkCellCount(cells.length, block, place);
+  const wrong = cells.findIndex((cell) => typeof cell !== "number" || cell >>> 0 !== cell || cell > max);
+  if (wrong >= 0) throw badCell(wrong, cells[wrong], max, place);
+  return cells as readonly number[];
+}
+
+export function badCell(index: number, value: unknown, max: number, place: Place): Error {
+  return place.error(`cell ${index} must be an integer from 0 to ${max}, but is ${quote(value)}`);
+}
+
+/** Writes GIDs, flips included, a band of rows at a time so that the copy without flips stays small. */
+export function writeBlock(tiles: TileGrid, { x, y, width, height }: Frame, gids: ArrayLike<number>): void {
+  const band = new Uint32Array(width * Math.min(height, CHUNK_SIDE));
+  for (let row = 0; row < height && width > 0; row += CHUNK_SIDE) {
+    const rows = Math.min(CHUNK_SIDE, height - row);
+    const ids = band.subarray(0, width * rows);
+    const first = row * width;
+    for (let i = 0; i < ids.length; i++) ids[i] = gids[first + i] & MAX_TILE_ID;
+    tiles.write({ from: { x, y: y + row }, to: { x: x + width, y: y + row + rows } }, ids);
+    for (let i = 0; i < ids.length; i++) {
+      const gid = gids[first + i];
+      if (gid > MAX_TILE_ID) tiles.set(x + (i % width), y + row + Math.floor(i / width), ids[i], flipOf(gid));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import type { TileGrid } from "../grid/tile-grid.js";
+import { decodeBase64 } from "./base64.js";
+import type { Budget } from "./budget.js";
+import { decompress } from "./decompress.js";
+import type { Fields } from "./fields.js";
+import { type Place, quote } from "./place.js";
+import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, MAX_START, writeBlock } from "./tile-block.js";
+import type { Frame } from "./types.js";
+
+const GID_BYTES = 4;
+const ZERO = 48;
+const COMMA = 44;
+const SPACE = 32;
+
+/** Pays for the cells of a tile layer, and returns what decodes them into a grid. */
+export function claimCells(layer: Fields, infinite: boolean, budget: Budget): (tiles: TileGrid) => void {
+  const { data } = layer.values;
+  // An empty layer of an infinite map declares a size but holds nothing.
+  const blank = typeof data === "string" ? data.trim() === "" : !Array.isArray(data) || data.length === 0;
+  const chunked = layer.has("chunks") || (infinite && blank);
+  const blocks = (chunked ? layer.children("chunks", "chunk") : [layer]).map((holder) => {
+    const [x, y] = ["x", "y"].map((key) => (chunked ? holder.integer(key, -MAX_START, MAX_START) : 0));
+    return { holder, block: { ...claimBlock(holder, "width", "height", budget), x, y } };
+  });
+  return (tiles) => {
+    for (const { holder, block } of blocks) writeBlock(tiles, block, decodeGids(holder, block, layer));
+  };
+}
+
+function decodeGids(holder: Fields, block: Frame, layer: Fields): ArrayLike<number> {
+  const { data } = holder.values;
+  if (Array.isArray(data)) return checkCells(data, block, MAX_GID, holder);
+  const text = holder.text("data");
+  const encoding = layer.text("encoding", "csv");
+  if (encoding === "csv") return decodeCsv(text, block, holder);
+  if (encoding !== "base64") throw layer.error(`the encoding ${quote(encoding)} is unknown; use csv or base64`);
+
+  const compression = layer.text("compression", "");
+  let bytes = decodeBase64(text, holder);
+  if (compression !== "") bytes = decompress(bytes, compression, GID_BYTES * block.width * block.height, holder);
+  checkCellCount(bytes.length / GID_BYTES, block, holder);
+  // In place: each word is read as little-endian, then written in the machine's own order.
+  const view = new DataView(bytes.buffer);
+  const gids = new Uint32Array(bytes.buffer, 0, bytes.length / GID_BYTES);
+  for (let i = 0; i < gids.length; i++) gids[i] = view.getUint32(GID_BYTES * i, true);
+  return gids;
+}
+
+/** Splitting the text would make a string for every cell. */
+function decodeCsv(text: string, block: Frame, place: Place): Uint32Array {
+  const gids = new Uint32Array(Math.min(block.width * block.height, text.length));
+  let count = 0;
+  for (let at = skipSpace(text, 0); at < text.length; count++) {
+    const start = at;
+    let gid = 0;
+    for (let digit = text.charCodeAt(at) - ZERO; digit >= 0 && digit <= 9; digit = text.charCodeAt(++at) - ZERO) {
+      gid = 10 * gid + digit;
+    }
+    const next = text.charCodeAt(at);
+    if (at === start || gid > MAX_GID || (next > SPACE && next !== COMMA)) {
+      throw badCell(count, text.slice(start).split(/[,\s]/, 1)[0], MAX_GID, place);
+    }
+    gids[count] = gid;
+    at = skipSpace(text, at);
+    if (text.charCodeAt(at) === COMMA) at = skipSpace(text, at + 1);
+  }
+  checkCellCount(count, block, place);
+  return gids;
+}
+
+function skipSpace(text: string, from: number): number {
+  let at = from;
+  while (text.charCodeAt(at) <= SPACE) at++;
+  return at;
+}

@@ -1,0 +1,117 @@
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
+import type { Vec3 } from "../query/types.js";
+import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } from "./affine.js";
+import { type Budget, STEPS_PER_CORNER } from "./budget.js";
+import type { Companions } from "./companions.js";
+import type { Fields } from "./fields.js";
+import { boxOutline, cornerCount, type Outline, shapesOf } from "./outline.js";
+import { flipOf, MAX_GID, MAX_TILE_ID } from "./tile-block.js";
+import { readOutline } from "./tiled-outline.js";
+import { readProperties, readType } from "./tiled-properties.js";
+import { applyTemplate } from "./tiled-template.js";
+import type { Tilesets } from "./tiled-tilesets.js";
+import type { View } from "./tiled-view.js";
+import type { LevelObject, Properties } from "./types.js";
+
+type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline">;
+
+/** Reads the objects of one map. */
+export class ObjectReader {
+  readonly #view: View;
+  readonly #tilesets: Tilesets;
+  readonly #files: Companions;
+  readonly #budget: Budget;
+
+  constructor(view: View, tilesets: Tilesets, files: Companions, budget: Budget) {
+    this.#view = view;
+    this.#tilesets = tilesets;
+    this.#files = files;
+    this.#budget = budget;
+  }
+
+  /** `origin` is the offset of its layer in the world. */
+  async read(instance: Fields, layer: string, origin: Vec3): Promise<LevelObject> {
+    const { object, sources, tileset } = await applyTemplate(instance, this.#files);
+    const gid = object.integer("gid", 0, MAX_GID, 0);
+    const id = gid & MAX_TILE_ID;
+    const tile = tileset && id !== 0 ? await this.#tilesets.idInMap(id, tileset) : id;
+    const shown = this.#tilesets.ranges.find(tile);
+    const look = shown?.owner.tile(shown.index);
+    const anchor = point(origin.x + object.number("x", 0), origin.y + object.number("y", 0));
+    const rotation = object.number("rotation", 0);
+
+    let properties: Properties = { ...look?.properties };
+    if (object.has("text")) properties.text = object.child("text").text("text", "");
+    for (const source of sources) properties = { ...properties, ...readProperties(source) };
+    // Inherited properties are copied for every object, so their number is not bounded by the file's size.
+    this.#budget.outlines.spend(Object.keys(properties).length, object);
+    return {
+      id: instance.integer("id", 0, Number.MAX_SAFE_INTEGER, 0),
+      name: object.text("name", ""),
+      type: readType(object) || (look?.type ?? ""),
+      layer,
+      rotation,
+      tile,
+      ...(tile === 0
+        ? this.#drawnGeometry(object, anchor, rotation)
+        : this.#tileGeometry(object, anchor, rotation, tile, flipOf(gid))),
+      properties,
+    };
+  }
+
+  #drawnGeometry(object: Fields, position: Vec3, rotation: number): Geometry {
+    const outline = readOutline(object, this.#budget);
+    if (outline === undefined) return { position, size: point(0, 0), shapes: [] };
+    const { kind, size, parts } = outline;
+    const toWorld = inOrder(this.#view.rotation(rotation), shift(position.x, position.y));
+    if (kind !== "polyline") return { position, size, shapes: this.#shapesOf(outline, toWorld, object) };
+    return { position, size, shapes: [], polyline: parts[0].map((corner) => apply(toWorld, corner)) };
+  }
+
+  /** A tile stands upright on the screen, whatever the map's orientation. */
+  #tileGeometry(object: Fields, anchor: Vec3, rotation: number, tile: number, flip: number): Geometry {
+    const found = this.#tilesets.ranges.find(tile);
+    if (found === undefined) throw object.error(`no tileset has its tile, ${tile}`);
+    const { owner: tileset, index } = found;
+    const { isometric } = this.#view;
+    const image = tileset.sizeOf(index);
+    const size = point(object.number("width", 0) || image.x, object.number("height", 0) || image.y);
+    const pivot = pivotOf(tileset.alignment, isometric);
+    const boxToWorld = inOrder(
+      shift((tileset.offset.x * size.x) / image.x, (tileset.offset.y * size.y) / image.y),
+      shift(-pivot.x * size.x, -pivot.y * size.y),
+      rotate(rotation),
+      this.#view.toWorld,
+      shift(anchor.x, anchor.y),
+    );
+    const imageToWorld = inOrder(flipWithin(image, flip), tileset.fitInto(index, size), boxToWorld);
+    const shapes =
+      tileset.colliders
+        .get(index)
+        ?.flatMap(({ outline, toImage }) => this.#shapesOf(outline, inOrder(toImage, imageToWorld), object)) ??
+      this.#shapesOf(boxOutline(size), boxToWorld, object);
+    return { position: isometric ? anchor : apply(boxToWorld, point(0, 0)), size, shapes };
+  }
+
+  #shapesOf(outline: Outline, toWorld: Affine, object: Fields): LevelObject["shapes"] {
+    this.#budget.outlines.spend(STEPS_PER_CORNER * cornerCount(outline), object);
+    return shapesOf(outline, toWorld);
+  }
+}
+
+/** The point of an image, 0 to 1, that a tile object's position gives. */
+function pivotOf(alignment: string, isometric: boolean): Vec3 {
+  if (alignment === "unspecified") return point(isometric ? 0.5 : 0, 1);
+  const along = (low: string, high: string): number =>
+    alignment.includes(low) ? 0 : alignment.includes(high) ? 1 : 0.5;
+  return point(along("left", "right"), along("top", "bottom"));
+}
+
+/** Flips an image within its own box. */
+function flipWithin({ x: width, y: height }: Vec3, flip: number): Affine {
+  return inOrder(
+    flip & FLIP_DIAGONAL ? { ...scale(0, 0), xy: width / height, yx: height / width } : IDENTITY,
+    flip & FLIP_X ? { ...scale(-1, 1), dx: width } : IDENTITY,
+    flip & FLIP_Y ? { ...scale(1, -1), dy: height } : IDENTITY,
+  );
+}

@@ -1,0 +1,83 @@
+import type { CellKind } from "../query/types.js";
+import { inOrder } from "./affine.js";
+import { type Budget, STEPS_PER_CORNER } from "./budget.js";
+import { shapesInCell } from "./cell-shapes.js";
+import type { Companions } from "./companions.js";
+import type { Fields } from "./fields.js";
+import { IdRanges } from "./id-ranges.js";
+import { cornerCount } from "./outline.js";
+import type { Place } from "./place.js";
+import { MAX_TILE_ID } from "./tile-block.js";
+import { Tileset } from "./tiled-tileset.js";
+import type { View } from "./tiled-view.js";
+
+/** The tilesets of one map, numbered by GID. */
+export class Tilesets {
+  readonly ranges = new IdRanges<Tileset>();
+  readonly #files: Companions;
+  readonly #budget: Budget;
+  readonly #loaded = new Map<Fields, { tileset: Tileset; firstGid: number }>();
+  readonly #kinds: Record<number, CellKind> = {};
+  /** What it costs a grid to take its copy of the kinds. */
+  #kindSteps = 0;
+  #freeGid = 1;
+
+  constructor(files: Companions, budget: Budget) {
+    this.#files = files;
+    this.#budget = budget;
+  }
+
+  async readAll(map: Fields, view: View): Promise<void> {
+    const references = map.children("tilesets", "tileset");
+    const sources = await this.#sourcesOf(references);
+    const entries = references.map((reference, i) => ({
+      firstGid: reference.integer("firstgid", 1, MAX_TILE_ID),
+      source: sources[i],
+    }));
+    entries.sort((a, b) => a.firstGid - b.firstGid);
+    for (const [i, { firstGid, source }] of entries.entries()) {
+      const tileset = await this.#add(source, firstGid);
+      const endGid = entries[i + 1]?.firstGid ?? MAX_TILE_ID + 1;
+      for (const [id, colliders] of tileset.colliders) {
+        const steps = colliders.reduce((sum, { outline }) => sum + STEPS_PER_CORNER * cornerCount(outline), 0);
+        this.#budget.outlines.spend(steps, source);
+        if (firstGid + id >= endGid) continue;
+        const toCell = tileset.imageToCell(id, view);
+        const shape = colliders.flatMap(({ outline, toImage }) => shapesInCell(outline, inOrder(toImage, toCell)));
+        this.#kinds[firstGid + id] = { shape };
+        this.#kindSteps += steps;
+      }
+    }
+  }
+
+  /** The collision shapes by GID, for one layer. It gets them all, so that any tile can be set later. */
+  claimKinds(layer: Place): Record<number, CellKind> {
+    this.#budget.outlines.spend(this.#kindSteps, layer);
+    return this.#kinds;
+  }
+
+  /** A template numbers its tileset by itself. Where the map does not list that tileset, it follows the map's. */
+  async idInMap(id: number, reference: Fields): Promise<number> {
+    const index = id - reference.integer("firstgid", 1, id);
+    const [source] = await this.#sourcesOf([reference]);
+    const firstGid = this.#loaded.get(source)?.firstGid ?? this.#freeGid;
+    if (!this.#loaded.has(source)) await this.#add(source, firstGid);
+    if (firstGid + index > MAX_TILE_ID) throw reference.error(`its tile ids pass the limit of ${MAX_TILE_ID}`);
+    return firstGid + index;
+  }
+
+  #sourcesOf(references: Fields[]): Promise<Fields[]> {
+    return this.#files.followAll(references, "a Tiled tileset", (link) => link.path("source"));
+  }
+
+  async #add(source: Fields, firstGid: number): Promise<Tileset> {
+    const loaded = this.#loaded.get(source) ?? {
+      tileset: await Tileset.read(source, this.#files, this.#budget),
+      firstGid,
+    };
+    this.#loaded.set(source, loaded);
+    this.ranges.add(firstGid, loaded.tileset);
+    this.#freeGid = firstGid + Math.max(loaded.tileset.idCount, 1);
+    return loaded.tileset;
+  }
+}

@@ -1,0 +1,112 @@
+import { TileGrid } from "../grid/tile-grid.js";
+import type { Bounds, Vec3 } from "../query/types.js";
+import { apply, point } from "./affine.js";
+import { Budget } from "./budget.js";
+import { Companions } from "./companions.js";
+import { expectKind, openDocument } from "./document.js";
+import type { Fields } from "./fields.js";
+import type { IdRanges } from "./id-ranges.js";
+import { boundsOf } from "./outline.js";
+import { quote } from "./place.js";
+import { MAX_SIDE } from "./tile-block.js";
+import { claimCells } from "./tiled-cells.js";
+import { ObjectReader } from "./tiled-objects.js";
+import { readProperties } from "./tiled-properties.js";
+import type { Tileset } from "./tiled-tileset.js";
+import { Tilesets } from "./tiled-tilesets.js";
+import { View } from "./tiled-view.js";
+import { readTmx } from "./tmx.js";
+import type { Layer, Level, LevelObject, MapFile, ReadOptions } from "./types.js";
+
+/** A layer with what its groups pass down to it. `offset` is in screen pixels. */
+type Flattened = Omit<Layer, "tiles"> & { source: Fields; offset: Vec3 };
+
+/**
+ * Reads a Tiled map, TMX or JSON, that is orthogonal or isometric. Tile ids are GIDs without their flip bits.
+ * A tile has its collision shapes, cut down to its cell; one without any is a full cell.
+ * @throws Rejects with a `FormatError` for anything wrong with the file or its companions, and with a `TypeError`
+ * or `RangeError` if an argument is not valid.
+ */
+export async function readTiled(file: MapFile, options: ReadOptions = {}): Promise<Level> {
+  const budget = new Budget(options);
+  const files = new Companions(options, readTmx);
+  const map = expectKind(openDocument(file, "Tiled map", "", readTmx), "a Tiled map");
+  const view = readView(map);
+  const infinite = map.flag("infinite", false);
+  const declaredBounds = infinite ? undefined : readBounds(map, view, budget);
+  const flattened = flatten(map, undefined, 0);
+  const ofType = (type: string): Flattened[] => flattened.filter(({ source }) => source.text("type") === type);
+  // Every layer is paid for before any is decoded.
+  const claimed = ofType("tilelayer").map((layer) => ({ layer, fill: claimCells(layer.source, infinite, budget) }));
+
+  const tilesets = new Tilesets(files, budget);
+  await tilesets.readAll(map, view);
+  const tileSize = point(view.cellWidth, view.tileHeight);
+  const layers = claimed.map(({ layer: { source, offset, ...layer }, fill }): Layer => {
+    const tiles = new TileGrid({ tileSize, origin: apply(view.toWorld, offset), kinds: tilesets.claimKinds(source) });
+    fill(tiles);
+    return { ...layer, tiles };
+  });
+
+  const reader = new ObjectReader(view, tilesets, files, budget);
+  const objects: LevelObject[] = [];
+  for (const { source, name, offset } of ofType("objectgroup")) {
+    const origin = apply(view.toWorld, offset);
+    for (const object of source.children("objects", "object")) objects.push(await reader.read(object, name, origin));
+  }
+  return {
+    name: "",
+    orientation: map.text("orientation"),
+    bounds: declaredBounds ?? boundsOfTiles(layers),
+    layers,
+    objects,
+    tile: tileFinder(tilesets.ranges),
+    properties: readProperties(map),
+  };
+}
+
+function readView(map: Fields): View {
+  const orientation = map.text("orientation");
+  if (orientation !== "orthogonal" && orientation !== "isometric") {
+    throw map.error(
+      `the orientation ${quote(orientation)} is not a square grid; orthogonal and isometric maps are read`,
+    );
+  }
+  const [width, height] = [map.integer("tilewidth", 1, MAX_SIDE), map.integer("tileheight", 1, MAX_SIDE)];
+  return new View(orientation === "isometric", width, height);
+}
+
+function readBounds(map: Fields, view: View, budget: Budget): Bounds {
+  const [width, height] = [map.integer("width", 0, MAX_SIDE), map.integer("height", 0, MAX_SIDE)];
+  budget.cells.check(width * height, map);
+  return { min: point(0, 0), max: point(width * view.cellWidth, height * view.tileHeight) };
+}
+
+function boundsOfTiles(layers: Layer[]): Bounds {
+  const corners = layers.flatMap(({ tiles }) => tiles.bounds() ?? []).flatMap(({ min, max }) => [min, max]);
+  return boundsOf(corners.length > 0 ? corners : [point(0, 0)]);
+}
+
+function flatten(holder: Fields, group: Flattened | undefined, depth: number): Flattened[] {
+  holder.checkDepth(depth);
+  return holder.children("layers", "layer").flatMap((source) => {
+    const { visible = true, opacity = 1, offset = point(0, 0) } = group ?? {};
+    const layer: Flattened = {
+      source,
+      name: (group ? `${group.name}/` : "") + source.text("name", ""),
+      visible: source.flag("visible", true) && visible,
+      opacity: source.number("opacity", 1) * opacity,
+      offset: point(offset.x + source.number("offsetx", 0), offset.y + source.number("offsety", 0)),
+      properties: { ...group?.properties, ...readProperties(source) },
+    };
+    return source.text("type") === "group" ? flatten(source, layer, depth + 1) : layer;
+  });
+}
+
+/** Made apart from `readTiled`, so that the level does not keep the parsed file alive. */
+function tileFinder(ranges: IdRanges<Tileset>): Level["tile"] {
+  return (id) => {
+    const found = ranges.find(id);
+    return found?.owner.tile(found.index);
+  };
+}

@@ -1,0 +1,69 @@
+import type { TileGrid } from "../grid/tile-grid.js";
+import type { Bounds, StoredShape, Vec3 } from "../query/types.js";
+
+/** Text, bytes or parsed JSON. */
+export type MapFile = string | Uint8Array | ArrayBuffer | Record<string, unknown>;
+
+/** What `readTiled` and `readLdtk` take beside the file. */
+export interface ReadOptions {
+  /**
+   * Fetches a file that the map refers to, once, by its path relative to the map, with forward slashes.
+   * The path comes from the file, so it may be absolute or lead out of the map's folder.
+   */
+  resolve?: (path: string) => MapFile | Promise<MapFile>;
+  /** The most cells that the file may hold, over all its layers and levels. Default 2^27. */
+  maxCells?: number;
+}
+
+export type Properties = Record<string, unknown>;
+
+/** In pixels, y down, as the editor shows it: enough to collide with and to draw. */
+export interface Level {
+  /** Empty for a Tiled map, whose file holds no name. */
+  name: string;
+  /** "orthogonal" or "isometric". An isometric map is given unprojected: square tiles of its tile height. */
+  orientation: string;
+  /** In world coordinates, like all below. For an infinite map, the box around its tiles. */
+  bounds: Bounds;
+  /** Tile layers, bottom to top. Groups are flattened, and their names lead the layer's: "group/layer". */
+  layers: { name: string; visible: boolean; opacity: number; tiles: TileGrid; properties: Record<string, unknown> }[];
+  /** Tiled's objects or LDtk's entities, from the bottom layer up, hidden ones included. */
+  objects: {
+    /** Tiled's id or LDtk's iid. */
+    id: number | string;
+    name: string;
+    /** Its class in Tiled; the entity's identifier in LDtk. */
+    type: string;
+    /** The name of its layer. */
+    layer: string;
+    /** Where its top-left corner, or an outline's origin, lies. For a tile on an isometric map, where it stands. */
+    position: Vec3;
+    size: Vec3;
+    /** Degrees clockwise about `position`. `shapes` and `polyline` are turned already. */
+    rotation: number;
+    /** 0 unless it shows a tile. */
+    tile: number;
+    /** Concave outlines arrive as convex parts. Points and polylines have none. */
+    shapes: StoredShape[];
+    polyline?: Vec3[];
+    properties: Record<string, unknown>;
+  }[];
+  /** What a tile id looks like and carries; undefined if no tileset has it. */
+  tile(id: number):
+    | {
+        type: string;
+        /** A path relative to the map. */
+        image?: string;
+        /** The tile's part of `image`, in pixels. */
+        frame?: { x: number; y: number; width: number; height: number };
+        properties: Record<string, unknown>;
+      }
+    | undefined;
+  /** The custom properties of the map, or the fields of the level. */
+  properties: Record<string, unknown>;
+}
+
+export type Layer = Level["layers"][number];
+export type LevelObject = Level["objects"][number];
+export type Tile = NonNullable<ReturnType<Level["tile"]>>;
+export type Frame = NonNullable<Tile["frame"]>;

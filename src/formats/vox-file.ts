@@ -1,0 +1,136 @@
+import { ByteReader } from "./bytes.js";
+import { type Place, quote } from "./place.js";
+import { headOf } from "./text.js";
+import { PALETTE_BYTES } from "./vox-palette.js";
+import { NO_TRANSFORM, readTransform, type Transform } from "./vox-transform.js";
+
+/** x, y, z and the colour. */
+export const VOXEL_BYTES = 4;
+
+const VERSIONS = [150, 200];
+const MAX_MODEL_SIDE = 256;
+/** No text that is read comes near this. */
+const MAX_TEXT = 256;
+
+export interface Model {
+  readonly size: readonly number[];
+  readonly voxels: Uint8Array;
+  /** How many blocks of 16³ it has voxels in. */
+  readonly chunkCount: number;
+}
+
+/** A transform, a group or a shape. Of several keyframes, the first is kept. */
+export interface SceneNode {
+  readonly place: Place;
+  readonly hidden: boolean;
+  layer?: number;
+  transform: Transform;
+  children: number[];
+  model?: number;
+}
+
+export interface VoxFile {
+  readonly models: Model[];
+  readonly nodes: Map<number, SceneNode>;
+  readonly hiddenLayers: Set<number>;
+  colors?: Uint8Array;
+}
+
+/** Checks a file's chunks and takes what a scene needs from them. Voxels stay views of `bytes`. */
+export function parseVox(bytes: Uint8Array, place: Place): VoxFile {
+  const magic = headOf(bytes, 4);
+  if (magic !== "VOX ") throw place.error(`expected it to begin "VOX ", but it begins ${quote(magic)}`);
+  const header = new ByteReader(bytes, `${place.where}, header`);
+  header.take(4);
+  const version = header.unsigned(4);
+  if (!VERSIONS.includes(version)) throw header.error(`version ${version} is unknown; 150 and 200 are read`);
+  const main = readChunk(header, 0, place);
+  if (main.id !== "MAIN") throw main.content.error('expected the chunk "MAIN"');
+
+  const file: VoxFile = { models: [], nodes: new Map(), hiddenLayers: new Set() };
+  const chunks = new ByteReader(main.children, main.content.where);
+  const start = header.position - main.children.length;
+  let size: number[] | undefined;
+  while (chunks.remaining > 0) {
+    const { id, content } = readChunk(chunks, start, place);
+    if (id === "SIZE") {
+      size = readSize(content);
+    } else if (id === "XYZI") {
+      if (size === undefined) throw content.error('no "SIZE" chunk comes before it');
+      file.models.push(readModel(content, size));
+      size = undefined;
+    } else if (id === "RGBA") {
+      file.colors = content.take(PALETTE_BYTES);
+    } else if (id === "LAYR") {
+      const layer = content.unsigned(4);
+      if (isHidden(content)) file.hiddenLayers.add(layer);
+    } else if (id === "nTRN" || id === "nGRP" || id === "nSHP") {
+      const nodeId = content.unsigned(4);
+      if (file.nodes.has(nodeId)) throw content.error(`node ${nodeId} is defined twice`);
+      file.nodes.set(nodeId, readNode(id, content));
+    }
+  }
+  return file;
+}
+
+/** `start` is where the reader's bytes begin in the file. */
+function readChunk(
+  reader: ByteReader,
+  start: number,
+  file: Place,
+): { id: string; content: ByteReader; children: Uint8Array } {
+  const at = start + reader.position;
+  const id = headOf(reader.take(4), 4);
+  const [contentLength, childrenLength] = [reader.unsigned(4), reader.unsigned(4)];
+  const rest = reader.take(Math.min(contentLength + childrenLength, reader.remaining));
+  const whole = new ByteReader(rest, `${file.where}, chunk ${quote(id)} at byte ${at}`);
+  return { id, content: new ByteReader(whole.take(contentLength), whole.where), children: whole.take(childrenLength) };
+}
+
+function readSize(content: ByteReader): number[] {
+  const size = [content.unsigned(4), content.unsigned(4), content.unsigned(4)];
+  if (Math.max(...size) > MAX_MODEL_SIDE) {
+    throw content.error(`the model is ${size.join(" × ")}, but the limit is ${MAX_MODEL_SIDE} a side`);
+  }
+  return size;
+}
+
+function readModel(content: ByteReader, size: number[]): Model {
+  const voxels = content.take(VOXEL_BYTES * content.unsigned(4));
+  const chunks = new Set<number>();
+  for (let at = 0; at < voxels.length; at += VOXEL_BYTES) {
+    const [x, y, z] = [voxels[at], voxels[at + 1], voxels[at + 2]];
+    if (x >= size[0] || y >= size[1] || z >= size[2]) {
+      throw content.error(`the voxel at ${x}, ${y}, ${z} lies outside its model of ${size.join(" × ")}`);
+    }
+    chunks.add((x >> 4) | ((y >> 4) << 4) | ((z >> 4) << 8));
+  }
+  return { size, voxels, chunkCount: chunks.size };
+}
+
+function readNode(id: string, content: ByteReader): SceneNode {
+  const node: SceneNode = { place: content, hidden: isHidden(content), transform: NO_TRANSFORM, children: [] };
+  if (id === "nTRN") {
+    node.children.push(content.unsigned(4));
+    // Reserved.
+    content.take(4);
+    node.layer = content.unsigned(4);
+    if (content.unsigned(4) > 0) node.transform = readTransform(readDictionary(content), content);
+  } else if (id === "nGRP") {
+    for (let count = content.unsigned(4); count > 0; count--) node.children.push(content.unsigned(4));
+  } else if (content.unsigned(4) > 0) {
+    node.model = content.unsigned(4);
+  }
+  return node;
+}
+
+function isHidden(content: ByteReader): boolean {
+  return readDictionary(content).get("_hidden") === "1";
+}
+
+function readDictionary(content: ByteReader): Map<string, string> {
+  const readText = (): string => headOf(content.take(content.unsigned(4)), MAX_TEXT);
+  const dictionary = new Map<string, string>();
+  for (let count = content.unsigned(4); count > 0; count--) dictionary.set(readText(), readText());
+  return dictionary;
+}

@@ -1,0 +1,87 @@
+import { VoxelStore } from "../voxel/voxel-store.js";
+import { Allowance, Budget } from "./budget.js";
+import { Place, quote } from "./place.js";
+import { bytesOf } from "./text.js";
+import { MAX_START } from "./tile-block.js";
+import { type Model, parseVox, VOXEL_BYTES, type VoxFile } from "./vox-file.js";
+import { paletteOf } from "./vox-palette.js";
+import { compose, NO_TRANSFORM, type Transform } from "./vox-transform.js";
+
+/** 2^20. Groups that share their children multiply, even where they hold no voxels. */
+const MAX_NODE_VISITS = 1_048_576;
+
+/** From the file's z up to y up. Merely swapping the two would mirror the scene. */
+const TO_Y_UP: Transform = [
+  { axis: 0, sign: 1, shift: 0 },
+  { axis: 2, sign: 1, shift: 0 },
+  { axis: 1, sign: -1, shift: 0 },
+];
+
+type Visit = (model: Model, toWorld: Transform, place: Place) => void;
+
+/**
+ * Reads the visible scene of a MagicaVoxel file (without one, the first model), turned y up, at its first keyframe.
+ * Voxels are one unit wide, and their values are palette indices. `palette` is RGBA by value, four bytes each.
+ * @throws `FormatError` for anything wrong with the file; `TypeError` or `RangeError` if an argument is not valid.
+ */
+export function readVox(
+  file: Uint8Array | ArrayBuffer,
+  options: {
+    /** The most voxels that the scene may hold, counting every instance. Default 2^27. */
+    maxCells?: number;
+  } = {},
+): { voxels: VoxelStore; palette: Uint8Array } {
+  const budget = new Budget(options);
+  const bytes = bytesOf(file);
+  if (bytes === undefined) throw new TypeError(`file must be a Uint8Array or an ArrayBuffer, but is ${quote(file)}.`);
+  const whole = new Place("MagicaVoxel file");
+  const vox = parseVox(bytes, whole);
+
+  // The whole scene is paid for before any of it is placed.
+  forEachInstance(vox, whole, (model, toWorld, place) => {
+    budget.cells.spend(model.voxels.length / VOXEL_BYTES, place);
+    budget.chunks.spend(model.chunkCount, place);
+    if (toWorld.some(({ shift }) => Math.abs(shift) > MAX_START))
+      throw place.error(`it lies over ${MAX_START} cells away`);
+  });
+  const voxels = new VoxelStore();
+  forEachInstance(vox, whole, (model, toWorld) => placeModel(voxels, model, toWorld));
+  return { voxels, palette: paletteOf(vox.colors) };
+}
+
+function forEachInstance({ models, nodes, hiddenLayers }: VoxFile, whole: Place, visit: Visit): void {
+  if (models.length === 0) throw whole.error("it holds no model");
+  const visits = new Allowance(MAX_NODE_VISITS, "scene nodes, counting instances");
+  const ancestors = new Set<number>();
+
+  const walk = (id: number, parent: Transform, from: Place): void => {
+    const node = nodes.get(id);
+    if (node === undefined) throw from.error(`it needs node ${id}, which is missing`);
+    if (ancestors.has(id)) throw from.error(`the nodes form a cycle: ${[...ancestors, id].join(" → ")}`);
+    const { place, layer } = node;
+    visits.spend(1, place);
+    if (node.hidden || (layer !== undefined && hiddenLayers.has(layer))) return;
+    const toWorld = compose(parent, node.transform);
+    if (node.model !== undefined) {
+      const model = models[node.model];
+      if (model === undefined) throw place.error(`it needs model ${node.model}, but the file holds ${models.length}`);
+      const fromPivot = NO_TRANSFORM.map((row) => ({ ...row, shift: -(model.size[row.axis] >> 1) }));
+      visit(model, compose(toWorld, fromPivot), place);
+    }
+    place.checkDepth(ancestors.add(id).size);
+    for (const child of node.children) walk(child, toWorld, place);
+    ancestors.delete(id);
+  };
+  if (nodes.size === 0) visit(models[0], TO_Y_UP, whole);
+  else walk(0, TO_Y_UP, whole);
+}
+
+function placeModel(store: VoxelStore, { voxels }: Model, [x, y, z]: Transform): void {
+  // Centres are transformed: a corner would land one cell off on a reversed axis.
+  const cellOn = ({ axis, sign, shift }: Transform[number], at: number): number =>
+    Math.floor(sign * (voxels[at + axis] + 0.5) + shift);
+  for (let at = 0; at < voxels.length; at += VOXEL_BYTES) {
+    const value = voxels[at + 3];
+    if (value !== 0) store.set(cellOn(x, at), cellOn(y, at), cellOn(z, at), value);
+  }
+}
