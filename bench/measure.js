@@ -49,6 +49,18 @@ export function race({ ours, peers, long, ...hooks }) {
   return { ours: median(us.times), theirs: median(fastest.times), setting: fastest.name };
 }
 
+/** The median seconds of a run that is asynchronous, and so cannot race. */
+export async function medianSeconds(run) {
+  const times = [];
+  globalThis.gc();
+  for (let round = -WARM_UP.minRounds; round < TIMED.minRounds; round++) {
+    const start = cpuSeconds();
+    await run();
+    if (round >= 0) times.push(cpuSeconds() - start);
+  }
+  return median(times);
+}
+
 /** The heap bytes that `run` allocates: what it leaves behind, plus what was collected meanwhile. */
 export function garbageOf(run) {
   const profiler = new GCProfiler();
@@ -62,7 +74,8 @@ export function garbageOf(run) {
   return Math.max(0, bytes);
 }
 
-function liveBytes() {
+/** The bytes in the heap and in buffers, once all garbage is gone. */
+export function liveBytes() {
   // Buffers are released in the background after one collection; the next waits for that.
   globalThis.gc();
   globalThis.gc();

@@ -3,6 +3,8 @@ import { type Affine, point } from "./affine.js";
 import { polygonAround } from "./convex-parts.js";
 import { boundsOf, cornersOf, type Outline, shapesOf } from "./outline.js";
 
+const ROUNDING = 1e-12;
+
 /** The sides of the cell: an axis, the border on it, and the direction that leads inside. */
 const SIDES = [
   ["x", 0, 1],
@@ -14,7 +16,7 @@ const SIDES = [
 /** The shapes of an outline, cut down to the cell from 0 to 1, outside of which a grid takes none. */
 export function shapesInCell(outline: Outline, toCell: Affine): StoredShape[] {
   const shapes = shapesOf(outline, toCell);
-  if (shapes.every(liesInCell)) return shapes;
+  if (shapes.every(isRoundInCell)) return shapes;
   return shapesOf(outline, toCell, false).flatMap((shape): StoredShape[] => {
     const corners = clip(coreOf(shape));
     if (corners.length === 0) return [];
@@ -32,9 +34,9 @@ function coreOf(shape: StoredShape): Vec3[] {
   return "center" in shape ? [shape.center] : [shape.start, shape.end];
 }
 
-function liesInCell(shape: StoredShape): boolean {
+function isRoundInCell(shape: StoredShape): boolean {
   const radius = "radius" in shape ? shape.radius : 0;
-  return coreOf(shape).every(({ x, y }) => Math.min(x, y) >= radius && Math.max(x, y) + radius <= 1);
+  return radius > 0 && coreOf(shape).every(({ x, y }) => Math.min(x, y) >= radius && Math.max(x, y) + radius <= 1);
 }
 
 function clip(polygon: Vec3[]): Vec3[] {
@@ -52,6 +54,11 @@ function clip(polygon: Vec3[]): Vec3[] {
       ];
     });
   }
-  // Rounding at a later side can undo an earlier one.
-  return corners.map(({ x, y }) => point(Math.min(Math.max(x, 0), 1), Math.min(Math.max(y, 0), 1)));
+  return corners.map(({ x, y }) => point(snap(x), snap(y)));
+}
+
+/** Rounding must leave no gap between the shapes of neighbouring cells, and nothing outside. */
+function snap(share: number): number {
+  if (share < ROUNDING) return 0;
+  return share > 1 - ROUNDING ? 1 : share;
 }

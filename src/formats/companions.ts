@@ -62,13 +62,19 @@ export class Companions {
     const resolve = this.#resolve;
     const need = `it needs the file ${JSON.stringify(path)}`;
     if (resolve === undefined) throw from.error(`${need}; give options.resolve to fetch it`);
-    let file: unknown;
-    try {
-      file = await resolve(path);
-    } catch (error) {
-      throw from.error(`${need}, but options.resolve failed: ${reasonOf(error)}`, error);
+    const failures: Error[] = [];
+    // macOS and other systems compose accents differently, so a name may not survive a copy between them.
+    for (const spelling of new Set([path, path.normalize("NFC"), path.normalize("NFD")])) {
+      let file: unknown;
+      try {
+        file = await resolve(spelling);
+      } catch (error) {
+        failures.push(from.error(`${need}, but options.resolve failed: ${reasonOf(error)}`, error));
+        continue;
+      }
+      if (isMapFile(file)) return openDocument(file, path, path, this.#readXml);
+      failures.push(from.error(`${need}, but options.resolve gave ${quote(file)}`));
     }
-    if (!isMapFile(file)) throw from.error(`${need}, but options.resolve gave ${quote(file)}`);
-    return openDocument(file, path, path, this.#readXml);
+    throw failures[0];
   }
 }

@@ -29,7 +29,7 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
     let end = point(0, 0);
     for (const [i, entry] of entries.entries()) {
       // Linear layouts store no positions: each level begins where the last one ends.
-      let corner = point(entry.number("worldX", 0), entry.number("worldY", 0));
+      let corner = point(entry.number("worldX"), entry.number("worldY"));
       if (layout === "LinearHorizontal") corner = point(end.x, 0);
       if (layout === "LinearVertical") corner = point(0, end.y);
       const level = readLevel(sources[i], corner, catalog, budget);

@@ -1,0 +1,232 @@
+import { deflateSync, gzipSync } from "node:zlib";
+import { FormatError } from "partitia";
+import { readLdtk, readTiled, readVox } from "partitia/formats";
+import { describe, expect, test } from "vitest";
+import { CAVE, layer, level, project, tile } from "./ldtk-files.js";
+import { readFiles, textOf } from "./levels.js";
+import { CASTLE_TMJ, CASTLE_TMX, csvLayer, PACKED_PATTERN, packedMap, tmj, tmx } from "./tiled-files.js";
+import { BAR, group, model, SCENE, shape, transform, vox } from "./vox-files.js";
+
+/** Each case is a name, a file, and the message that `read` must refuse it with. */
+function refuses(read, cases) {
+  test.each(cases)("%s", async (_, file, message) => {
+    const error = await (async () => read(file))().catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(FormatError);
+    expect(error.message).toMatch(message);
+  });
+}
+
+const flipBit = (bytes, at) => bytes.map((byte, i) => (i === at ? byte ^ 1 : byte));
+
+/** A zstd frame that declares no size, of blocks that each repeat one byte. */
+function zstdRuns(count, length) {
+  const header = (last) => [((length << 3) & 255) | 2 | last, (length >> 5) & 255, length >> 13];
+  const blocks = Array.from({ length: count }, (_, i) => [...header(Number(i === count - 1)), 1]);
+  return Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x88, ...blocks.flat()]);
+}
+
+describe("Tiled", () => {
+  const zeros = Buffer.alloc(1 << 22);
+  const { zlib, gzip, zstd } = PACKED_PATTERN;
+  const ownChild = { type: "group", layers: [] };
+  ownChild.layers.push(ownChild);
+  const tangle = Array.from({ length: 3000 }, (_, i) => [(i * 7919) % 3001, (i * i) % 2999]);
+
+  refuses(readTiled, [
+    ["an empty file", " \n", "Tiled map: the file is empty."],
+    ["truncated XML", CASTLE_TMX["castle.tmx"].slice(0, 300), /^Tiled map: the XML is cut short.*line \d+, column \d+/],
+    ["truncated JSON", textOf(CASTLE_TMJ["castle.tmj"]).slice(0, 300), "Tiled map: the JSON is cut short after 300"],
+    ["a path", "maps/castle.tmx", 'expected the contents of a level file, but it begins "maps/castle.tmx"'],
+    ["a tileset", CASTLE_TMX["sets/stone.tsx"], "expected a Tiled map, but this is a Tiled tileset"],
+    ["a web page", "<html><body>404</body></html>", 'this is a file of type "html"'],
+    ["an LDtk project", CAVE["cave.ldtk"], "this is an LDtk project"],
+    ["a voxel model", SCENE, "use readVox"],
+    [
+      "no resolve",
+      CASTLE_TMX["castle.tmx"],
+      'Tiled map, tileset 0: it needs the file "sets/stone.tsx"; give options.resolve',
+    ],
+    ["a huge map", tmx("", { width: 1e6, height: 1e6 }), "Tiled map: the file comes to 1000000000000 cells"],
+    [
+      "a huge layer",
+      packedMap("zlib", zlib, 1e5, 1e5),
+      'layer "Ground": the file comes to 10000000000 cells, but the limit is 134217728',
+    ],
+    [
+      "a large layer with little data",
+      packedMap("zlib", zlib, 1e4, 1e4),
+      "inflates to 5760 bytes, but its cells take 400000000",
+    ],
+    ["a large layer with little zstd", packedMap("zstd", zstd, 1e4, 1e4), "holds at most 131072 bytes"],
+    [
+      "a far chunk",
+      tmj({ layers: [{ type: "tilelayer", chunks: [{ x: 2 ** 31, y: 0 }] }] }),
+      'layer 0, chunk 0: "x" must be',
+    ],
+    ["too few cells", tmx(csvLayer([[1, 2], [3]])), 'layer "Ground": the data holds 3 cells, but 2 × 2 makes 4'],
+    [
+      "a cell that is no number",
+      tmx(csvLayer([[1, "2x"]])),
+      'cell 1 must be an integer from 0 to 4294967295, but is "2x"',
+    ],
+    [
+      "a zlib bomb",
+      packedMap("zlib", deflateSync(zeros)),
+      'layer "Ground": the zlib data inflates past the 5760 bytes',
+    ],
+    ["a gzip bomb", packedMap("gzip", gzipSync(zeros)), "the gzip data inflates past the 5760 bytes"],
+    ["a zstd bomb", packedMap("zstd", zstdRuns(200, 131_072)), "the zstd data inflates past the 5760 bytes"],
+    ["zstd one byte too long", packedMap("zstd", zstdRuns(1, 1025), 16, 16), "inflates past the 1024 bytes"],
+    ["a wrong zlib checksum", packedMap("zlib", flipBit(zlib, zlib.length - 1)), "its checksum is wrong"],
+    ["a wrong gzip checksum", packedMap("gzip", flipBit(gzip, gzip.length - 8)), "its checksum is wrong"],
+    ...["zlib", "gzip", "zstd"].map((method) => [
+      `truncated ${method}`,
+      packedMap(method, PACKED_PATTERN[method].subarray(0, 90)),
+      /layer "Ground": .*(damaged|cut short)/,
+    ]),
+    ["an unknown compression", packedMap("lzma", zlib), 'the compression "lzma" is unknown'],
+    ["deep groups", tmx("<group>".repeat(300) + "</group>".repeat(300)), "nesting is deeper than the limit of 256"],
+    ["XML that overflows the parser", tmx("<group>".repeat(50_000)), "nesting is deeper than the limit of 256"],
+    ["a group inside itself", tmj({ layers: [ownChild] }), "nesting is deeper than the limit of 256"],
+    [
+      "a tangle of an outline",
+      tmx(`<objectgroup><object id="4"><polygon points="${tangle.join(" ")}"/></object></objectgroup>`),
+      /object 4: .* steps of work/,
+    ],
+    [
+      "an object's unknown tile",
+      tmx('<objectgroup><object id="4" gid="9"/></objectgroup>'),
+      "object 4: no tileset has its tile, 9",
+    ],
+    [
+      "a decimal comma",
+      tmx('<properties><property name="g" type="float" value="9,5"/></properties>'),
+      'property "g": "value" must be a number, but is "9,5"',
+    ],
+  ]);
+});
+
+describe("companions", () => {
+  const castleWith = (name, file) => ({ ...CASTLE_TMX, [name]: file });
+  const caveWith = (file) => ({ ...CAVE, "cave/Höhle.ldtkl": file });
+  refuses(readFiles, [
+    [
+      "a missing template",
+      castleWith("kinds/chest.tx", undefined),
+      'layer "Things", object 1: it needs the file "kinds/chest.tx"',
+    ],
+    ["a missing level", caveWith(null), 'LDtk project, level "Höhle": it needs the file "cave/Höhle.ldtkl"'],
+    ["a truncated tileset", castleWith("sets/stone.tsx", "<tileset"), /^sets\/stone.tsx: the XML is cut short/],
+    [
+      "a map for a tileset",
+      castleWith("sets/stone.tsx", tmx("")),
+      "sets/stone.tsx: expected a Tiled tileset, but this is a Tiled map",
+    ],
+    [
+      "a cycle of tilesets",
+      castleWith("sets/stone.tsx", '<tileset source="../sets/stone.tsx"/>'),
+      "cycle: sets/stone.tsx → sets/stone.tsx",
+    ],
+    [
+      "a cycle of templates",
+      castleWith("kinds/chest.tx", '<template><object template="chest.tx"/></template>'),
+      "cycle: kinds/chest.tx → kinds/chest.tx",
+    ],
+    ["a cycle of levels", caveWith(CAVE["cave.ldtk"].levels[0]), "cycle: cave/Höhle.ldtkl → cave/Höhle.ldtkl"],
+  ]);
+
+  test("what resolve throws is the cause", async () => {
+    const cause = new Error("offline");
+    const reading = readFiles(CASTLE_TMX, { resolve: () => Promise.reject(cause) });
+    await expect(reading).rejects.toMatchObject({
+      name: "FormatError",
+      cause,
+      message: expect.stringContaining("offline"),
+    });
+  });
+
+  test("references that never end, and too many files, are refused", async () => {
+    await expect(readFiles(CASTLE_TMX, { resolve: () => '<tileset source="on/and.tsx"/>' })).rejects.toThrow("nesting");
+    const levels = Array.from({ length: 16_385 }, (_, i) => level("A", null, { externalRelPath: `${i}.ldtkl` }));
+    await expect(readLdtk(project({ levels }), { resolve: () => level("A") })).rejects.toThrow("16385 external files");
+  });
+});
+
+describe("LDtk", () => {
+  const withLayer = (type, fields) => project({ levels: [level("A", [layer(type, fields)])] });
+  refuses(readLdtk, [
+    ["truncated JSON", textOf(CAVE["cave.ldtk"]).slice(0, 200), "LDtk project: the JSON is cut short"],
+    ["a level file", CAVE["cave/Höhle.ldtkl"], "expected an LDtk project, but this is an LDtk level"],
+    ["a TMX map", tmx(""), "use readTiled"],
+    [
+      "a level without a place",
+      project({ levels: [level("A", [], { worldX: null })] }),
+      'level "A": "worldX" is missing',
+    ],
+    [
+      "a huge layer",
+      withLayer("IntGrid", { __cWid: 1e6, __cHei: 1e6 }),
+      'LDtk project, level "A", layer "IntGrid": the file comes to',
+    ],
+    ["too few values", withLayer("IntGrid", { intGridCsv: [1] }), "the data holds 1 cells, but 4 × 2 makes 8"],
+    [
+      "a tile past its tileset",
+      withLayer("Tiles", { gridTiles: [tile(0, 0, 6)] }),
+      'tile 0: "t" must be an integer from 0 to 5',
+    ],
+    [
+      "an unknown tileset",
+      withLayer("Tiles", { gridTiles: [tile(0, 0, 0)], __tilesetDefUid: 8 }),
+      "no tileset has the uid 8",
+    ],
+  ]);
+});
+
+describe("MagicaVoxel", () => {
+  const doubling = Array.from({ length: 40 }, (_, id) => group(id, [id + 1, id + 1]));
+  const chain = Array.from({ length: 300 }, (_, id) => transform(id, id + 1));
+  const block = model(
+    [40, 40, 1],
+    Array.from({ length: 1600 }, (_, i) => [i % 40, Math.floor(i / 40), 0, 1]),
+  );
+  const placed = (frame) => vox([BAR, transform(0, 1, { frames: [frame] }), shape(1, 0)]);
+  refuses(readVox, [
+    ["a truncated file", SCENE.subarray(0, 100), 'MagicaVoxel file, chunk "MAIN" at byte 8: the data is cut short'],
+    ["a TMX map", Buffer.from(tmx("")), 'expected it to begin "VOX ", but it begins "<?xm"'],
+    ["another version", vox([BAR], 300), "version 300 is unknown"],
+    ["no model", vox([]), "it holds no model"],
+    ["a huge size", vox([model([1e9, 1, 1], [])]), 'chunk "SIZE" at byte 20: the model is 1000000000 × 1 × 1'],
+    ["a huge count", vox([model([1, 1, 1], [], 1e9)]), 'chunk "XYZI" at byte 44: the data is cut short'],
+    ["a stray voxel", vox([model([1, 1, 1], [[0, 2, 0, 1]])]), "the voxel at 0, 2, 0 lies outside its model"],
+    [
+      "a cycle",
+      vox([BAR, transform(0, 1), group(1, [0])]),
+      /chunk "nGRP" at byte \d+: the nodes form a cycle: 0 → 1 → 0/,
+    ],
+    ["a missing node", vox([BAR, transform(0, 5)]), "it needs node 5, which is missing"],
+    ["a missing model", vox([BAR, shape(0, 1)]), "it needs model 1, but the file holds 1"],
+    ["a bad rotation", placed({ _r: "0" }), 'the rotation "0" is not a turn or a mirror'],
+    ["a far instance", placed({ _t: "0 2000000000 0" }), "cells away"],
+    ["deep nodes", vox([BAR, ...chain]), "nesting is deeper than the limit of 256"],
+    ["instances that multiply", vox([block, ...doubling, shape(40, 0)]), "cells, but the limit is 134217728"],
+    ["empty groups that multiply", vox([BAR, ...doubling, group(40, [])]), "scene nodes"],
+  ]);
+});
+
+test.each([
+  ["Tiled", 8, (maxCells) => readFiles(CASTLE_TMX, { maxCells })],
+  ["LDtk", 24, (maxCells) => readFiles(CAVE, { maxCells })],
+  ["MagicaVoxel", 9, async (maxCells) => readVox(SCENE, { maxCells })],
+])("maxCells counts every layer and instance of a %s file", async (_, cells, read) => {
+  await read(cells);
+  await expect(read(cells - 1)).rejects.toThrow(
+    `${cells} cells, but the limit is ${cells - 1}; raise options.maxCells`,
+  );
+});
+
+test("a wrong argument is not the file's fault", async () => {
+  await expect(readTiled(undefined)).rejects.toThrow(TypeError);
+  await expect(readLdtk("{}", { resolve: "levels/" })).rejects.toThrow(TypeError);
+  await expect(readTiled(tmx(""), { maxCells: Number.NaN })).rejects.toThrow(RangeError);
+  expect(() => readVox("model.vox")).toThrow(TypeError);
+});
