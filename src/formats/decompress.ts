@@ -1,7 +1,8 @@
 import { Gunzip, Unzlib } from "fflate";
 import { Decompress } from "fzstd";
-import { FormatError } from "../query/format-error.js";
-import { adler32, crc32 } from "./checksums.js";
+import { crc32 } from "../internal/crc32.js";
+import { FormatError } from "../internal/format-error.js";
+import { adler32 } from "./adler32.js";
 import { type Place, quote, reasonOf } from "./place.js";
 import { tameZstdFrame } from "./zstd-frame.js";
 

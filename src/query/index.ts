@@ -1,6 +1,6 @@
+export { FormatError } from "../internal/format-error.js";
 export { type Combined, combine } from "./combine.js";
 export { SOLID, UNLOADED } from "./constants.js";
-export { FormatError } from "./format-error.js";
 export { frustumFromMatrix } from "./frustum.js";
 export { createHit, Hits, Matches } from "./results.js";
 export { SpatialQuery } from "./spatial-query.js";
