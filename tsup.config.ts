@@ -1,6 +1,6 @@
 import { defineConfig } from "tsup";
 
-const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion", "formats"];
+const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion", "nav", "formats", "node"];
 
 export default defineConfig({
   entry: { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) },

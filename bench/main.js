@@ -6,11 +6,16 @@
 
 import { cpus } from "node:os";
 import { bodyRows } from "./rows/bodies.js";
+import { levelRows } from "./rows/levels.js";
+import { motionRows } from "./rows/motion.js";
+import { pathRows } from "./rows/paths.js";
+import { streamingRows } from "./rows/streaming.js";
+import { treeRows } from "./rows/trees.js";
 import { triangleRows } from "./rows/triangles.js";
 import { voxelRows } from "./rows/voxels.js";
 import { printHeader, printResult, printSummary } from "./table.js";
 
-const allRows = [...bodyRows, ...voxelRows, ...triangleRows];
+const allRows = [bodyRows, voxelRows, streamingRows, triangleRows, treeRows, motionRows, pathRows, levelRows].flat();
 const words = process.argv.slice(2).map((word) => word.toLowerCase());
 const rows = allRows.filter(({ name }) => words.length === 0 || words.some((w) => name.toLowerCase().includes(w)));
 

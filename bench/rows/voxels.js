@@ -6,7 +6,7 @@ import { loadArray, loadVector, records, vector } from "../vectors.js";
 import { HEIGHT, makeHills, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
 
-const CHUNK_MAP = "32³ byte chunks in a Map";
+export const CHUNK_MAP = "32³ byte chunks in a Map";
 const EYE_HEIGHT = 1.6;
 
 function storeOf({ values }) {
@@ -49,8 +49,8 @@ function cachedReader(chunks) {
 }
 
 const hills = lazy(makeHills);
-const ourStore = lazy(() => storeOf(hills()));
-const peerReader = lazy(() => cachedReader(chunkMapOf(hills())));
+export const ourStore = lazy(() => storeOf(hills()));
+export const peerReader = lazy(() => cachedReader(chunkMapOf(hills())));
 
 function atEyeLevel(random) {
   const [x, z] = [random.between(0, WIDTH), random.between(0, WIDTH)];
@@ -102,11 +102,11 @@ function rays(makeRay, maxDistance) {
 
 // Walking. Speeds are in voxels a tick, at 60 ticks a second.
 
-const BODY = { x: 0.6, y: 1.8, z: 0.6 };
-const WALK = { walkers: 100, ticks: 200, speed: 0.075, gravity: 0.008, jump: 0.15 };
+export const BODY = { x: 0.6, y: 1.8, z: 0.6 };
+export const WALK = { walkers: 100, ticks: 200, speed: 0.075, gravity: 0.008, jump: 0.15 };
 
 /** The box that voxel-aabb-sweep moves. */
-class PeerBox {
+export class PeerBox {
   base = new Float64Array(3);
   max = new Float64Array(3);
   #delta = new Float64Array(3);
@@ -135,10 +135,11 @@ function dropBlockedAxis(_distance, axis, _sign, remaining) {
 }
 
 /** Walkers that jump at walls and turn back in corners. Both sides replay these ticks, so neither can drift. */
-function recordWalk(getVoxel) {
+export function recordWalk(getVoxel, { sideOn = false } = {}) {
   const random = new Random(5);
   const walkers = Array.from({ length: WALK.walkers }, () => {
     const [x, z] = [0, 0].map(() => 32 + random.below(WIDTH - 64) + random.between(0.05, 0.35));
+    if (sideOn) return Float64Array.of(x, hills().groundAt(x, WIDTH / 2), 0.2, random.pick([-1, 1]) * WALK.speed, 0, 0);
     return Float64Array.of(x, hills().groundAt(x, z), z, ...random.direction(0, 0).map((n) => n * WALK.speed));
   });
   const box = new PeerBox();

@@ -1,0 +1,185 @@
+import { lazy, speedRow } from "../harness.js";
+import { BodyGrid, BspTree, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
+import { loadVector, records, vector } from "../vectors.js";
+import { makeBuilding } from "../worlds/building.js";
+import { HEIGHT, WIDTH } from "../worlds/hills.js";
+import { Random } from "../worlds/random.js";
+import { BODY, CHUNK_MAP, ourStore, PeerBox, peerReader, recordWalk, WALK } from "./voxels.js";
+
+// Both sides replay recorded ticks, each a position and a move, so that neither can drift to easier ground.
+
+/** Gives each tick to its walker's mover, and writes where it ends. */
+function replay(movers, ticks) {
+  const [position, delta] = [vector(), vector()];
+  const keep = { keepGround: true };
+  const ends = new Float64Array(ticks.length / 2);
+  return () => {
+    for (let i = 0; 6 * i < ticks.length; i++) {
+      const mover = movers[i % movers.length];
+      loadVector(position, ticks, 6 * i);
+      loadVector(delta, ticks, 6 * i + 3);
+      mover.teleport(position, i < movers.length ? undefined : keep);
+      mover.move(delta);
+      ends[3 * i] = mover.position.x;
+      ends[3 * i + 1] = mover.position.y;
+      ends[3 * i + 2] = mover.position.z;
+    }
+    return ends;
+  };
+}
+
+/**
+ * Controllers differ at ledges and corners, so the answers are, for each thousand ticks, the share of the level
+ * move that was made, and the mean change of height.
+ */
+function progressOf(ticks) {
+  return (ends) => {
+    const sums = new Float64Array(2 * Math.ceil(ends.length / 3000));
+    for (let i = 0; 3 * i < ends.length; i++) {
+      const [x, y, z, dx, , dz] = ticks.subarray(6 * i);
+      const batch = 2 * Math.floor(i / 1000);
+      sums[batch] += ((ends[3 * i] - x) * dx + (ends[3 * i + 2] - z) * dz) / (dx * dx + dz * dz) / 1000;
+      sums[batch + 1] += (ends[3 * i + 1] - y) / Math.hypot(dx, dz) / 1000;
+    }
+    return sums;
+  };
+}
+
+function againstVoxelSweep(world, getVoxel, ticks) {
+  const shape = { min: { x: 0, y: 0, z: 0 }, max: BODY };
+  const movers = Array.from({ length: WALK.walkers }, () => new Mover(world, { shape }));
+  const box = new PeerBox();
+  const ends = new Float64Array(ticks.length / 2);
+  function theirs() {
+    for (let i = 0; 6 * i < ticks.length; i++) {
+      box.slide(getVoxel, ticks, 6 * i);
+      for (let axis = 0; axis < 3; axis++) ends[3 * i + axis] = box.base[axis];
+    }
+    return ends;
+  }
+  const ours = replay(movers, ticks);
+  return { count: ticks.length / 6, ours, peers: { [CHUNK_MAP]: theirs }, digest: progressOf(ticks), tolerance: 0.02 };
+}
+
+const onVoxels = () => againstVoxelSweep(ourStore(), peerReader(), recordWalk(peerReader()));
+
+/** A side-on cut through the hills. */
+function onTiles() {
+  const tiles = new TileGrid();
+  const cut = new Uint8Array(WIDTH * HEIGHT).map((_, i) => peerReader()(i % WIDTH, Math.floor(i / WIDTH), WIDTH / 2));
+  tiles.write({ from: { x: 0, y: 0 }, to: { x: WIDTH, y: HEIGHT } }, cut);
+  const getTile = (x, y) => (x >= 0 && x < WIDTH && y >= 0 && y < HEIGHT ? cut[x + y * WIDTH] : 0);
+  const contest = againstVoxelSweep(tiles, getTile, recordWalk(getTile, { sideOn: true }));
+  return { ...contest, peers: { "one flat array": contest.peers[CHUNK_MAP] } };
+}
+
+// A capsule that steps, snaps and keeps a gap, beside Rapier's character controller set up alike.
+
+const CAPSULE = { radius: 0.3, halfHeight: 0.6 };
+const GAIT = { stepHeight: 0.25, snapDistance: 0.25, skin: 0.01 };
+const STROLL = { walkers: 40, ticks: 100, speed: 0.07, fall: 0.02 };
+
+const building = lazy(makeBuilding);
+const buildingTree = lazy(() => new BspTree(building()));
+
+function capsuleMovers(world) {
+  const { radius, halfHeight } = CAPSULE;
+  const shape = { start: { x: 0, y: -halfHeight, z: 0 }, end: { x: 0, y: halfHeight, z: 0 }, radius };
+  return Array.from({ length: STROLL.walkers }, () => new Mover(world, { shape, ...GAIT }));
+}
+
+/** Walkers that turn when something holds them up. */
+function recordStroll(world, pickStart) {
+  const random = new Random(8);
+  const movers = capsuleMovers(world);
+  const turn = () => random.direction(0, 0).map((n) => n * STROLL.speed);
+  const headings = movers.map((mover) => {
+    do {
+      const [x, y, z] = pickStart(random);
+      mover.teleport({ x, y, z });
+      mover.move({ x: 0, y: -3, z: 0 });
+    } while (mover.ground === null || mover.contacts.length > 1);
+    return turn();
+  });
+  return records(STROLL.walkers * STROLL.ticks, (i) => {
+    const walker = i % STROLL.walkers;
+    const { position, moved } = movers[walker];
+    const [x, , z] = headings[walker];
+    const tick = [position.x, position.y, position.z, x, -STROLL.fall, z];
+    movers[walker].move({ x, y: -STROLL.fall, z });
+    if (Math.hypot(moved.x, moved.z) < STROLL.speed / 2) headings[walker] = turn();
+    return tick;
+  });
+}
+
+async function againstRapier(world, pickStart, describeColliders) {
+  const { default: rapier } = await import("@dimforge/rapier3d-compat");
+  await rapier.init();
+  const physics = new rapier.World({ x: 0, y: 0, z: 0 });
+  for (const description of describeColliders(rapier.ColliderDesc)) physics.createCollider(description);
+  const capsule = physics.createCollider(rapier.ColliderDesc.capsule(CAPSULE.halfHeight, CAPSULE.radius));
+  physics.step(); // Queries see a collider only after a step.
+  const controller = physics.createCharacterController(GAIT.skin);
+  controller.enableAutostep(GAIT.stepHeight, 0.05, false);
+  controller.enableSnapToGround(GAIT.snapDistance);
+
+  const ticks = recordStroll(world, pickStart);
+  const [position, delta, moved] = [vector(), vector(), vector()];
+  const ends = new Float64Array(ticks.length / 2);
+  function theirs() {
+    for (let i = 0; 6 * i < ticks.length; i++) {
+      loadVector(position, ticks, 6 * i);
+      loadVector(delta, ticks, 6 * i + 3);
+      capsule.setTranslation(position);
+      controller.computeColliderMovement(capsule, delta);
+      const { x, y, z } = controller.computedMovement(moved);
+      ends[3 * i] = position.x + x;
+      ends[3 * i + 1] = position.y + y;
+      ends[3 * i + 2] = position.z + z;
+    }
+    return ends;
+  }
+  const ours = replay(capsuleMovers(world), ticks);
+  const peers = { "character controller": theirs };
+  return { count: ticks.length / 6, ours, peers, digest: progressOf(ticks), tolerance: 0.1 };
+}
+
+/** `show` puts the building's tree in a view that leaves it where it is. */
+function inBuilding(show) {
+  const { positions, indices, freePoint } = building();
+  return againstRapier(show(buildingTree()), freePoint, (colliders) => [colliders.trimesh(positions, indices)]);
+}
+
+const wrapped = (tree) => wrapAround(tree, new WrapBounds(tree.bounds(), { axes: ["x", "z"] }));
+const onTrack = (tree) =>
+  new SegmentStream({ dimensions: 3, track: () => tree, segmentLength: 43, geometry: (design) => design });
+
+/** A yard of 10,000 crates, some low enough to step on. */
+function amongBodies() {
+  const random = new Random(9);
+  const boxes = [[-10, -1, -10, 310, 0, 310]];
+  while (boxes.length <= 10_000) {
+    const [x, z] = [random.between(0, 300), random.between(0, 300)];
+    boxes.push([x, 0, z, x + random.between(0.5, 2), random.pick([0.2, 1, 2]), z + random.between(0.5, 2)]);
+  }
+  const bodies = new BodyGrid({ dimensions: 3 });
+  bodies.setBoxes(Float64Array.from(boxes.flat()));
+  const cuboids = (colliders) =>
+    boxes.map(([x0, y0, z0, x1, y1, z1]) =>
+      colliders
+        .cuboid((x1 - x0) / 2, (y1 - y0) / 2, (z1 - z0) / 2)
+        .setTranslation((x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2),
+    );
+  return againstRapier(bodies, (random) => [random.between(0, 300), 3, random.between(0, 300)], cuboids);
+}
+
+const row = (name, peer, floor, setUp) => speedRow({ name: `mover, ${name}`, unit: "move", peer, floor }, setUp);
+
+export const motionRows = [
+  row("box on voxel hills", "voxel-aabb-sweep", 1, onVoxels),
+  row("box on tiles", "voxel-aabb-sweep", 1, onTiles),
+  row("capsule among crates", "Rapier", 3, amongBodies),
+  row("capsule in a building", "Rapier", 3, () => inBuilding((tree) => tree)),
+  row("the same, wrapped", "Rapier", 3, () => inBuilding(wrapped)),
+  row("the same, on a track", "Rapier", 3, () => inBuilding(onTrack)),
+];
