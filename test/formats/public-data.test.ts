@@ -101,16 +101,19 @@ describe.skipIf(!hasData)("public files", () => {
     }
   });
 
-  test.each(["excalibur/parser-spec/orthogonal-complex", "excalibur/isometric-infinite/isometric-infinite"])(
-    "%s has the same objects and properties in TMX and JSON",
-    async (stem) => {
-      // TMX keeps six digits, and JSON more.
-      const round = (_, value) => (typeof value === "number" ? Math.round(value * 10) : value);
-      const read = async (ending) =>
-        JSON.parse(JSON.stringify(snapshot(await open(readTiled, `tiled/${stem}.${ending}`)), round));
-      expect(await read("tmj")).toEqual(await read("tmx"));
-    },
-  );
+  test.each([
+    ["excalibur/parser-spec/orthogonal-complex", {}],
+    // These two files differ: only the TMX marks the map and each tile layer as solid.
+    ["excalibur/isometric-infinite/isometric-infinite", { solid: true }],
+  ])("%s has the same objects and properties in TMX and JSON", async (stem, onlyInTmx) => {
+    // TMX keeps six digits, and JSON more.
+    const round = (_, value) => (typeof value === "number" ? Math.round(value * 10) : value);
+    const read = async (ending) =>
+      JSON.parse(JSON.stringify(snapshot(await open(readTiled, `tiled/${stem}.${ending}`)), round));
+    const json = await read("tmj");
+    for (const { properties } of [json, ...json.layers]) Object.assign(properties, onlyInTmx);
+    expect(await read("tmx")).toEqual(json);
+  });
 
   test("LDtk projects give their known figures", async () => {
     for (const [file, project] of Object.entries(expected.ldtk)) {
