@@ -3,6 +3,7 @@ import { Decompress } from "fzstd";
 import { crc32 } from "../internal/crc32.js";
 import { FormatError } from "../internal/format-error.js";
 import { adler32 } from "./adler32.js";
+import type { Budget } from "./budget.js";
 import { type Place, quote, reasonOf } from "./place.js";
 import { tameZstdFrame } from "./zstd-frame.js";
 
@@ -12,7 +13,7 @@ const MIN_SLICE = 1024;
  * Inflates `data`, which must come to exactly `size` bytes. Memory is taken as output arrives, and never on the
  * word of `size` or of a header.
  */
-export function decompress(data: Uint8Array, method: string, size: number, place: Place): Uint8Array {
+export function decompress(data: Uint8Array, method: string, size: number, budget: Budget, place: Place): Uint8Array {
   const pieces: Uint8Array[] = [];
   let length = 0;
   const collect = (piece: Uint8Array): void => {
@@ -21,7 +22,7 @@ export function decompress(data: Uint8Array, method: string, size: number, place
     pieces.push(piece);
   };
   try {
-    if (method === "zstd") new Decompress(collect).push(tameZstdFrame(data, size, place), true);
+    if (method === "zstd") new Decompress(collect).push(tameZstdFrame(data, size, budget, place), true);
     else if (method === "zlib") pushInSlices(new Unzlib(collect), data, size);
     else if (method === "gzip") pushInSlices(new Gunzip(collect), data, size);
     else throw place.error(`the compression ${quote(method)} is unknown; use zlib, gzip, zstd or none`);
@@ -45,8 +46,9 @@ export function decompress(data: Uint8Array, method: string, size: number, place
 /** Deflate expands about a thousandfold at most, so no slice overshoots `size` by more than a few times. */
 function pushInSlices(decoder: Unzlib | Gunzip, data: Uint8Array, size: number): void {
   const slice = Math.max(MIN_SLICE, Math.floor(size / 256));
-  for (let at = 0; at < data.length; at += slice)
+  for (let at = 0; at < data.length; at += slice) {
     decoder.push(data.subarray(at, at + slice), at + slice >= data.length);
+  }
 }
 
 /** The decoders check none. Tiled writes none for zstd. */

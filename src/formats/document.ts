@@ -1,19 +1,19 @@
-import { badType } from "../internal/checks.js";
 import { Fields, isRecord } from "./fields.js";
-import { Place, quote, reasonOf } from "./place.js";
+import { classOf, Place, quote, reasonOf } from "./place.js";
 import { bytesOf, decodeText, headOf } from "./text.js";
 import type { MapFile } from "./types.js";
 
 /** Turns a format's XML into the fields of its JSON. */
 export type XmlReader = (text: string, place: Place) => Record<string, unknown>;
 
+/** Not a `Response`, a `Blob`, a `URL` or a promise, which are easily passed in place of their contents. */
 export function isMapFile(file: unknown): file is MapFile {
-  return typeof file === "string" || (typeof file === "object" && file !== null);
+  return bytesOf(file) !== undefined || ["String", "Object", "Array", "Module"].includes(classOf(file));
 }
 
 /** Parses a file, in whichever form it was given. `where` names it in errors. */
 export function openDocument(file: MapFile, where: string, path: string, readXml?: XmlReader): Fields {
-  if (!isMapFile(file)) throw badType("file", file, "text, bytes or parsed JSON");
+  if (!isMapFile(file)) throw new TypeError(`file must be text, bytes or parsed JSON, but is ${quote(file)}.`);
   const place = new Place(where);
   const bytes = bytesOf(file);
   if (bytes && headOf(bytes, 4) === "VOX ") throw place.error("this is a MagicaVoxel file; use readVox");

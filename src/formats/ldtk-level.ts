@@ -5,9 +5,10 @@ import { type Budget, STEPS_PER_CORNER } from "./budget.js";
 import { copyData, type Fields } from "./fields.js";
 import { dealTiles } from "./ldtk-planes.js";
 import type { TileCatalog } from "./ldtk-tiles.js";
+import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import { boxOutline, shapesOf } from "./outline.js";
 import { joinPath } from "./paths.js";
-import { checkCells, claimBlock, MAX_SIDE, MAX_TILE_ID, writeBlock } from "./tile-block.js";
+import { checkCells, claimBlock, writeBlock } from "./tile-block.js";
 import type { Layer, Level, LevelObject, Properties } from "./types.js";
 
 /** Reads one level, whose top-left corner lies at `corner` in the world. */
@@ -72,7 +73,7 @@ function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budg
   const own: Layer = { name, visible, opacity, tiles: new TileGrid({ tileSize, origin }), properties: { type } };
   if (type === "IntGrid") {
     writeBlock(own.tiles, block, checkCells(source.array("intGridCsv"), block, MAX_TILE_ID, source));
-    own.properties.values = catalog.valueNamesOf(source);
+    own.properties.values = budget.inherit(catalog.valueNamesOf(source), source);
   }
   return [own, ...drawn];
 }

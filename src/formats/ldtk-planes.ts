@@ -3,7 +3,7 @@ import type { Vec3 } from "../query/types.js";
 import { point } from "./affine.js";
 import { Allowance } from "./budget.js";
 import type { Fields } from "./fields.js";
-import { MAX_START } from "./tile-block.js";
+import { MAX_START } from "./limits.js";
 
 const MAX_PLANES = 4096;
 

@@ -1,7 +1,7 @@
 import type { Fields } from "./fields.js";
 import { IdRanges } from "./id-ranges.js";
+import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import { frameInSheet, type Sheet } from "./sheet.js";
-import { MAX_SIDE, MAX_TILE_ID } from "./tile-block.js";
 import type { Frame, Level, Tile } from "./types.js";
 
 interface Tileset {
@@ -51,9 +51,9 @@ export class TileCatalog {
     };
   }
 
-  /** The identifiers of an IntGrid layer's values. */
-  valueNamesOf(layer: Fields): Record<number, string> {
-    return { ...this.#valueNames.get(layer.number("layerDefUid")) };
+  /** The identifiers of an IntGrid layer's values, which every level shares. */
+  valueNamesOf(layer: Fields): Readonly<Record<number, string>> | undefined {
+    return this.#valueNames.get(layer.number("layerDefUid"));
   }
 
   tilesetOf(user: Fields, key: string): Tileset {

@@ -6,6 +6,7 @@ import type { Fields } from "./fields.js";
 import { readLevel } from "./ldtk-level.js";
 import { TileCatalog } from "./ldtk-tiles.js";
 import { joinPath } from "./paths.js";
+import { quote } from "./place.js";
 import type { Level, MapFile, ReadOptions } from "./types.js";
 
 /**
@@ -21,6 +22,7 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
   const catalog = new TileCatalog(project.child("defs"));
   const worlds = project.children("worlds", "world");
   const levels: Level[] = [];
+  const used = new Set<Fields>();
   for (const world of worlds.length > 0 ? worlds : [project]) {
     if (!world.has("levels")) throw world.wrong("levels", "an array");
     const layout = world.text("worldLayout", "Free");
@@ -28,6 +30,9 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
     const sources = await files.followAll(entries, "an LDtk level", levelFileOf);
     let end = point(0, 0);
     for (const [i, entry] of entries.entries()) {
+      // LDtk never does this, and a few bytes would claim a whole level each time.
+      if (used.has(sources[i])) throw entry.error(`an earlier level has the same file, ${quote(sources[i].file)}`);
+      used.add(sources[i]);
       // Linear layouts store no positions: each level begins where the last one ends.
       let corner = point(entry.number("worldX"), entry.number("worldY"));
       if (layout === "LinearHorizontal") corner = point(end.x, 0);

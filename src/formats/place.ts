@@ -26,8 +26,15 @@ export class Place {
   }
 }
 
+/** Such as "Object", "ArrayBuffer" or "Promise". Unlike `instanceof`, it holds for values of another realm. */
+export function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
 /** How a value from a file, which may be of any length, reads in a message. */
 export function quote(value: unknown): string {
+  const className = classOf(value);
+  if (typeof value === "object" && !["Object", "Array", "Null"].includes(className)) return `a ${className} object`;
   return describe(typeof value === "string" && value.length > MAX_QUOTED ? `${value.slice(0, MAX_QUOTED)}…` : value);
 }
 

@@ -1,4 +1,4 @@
-import type { Place } from "./place.js";
+import { classOf, type Place } from "./place.js";
 
 // Browsers and Node both have it, but the language's own types do not.
 declare const TextDecoder: new (encoding: string, options: { fatal: boolean }) => { decode(bytes: Uint8Array): string };
@@ -6,7 +6,7 @@ declare const TextDecoder: new (encoding: string, options: { fatal: boolean }) =
 /** Undefined unless `file` is bytes, of this realm or another. */
 export function bytesOf(file: unknown): Uint8Array | undefined {
   if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
-  return /ArrayBuffer]$/.test(Object.prototype.toString.call(file)) ? new Uint8Array(file as ArrayBuffer) : undefined;
+  return classOf(file).endsWith("ArrayBuffer") ? new Uint8Array(file as ArrayBuffer) : undefined;
 }
 
 /** The first bytes as characters, for telling formats apart. */

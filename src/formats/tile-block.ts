@@ -2,16 +2,11 @@ import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
 import type { TileGrid } from "../grid/tile-grid.js";
 import type { Budget } from "./budget.js";
 import type { Fields } from "./fields.js";
+import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import { type Place, quote } from "./place.js";
 import type { Frame } from "./types.js";
 
-/** Also the bits of a GID that are not flags. */
-export const MAX_TILE_ID = 0x0fff_ffff;
 export const MAX_GID = 0xffff_ffff;
-/** 2^22. The longest side of a block in cells, and of a tile or an image in pixels. */
-export const MAX_SIDE = 4_194_304;
-/** 2^29. A block that begins within this stays among a grid's cells. */
-export const MAX_START = 536_870_912;
 
 const CHUNK_SIDE = 32;
 

@@ -3,8 +3,9 @@ import { decodeBase64 } from "./base64.js";
 import type { Budget } from "./budget.js";
 import { decompress } from "./decompress.js";
 import type { Fields } from "./fields.js";
+import { MAX_START } from "./limits.js";
 import { type Place, quote } from "./place.js";
-import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, MAX_START, writeBlock } from "./tile-block.js";
+import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, writeBlock } from "./tile-block.js";
 import type { Frame } from "./types.js";
 
 const GID_BYTES = 4;
@@ -23,11 +24,11 @@ export function claimCells(layer: Fields, infinite: boolean, budget: Budget): (t
     return { holder, block: { ...claimBlock(holder, "width", "height", budget), x, y } };
   });
   return (tiles) => {
-    for (const { holder, block } of blocks) writeBlock(tiles, block, decodeGids(holder, block, layer));
+    for (const { holder, block } of blocks) writeBlock(tiles, block, decodeGids(holder, block, layer, budget));
   };
 }
 
-function decodeGids(holder: Fields, block: Frame, layer: Fields): ArrayLike<number> {
+function decodeGids(holder: Fields, block: Frame, layer: Fields, budget: Budget): ArrayLike<number> {
   const { data } = holder.values;
   if (Array.isArray(data)) return checkCells(data, block, MAX_GID, holder);
   const text = holder.text("data");
@@ -36,8 +37,9 @@ function decodeGids(holder: Fields, block: Frame, layer: Fields): ArrayLike<numb
   if (encoding !== "base64") throw layer.error(`the encoding ${quote(encoding)} is unknown; use csv or base64`);
 
   const compression = layer.text("compression", "");
+  const size = GID_BYTES * block.width * block.height;
   let bytes = decodeBase64(text, holder);
-  if (compression !== "") bytes = decompress(bytes, compression, GID_BYTES * block.width * block.height, holder);
+  if (compression !== "") bytes = decompress(bytes, compression, size, budget, holder);
   checkCellCount(bytes.length / GID_BYTES, block, holder);
   // In place: each word is read as little-endian, then written in the machine's own order.
   const view = new DataView(bytes.buffer);

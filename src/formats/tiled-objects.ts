@@ -4,14 +4,15 @@ import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } fr
 import { type Budget, STEPS_PER_CORNER } from "./budget.js";
 import type { Companions } from "./companions.js";
 import type { Fields } from "./fields.js";
+import { MAX_TILE_ID } from "./limits.js";
 import { boxOutline, cornerCount, type Outline, shapesOf } from "./outline.js";
-import { flipOf, MAX_GID, MAX_TILE_ID } from "./tile-block.js";
+import { flipOf, MAX_GID } from "./tile-block.js";
 import { readOutline } from "./tiled-outline.js";
 import { readProperties, readType } from "./tiled-properties.js";
 import { applyTemplate } from "./tiled-template.js";
 import type { Tilesets } from "./tiled-tilesets.js";
 import type { View } from "./tiled-view.js";
-import type { LevelObject, Properties } from "./types.js";
+import type { LevelObject } from "./types.js";
 
 type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline">;
 
@@ -31,7 +32,7 @@ export class ObjectReader {
 
   /** `origin` is the offset of its layer in the world. */
   async read(instance: Fields, layer: string, origin: Vec3): Promise<LevelObject> {
-    const { object, sources, tileset } = await applyTemplate(instance, this.#files);
+    const { object, sources, tileset } = await applyTemplate(instance, this.#files, this.#budget);
     const gid = object.integer("gid", 0, MAX_GID, 0);
     const id = gid & MAX_TILE_ID;
     const tile = tileset && id !== 0 ? await this.#tilesets.idInMap(id, tileset) : id;
@@ -40,11 +41,9 @@ export class ObjectReader {
     const anchor = point(origin.x + object.number("x", 0), origin.y + object.number("y", 0));
     const rotation = object.number("rotation", 0);
 
-    let properties: Properties = { ...look?.properties };
+    let properties = this.#budget.inherit(look?.properties, object);
     if (object.has("text")) properties.text = object.child("text").text("text", "");
     for (const source of sources) properties = { ...properties, ...readProperties(source) };
-    // Inherited properties are copied for every object, so their number is not bounded by the file's size.
-    this.#budget.outlines.spend(Object.keys(properties).length, object);
     return {
       id: instance.integer("id", 0, Number.MAX_SAFE_INTEGER, 0),
       name: object.text("name", ""),

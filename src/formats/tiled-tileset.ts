@@ -3,9 +3,9 @@ import { type Affine, IDENTITY, inOrder, point, scale, shift } from "./affine.js
 import type { Budget } from "./budget.js";
 import type { Companions } from "./companions.js";
 import { type Fields, isRecord } from "./fields.js";
+import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import type { Outline } from "./outline.js";
 import { frameInSheet, type Sheet } from "./sheet.js";
-import { MAX_SIDE, MAX_TILE_ID } from "./tile-block.js";
 import { readOutline } from "./tiled-outline.js";
 import { readProperties, readType } from "./tiled-properties.js";
 import { applyTemplate } from "./tiled-template.js";
@@ -44,7 +44,7 @@ export class Tileset {
       const foot = view.isometric ? shift(view.cellInset, tileset.sizeOf(id).y - view.tileHeight) : IDENTITY;
       const colliders: Collider[] = [];
       for (const instance of tile.child("objectgroup").children("objects", "object")) {
-        const { object } = await applyTemplate(instance, files);
+        const { object } = await applyTemplate(instance, files, budget);
         const outline = readOutline(object, budget);
         const position = shift(object.number("x", 0), object.number("y", 0));
         const toImage = inOrder(view.rotation(object.number("rotation", 0)), position, view.toScreen, foot);

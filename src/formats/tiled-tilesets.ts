@@ -5,9 +5,9 @@ import { shapesInCell } from "./cell-shapes.js";
 import type { Companions } from "./companions.js";
 import type { Fields } from "./fields.js";
 import { IdRanges } from "./id-ranges.js";
+import { MAX_TILE_ID } from "./limits.js";
 import { cornerCount } from "./outline.js";
 import type { Place } from "./place.js";
-import { MAX_TILE_ID } from "./tile-block.js";
 import { Tileset } from "./tiled-tileset.js";
 import type { View } from "./tiled-view.js";
 
@@ -16,7 +16,8 @@ export class Tilesets {
   readonly ranges = new IdRanges<Tileset>();
   readonly #files: Companions;
   readonly #budget: Budget;
-  readonly #loaded = new Map<Fields, { tileset: Tileset; firstGid: number }>();
+  /** By their parsed data. */
+  readonly #loaded = new Map<object, { tileset: Tileset; firstGid: number }>();
   readonly #kinds: Record<number, CellKind> = {};
   /** What it costs a grid to take its copy of the kinds. */
   #kindSteps = 0;
@@ -50,9 +51,9 @@ export class Tilesets {
     }
   }
 
-  /** The collision shapes by GID, for one layer. It gets them all, so that any tile can be set later. */
-  claimKinds(layer: Place): Record<number, CellKind> {
-    this.#budget.outlines.spend(this.#kindSteps, layer);
+  /** The collision shapes by GID, for so many layers. Each gets them all, so that any tile can be set later. */
+  claimKinds(layerCount: number, map: Place): Record<number, CellKind> {
+    this.#budget.outlines.spend(layerCount * this.#kindSteps, map);
     return this.#kinds;
   }
 
@@ -60,8 +61,8 @@ export class Tilesets {
   async idInMap(id: number, reference: Fields): Promise<number> {
     const index = id - reference.integer("firstgid", 1, id);
     const [source] = await this.#sourcesOf([reference]);
-    const firstGid = this.#loaded.get(source)?.firstGid ?? this.#freeGid;
-    if (!this.#loaded.has(source)) await this.#add(source, firstGid);
+    const firstGid = this.#loaded.get(source.values)?.firstGid ?? this.#freeGid;
+    if (!this.#loaded.has(source.values)) await this.#add(source, firstGid);
     if (firstGid + index > MAX_TILE_ID) throw reference.error(`its tile ids pass the limit of ${MAX_TILE_ID}`);
     return firstGid + index;
   }
@@ -71,11 +72,11 @@ export class Tilesets {
   }
 
   async #add(source: Fields, firstGid: number): Promise<Tileset> {
-    const loaded = this.#loaded.get(source) ?? {
+    const loaded = this.#loaded.get(source.values) ?? {
       tileset: await Tileset.read(source, this.#files, this.#budget),
       firstGid,
     };
-    this.#loaded.set(source, loaded);
+    this.#loaded.set(source.values, loaded);
     this.ranges.add(firstGid, loaded.tileset);
     this.#freeGid = firstGid + Math.max(loaded.tileset.idCount, 1);
     return loaded.tileset;

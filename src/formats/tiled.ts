@@ -6,9 +6,9 @@ import { Companions } from "./companions.js";
 import { expectKind, openDocument } from "./document.js";
 import type { Fields } from "./fields.js";
 import type { IdRanges } from "./id-ranges.js";
+import { MAX_SIDE } from "./limits.js";
 import { boundsOf } from "./outline.js";
 import { quote } from "./place.js";
-import { MAX_SIDE } from "./tile-block.js";
 import { claimCells } from "./tiled-cells.js";
 import { ObjectReader } from "./tiled-objects.js";
 import { readProperties } from "./tiled-properties.js";
@@ -34,16 +34,17 @@ export async function readTiled(file: MapFile, options: ReadOptions = {}): Promi
   const view = readView(map);
   const infinite = map.flag("infinite", false);
   const declaredBounds = infinite ? undefined : readBounds(map, view, budget);
-  const flattened = flatten(map, undefined, 0);
+  const flattened = flatten(map, undefined, budget, 0);
   const ofType = (type: string): Flattened[] => flattened.filter(({ source }) => source.text("type") === type);
   // Every layer is paid for before any is decoded.
   const claimed = ofType("tilelayer").map((layer) => ({ layer, fill: claimCells(layer.source, infinite, budget) }));
 
   const tilesets = new Tilesets(files, budget);
   await tilesets.readAll(map, view);
+  const kinds = tilesets.claimKinds(claimed.length, map);
   const tileSize = point(view.cellWidth, view.tileHeight);
   const layers = claimed.map(({ layer: { source, offset, ...layer }, fill }): Layer => {
-    const tiles = new TileGrid({ tileSize, origin: apply(view.toWorld, offset), kinds: tilesets.claimKinds(source) });
+    const tiles = new TileGrid({ tileSize, origin: apply(view.toWorld, offset), kinds });
     fill(tiles);
     return { ...layer, tiles };
   });
@@ -87,7 +88,7 @@ function boundsOfTiles(layers: Layer[]): Bounds {
   return boundsOf(corners.length > 0 ? corners : [point(0, 0)]);
 }
 
-function flatten(holder: Fields, group: Flattened | undefined, depth: number): Flattened[] {
+function flatten(holder: Fields, group: Flattened | undefined, budget: Budget, depth: number): Flattened[] {
   holder.checkDepth(depth);
   return holder.children("layers", "layer").flatMap((source) => {
     const { visible = true, opacity = 1, offset = point(0, 0) } = group ?? {};
@@ -97,9 +98,9 @@ function flatten(holder: Fields, group: Flattened | undefined, depth: number): F
       visible: source.flag("visible", true) && visible,
       opacity: source.number("opacity", 1) * opacity,
       offset: point(offset.x + source.number("offsetx", 0), offset.y + source.number("offsety", 0)),
-      properties: { ...group?.properties, ...readProperties(source) },
+      properties: { ...budget.inherit(group?.properties, source), ...readProperties(source) },
     };
-    return source.text("type") === "group" ? flatten(source, layer, depth + 1) : layer;
+    return source.text("type") === "group" ? flatten(source, layer, budget, depth + 1) : layer;
   });
 }
 

@@ -11,7 +11,10 @@ export interface ReadOptions {
    * The path comes from the file, so it may be absolute or lead out of the map's folder.
    */
   resolve?: (path: string) => MapFile | Promise<MapFile>;
-  /** The most cells that the file may hold, over all its layers and levels. Default 2^27. */
+  /**
+   * The most cells that the file may hold, over all its layers and levels. Default 2^27.
+   * More also raises the limits on shapes, storage and inherited properties.
+   */
   maxCells?: number;
 }
 

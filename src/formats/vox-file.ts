@@ -1,4 +1,4 @@
-import { ByteReader } from "./bytes.js";
+import { ByteReader } from "./byte-reader.js";
 import { type Place, quote } from "./place.js";
 import { headOf } from "./text.js";
 import { PALETTE_BYTES } from "./vox-palette.js";
@@ -15,8 +15,8 @@ const MAX_TEXT = 256;
 export interface Model {
   readonly size: readonly number[];
   readonly voxels: Uint8Array;
-  /** How many blocks of 16³ it has voxels in. */
-  readonly chunkCount: number;
+  /** The most chunks of storage that one instance can take. */
+  readonly maxChunks: number;
 }
 
 /** A transform, a group or a shape. Of several keyframes, the first is kept. */
@@ -97,15 +97,17 @@ function readSize(content: ByteReader): number[] {
 
 function readModel(content: ByteReader, size: number[]): Model {
   const voxels = content.take(VOXEL_BYTES * content.unsigned(4));
-  const chunks = new Set<number>();
+  const blocks = new Set<number>();
   for (let at = 0; at < voxels.length; at += VOXEL_BYTES) {
     const [x, y, z] = [voxels[at], voxels[at + 1], voxels[at + 2]];
     if (x >= size[0] || y >= size[1] || z >= size[2]) {
       throw content.error(`the voxel at ${x}, ${y}, ${z} lies outside its model of ${size.join(" × ")}`);
     }
-    chunks.add((x >> 4) | ((y >> 4) << 4) | ((z >> 4) << 8));
+    blocks.add((x >> 4) | ((y >> 4) << 4) | ((z >> 4) << 8));
   }
-  return { size, voxels, chunkCount: chunks.size };
+  // Once it is moved, each block of 16³ may lie across eight chunks.
+  const spanned = size.reduce((count, side) => count * (Math.ceil((side - 1) / 16) + 1), 1);
+  return { size, voxels, maxChunks: Math.min(voxels.length / VOXEL_BYTES, 8 * blocks.size, spanned) };
 }
 
 function readNode(id: string, content: ByteReader): SceneNode {

@@ -1,8 +1,8 @@
 import { VoxelStore } from "../voxel/voxel-store.js";
 import { Allowance, Budget } from "./budget.js";
+import { MAX_START } from "./limits.js";
 import { Place, quote } from "./place.js";
 import { bytesOf } from "./text.js";
-import { MAX_START } from "./tile-block.js";
 import { type Model, parseVox, VOXEL_BYTES, type VoxFile } from "./vox-file.js";
 import { paletteOf } from "./vox-palette.js";
 import { compose, NO_TRANSFORM, type Transform } from "./vox-transform.js";
@@ -40,9 +40,10 @@ export function readVox(
   // The whole scene is paid for before any of it is placed.
   forEachInstance(vox, whole, (model, toWorld, place) => {
     budget.cells.spend(model.voxels.length / VOXEL_BYTES, place);
-    budget.chunks.spend(model.chunkCount, place);
-    if (toWorld.some(({ shift }) => Math.abs(shift) > MAX_START))
+    budget.chunks.spend(model.maxChunks, place);
+    if (toWorld.some(({ shift }) => Math.abs(shift) > MAX_START)) {
       throw place.error(`it lies over ${MAX_START} cells away`);
+    }
   });
   const voxels = new VoxelStore();
   forEachInstance(vox, whole, (model, toWorld) => placeModel(voxels, model, toWorld));

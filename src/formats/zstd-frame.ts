@@ -1,4 +1,5 @@
-import { ByteReader } from "./bytes.js";
+import type { Budget } from "./budget.js";
+import { ByteReader } from "./byte-reader.js";
 import type { Place } from "./place.js";
 
 const MAGIC = 0xfd2f_b528;
@@ -14,7 +15,7 @@ const MIN_MATCH = 3;
  * The decoder believes a frame: it allocates the window declared, and works through whatever the blocks claim.
  * So this checks the claims against `size`, the bytes expected, and returns the frame with a window that fits them.
  */
-export function tameZstdFrame(frame: Uint8Array, size: number, place: Place): Uint8Array {
+export function tameZstdFrame(frame: Uint8Array, size: number, budget: Budget, place: Place): Uint8Array {
   const reader = new ByteReader(frame, place.where);
   if (reader.unsigned(4) !== MAGIC) throw place.error("the data is not zstd");
   const flags = reader.unsigned(1);
@@ -25,7 +26,7 @@ export function tameZstdFrame(frame: Uint8Array, size: number, place: Place): Ui
   if (declared !== size) throw place.error(`the zstd data inflates to ${declared} bytes, but its cells take ${size}`);
 
   const start = reader.position;
-  checkBlocks(reader, size);
+  const blockCount = checkBlocks(reader, size);
   const blocks = frame.subarray(start, reader.position);
   if (flags & HAS_CHECKSUM) reader.take(4);
   if (reader.remaining > 0) throw place.error(`${reader.remaining} stray bytes follow the zstd data`);
@@ -33,6 +34,7 @@ export function tameZstdFrame(frame: Uint8Array, size: number, place: Place): Ui
   // The decoder silently cuts a block down to the window, so an excess only shows in a window larger than `size`.
   let window = 0;
   while (windowSize(window) <= Math.min(declaredWindow, size)) window++;
+  budget.zstd.spend(blockCount * windowSize(window), place);
   const tamed = new Uint8Array(6 + blocks.length);
   tamed.set([...frame.subarray(0, 4), 0, window]);
   tamed.set(blocks, 6);
@@ -43,16 +45,17 @@ function windowSize(descriptor: number): number {
   return MIN_WINDOW * ((1 << (descriptor >> 3)) >>> 0) * (1 + (descriptor & 7) / 8);
 }
 
-function checkBlocks(reader: ByteReader, size: number): void {
-  // The decoder shifts its whole window after each block. Encoders make far fewer than this.
-  const maxBlocks = 256 + size / 4096;
+/** Returns their number. */
+function checkBlocks(reader: ByteReader, size: number): number {
+  let count = 0;
   let capacity = 0;
-  for (let count = 1, last = false; !last; count++) {
+  for (let last = false; !last; ) {
+    count++;
     const header = reader.unsigned(3);
     const type = (header >> 1) & 3;
     const length = header >> 3;
     last = (header & 1) === 1;
-    if (length > MAX_BLOCK || count > maxBlocks) throw reader.error(`zstd block ${count} is damaged`);
+    if (length > MAX_BLOCK) throw reader.error(`zstd block ${count} is damaged`);
     const block = reader.take(type === RUN_BLOCK ? 1 : length);
     capacity += type === COMPRESSED_BLOCK ? MAX_BLOCK : length;
     if (type !== COMPRESSED_BLOCK) continue;
@@ -61,6 +64,7 @@ function checkBlocks(reader: ByteReader, size: number): void {
     }
   }
   if (capacity < size) throw reader.error(`the zstd data holds at most ${capacity} bytes, but its cells take ${size}`);
+  return count;
 }
 
 /** The number of sequences in a compressed block, which follows its literals (RFC 8878, 3.1.1.3). */

@@ -4,7 +4,7 @@ import { readLdtk, readTiled, readVox } from "partitia/formats";
 import { describe, expect, test } from "vitest";
 import { CAVE, layer, level, project, tile } from "./ldtk-files.js";
 import { readFiles, textOf } from "./levels.js";
-import { CASTLE_TMJ, CASTLE_TMX, csvLayer, PACKED_PATTERN, packedMap, tmj, tmx } from "./tiled-files.js";
+import { CASTLE_TMJ, CASTLE_TMX, csvLayer, PACKED_PATTERN, packedMap, tmj, tmx, zstdRuns } from "./tiled-files.js";
 import { BAR, group, model, SCENE, shape, transform, vox } from "./vox-files.js";
 
 /** Each case is a name, a file, and the message that `read` must refuse it with. */
@@ -17,13 +17,6 @@ function refuses(read, cases) {
 }
 
 const flipBit = (bytes, at) => bytes.map((byte, i) => (i === at ? byte ^ 1 : byte));
-
-/** A zstd frame that declares no size, of blocks that each repeat one byte. */
-function zstdRuns(count, length) {
-  const header = (last) => [((length << 3) & 255) | 2 | last, (length >> 5) & 255, length >> 13];
-  const blocks = Array.from({ length: count }, (_, i) => [...header(Number(i === count - 1)), 1]);
-  return Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x88, ...blocks.flat()]);
-}
 
 describe("Tiled", () => {
   const zeros = Buffer.alloc(1 << 22);
@@ -76,6 +69,11 @@ describe("Tiled", () => {
     ],
     ["a gzip bomb", packedMap("gzip", gzipSync(zeros)), "the gzip data inflates past the 5760 bytes"],
     ["a zstd bomb", packedMap("zstd", zstdRuns(200, 131_072)), "the zstd data inflates past the 5760 bytes"],
+    [
+      "a huge zstd window that every block would move",
+      packedMap("zstd", zstdRuns(2048, 131_072, 30), 8192, 8192),
+      /layer "Ground": .* bytes of work on zstd windows/,
+    ],
     ["zstd one byte too long", packedMap("zstd", zstdRuns(1, 1025), 16, 16), "inflates past the 1024 bytes"],
     ["a wrong zlib checksum", packedMap("zlib", flipBit(zlib, zlib.length - 1)), "its checksum is wrong"],
     ["a wrong gzip checksum", packedMap("gzip", flipBit(gzip, gzip.length - 8)), "its checksum is wrong"],
@@ -116,6 +114,7 @@ describe("companions", () => {
       'layer "Things", object 1: it needs the file "kinds/chest.tx"',
     ],
     ["a missing level", caveWith(null), 'LDtk project, level "Höhle": it needs the file "cave/Höhle.ldtkl"'],
+    ["a response not yet read", castleWith("sets/stone.tsx", new Response("")), "resolve gave a Response object"],
     ["a truncated tileset", castleWith("sets/stone.tsx", "<tileset"), /^sets\/stone.tsx: the XML is cut short/],
     [
       "a map for a tileset",
@@ -152,6 +151,66 @@ describe("companions", () => {
   });
 });
 
+describe("a small file that multiplies", () => {
+  const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+  const properties = many(1000, (i) => ({ name: `p${i}`, value: 0 }));
+  const objects = (object) => [{ type: "objectgroup", objects: many(1300, () => object) }];
+  const tileset = (tiles) => [{ firstgid: 1, tilewidth: 16, tileheight: 16, tiles }];
+  const shaped = (id) => ({ id, objectgroup: { objects: [{ width: 4, height: 4 }] } });
+  const intGridValues = many(2000, (i) => ({ value: i + 1 }));
+  const emptyGrids = many(600, () => layer("IntGrid", { __cWid: 0, intGridCsv: [] }));
+  const twice = many(2, () => level("A", null, { externalRelPath: "a.ldtkl" }));
+  refuses(readFiles, [
+    [
+      "a group's properties",
+      { map: tmj({ layers: [{ type: "group", properties, layers: many(1300, () => ({ type: "group" })) }] }) },
+      "inherited values",
+    ],
+    [
+      "a tile's properties",
+      { map: tmj({ tilesets: tileset([{ id: 0, properties }]), layers: objects({ gid: 1 }) }) },
+      "inherited values",
+    ],
+    [
+      "a template",
+      {
+        map: tmj({ layers: objects({ template: "t" }) }),
+        t: { type: "template", object: { properties: [{ name: "story", value: "long".repeat(10_000) }] } },
+      },
+      /object \d+: .* inherited values, but the limit is 1048576; raise options.maxCells/,
+    ],
+    [
+      "collision shapes, by layers",
+      {
+        map: tmj({
+          tilesets: tileset(many(600, shaped)),
+          layers: many(1000, () => ({ type: "tilelayer", chunks: [] })),
+        }),
+      },
+      /^Tiled map: .* steps of work on its shapes/,
+    ],
+    [
+      "IntGrid values",
+      { "a.ldtk": project({ defs: { layers: [{ uid: 1, intGridValues }] }, levels: [level("A", emptyGrids)] }) },
+      "inherited values",
+    ],
+    [
+      "a level file",
+      { "a.ldtk": project({ levels: twice }), "a.ldtkl": level("A") },
+      'level "A": an earlier level has the same file, "a.ldtkl"',
+    ],
+  ]);
+
+  test("is read with a larger maxCells", async () => {
+    const files = {
+      map: tmj({ layers: objects({ template: "t" }) }),
+      t: { type: "template", object: { name: "long".repeat(5000) } },
+    };
+    await expect(readFiles(files)).rejects.toThrow("inherited values");
+    expect((await readFiles(files, { maxCells: 2 ** 28 })).objects).toHaveLength(1300);
+  });
+});
+
 describe("LDtk", () => {
   const withLayer = (type, fields) => project({ levels: [level("A", [layer(type, fields)])] });
   refuses(readLdtk, [
@@ -167,6 +226,11 @@ describe("LDtk", () => {
       "a huge layer",
       withLayer("IntGrid", { __cWid: 1e6, __cHei: 1e6 }),
       'LDtk project, level "A", layer "IntGrid": the file comes to',
+    ],
+    [
+      "a stack of too many tiles",
+      withLayer("Tiles", { gridTiles: Array(4097).fill(tile(0, 0, 0)) }),
+      "4097 planes of stacked or shifted tiles in one layer, but the limit is 4096",
     ],
     ["too few values", withLayer("IntGrid", { intGridCsv: [1] }), "the data holds 1 cells, but 4 × 2 makes 8"],
     [
@@ -186,8 +250,12 @@ describe("MagicaVoxel", () => {
   const doubling = Array.from({ length: 40 }, (_, id) => group(id, [id + 1, id + 1]));
   const chain = Array.from({ length: 300 }, (_, id) => transform(id, id + 1));
   const block = model(
-    [40, 40, 1],
-    Array.from({ length: 1600 }, (_, i) => [i % 40, Math.floor(i / 40), 0, 1]),
+    [48, 48, 1],
+    Array.from({ length: 48 * 48 }, (_, i) => [i % 48, Math.floor(i / 48), 0, 1]),
+  );
+  const cube = model(
+    [2, 2, 2],
+    Array.from({ length: 8 }, (_, i) => [i & 1, (i >> 1) & 1, i >> 2, 1]),
   );
   const placed = (frame) => vox([BAR, transform(0, 1, { frames: [frame] }), shape(1, 0)]);
   refuses(readVox, [
@@ -209,6 +277,11 @@ describe("MagicaVoxel", () => {
     ["a far instance", placed({ _t: "0 2000000000 0" }), "cells away"],
     ["deep nodes", vox([BAR, ...chain]), "nesting is deeper than the limit of 256"],
     ["instances that multiply", vox([block, ...doubling, shape(40, 0)]), "cells, but the limit is 134217728"],
+    [
+      "small instances that each lie across eight chunks",
+      vox([cube, ...doubling.slice(0, 18), shape(18, 0)]),
+      "chunks of storage, but the limit is 1048576",
+    ],
     ["empty groups that multiply", vox([BAR, ...doubling, group(40, [])]), "scene nodes"],
   ]);
 });
@@ -229,4 +302,15 @@ test("a wrong argument is not the file's fault", async () => {
   await expect(readLdtk("{}", { resolve: "levels/" })).rejects.toThrow(TypeError);
   await expect(readTiled(tmx(""), { maxCells: Number.NaN })).rejects.toThrow(RangeError);
   expect(() => readVox("model.vox")).toThrow(TypeError);
+});
+
+test.each([
+  ["Promise", Promise.resolve(tmx(""))],
+  ["Blob", new Blob([tmx("")])],
+  ["URL", new URL("file:///castle.tmx")],
+])("a %s in place of its contents is named", async (name, file) => {
+  const error = new TypeError(`file must be text, bytes or parsed JSON, but is a ${name} object.`);
+  await expect(readTiled(file)).rejects.toEqual(error);
+  await expect(readLdtk(file)).rejects.toEqual(error);
+  expect(() => readVox(file)).toThrow(`is a ${name} object`);
 });

@@ -25,6 +25,13 @@ export const PACKED_PATTERN = {
   zstd: Buffer.from(PATTERN_ZSTD, "base64"),
 };
 
+/** A zstd frame that declares no size, of blocks that each repeat the byte 1. */
+export function zstdRuns(count, length, windowBits = 27) {
+  const header = (last) => [((length << 3) & 255) | 2 | last, (length >> 5) & 255, length >> 13];
+  const blocks = Array.from({ length: count }, (_, i) => [...header(Number(i === count - 1)), 1]);
+  return Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (windowBits - 10) << 3, ...blocks.flat()]);
+}
+
 const spell = (attributes) =>
   Object.entries(attributes)
     .map(([key, value]) => `${key}="${value}"`)

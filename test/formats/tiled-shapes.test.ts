@@ -160,6 +160,8 @@ describe("tile collision", () => {
     expect(offset.kindOf(1).shape).toEqual([box(0.25, 0.25, 0.75, 0.75)]);
     const fitted = await gridOf(sheet(trunk, { ...large, tilerendersize: "grid" }));
     expect(fitted.kindOf(1).shape).toEqual([box(0, 0.75, 0.25, 1)]);
+    const tall = { tileheight: 32, tilerendersize: "grid", fillmode: "preserve-aspect-fit" };
+    expect((await gridOf(sheet(trunk, tall))).kindOf(1).shape).toEqual([box(0.25, 0.75, 0.5, 1)]);
   });
 });
 

@@ -17,6 +17,7 @@ import {
   tmj,
   tmx,
   V,
+  zstdRuns,
 } from "./tiled-files.js";
 
 const cellsOfMap = async (file) => cellsOf((await readTiled(file)).layers[0].tiles);
@@ -54,6 +55,19 @@ describe("encodings", () => {
     const frame = Buffer.from(PACKED_PATTERN.zstd);
     frame[5] = 30 << 3;
     expect(await cellsOfMap(packedMap("zstd", frame))).toEqual(listCells(PATTERN, 40));
+  });
+
+  test("zstd that declares its size, as Tiled's does", async () => {
+    // One segment, whose size is two bytes that count from 256, and no checksum.
+    const declaring = (size) => [0x28, 0xb5, 0x2f, 0xfd, 0x60, size & 255, (size >> 8) - 1];
+    const map = (size) => packedMap("zstd", [...declaring(size), ...PACKED_PATTERN.zstd.subarray(6, -4)]);
+    expect(await cellsOfMap(map(5760))).toEqual(listCells(PATTERN, 40));
+    await expect(readTiled(map(5764))).rejects.toThrow("inflates to 5764 bytes, but its cells take 5760");
+  });
+
+  test("zstd of many small blocks", async () => {
+    const [{ tiles }] = (await readTiled(packedMap("zstd", zstdRuns(1024, 1024, 10), 512, 512))).layers;
+    expect([tiles.size, tiles.get(511, 511)]).toEqual([512 * 512, 0x0101_0101]);
   });
 
   test("every flip is kept, and the hexagonal bit is dropped", async () => {
@@ -140,6 +154,25 @@ describe("a map with companions", () => {
     const map = tmx(`${sheet()}<objectgroup><object template="kinds/chest.tx"/></objectgroup>`);
     const { objects, tile } = await readFiles({ map, ...CASTLE_TMX });
     expect([objects[0].tile, tile(12).image]).toEqual([12, "art/stone.png"]);
+  });
+
+  test("an instance's own shape replaces its template's, and a template may be a tile's collision shape", async () => {
+    const instance = '<object template="ball.tx"/>';
+    const { objects, layers } = await readFiles({
+      map: tmx(`${sheet([instance])}${csvLayer([[1]])}
+        <objectgroup>${instance}<object template="ball.tx"><point/></object></objectgroup>`),
+      "ball.tx": '<template><object width="8" height="8"><ellipse/></object></template>',
+    });
+    expect(objects.map(({ shapes }) => shapes)).toEqual([[{ center: vec(4, 4), radius: 4 }], []]);
+    expect(layers[0].tiles.kindOf(1).shape).toEqual([{ center: vec(0.25, 0.25), radius: 0.25 }]);
+  });
+
+  test("instances share the ids of a tileset that is inside their template", async () => {
+    const { objects } = await readFiles({
+      map: tmx(`<objectgroup>${'<object template="coin.tx"/>'.repeat(2)}</objectgroup>`),
+      "coin.tx": `<template>${sheet()}<object gid="3"/></template>`,
+    });
+    expect(objects.map(({ tile }) => tile)).toEqual([3, 3]);
   });
 
   test("JSON reads the same, also with a tileset in XML", async () => {

@@ -1,0 +1,6 @@
+/** Also the bits of a GID that are not flags. */
+export const MAX_TILE_ID = 0x0fff_ffff;
+/** 2^22. The longest side of a block in cells, and of a tile or an image in pixels. */
+export const MAX_SIDE = 4_194_304;
+/** 2^29. A block that begins within this stays among a grid's cells. */
+export const MAX_START = 536_870_912;
