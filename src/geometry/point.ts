@@ -38,6 +38,12 @@ export class Point {
     this.set(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
   }
 
+  setScaled(direction: Coordinates, factor: number): void {
+    this.x = direction.x * factor;
+    this.y = direction.y * factor;
+    this.z = direction.z * factor;
+  }
+
   /** Becomes `start + direction * t`. */
   setAlong(start: Coordinates, direction: Coordinates, t: number): void {
     this.x = start.x + direction.x * t;

@@ -1,6 +1,5 @@
 import { Point } from "../query/caster.js";
-import { createVec3 } from "../query/read-vec.js";
-import { createHit } from "../query/results.js";
+import { createHit, NO_SOURCE } from "../query/results.js";
 import type { RayOptions } from "../query/types.js";
 import { type Actor, copyVec } from "./actor.js";
 
@@ -17,29 +16,26 @@ export class Footing {
   readonly #actor: Actor;
   readonly #move = new Point();
   readonly #inwards = new Point();
-  readonly #ray = { origin: createVec3(), direction: createVec3() };
-  readonly #rayOptions: RayOptions;
+  readonly #ray = { origin: new Point(), direction: new Point() };
+  readonly #rayOptions: RayOptions = { mask: -1, filter: undefined, maxDistance: 0.5 };
   readonly #surface = createHit();
 
   constructor(actor: Actor) {
     this.#actor = actor;
-    this.#move.setOpposite(actor.up);
-    copyVec(this.#move, this.#ray.direction);
-    this.#rayOptions = { mask: -1, filter: actor.caster.filter, maxDistance: 0.5 };
   }
 
   /** Moves only if it finds `GROUND`, which is then the actor's `hit`. */
   lower(): number {
     const actor = this.#actor;
-    const { up, position } = actor;
+    const { position } = actor;
+    const { up, groundRise } = actor.body;
     const move = this.#move;
-    move.copy(up);
-    move.scale(-this.reach);
+    move.setScaled(up, -this.reach);
     if (!actor.cast(move)) return NOTHING;
     if (actor.stuck || !(actor.hitGround || this.#isPerched())) return TOO_STEEP;
 
     // Straight down, and straight up for the gap, so that standing on a slope does not creep.
-    const drop = actor.hit.distance - actor.gap / Math.max(actor.rise, actor.groundRise);
+    const drop = actor.hit.distance - actor.gap / Math.max(actor.rise, groundRise);
     position.setAlong(position, up, -Math.max(drop, 0));
     if (actor.gap === 0) actor.restOnFace();
     if (drop < -actor.gap / 2) this.#regainGap(-drop);
@@ -47,11 +43,10 @@ export class Footing {
   }
 
   #regainGap(height: number): void {
-    const { caster, position, up } = this.#actor;
+    const { caster, position, body } = this.#actor;
     const move = this.#move;
-    move.copy(up);
-    move.scale(height);
-    if (!caster.cast(position, move, this.#surface)) position.setAlong(position, move, 1);
+    move.setScaled(body.up, height);
+    if (caster.cast(position, move) < 0) position.setAlong(position, move, 1);
   }
 
   /**
@@ -59,22 +54,30 @@ export class Footing {
    * is within a step of its lowest point, and a ray just past the edge finds ground.
    */
   #isPerched(): boolean {
-    const { hit, up, rise, hair, gait, caster, position, footDepth, skin, groundRise } = this.#actor;
+    const { hit, hitRow, rise, body, caster, position } = this.#actor;
+    const { up, hair, footDepth, skin, groundRise } = body;
     const inwards = this.#inwards;
     const edgeHeight = up.dot(hit.point) - (up.dot(position) - hit.distance - footDepth);
-    if (caster.shape.radius === 0 || rise <= 0 || edgeHeight > gait.stepHeight + skin) return false;
+    if (body.shape.radius === 0 || rise <= 0 || edgeHeight > body.stepHeight + skin) return false;
 
     inwards.setAlong(hit.normal, up, -rise);
     inwards.normalize();
-    const above = hair * (2 + Math.min(gait.maxSlope, 16));
-    const { origin } = this.#ray;
+    const above = hair * (2 + Math.min(body.maxSlope, 16));
+    const { origin, direction } = this.#ray;
     origin.x = hit.point.x - inwards.x * hair + up.x * above;
     origin.y = hit.point.y - inwards.y * hair + up.y * above;
     origin.z = hit.point.z - inwards.z * hair + up.z * above;
-    this.#rayOptions.mask = caster.mask;
-    this.#rayOptions.maxDistance = 2 * above;
-    const surface = caster.world.raycast(this.#ray, this.#rayOptions, this.#surface);
+    direction.setOpposite(up);
+    const options = this.#rayOptions;
+    options.mask = body.mask;
+    options.filter = body.filter;
+    options.maxDistance = 2 * above;
+    const surface = body.world.raycast(this.#ray, options, this.#surface);
+    // This object outlives the mover, and must not keep its world alive.
+    options.filter = undefined;
+    this.#surface.source = NO_SOURCE;
     if (surface === null || surface.inside || up.dot(surface.normal) < groundRise) return false;
+    caster.rows.setNormal(hitRow, surface.normal);
     copyVec(surface.normal, hit.normal);
     this.#actor.gap = skin;
     return true;

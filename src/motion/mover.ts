@@ -1,18 +1,17 @@
-import { checkMask, checkObject } from "../internal/checks.js";
-import { Caster, Point, type Skip } from "../query/caster.js";
+import { checkFunction, checkMask, checkObject } from "../internal/checks.js";
+import { Point, type Skip } from "../query/caster.js";
 import { SOLID } from "../query/constants.js";
 import { createVec3, readVec } from "../query/read-vec.js";
 import { createHit, Hits } from "../query/results.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
-import { Actor, copyHit, copyVec } from "./actor.js";
-import { type MoverOptions, readGait } from "./options.js";
-import { PushOut } from "./push-out.js";
-import { Slide } from "./slide.js";
-import { Walk } from "./walk.js";
+import { type Actor, copyVec } from "./actor.js";
+import { Body } from "./body.js";
+import type { MoverOptions } from "./options.js";
+import { acquireTravel, releaseTravel, type Travel } from "./travel.js";
 
-/** With a slanted `up`, rounding leaves a level move this part of its length off the level. */
-const LEVEL_SLACK = 1e-12;
+const STILL = /* @__PURE__ */ new Point();
+const target = /* @__PURE__ */ new Point();
 
 /**
  * Moves one shape through any `SpatialQuery`: slides, lands, climbs steps and slopes. It has no velocity of its
@@ -26,17 +25,8 @@ export class Mover {
   /** What the last `move` met, in the order met. Distances are those of the sweep that met each. */
   readonly contacts: Hits = new Hits();
 
-  readonly #flat: boolean;
+  readonly #body: Body;
   readonly #carry: MoverOptions["carry"];
-  // A move works on the actor, and is published only when it is whole, since a filter may throw.
-  readonly #actor: Actor;
-  readonly #slide: Slide;
-  readonly #walk: Walk;
-  readonly #pushOut: PushOut;
-  #spareShape: Caster["shape"];
-  readonly #delta = new Point();
-  readonly #leg = new Point();
-  readonly #legStart = new Point();
   #moving = false;
 
   readonly #ground = createHit();
@@ -56,26 +46,20 @@ export class Mover {
   constructor(world: SpatialQuery, options: MoverOptions) {
     checkIndex("world", world);
     checkObject("options", options);
-    this.#flat = world.dimensions === 2;
+    if (options.carry !== undefined) checkFunction("carry", options.carry);
     this.#carry = options.carry;
-    const actor = new Actor(new Caster(world, options), readGait(options, this.#flat), this.contacts.hitRows);
-    this.#actor = actor;
-    this.#slide = new Slide(actor);
-    this.#walk = new Walk(actor, this.#slide);
-    this.#pushOut = new PushOut(actor);
+    this.#body = new Body(world, options);
     this.mask = options.mask ?? SOLID;
-    this.#spareShape = this.#readShape(options.shape);
-    this.#swapShapes();
     if (options.position !== undefined) this.teleport(options.position);
   }
 
   /** The layers that block it. Settable, to drop through a platform. Default `SOLID`. */
   get mask(): number {
-    return this.#actor.caster.mask;
+    return this.#body.mask;
   }
 
   set mask(mask: number) {
-    this.#actor.caster.mask = checkMask("mask", mask);
+    this.#body.mask = checkMask("mask", mask);
   }
 
   /** What it stands on; null in the air. */
@@ -104,57 +88,49 @@ export class Mover {
    */
   move(delta: Vec): void {
     this.#checkAtRest();
-    readVec(delta, this.#flat, this.#delta, "delta");
-    const actor = this.#actor;
-    actor.position.copy(this.position);
-    actor.grounded = this.#grounded;
-    actor.stuck = false;
-    actor.contacts.clear();
-    copyVec(this.#ground.point, actor.ground.point);
-
+    const travel = acquireTravel();
     this.#moving = true;
     try {
-      if (this.#grounded && this.#carry !== undefined) this.#ride(this.#carry);
-      this.#crushed = !this.#travel();
+      readVec(delta, this.#body.flat, travel.delta, "delta");
+      const carried = this.#grounded ? this.#carry?.(this.#ground) : undefined;
+      if (carried !== undefined) readVec(carried, this.#body.flat, travel.carried, "The result of carry");
+      this.#travel(travel, carried !== undefined);
     } finally {
       this.#moving = false;
-      actor.caster.skip = undefined;
+      releaseTravel();
     }
-    this.#publish();
   }
 
   /** Without collision: respawning, wrapping, rollback, moving the origin. It leaves the ground unless `keepGround`. */
   teleport(position: Vec, options?: { keepGround?: boolean }): void {
     this.#checkAtRest();
-    const to = this.#leg;
-    readVec(position, this.#flat, to, "position");
+    readVec(position, this.#body.flat, target, "position");
     if (options?.keepGround) {
       const { point } = this.#ground;
-      point.x += to.x - this.position.x;
-      point.y += to.y - this.position.y;
-      point.z += to.z - this.position.z;
+      point.x += target.x - this.position.x;
+      point.y += target.y - this.position.y;
+      point.z += target.z - this.position.z;
     } else {
       this.#grounded = false;
     }
-    copyVec(to, this.position);
+    copyVec(target, this.position);
   }
 
   /** False, changing nothing, where the new shape does not fit: standing up under a ledge. */
   reshape(shape: Shape): boolean {
     this.#checkAtRest();
-    const actor = this.#actor;
-    this.#readShape(shape, this.#spareShape);
-    actor.position.copy(this.position);
-    this.#leg.set(0, 0, 0);
-
+    this.#body.takeShape(shape);
+    const { actor } = acquireTravel();
     let fits = false;
-    this.#swapShapes();
     this.#moving = true;
+    actor.begin(this.#body, this.position);
     try {
-      fits = !actor.cast(this.#leg);
+      fits = !actor.cast(STILL);
     } finally {
+      actor.end();
+      releaseTravel();
       this.#moving = false;
-      if (!fits) this.#swapShapes();
+      if (!fits) this.#body.swapShapes();
     }
     return fits;
   }
@@ -163,84 +139,36 @@ export class Mover {
     if (this.#moving) throw new Error("A mover cannot be changed from its own filter or carry; do it after the move.");
   }
 
-  #readShape(shape: Shape, out?: Caster["shape"]): Caster["shape"] {
-    const read = this.#actor.caster.read(shape, "shape", out);
-    const thin = read.minX === read.maxX || read.minY === read.maxY || (!this.#flat && read.minZ === read.maxZ);
-    if (thin && read.radius === 0) throw new RangeError("shape has no volume; give a mover some size on every axis.");
-    return read;
-  }
-
-  #swapShapes(): void {
-    const { caster } = this.#actor;
-    const { shape } = caster;
-    caster.shape = this.#spareShape;
-    this.#spareShape = shape;
-    this.#actor.measureShape();
-  }
-
-  #ride(carry: NonNullable<MoverOptions["carry"]>): void {
-    const carried = carry(this.#ground);
-    if (carried === undefined) return;
-    readVec(carried, this.#flat, this.#leg, "The result of carry");
-    const actor = this.#actor;
-    actor.caster.skip = this.#skipCarrier;
-    this.#slide.run(this.#leg, false);
-    actor.caster.skip = undefined;
-    actor.stuck = false;
-  }
-
-  /** Most moves begin free, so the move is tried first, and only made again after a push-out. False if crushed. */
-  #travel(): boolean {
-    const actor = this.#actor;
-    const { grounded, contacts } = actor;
-    const contactCount = contacts.count;
-    this.#legStart.copy(actor.position);
-    actor.onWall = false;
-    actor.onCeiling = false;
-    this.#follow();
-    if (!actor.stuck) return true;
-
-    actor.position.copy(this.#legStart);
-    actor.grounded = grounded;
-    contacts.count = contactCount;
-    if (!this.#pushOut.run()) return false;
-    this.#follow();
-    return true;
-  }
-
-  #follow(): void {
-    const actor = this.#actor;
-    const delta = this.#delta;
-    const length = Math.sqrt(delta.dot(delta));
-    const upwards = delta.dot(actor.up) > length * LEVEL_SLACK;
-    if (length === 0) {
-      actor.cast(delta);
-    } else if (actor.grounded && !upwards) {
-      actor.grounded = false;
-      this.#walk.run(delta);
-    } else {
-      actor.grounded = false;
-      if (!this.#slide.run(delta, !upwards)) return;
-      this.#leg.copy(delta);
-      this.#leg.scale(this.#slide.rest);
-      this.#walk.run(this.#leg);
+  /** Works on the actor, and publishes the move only when it is whole, since a filter may throw. */
+  #travel(travel: Travel, carried: boolean): void {
+    const { actor } = travel;
+    actor.begin(this.#body, this.position);
+    try {
+      actor.grounded = this.#grounded;
+      if (this.#grounded) actor.groundHeight = this.#body.up.dot(this.#ground.point);
+      if (carried) travel.ride(this.#skipCarrier);
+      this.#crushed = !travel.run();
+      this.#publish(actor);
+    } finally {
+      actor.end();
     }
   }
 
-  #publish(): void {
-    const actor = this.#actor;
+  #publish(actor: Actor): void {
+    const { position, contacts } = this;
+    const { caster } = actor;
     const moved = this.moved as Vec3;
-    moved.x = actor.position.x - this.position.x;
-    moved.y = actor.position.y - this.position.y;
-    moved.z = actor.position.z - this.position.z;
-    copyVec(actor.position, this.position);
-    // After a zero move, or a crush, the old ground stands.
-    const keepsGround = this.#crushed || this.#delta.dot(this.#delta) === 0;
-    if (!keepsGround) {
-      this.#grounded = actor.grounded;
-      if (actor.grounded) copyHit(actor.ground, this.#ground);
-    }
+    moved.x = actor.position.x - position.x;
+    moved.y = actor.position.y - position.y;
+    moved.z = actor.position.z - position.z;
+    copyVec(actor.position, position);
     this.#onWall = actor.onWall;
     this.#onCeiling = actor.onCeiling;
+    // After a zero move, or a crush, there is no new row and the old ground stands.
+    this.#grounded = actor.grounded;
+    const { rows } = caster;
+    if (actor.grounded && actor.groundRow >= 0) rows.readHit(actor.groundRow, this.#ground);
+    caster.rows = contacts.hitRows;
+    contacts.hitRows = rows;
   }
 }

@@ -1,8 +1,4 @@
-import { badNumber, checkFunction, checkNonNegative } from "../internal/checks.js";
-import { Point } from "../query/caster.js";
-import { readDirection } from "../query/read-vec.js";
 import type { Hit, QueryOptions, Shape, Vec } from "../query/types.js";
-import type { Gait } from "./actor.js";
 
 /**
  * What a {@link Mover} is made from. Distances are in world units.
@@ -25,19 +21,4 @@ export interface MoverOptions extends QueryOptions {
   skin?: number;
   /** How far the item underfoot moved this step: lifts and conveyors. Applied before all else. */
   carry?: (ground: Readonly<Hit>) => Vec | undefined;
-}
-
-export function readGait(options: MoverOptions, flat: boolean): Gait {
-  const { maxSlope = 1, skin, carry } = options;
-  if (!(typeof maxSlope === "number" && maxSlope >= 0)) throw badNumber("maxSlope", maxSlope, "0 or more");
-  if (carry !== undefined) checkFunction("carry", carry);
-  const up = new Point();
-  readDirection(options.up ?? { x: 0, y: 1, z: 0 }, flat, up, "up");
-  return {
-    up,
-    stepHeight: checkNonNegative("stepHeight", options.stepHeight ?? 0),
-    maxSlope,
-    snapDistance: checkNonNegative("snapDistance", options.snapDistance ?? 0),
-    skin: skin === undefined ? undefined : checkNonNegative("skin", skin),
-  };
 }

@@ -45,14 +45,14 @@ export class PushOut {
       if (!actor.cast(this.#still)) return true;
       const { normal, depth, unloaded } = actor.hit;
       // Deep in space that is not loaded yet, the right thing is to wait for it.
-      if (unloaded && depth > actor.size) return false;
+      if (unloaded && depth > actor.body.size) return false;
       actor.noteContact();
 
       // Along the last surface rather than back into it, so that a wedge takes two pushes and not dozens.
       push.copy(normal);
       push.clip(last);
       const gain = push.dot(normal);
-      if (gain < SQUEEZED || (gain < 0.5 && depth > actor.size * Math.sqrt(gain))) return false;
+      if (gain < SQUEEZED || (gain < 0.5 && depth > actor.body.size * Math.sqrt(gain))) return false;
       push.scale((depth + actor.gap) / gain);
       last.copy(this.#pushUntilBlocked() ? this.#blocker.normal : normal);
     }
@@ -62,10 +62,9 @@ export class PushOut {
   /** Sunk across a joint in a floor, each item's shallowest way may lead into the other. Up is then the way out. */
   #liftOut(): boolean {
     const actor = this.#actor;
-    const { position, up } = actor;
+    const { position, body } = actor;
     const push = this.#push;
-    push.copy(up);
-    push.scale(actor.size);
+    push.setScaled(body.up, body.size);
     this.#pushUntilBlocked();
     push.setDifference(this.#start, position);
     actor.stuck = false;
@@ -76,16 +75,11 @@ export class PushOut {
   /** A push is swept, so that it cannot carry the shape through a thin wall. */
   #pushUntilBlocked(): boolean {
     const { caster, position } = this.#actor;
-    const { unloadedIsSolid } = caster;
-    let blocked = false;
-    caster.skip = skipWhatItIsIn;
-    caster.unloadedIsSolid = false;
-    try {
-      blocked = caster.cast(position, this.#push, this.#blocker);
-    } finally {
-      caster.skip = undefined;
-      caster.unloadedIsSolid = unloadedIsSolid;
-    }
+    caster.startSkipping(skipWhatItIsIn, true);
+    const row = caster.cast(position, this.#push);
+    caster.stopSkipping();
+    const blocked = row >= 0;
+    if (blocked) caster.rows.readContact(row, this.#blocker);
     position.setAlong(position, this.#push, blocked ? this.#blocker.t : 1);
     return blocked;
   }

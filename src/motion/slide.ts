@@ -48,7 +48,8 @@ export class Slide {
   }
 
   #deflect(): void {
-    const { up, hit, rise, hitGround } = this.#actor;
+    const { body, hit, rise, hitGround } = this.#actor;
+    const { up } = body;
     const move = this.#move;
     const normal = this.#normal;
     const last = this.#lastNormal;
@@ -67,12 +68,11 @@ export class Slide {
 
     axis.setCross(normal, last);
     if (move.dot(last) < 0 && axis.normalize()) {
-      move.copy(axis);
-      move.scale(this.#wanted.dot(axis));
+      move.setScaled(axis, this.#wanted.dot(axis));
       // Nor may a crease be a way up.
       const lift = move.dot(up);
       const allowed = Math.max(this.#wanted.dot(up), 0);
-      if (lift > allowed && !hitGround && last.dot(up) < this.#actor.groundRise) move.scale(allowed / lift);
+      if (lift > allowed && !hitGround && last.dot(up) < body.groundRise) move.scale(allowed / lift);
     }
     last.copy(normal);
   }

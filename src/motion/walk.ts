@@ -40,8 +40,8 @@ export class Walk {
   /** `delta` does not go up. */
   run(delta: Point): void {
     const actor = this.#actor;
-    this.#fall = Math.max(-delta.dot(actor.up), 0);
-    this.#wanted.setAlong(delta, actor.up, this.#fall);
+    this.#fall = Math.max(-delta.dot(actor.body.up), 0);
+    this.#wanted.setAlong(delta, actor.body.up, this.#fall);
     this.#climbed = 0;
     if (this.#wanted.dot(this.#wanted) > 0) this.#goLevel();
     if (!actor.stuck) this.#goDown();
@@ -49,7 +49,7 @@ export class Walk {
 
   #goLevel(): void {
     const actor = this.#actor;
-    const { up } = actor;
+    const { up } = actor.body;
     const level = this.#level;
     const gradient = this.#gradient;
     level.copy(this.#wanted);
@@ -98,10 +98,11 @@ export class Walk {
   /** Returns whether the wall just met was a step, and is now climbed. */
   #stepOrNoteWall(): boolean {
     const actor = this.#actor;
-    const { contacts, onWall, onCeiling, position, rise } = actor;
-    const contactCount = contacts.count;
+    const { body, onWall, onCeiling, position, rise } = actor;
+    const { rows } = actor.caster;
+    const contactCount = rows.kept;
     actor.noteContact();
-    if (actor.gait.stepHeight === 0 || rise <= -actor.groundRise) return false;
+    if (body.stepHeight === 0 || rise <= -body.groundRise) return false;
 
     this.#beforeStep.copy(position);
     const found = this.#tryStep();
@@ -110,7 +111,7 @@ export class Walk {
       actor.stuck = false;
       return false;
     }
-    contacts.count = contactCount;
+    rows.kept = contactCount;
     actor.onWall = onWall;
     actor.onCeiling = onCeiling;
     if (found === GROUND) actor.standOnHit();
@@ -122,15 +123,12 @@ export class Walk {
   /** Up, forwards past the wall, and down. Returns what it came down on; `TOO_STEEP` for every failure. */
   #tryStep(): number {
     const actor = this.#actor;
-    const { up, position, gait, skin, hair } = actor;
+    const { position } = actor;
+    const { up, stepHeight, footDepth, skin, hair } = actor.body;
     const start = up.dot(position);
-    const base = Math.max(
-      start - actor.footDepth,
-      Math.min(up.dot(actor.ground.point), start - actor.footDepth + gait.stepHeight),
-    );
+    const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
 
-    this.#move.copy(up);
-    this.#move.scale(gait.stepHeight + skin + hair);
+    this.#move.setScaled(up, stepHeight + skin + hair);
     actor.advance(this.#move);
     if (actor.stuck || !this.#passWall()) return TOO_STEEP;
 
@@ -138,7 +136,7 @@ export class Walk {
     this.#footing.reach = raised;
     const found = this.#footing.lower();
     if (found === NOTHING) position.setAlong(position, up, -raised);
-    if (found === GROUND && up.dot(actor.hit.point) - base > gait.stepHeight + hair / 16) return TOO_STEEP;
+    if (found === GROUND && up.dot(actor.hit.point) - base > stepHeight + hair / 16) return TOO_STEEP;
     return found;
   }
 
@@ -155,8 +153,8 @@ export class Walk {
       const blocked = actor.advance(level);
       level.scale(actor.rest);
       if (actor.stuck) return false;
-      if (!blocked || start - actor.position.dot(wall) > actor.skin + actor.hair) return true;
-      other.setAlong(actor.hit.normal, actor.up, -actor.rise);
+      if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.hair) return true;
+      other.setAlong(actor.hit.normal, actor.body.up, -actor.rise);
       if (!other.normalize() || other.dot(wall) > 1 - 1e-9) return false;
       level.clip(other);
     }
@@ -166,9 +164,10 @@ export class Walk {
   #goDown(): void {
     const actor = this.#actor;
     const footing = this.#footing;
+    const { up, skin, hair, groundRise, snapDistance } = actor.body;
     // Ground may be a gap away, measured square to its slope.
-    const margin = (2 * actor.skin) / Math.max(actor.groundRise, 1 / 8) + actor.hair / 16;
-    footing.reach = this.#fall + this.#climbed + actor.gait.snapDistance + margin;
+    const margin = (2 * skin) / Math.max(groundRise, 1 / 8) + hair / 16;
+    footing.reach = this.#fall + this.#climbed + snapDistance + margin;
     const found = footing.lower();
     if (found === GROUND) {
       actor.standOnHit();
@@ -177,12 +176,11 @@ export class Walk {
     if (actor.stuck) return;
     actor.grounded = false;
     if (found === NOTHING) {
-      actor.position.setAlong(actor.position, actor.up, -this.#fall);
+      actor.position.setAlong(actor.position, up, -this.#fall);
       return;
     }
     // At the foot of a steep face, the ground is a short slide further.
-    this.#move.copy(actor.up);
-    this.#move.scale(-Math.max(this.#fall, actor.hit.distance <= margin ? 2 * margin : 0));
+    this.#move.setScaled(up, -Math.max(this.#fall, actor.hit.distance <= margin ? 2 * margin : 0));
     this.#slide.run(this.#move, true);
   }
 }

@@ -12,18 +12,19 @@ export function keepHit(probe: Probe, unloaded: boolean): void {
   const { rows, mode } = probe;
   const { distance } = probe.contact;
   const row = rows.addHit(probe, unloaded);
+  if (mode === SWEEP) {
+    // All contacts within the tolerance of the first stay in the running, so the order of the walk cannot matter.
+    const window = probe.distancePerStep > 0 ? probe.tolerance / probe.distancePerStep : 0;
+    probe.limit = Math.min(probe.limit, distance + distance * RELATIVE_TOLERANCE + window);
+    return;
+  }
   rows.keep(row);
-
   if (mode === NEAREST) {
     keepNearest(probe);
   } else if (mode === RAY) {
     if (rows.kept > 1 && byArrival(rows, row, rows.order[0]) < 0) rows.order[0] = row;
     rows.kept = 1;
     probe.limit = Math.min(probe.limit, distance);
-  } else if (mode === SWEEP) {
-    // All contacts within the tolerance of the first stay in the running, so the order of the walk cannot matter.
-    const window = probe.distancePerStep > 0 ? probe.tolerance / probe.distancePerStep : 0;
-    probe.limit = Math.min(probe.limit, distance + distance * RELATIVE_TOLERANCE + window);
   } else if (unloaded) {
     probe.limit = Math.min(probe.limit, distance);
   }
@@ -53,29 +54,27 @@ function cutToCount(probe: Probe): void {
   probe.limit = rows.contacts[rows.order[count - 1] * CONTACT_STRIDE + DISTANCE];
 }
 
-/** Once the search is over, leaves in the probe's rows just the answer, in order. */
+/** Once the search for a list is over, leaves in the probe's rows just the answer, in order. */
 export function finish(probe: Probe): void {
   const { rows, mode } = probe;
   if (mode <= FRUSTUM) {
     if (probe.wrapped) dropFurtherImages(rows);
   } else if (mode === NEAREST) {
     if (probe.count > MAX_KEPT_SORTED || probe.wrapped) sortNearest(probe);
-  } else if (mode === SWEEP) {
-    pickFirstContact(probe);
-  } else if (mode !== RAY) {
+  } else {
     sortAlongRay(probe);
   }
   rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
 }
 
-function pickFirstContact({ rows, limit, distancePerStep }: Probe): void {
+/** The row that answers a sweep, among those from `firstRow` on, or -1. */
+export function findFirstContact({ rows, limit, distancePerStep }: Probe, firstRow: number): number {
   let best = -1;
-  for (let row = 0; row < rows.count; row++) {
+  for (let row = firstRow; row < rows.count; row++) {
     if (rows.contacts[row * CONTACT_STRIDE + DISTANCE] > limit * distancePerStep) continue;
     if (best < 0 || byRank(rows, row, best) < 0) best = row;
   }
-  rows.kept = 0;
-  if (best >= 0) rows.keep(best);
+  return best;
 }
 
 /** Sorts every hit, and ends the list with the first unloaded one. */

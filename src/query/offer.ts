@@ -52,7 +52,7 @@ export function report(probe: Probe, item: Convex): void {
 export function offerUnloaded(probe: Probe, box: Convex): void {
   if (!confine(probe, box)) return;
   const { mode } = probe;
-  if (mode >= RAY && !probe.unloadedIsSolid && probe.rows === probe.ownRows) return;
+  if ((mode === RAY || mode === SWEEP) && !probe.unloadedIsSolid) return;
   probe.oneWay = null;
   if (!answers(probe, box)) return;
   probe.unloadedAt = Math.min(probe.unloadedAt, mode > FRUSTUM ? probe.contact.distance : 0);

@@ -82,7 +82,7 @@ export class Matches implements Iterable<Match> {
 /** The hits that `raycastAll` or `nearest` found. As {@link Matches}, nearest first. */
 export class Hits implements Iterable<Hit> {
   /** @internal */
-  readonly hitRows = new Rows();
+  hitRows = new Rows();
 
   /** The number of hits. */
   get length(): number {

@@ -78,7 +78,7 @@ export class Rows {
     const row = this.count;
     const at = row * ITEM_STRIDE;
     if (at === this.items.length) this.#grow();
-    if (probe.place < 0) probe.place = this.#addPlace(probe.source, probe.offset, probe.segment, probe.part);
+    if (probe.place < 0) probe.place = this.#addPlace(probe);
     const { items } = this;
     items[at + ID] = id;
     items[at + PLACE] = probe.place;
@@ -112,27 +112,6 @@ export class Rows {
     return row;
   }
 
-  /** Appends a hit that another query gave. */
-  addCopy(hit: Hit): void {
-    const row = this.count;
-    const at = row * CONTACT_STRIDE;
-    if (row * ITEM_STRIDE === this.items.length) this.#grow();
-    if (at >= this.contacts.length) this.contacts = withRoom(this.contacts, at + 4 * CONTACT_STRIDE);
-    const { items, contacts } = this;
-    items[row * ITEM_STRIDE + ID] = hit.id;
-    items[row * ITEM_STRIDE + PLACE] = this.#addPlace(hit.source, hit.offset, hit.segment, 0);
-    items[row * ITEM_STRIDE + CELL] = hit.cell.x;
-    items[row * ITEM_STRIDE + CELL + 1] = hit.cell.y;
-    items[row * ITEM_STRIDE + CELL + 2] = hit.cell.z;
-    contacts[at + DISTANCE] = hit.distance;
-    contacts[at + T] = hit.t;
-    storeVec(hit.point, contacts, at + POINT);
-    storeVec(hit.normal, contacts, at + NORMAL);
-    contacts[at + DEPTH] = hit.depth;
-    contacts[at + RANK] = (hit.inside ? 0 : RANK_PER_FEATURE) + (hit.unloaded ? RANK_UNLOADED : 0);
-    this.count = row + 1;
-  }
-
   /** Appends a row to `order`. */
   keep(row: number): void {
     if (this.kept === this.order.length) this.order = withRoom(this.order, this.kept + 16);
@@ -155,7 +134,7 @@ export class Rows {
     const at = row * ITEM_STRIDE;
     const place = items[at + PLACE] * PLACE_STRIDE;
     const { cell, offset } = out;
-    out.source = this.sources[items[at + PLACE]] as SpatialQuery;
+    out.source = this.sourceOf(row);
     out.id = items[at + ID] >>> 0;
     cell.x = items[at + CELL];
     cell.y = items[at + CELL + 1];
@@ -168,6 +147,12 @@ export class Rows {
 
   readHit(row: number, out: Hit): void {
     this.readMatch(row, out);
+    this.readContact(row, out);
+    if (out.unloaded) out.id = UNLOADED;
+  }
+
+  /** Writes the fields that a hit has and a match has not. */
+  readContact(row: number, out: Hit): void {
     const { contacts } = this;
     const at = row * CONTACT_STRIDE;
     const { point, normal } = out;
@@ -182,7 +167,14 @@ export class Rows {
     out.depth = contacts[at + DEPTH];
     out.inside = contacts[at + RANK] < RANK_PER_FEATURE;
     out.unloaded = this.isUnloaded(row);
-    if (out.unloaded) out.id = UNLOADED;
+  }
+
+  sourceOf(row: number): SpatialQuery {
+    return this.sources[this.items[row * ITEM_STRIDE + PLACE]] as SpatialQuery;
+  }
+
+  setNormal(row: number, normal: Vec3): void {
+    storeVec(normal, this.contacts, row * CONTACT_STRIDE + NORMAL);
   }
 
   #grow(): void {
@@ -193,7 +185,7 @@ export class Rows {
     this.items = withRoom(this.items, Math.max(this.count + 1, 16) * ITEM_STRIDE);
   }
 
-  #addPlace(source: SpatialQuery, offset: Vec3, segment: number, part: number): number {
+  #addPlace({ source, offset, segment, part }: Probe): number {
     const place = this.placeCount++;
     const at = place * PLACE_STRIDE;
     if (at === this.places.length) this.places = withRoom(this.places, at + PLACE_STRIDE);

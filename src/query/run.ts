@@ -1,5 +1,5 @@
-import { finish } from "./collect.js";
-import { FRUSTUM, type Probe } from "./probe.js";
+import { findFirstContact, finish } from "./collect.js";
+import { FRUSTUM, type Probe, SWEEP } from "./probe.js";
 import { readOptions } from "./probe-pool.js";
 import { checkHit, createHit } from "./results.js";
 import type { Rows } from "./rows.js";
@@ -25,11 +25,11 @@ export function prepare(
 
 export function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefined): Hit | null {
   if (out !== undefined) checkHit(out);
-  const rows = probe.ownRows;
-  run(index, probe, rows);
-  if (rows.kept === 0) return null;
+  const { rows } = probe;
+  search(index, probe);
+  if (rows.count === 0) return null;
   const hit = out ?? createHit();
-  rows.readHit(rows.order[0], hit);
+  rows.readHit(probe.mode === SWEEP ? findFirstContact(probe, 0) : rows.order[0], hit);
   return hit;
 }
 
@@ -37,16 +37,20 @@ export function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
   rows.clear();
   rows.ordered = probe.mode > FRUSTUM;
   probe.rows = rows;
+  search(index, probe);
+  finish(probe);
+}
+
+function search(index: SpatialQuery, probe: Probe): void {
   probe.start();
   if (probe.filter === undefined) {
     index.search(probe);
-  } else {
-    index.hold(1);
-    try {
-      index.search(probe);
-    } finally {
-      index.hold(-1);
-    }
+    return;
   }
-  finish(probe);
+  index.hold(1);
+  try {
+    index.search(probe);
+  } finally {
+    index.hold(-1);
+  }
 }

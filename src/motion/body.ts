@@ -1,0 +1,71 @@
+import { badNumber, checkNonNegative } from "../internal/checks.js";
+import { Point, Subject } from "../query/caster.js";
+import { readDirection } from "../query/read-vec.js";
+import type { SpatialQuery } from "../query/spatial-query.js";
+import type { Shape } from "../query/types.js";
+import type { MoverOptions } from "./options.js";
+
+/** 2^-10 of the shape's least width: some hundreds of times the rounding of a Float32 mesh near the origin. */
+const DEFAULT_SKIN = 1 / 1024;
+/** Keeps `maxSlope` inclusive on a ramp whose corners were rounded to Float32. */
+const SLOPE_SLACK = 1 + 1e-5;
+
+/** What a mover's options and shape come to. */
+export class Body extends Subject {
+  readonly flat: boolean;
+  readonly up = new Point();
+  readonly stepHeight: number = 0;
+  readonly maxSlope: number = 0;
+  readonly snapDistance: number = 0;
+  /** The least `normal · up` of ground. */
+  readonly groundRise: number = 0;
+
+  // From the shape.
+  skin = 0;
+  /** Too small to see, yet well above rounding. */
+  hair = 0;
+  /** How far the shape reaches below its position. */
+  footDepth = 0;
+  /** The longest side of its bounding box. */
+  size = 0;
+
+  readonly #givenSkin: number | undefined;
+  #otherShape: Subject["shape"] | undefined = undefined;
+
+  constructor(world: SpatialQuery, options: MoverOptions) {
+    super(world, options);
+    const { maxSlope = 1, skin } = options;
+    if (!(typeof maxSlope === "number" && maxSlope >= 0)) throw badNumber("maxSlope", maxSlope, "0 or more");
+    this.flat = world.dimensions === 2;
+    readDirection(options.up ?? { x: 0, y: 1, z: 0 }, this.flat, this.up, "up");
+    this.stepHeight = checkNonNegative("stepHeight", options.stepHeight ?? 0);
+    this.snapDistance = checkNonNegative("snapDistance", options.snapDistance ?? 0);
+    this.maxSlope = maxSlope;
+    const slope = maxSlope * SLOPE_SLACK;
+    this.groundRise = Math.max(1 / Math.sqrt(1 + slope * slope) - 1e-12, 1e-6);
+    this.#givenSkin = skin === undefined ? undefined : checkNonNegative("skin", skin);
+    this.takeShape(options.shape);
+  }
+
+  takeShape(shape: Shape): void {
+    const read = this.read(shape, "shape", this.#otherShape);
+    const thin = read.minX === read.maxX || read.minY === read.maxY || (!this.flat && read.minZ === read.maxZ);
+    if (thin && read.radius === 0) throw new RangeError("shape has no volume; give a mover some size on every axis.");
+    this.#otherShape = read;
+    this.swapShapes();
+  }
+
+  /** After `takeShape`, goes back to the one before. */
+  swapShapes(): void {
+    const shape = this.#otherShape as Subject["shape"];
+    this.#otherShape = this.shape;
+    this.shape = shape;
+
+    const { minX, minY, minZ, maxX, maxY, maxZ, radius } = shape;
+    const depth = this.flat ? maxX - minX : maxZ - minZ;
+    this.size = Math.max(maxX - minX, maxY - minY, depth) + 2 * radius;
+    this.hair = (Math.min(maxX - minX, maxY - minY, depth) + 2 * radius) * DEFAULT_SKIN;
+    this.skin = this.#givenSkin ?? this.hair;
+    this.footDepth = shape.reachAgainst(this.up);
+  }
+}

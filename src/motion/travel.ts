@@ -1,0 +1,83 @@
+import { Point, type Skip } from "../query/caster.js";
+import { Actor } from "./actor.js";
+import { PushOut } from "./push-out.js";
+import { Slide } from "./slide.js";
+import { Walk } from "./walk.js";
+
+/** With a slanted `up`, rounding leaves a level move this part of its length off the level. */
+const LEVEL_SLACK = 1e-12;
+
+/** The course of one move. Movers share these, so that a crowd of them works in memory that is already cached. */
+export class Travel {
+  readonly actor = new Actor();
+  readonly delta = new Point();
+  readonly carried = new Point();
+
+  readonly #slide = new Slide(this.actor);
+  readonly #walk = new Walk(this.actor, this.#slide);
+  readonly #pushOut = new PushOut(this.actor);
+  readonly #start = new Point();
+  readonly #rest = new Point();
+
+  /** Moves by `carried`, through the carrier. */
+  ride(isCarrier: Skip): void {
+    const { actor } = this;
+    actor.caster.startSkipping(isCarrier, false);
+    this.#slide.run(this.carried, false);
+    actor.caster.stopSkipping();
+    actor.stuck = false;
+  }
+
+  /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */
+  run(): boolean {
+    const { actor } = this;
+    const { grounded, groundHeight } = actor;
+    const { rows } = actor.caster;
+    const contactCount = rows.kept;
+    this.#start.copy(actor.position);
+    actor.onWall = false;
+    actor.onCeiling = false;
+    this.#follow();
+    if (!actor.stuck) return true;
+
+    actor.position.copy(this.#start);
+    actor.grounded = grounded;
+    actor.groundHeight = groundHeight;
+    actor.groundRow = -1;
+    rows.kept = contactCount;
+    if (!this.#pushOut.run()) return false;
+    this.#follow();
+    return true;
+  }
+
+  #follow(): void {
+    const { actor, delta } = this;
+    const length = Math.sqrt(delta.dot(delta));
+    if (length === 0) {
+      actor.cast(delta);
+      return;
+    }
+    const upwards = delta.dot(actor.body.up) > length * LEVEL_SLACK;
+    const walks = actor.grounded && !upwards;
+    actor.grounded = false;
+    if (walks) {
+      this.#walk.run(delta);
+    } else if (this.#slide.run(delta, !upwards)) {
+      this.#rest.setScaled(delta, this.#slide.rest);
+      this.#walk.run(this.#rest);
+    }
+  }
+}
+
+/** One for each depth of nesting: a filter or `carry` may move another mover. */
+const pool = { travels: [] as Travel[], depth: 0 };
+
+/** Must be released whatever happens. */
+export function acquireTravel(): Travel {
+  if (pool.depth === pool.travels.length) pool.travels.push(new Travel());
+  return pool.travels[pool.depth++];
+}
+
+export function releaseTravel(): void {
+  pool.depth--;
+}
