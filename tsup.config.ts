@@ -2,6 +2,30 @@ import { defineConfig } from "tsup";
 
 const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion", "nav", "formats", "node"];
 
+const bindingsOf = (list: string): string[][] =>
+  list.split(",").map((binding) => binding.trim().split(" as ").concat(binding.trim()));
+
+/**
+ * V8 folds a module's private constants into its hot loops, but reloads and checks a `var`, an import or an export at
+ * each use. The bundler makes every top-level declaration a `var`, so this makes it a `const` (the source has no
+ * top-level `let`), and gives each import and export a private alias.
+ */
+function keepConstants(code: string): string {
+  return code
+    .replace(/^var /gm, "const ")
+    .replace(/^import \{([^}]+)\} from ("\.\/.+");$/gm, (_, list, from) => {
+      const bindings = bindingsOf(list);
+      const imports = bindings.map(([name, local]) => `${name} as ${local}$in`);
+      const aliases = bindings.map(([, local]) => `const ${local} = ${local}$in;`);
+      return [`import { ${imports.join(", ")} } from ${from};`, ...aliases].join("\n");
+    })
+    .replace(/^export \{([^}]+)\};$/m, (_, list) => {
+      const bindings = bindingsOf(list);
+      const aliases = bindings.map(([local, name]) => `const ${name}$out = ${local};`);
+      return [...aliases, `export { ${bindings.map(([, name]) => `${name}$out as ${name}`).join(", ")} };`].join("\n");
+    });
+}
+
 export default defineConfig({
   entry: { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) },
   format: ["esm", "cjs"],
@@ -12,9 +36,7 @@ export default defineConfig({
   treeshake: true,
   // Inlines numeric constants into the hot loops and keeps names readable.
   minifySyntax: true,
-  // The bundler turns every top-level declaration into a var, which V8 must reload and check at each use; constants
-  // it folds into the code. So the source has no top-level let.
-  plugins: [{ name: "restore-const", renderChunk: (code) => ({ code: code.replace(/^var /gm, "const ") }) }],
+  plugins: [{ name: "keep-constants", renderChunk: (code) => ({ code: keepConstants(code) }) }],
   dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
   clean: true,
 });

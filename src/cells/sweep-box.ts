@@ -7,35 +7,35 @@ import type { CellSpace } from "./cell-space.js";
 import type { Chunk } from "./chunk.js";
 import { clamp, larger, smaller } from "./compare.js";
 import { offerCell, selectCell } from "./offer-cell.js";
+import { slotAt } from "./packed-cells.js";
 
 /** A move that spans more cells than this is left to the general walk. */
 const MAX_CELLS = 128;
 /** Well above the rounding of a cell's border, as a share of the largest coordinate, and well below the tolerance. */
 const ROUNDING = RELATIVE_TOLERANCE / 256;
 
-// For each axis: how far the box must move to meet the cell, how far to pass it, and its speed.
-const LOW = 0;
-const HIGH = 1;
-const SPEED = 2;
-const AXIS_STRIDE = 3;
 const NO_AXIS = -1;
-const gaps = /* @__PURE__ */ new Float64Array(3 * AXIS_STRIDE);
-/** When the box first met the face of a cell in this sweep. Later cells that it meets no sooner lose the tie. */
-const firstFace = /* @__PURE__ */ new Float64Array(1);
+const X = 0;
+const Y = 1;
+const Z = 2;
 
 /** Sweeps a box a short way, for a probe that is not screened. False, with nothing done, if the way is long. */
 export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean {
   const { origin, cellsPerUnit: scale, reach } = space.lattice;
   const { shape } = probe;
   const { x: dx, y: dy, z: dz } = probe.direction;
+  // The part of the move that goes forwards, without a branch that the processor would guess wrong.
+  const aheadX = (dx + Math.abs(dx)) / 2;
+  const aheadY = (dy + Math.abs(dy)) / 2;
+  const aheadZ = (dz + Math.abs(dz)) / 2;
   // Leaves out the cells that the box only touches, such as the floor that it slides on.
   const inset = probe.tolerance / 2 - (reach + probe.distancePerStep) * ROUNDING;
-  const fromX = Math.floor((shape.minX + smaller(dx, 0) + inset - origin.x) * scale.x);
-  const fromY = Math.floor((shape.minY + smaller(dy, 0) + inset - origin.y) * scale.y);
-  const fromZ = Math.floor((shape.minZ + smaller(dz, 0) + inset - origin.z) * scale.z);
-  const toX = Math.floor((shape.maxX + larger(dx, 0) - inset - origin.x) * scale.x) + 1;
-  const toY = Math.floor((shape.maxY + larger(dy, 0) - inset - origin.y) * scale.y) + 1;
-  const toZ = Math.floor((shape.maxZ + larger(dz, 0) - inset - origin.z) * scale.z) + 1;
+  const fromX = Math.floor((shape.minX + (dx - aheadX) + inset - origin.x) * scale.x);
+  const fromY = Math.floor((shape.minY + (dy - aheadY) + inset - origin.y) * scale.y);
+  const fromZ = Math.floor((shape.minZ + (dz - aheadZ) + inset - origin.z) * scale.z);
+  const toX = Math.floor((shape.maxX + aheadX - inset - origin.x) * scale.x) + 1;
+  const toY = Math.floor((shape.maxY + aheadY - inset - origin.y) * scale.y) + 1;
+  const toZ = Math.floor((shape.maxZ + aheadZ - inset - origin.z) * scale.z) + 1;
   if (toX <= stored.minX || toY <= stored.minY || toZ <= stored.minZ) return true;
   if (fromX >= stored.maxX || fromY >= stored.maxY || fromZ >= stored.maxZ) return true;
   const volume = (toX - fromX) * (toY - fromY) * (toZ - fromZ);
@@ -45,7 +45,7 @@ export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean
   return true;
 }
 
-/** Goes in the order that breaks ties. */
+/** Goes in the order that breaks ties, so once the box meets a face, no cell in that layer or behind it can win. */
 function sweepCells(
   space: CellSpace,
   probe: Probe,
@@ -57,82 +57,128 @@ function sweepCells(
   maxZ: number,
 ): void {
   const { table, shift } = space.store;
-  let chunk: Chunk | null = null;
-  firstFace[0] = Infinity;
+  const { direction } = probe;
+  let chunk = table.find(minX >> shift, minY >> shift, minZ >> shift);
+  const inOneChunk = ((minX ^ (maxX - 1)) | (minY ^ (maxY - 1)) | (minZ ^ (maxZ - 1))) >> shift === 0;
+  if (inOneChunk && (chunk === null || isAir(chunk, minX, minY, minZ, maxX, maxY, maxZ))) return;
+
   for (let z = minZ; z < maxZ; z++) {
     for (let y = minY; y < maxY; y++) {
       for (let x = minX; x < maxX; x++) {
-        if (chunk === null || chunk.x !== x >> shift || chunk.y !== y >> shift || chunk.z !== z >> shift) {
-          chunk = table.find(x >> shift, y >> shift, z >> shift);
-          if (chunk === null) continue;
+        if (!inOneChunk) chunk = table.find(x >> shift, y >> shift, z >> shift);
+        if (chunk === null) continue;
+        const slot = slotAt(chunk.data, chunk.bits, chunk.indexOf(x, y, z));
+        if (slot === chunk.airSlot) continue;
+        const face = sweepCell(space, probe, x, y, z, chunk.valueOfSlot(slot));
+        if (face === Y) {
+          if (direction.y < 0) minY = y + 1;
+          else maxY = y;
+          break;
         }
-        const value = chunk.get(x, y, z);
-        if (value !== 0) sweepCell(space, probe, x, y, z, value);
+        if (face === X) {
+          if (direction.x < 0) minX = x + 1;
+          else maxX = x;
+        } else if (face === Z) {
+          if (direction.z > 0) return;
+          y = maxY;
+          break;
+        }
       }
     }
   }
 }
 
-/** What `sweepAgainst` finds for two boxes, to the last bit, without the axes that other shapes need. */
-function sweepCell(space: CellSpace, probe: Probe, x: number, y: number, z: number, value: number): void {
+/** Reads each row's cells at once. It errs towards no: where a row lies in two words, or the chunk is full. */
+function isAir(
+  chunk: Chunk,
+  minX: number,
+  minY: number,
+  minZ: number,
+  maxX: number,
+  maxY: number,
+  maxZ: number,
+): boolean {
+  const { data, solidStart, shift } = chunk;
+  const bits = solidStart > 0 ? 1 : chunk.bits;
+  const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
+  if (airSlot < 0 || bits << shift > 32) return false;
+  const air = Math.imul(airSlot, bits === 1 ? -1 : 0x5555_5555);
+  const row = bits << shift;
+  let layerStart = (solidStart << 5) + Math.imul(chunk.indexOf(minX, minY, minZ), bits);
+  let solid = 0;
+  for (let z = minZ; z < maxZ; z++) {
+    for (let y = minY, at = layerStart; y < maxY; y++, at = (at + row) | 0) solid |= (data[at >> 5] ^ air) >>> at;
+    layerStart = (layerStart + (row << shift)) | 0;
+  }
+  return solid << (32 - Math.imul(maxX - minX, bits)) === 0;
+}
+
+/**
+ * What `sweepAgainst` finds for two boxes, to the last bit, without the axes that other shapes need.
+ * Returns the axis of the cell's face, if the box meets one squarely.
+ */
+function sweepCell(space: CellSpace, probe: Probe, x: number, y: number, z: number, value: number): number {
   const form = space.kinds.formOf(value);
   if (!form.plain) {
     offerCell(space, probe, x, y, z, value);
-    return;
+    return NO_AXIS;
   }
-  if ((form.layers & probe.mask) === 0) return;
+  if ((form.layers & probe.mask) === 0) return NO_AXIS;
   space.lattice.boxOfCell(x, y, z, probe.item);
   measureGaps(probe);
 
   const { tolerance } = probe;
-  const end = (probe.flat ? 2 : 3) * AXIS_STRIDE;
+  const axes = probe.flat ? 2 : 3;
   let touch = 0;
   let sinkStart = 0;
   let sinkEnd = 1;
   let lastEntered = NO_AXIS;
-  for (let axis = 0; axis < end; axis += AXIS_STRIDE) {
-    const low = gaps[axis + LOW];
-    const high = gaps[axis + HIGH];
-    const speed = gaps[axis + SPEED];
-    if (high <= tolerance) return;
+  for (let axis = 0; axis < axes; axis++) {
+    const low = lows[axis];
+    const high = highs[axis];
+    const speed = speeds[axis];
+    if (high <= tolerance) return NO_AXIS;
     if (high < 2 * (speed + tolerance) && speed > 0) {
-      sinkEnd = Math.min(sinkEnd, (high - Math.max(tolerance, high * RELATIVE_TOLERANCE)) / speed);
+      sinkEnd = smaller(sinkEnd, (high - larger(tolerance, high * RELATIVE_TOLERANCE)) / speed);
     }
     if (low < -tolerance) continue;
-    if (speed === 0) return;
-    if (low > tolerance) touch = Math.max(touch, low / speed);
-    const sunk = (low + Math.max(tolerance, low * RELATIVE_TOLERANCE)) / speed;
+    if (speed === 0) return NO_AXIS;
+    if (low > tolerance) touch = larger(touch, low / speed);
+    const sunk = (low + larger(tolerance, low * RELATIVE_TOLERANCE)) / speed;
     if (sunk > sinkStart || lastEntered === NO_AXIS) {
       sinkStart = sunk;
       lastEntered = axis;
     }
   }
-  if (lastEntered === NO_AXIS) {
-    offerCell(space, probe, x, y, z, value);
-  } else if (sinkStart < sinkEnd && touch <= probe.limit && touch < firstFace[0]) {
-    probe.contact.distance = touch;
-    describeContact(probe, lastEntered, end);
-    if (probe.contact.feature === FACE) firstFace[0] = touch;
-    selectCell(probe, x, y, z, value);
-    keepHit(probe, false);
-  }
+  if (lastEntered === NO_AXIS) offerCell(space, probe, x, y, z, value);
+  if (lastEntered === NO_AXIS || sinkStart >= sinkEnd || touch > probe.limit) return NO_AXIS;
+  probe.contact.distance = touch;
+  describeContact(probe, lastEntered, axes);
+  selectCell(probe, x, y, z, value);
+  keepHit(probe, false);
+  return probe.contact.feature === FACE ? lastEntered : NO_AXIS;
 }
+
+// For each axis: how far the box must move to meet the cell, how far to pass it, and its speed.
+const lows = /* @__PURE__ */ new Float64Array(3);
+const highs = /* @__PURE__ */ new Float64Array(3);
+const speeds = /* @__PURE__ */ new Float64Array(3);
 
 function measureGaps({ shape, item, direction }: Probe): void {
   const { x, y, z } = direction;
-  gaps[LOW] = x < 0 ? shape.minX - item.maxX : item.minX - shape.maxX;
-  gaps[HIGH] = x < 0 ? shape.maxX - item.minX : item.maxX - shape.minX;
-  gaps[SPEED] = Math.abs(x);
-  gaps[AXIS_STRIDE + LOW] = y < 0 ? shape.minY - item.maxY : item.minY - shape.maxY;
-  gaps[AXIS_STRIDE + HIGH] = y < 0 ? shape.maxY - item.minY : item.maxY - shape.minY;
-  gaps[AXIS_STRIDE + SPEED] = Math.abs(y);
-  gaps[2 * AXIS_STRIDE + LOW] = z < 0 ? shape.minZ - item.maxZ : item.minZ - shape.maxZ;
-  gaps[2 * AXIS_STRIDE + HIGH] = z < 0 ? shape.maxZ - item.minZ : item.maxZ - shape.minZ;
-  gaps[2 * AXIS_STRIDE + SPEED] = Math.abs(z);
+  lows[X] = x < 0 ? shape.minX - item.maxX : item.minX - shape.maxX;
+  highs[X] = x < 0 ? shape.maxX - item.minX : item.maxX - shape.minX;
+  speeds[X] = Math.abs(x);
+  lows[Y] = y < 0 ? shape.minY - item.maxY : item.minY - shape.maxY;
+  highs[Y] = y < 0 ? shape.maxY - item.minY : item.maxY - shape.minY;
+  speeds[Y] = Math.abs(y);
+  lows[Z] = z < 0 ? shape.minZ - item.maxZ : item.minZ - shape.maxZ;
+  highs[Z] = z < 0 ? shape.maxZ - item.minZ : item.maxZ - shape.minZ;
+  speeds[Z] = Math.abs(z);
 }
 
 /** Fills in the contact at `contact.distance`. */
-function describeContact(probe: Probe, lastEntered: number, end: number): void {
+function describeContact(probe: Probe, lastEntered: number, axes: number): void {
   const { shape, item, direction, contact } = probe;
   const t = contact.distance;
   const minX = shape.minX + direction.x * t;
@@ -145,13 +191,13 @@ function describeContact(probe: Probe, lastEntered: number, end: number): void {
   if (t > 0) tolerance = Math.max(tolerance, Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) * RELATIVE_TOLERANCE);
 
   contact.feature = FACE;
-  for (let axis = 0; axis < end; axis += AXIS_STRIDE) {
-    if (axis !== lastEntered && gaps[axis + SPEED] * t - gaps[axis + LOW] <= tolerance) contact.feature = CORNER;
+  for (let axis = 0; axis < axes; axis++) {
+    if (axis !== lastEntered && speeds[axis] * t - lows[axis] <= tolerance) contact.feature = CORNER;
   }
   const { normal, point } = contact;
-  normal.x = lastEntered === 0 ? -Math.sign(direction.x) : 0;
-  normal.y = lastEntered === AXIS_STRIDE ? -Math.sign(direction.y) : 0;
-  normal.z = lastEntered === 2 * AXIS_STRIDE ? -Math.sign(direction.z) : 0;
+  normal.x = lastEntered === X ? -Math.sign(direction.x) : 0;
+  normal.y = lastEntered === Y ? -Math.sign(direction.y) : 0;
+  normal.z = lastEntered === Z ? -Math.sign(direction.z) : 0;
   point.x = clamp(clamp(item.minX / 2 + item.maxX / 2, minX, maxX), item.minX, item.maxX);
   point.y = clamp(clamp(item.minY / 2 + item.maxY / 2, minY, maxY), item.minY, item.maxY);
   point.z = clamp(clamp(item.minZ / 2 + item.maxZ / 2, minZ, maxZ), item.minZ, item.maxZ);

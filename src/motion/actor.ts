@@ -3,14 +3,8 @@ import { createHit } from "../query/results.js";
 import type { Vec3 } from "../query/types.js";
 import type { Body } from "./body.js";
 
-const NO_BODY = null as never;
-
 /** A body during one move: where it is, what it has met, and the single sweeps that every kind of move is made of. */
-export class Actor {
-  /** The contacts are the rows of it that are kept. */
-  readonly caster = new Caster();
-  body: Body = NO_BODY;
-
+export class Actor extends Caster<Body> {
   readonly position = new Point();
   grounded = false;
   /** The row of the ground, once this move has found one. */
@@ -33,33 +27,30 @@ export class Actor {
   rest = 0;
 
   /** `end` must follow, whatever happens. */
-  begin(body: Body, position: Readonly<Vec3>): void {
-    this.body = body;
+  place(body: Body, position: Readonly<Vec3>): void {
+    this.begin(body);
     this.position.copy(position);
     this.groundRow = -1;
     this.stuck = false;
-    this.caster.begin(body);
-  }
-
-  end(): void {
-    this.caster.end();
-    this.body = NO_BODY;
   }
 
   /** Sweeps from the position without moving. True if something is in the way, or the shape is `stuck`. */
   cast(delta: Point): boolean {
-    const { caster, hit, body } = this;
-    const row = caster.cast(this.position, delta);
-    if (row < 0) return false;
+    const row = this.sweep(this.position, delta);
+    if (row >= 0) this.#meet(row);
+    return row >= 0;
+  }
+
+  #meet(row: number): void {
+    const { rows, hit, subject: body } = this;
     this.hitRow = row;
-    caster.rows.readContact(row, hit);
+    rows.readContact(row, hit);
     const { x, y, z } = hit.normal;
     const { up } = body;
     this.stuck ||= hit.inside;
     this.rise = x * up.x + y * up.y + z * up.z;
     const alongAxis = Math.abs(x) + Math.abs(y) + Math.abs(z) === 1;
-    this.gap = alongAxis && !caster.rows.sourceOf(row).isMesh ? 0 : body.skin;
-    return true;
+    this.gap = alongAxis && !rows.sourceOf(row).isMesh ? 0 : body.skin;
   }
 
   /** Moves by `delta`, or until something is in the way, and then returns true. */
@@ -82,7 +73,7 @@ export class Actor {
   /** Takes the rounding out of a contact with an axis-aligned face. */
   restOnFace(): void {
     const { position } = this;
-    const { shape } = this.body;
+    const { shape } = this.subject;
     const { point, normal } = this.hit;
     if (normal.x === 1) position.x = point.x - (shape.minX - shape.radius);
     else if (normal.x === -1) position.x = point.x - (shape.maxX + shape.radius);
@@ -93,20 +84,20 @@ export class Actor {
   }
 
   get hitGround(): boolean {
-    return this.rise >= this.body.groundRise;
+    return this.rise >= this.subject.groundRise;
   }
 
   /** Adds `hit` to the contacts and flags. */
   noteContact(): void {
-    this.caster.rows.keep(this.hitRow);
-    if (this.rise <= -this.body.groundRise) this.onCeiling = true;
+    this.rows.keep(this.hitRow);
+    if (this.rise <= -this.subject.groundRise) this.onCeiling = true;
     else if (!this.hitGround) this.onWall = true;
   }
 
   standOnHit(): void {
-    this.caster.rows.keep(this.hitRow);
+    this.rows.keep(this.hitRow);
     this.groundRow = this.hitRow;
-    this.groundHeight = this.body.up.dot(this.hit.point);
+    this.groundHeight = this.subject.up.dot(this.hit.point);
     this.grounded = true;
   }
 }

@@ -12,7 +12,6 @@ const SLOPE_SLACK = 1 + 1e-5;
 
 /** What a mover's options and shape come to. */
 export class Body extends Subject {
-  readonly flat: boolean;
   readonly up = new Point();
   readonly stepHeight: number = 0;
   readonly maxSlope: number = 0;
@@ -24,6 +23,8 @@ export class Body extends Subject {
   skin = 0;
   /** Too small to see, yet well above rounding. */
   hair = 0;
+  /** How far below the shape ground may be: a gap, measured square to the steepest slope. */
+  groundMargin = 0;
   /** How far the shape reaches below its position. */
   footDepth = 0;
   /** The longest side of its bounding box. */
@@ -36,7 +37,6 @@ export class Body extends Subject {
     super(world, options);
     const { maxSlope = 1, skin } = options;
     if (!(typeof maxSlope === "number" && maxSlope >= 0)) throw badNumber("maxSlope", maxSlope, "0 or more");
-    this.flat = world.dimensions === 2;
     readDirection(options.up ?? { x: 0, y: 1, z: 0 }, this.flat, this.up, "up");
     this.stepHeight = checkNonNegative("stepHeight", options.stepHeight ?? 0);
     this.snapDistance = checkNonNegative("snapDistance", options.snapDistance ?? 0);
@@ -66,6 +66,7 @@ export class Body extends Subject {
     this.size = Math.max(maxX - minX, maxY - minY, depth) + 2 * radius;
     this.hair = (Math.min(maxX - minX, maxY - minY, depth) + 2 * radius) * DEFAULT_SKIN;
     this.skin = this.#givenSkin ?? this.hair;
+    this.groundMargin = (2 * this.skin) / Math.max(this.groundRise, 1 / 8) + this.hair / 16;
     this.footDepth = shape.reachAgainst(this.up);
   }
 }

@@ -28,7 +28,7 @@ export class Footing {
   lower(): number {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, groundRise } = actor.body;
+    const { up, groundRise } = actor.subject;
     const move = this.#move;
     move.setScaled(up, -this.reach);
     if (!actor.cast(move)) return NOTHING;
@@ -43,10 +43,11 @@ export class Footing {
   }
 
   #regainGap(height: number): void {
-    const { caster, position, body } = this.#actor;
+    const actor = this.#actor;
+    const { position, subject: body } = actor;
     const move = this.#move;
     move.setScaled(body.up, height);
-    if (caster.cast(position, move) < 0) position.setAlong(position, move, 1);
+    if (actor.sweep(position, move) < 0) position.setAlong(position, move, 1);
   }
 
   /**
@@ -54,7 +55,7 @@ export class Footing {
    * is within a step of its lowest point, and a ray just past the edge finds ground.
    */
   #isPerched(): boolean {
-    const { hit, hitRow, rise, body, caster, position } = this.#actor;
+    const { hit, hitRow, rise, subject: body, rows, position } = this.#actor;
     const { up, hair, footDepth, skin, groundRise } = body;
     const inwards = this.#inwards;
     const edgeHeight = up.dot(hit.point) - (up.dot(position) - hit.distance - footDepth);
@@ -77,7 +78,7 @@ export class Footing {
     options.filter = undefined;
     this.#surface.source = NO_SOURCE;
     if (surface === null || surface.inside || up.dot(surface.normal) < groundRise) return false;
-    caster.rows.setNormal(hitRow, surface.normal);
+    rows.setNormal(hitRow, surface.normal);
     copyVec(surface.normal, hit.normal);
     this.#actor.gap = skin;
     return true;

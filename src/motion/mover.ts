@@ -123,7 +123,7 @@ export class Mover {
     const { actor } = acquireTravel();
     let fits = false;
     this.#moving = true;
-    actor.begin(this.#body, this.position);
+    actor.place(this.#body, this.position);
     try {
       fits = !actor.cast(STILL);
     } finally {
@@ -142,7 +142,7 @@ export class Mover {
   /** Works on the actor, and publishes the move only when it is whole, since a filter may throw. */
   #travel(travel: Travel, carried: boolean): void {
     const { actor } = travel;
-    actor.begin(this.#body, this.position);
+    actor.place(this.#body, this.position);
     try {
       actor.grounded = this.#grounded;
       if (this.#grounded) actor.groundHeight = this.#body.up.dot(this.#ground.point);
@@ -156,7 +156,6 @@ export class Mover {
 
   #publish(actor: Actor): void {
     const { position, contacts } = this;
-    const { caster } = actor;
     const moved = this.moved as Vec3;
     moved.x = actor.position.x - position.x;
     moved.y = actor.position.y - position.y;
@@ -166,9 +165,7 @@ export class Mover {
     this.#onCeiling = actor.onCeiling;
     // After a zero move, or a crush, there is no new row and the old ground stands.
     this.#grounded = actor.grounded;
-    const { rows } = caster;
-    if (actor.grounded && actor.groundRow >= 0) rows.readHit(actor.groundRow, this.#ground);
-    caster.rows = contacts.hitRows;
-    contacts.hitRows = rows;
+    if (actor.grounded && actor.groundRow >= 0) actor.rows.readHit(actor.groundRow, this.#ground);
+    if (actor.rows.kept > 0 || contacts.hitRows.count > 0) contacts.hitRows = actor.exchangeRows(contacts.hitRows);
   }
 }

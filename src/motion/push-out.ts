@@ -45,14 +45,14 @@ export class PushOut {
       if (!actor.cast(this.#still)) return true;
       const { normal, depth, unloaded } = actor.hit;
       // Deep in space that is not loaded yet, the right thing is to wait for it.
-      if (unloaded && depth > actor.body.size) return false;
+      if (unloaded && depth > actor.subject.size) return false;
       actor.noteContact();
 
       // Along the last surface rather than back into it, so that a wedge takes two pushes and not dozens.
       push.copy(normal);
       push.clip(last);
       const gain = push.dot(normal);
-      if (gain < SQUEEZED || (gain < 0.5 && depth > actor.body.size * Math.sqrt(gain))) return false;
+      if (gain < SQUEEZED || (gain < 0.5 && depth > actor.subject.size * Math.sqrt(gain))) return false;
       push.scale((depth + actor.gap) / gain);
       last.copy(this.#pushUntilBlocked() ? this.#blocker.normal : normal);
     }
@@ -62,7 +62,7 @@ export class PushOut {
   /** Sunk across a joint in a floor, each item's shallowest way may lead into the other. Up is then the way out. */
   #liftOut(): boolean {
     const actor = this.#actor;
-    const { position, body } = actor;
+    const { position, subject: body } = actor;
     const push = this.#push;
     push.setScaled(body.up, body.size);
     this.#pushUntilBlocked();
@@ -74,12 +74,13 @@ export class PushOut {
 
   /** A push is swept, so that it cannot carry the shape through a thin wall. */
   #pushUntilBlocked(): boolean {
-    const { caster, position } = this.#actor;
-    caster.startSkipping(skipWhatItIsIn, true);
-    const row = caster.cast(position, this.#push);
-    caster.stopSkipping();
+    const actor = this.#actor;
+    const { position } = actor;
+    actor.startSkipping(skipWhatItIsIn, true);
+    const row = actor.sweep(position, this.#push);
+    actor.stopSkipping();
     const blocked = row >= 0;
-    if (blocked) caster.rows.readContact(row, this.#blocker);
+    if (blocked) actor.rows.readContact(row, this.#blocker);
     position.setAlong(position, this.#push, blocked ? this.#blocker.t : 1);
     return blocked;
   }

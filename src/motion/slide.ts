@@ -48,7 +48,7 @@ export class Slide {
   }
 
   #deflect(): void {
-    const { body, hit, rise, hitGround } = this.#actor;
+    const { subject: body, hit, rise, hitGround } = this.#actor;
     const { up } = body;
     const move = this.#move;
     const normal = this.#normal;

@@ -22,9 +22,9 @@ export class Travel {
   /** Moves by `carried`, through the carrier. */
   ride(isCarrier: Skip): void {
     const { actor } = this;
-    actor.caster.startSkipping(isCarrier, false);
+    actor.startSkipping(isCarrier, false);
     this.#slide.run(this.carried, false);
-    actor.caster.stopSkipping();
+    actor.stopSkipping();
     actor.stuck = false;
   }
 
@@ -32,7 +32,7 @@ export class Travel {
   run(): boolean {
     const { actor } = this;
     const { grounded, groundHeight } = actor;
-    const { rows } = actor.caster;
+    const { rows } = actor;
     const contactCount = rows.kept;
     this.#start.copy(actor.position);
     actor.onWall = false;
@@ -57,7 +57,7 @@ export class Travel {
       actor.cast(delta);
       return;
     }
-    const upwards = delta.dot(actor.body.up) > length * LEVEL_SLACK;
+    const upwards = delta.dot(actor.subject.up) > length * LEVEL_SLACK;
     const walks = actor.grounded && !upwards;
     actor.grounded = false;
     if (walks) {

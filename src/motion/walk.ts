@@ -40,28 +40,33 @@ export class Walk {
   /** `delta` does not go up. */
   run(delta: Point): void {
     const actor = this.#actor;
-    this.#fall = Math.max(-delta.dot(actor.body.up), 0);
-    this.#wanted.setAlong(delta, actor.body.up, this.#fall);
+    this.#fall = Math.max(-delta.dot(actor.subject.up), 0);
+    this.#wanted.setAlong(delta, actor.subject.up, this.#fall);
     this.#climbed = 0;
-    if (this.#wanted.dot(this.#wanted) > 0) this.#goLevel();
+    if (this.#wanted.dot(this.#wanted) > 0 && actor.advance(this.#wanted)) this.#goOnLevel();
     if (!actor.stuck) this.#goDown();
   }
 
-  #goLevel(): void {
+  /** After the level move has met something. */
+  #goOnLevel(): void {
     const actor = this.#actor;
-    const { up } = actor.body;
+    const { up } = actor.subject;
     const level = this.#level;
     const gradient = this.#gradient;
     level.copy(this.#wanted);
     gradient.set(0, 0, 0);
     this.#lastWall.set(0, 0, 0);
 
+    let lift = 0;
     for (let turns = 0, walls = 0; turns < MAX_TURNS && walls < MAX_WALLS; turns++) {
-      const lift = Math.max(level.dot(gradient), 0);
-      this.#move.setAlong(level, up, lift);
-      const blocked = actor.advance(this.#move);
-      this.#climbed += lift * (1 - actor.rest);
-      if (!blocked || actor.stuck) return;
+      if (turns > 0) {
+        lift = Math.max(level.dot(gradient), 0);
+        this.#move.setAlong(level, up, lift);
+        const blocked = actor.advance(this.#move);
+        this.#climbed += lift * (1 - actor.rest);
+        if (!blocked) return;
+      }
+      if (actor.stuck) return;
       level.scale(actor.rest);
 
       if (actor.hitGround) {
@@ -98,8 +103,8 @@ export class Walk {
   /** Returns whether the wall just met was a step, and is now climbed. */
   #stepOrNoteWall(): boolean {
     const actor = this.#actor;
-    const { body, onWall, onCeiling, position, rise } = actor;
-    const { rows } = actor.caster;
+    const { subject: body, onWall, onCeiling, position, rise } = actor;
+    const { rows } = actor;
     const contactCount = rows.kept;
     actor.noteContact();
     if (body.stepHeight === 0 || rise <= -body.groundRise) return false;
@@ -124,7 +129,7 @@ export class Walk {
   #tryStep(): number {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, stepHeight, footDepth, skin, hair } = actor.body;
+    const { up, stepHeight, footDepth, skin, hair } = actor.subject;
     const start = up.dot(position);
     const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
 
@@ -153,8 +158,8 @@ export class Walk {
       const blocked = actor.advance(level);
       level.scale(actor.rest);
       if (actor.stuck) return false;
-      if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.hair) return true;
-      other.setAlong(actor.hit.normal, actor.body.up, -actor.rise);
+      if (!blocked || start - actor.position.dot(wall) > actor.subject.skin + actor.subject.hair) return true;
+      other.setAlong(actor.hit.normal, actor.subject.up, -actor.rise);
       if (!other.normalize() || other.dot(wall) > 1 - 1e-9) return false;
       level.clip(other);
     }
@@ -164,9 +169,7 @@ export class Walk {
   #goDown(): void {
     const actor = this.#actor;
     const footing = this.#footing;
-    const { up, skin, hair, groundRise, snapDistance } = actor.body;
-    // Ground may be a gap away, measured square to its slope.
-    const margin = (2 * skin) / Math.max(groundRise, 1 / 8) + hair / 16;
+    const { up, snapDistance, groundMargin: margin } = actor.subject;
     footing.reach = this.#fall + this.#climbed + snapDistance + margin;
     const found = footing.lower();
     if (found === GROUND) {

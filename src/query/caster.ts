@@ -1,11 +1,11 @@
 import { Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { findFirstContact } from "./collect.js";
-import { type Probe, SWEEP } from "./probe.js";
+import { Probe, SWEEP } from "./probe.js";
 import { acquireProbe, readOptions, releaseProbe } from "./probe-pool.js";
 import { readShape } from "./read-shape.js";
-import { Rows } from "./rows.js";
-import { prepare } from "./run.js";
+import { NO_SOURCE } from "./results.js";
+import type { Rows } from "./rows.js";
 import type { SpatialQuery } from "./spatial-query.js";
 import type { Match, QueryOptions, Shape } from "./types.js";
 
@@ -17,6 +17,7 @@ export type Skip = (item: Readonly<Match>, inside: boolean) => boolean;
 /** A shape in a world, with options that were checked once. */
 export class Subject {
   readonly world: SpatialQuery;
+  readonly flat: boolean;
   /** Around the position. */
   shape = new Convex();
   mask = -1;
@@ -25,6 +26,7 @@ export class Subject {
 
   constructor(world: SpatialQuery, options: QueryOptions) {
     this.world = world;
+    this.flat = world.dimensions === 2;
     const probe = acquireProbe();
     try {
       readOptions(probe, options, undefined);
@@ -37,47 +39,65 @@ export class Subject {
 
   /** Checks a caller's shape and copies it into something that can become `shape`. */
   read(shape: Shape, name: string, out: Convex = new Convex()): Convex {
-    readShape(shape, this.world.dimensions === 2, out, name);
+    readShape(shape, this.flat, out, name);
     return out;
   }
 }
 
 const IDLE = null as never;
 
-/** Sweeps a subject again and again on one probe, and leaves every hit in `rows`, for the caller to keep or not. */
-export class Caster {
-  /** Empty at `begin`. */
-  rows = new Rows();
-  #subject: Subject = IDLE;
-  #probe: Probe = IDLE;
+/** Sweeps a subject again and again on a probe of its own, and leaves every hit in `rows`, to be kept or not. */
+export class Caster<Kind extends Subject> {
+  subject: Kind = IDLE;
+  readonly #probe = new Probe();
   #skip: Skip = IDLE;
 
   readonly #filterWithSkip = (item: Readonly<Match>): boolean => {
-    const { filter } = this.#subject;
+    const { filter } = this.subject;
     return !this.#skip(item, this.#probe.contact.inside) && (filter === undefined || filter(item));
   };
 
-  /** `end` must follow, whatever happens. */
-  begin(subject: Subject): void {
-    const probe = acquireProbe();
-    prepare(subject.world, probe, SWEEP, undefined, undefined);
-    probe.mask = subject.mask;
-    probe.filter = subject.filter;
-    probe.unloadedIsSolid = subject.unloadedIsSolid;
-    probe.rows = this.rows;
-    this.rows.ordered = true;
-    this.#subject = subject;
-    this.#probe = probe;
-    if (subject.filter !== undefined) subject.world.hold(1);
+  constructor() {
+    this.#probe.mode = SWEEP;
   }
 
+  /** Empty at `begin`. */
+  get rows(): Rows {
+    return this.#probe.rows;
+  }
+
+  /** Gives up `rows` for others, which it empties. */
+  exchangeRows(others: Rows): Rows {
+    const { rows } = this;
+    rows.ordered = true;
+    others.clear();
+    this.#probe.rows = others;
+    return rows;
+  }
+
+  /** `end` must follow, whatever happens. */
+  begin(subject: Kind): void {
+    const probe = this.#probe;
+    this.subject = subject;
+    probe.flat = subject.flat;
+    probe.mask = subject.mask;
+    probe.unloadedIsSolid = subject.unloadedIsSolid;
+    if (subject.filter === undefined) return;
+    probe.filter = subject.filter;
+    subject.world.hold(1);
+  }
+
+  /** Also lets go of the caller's objects. */
   end(): void {
-    const { world, filter } = this.#subject;
-    if (filter !== undefined) world.hold(-1);
-    releaseProbe(this.#probe);
-    this.rows.clear();
-    this.#subject = IDLE;
-    this.#skip = IDLE;
+    const probe = this.#probe;
+    if (probe.filter !== undefined) {
+      this.stopSkipping();
+      if (probe.filter !== undefined) this.subject.world.hold(-1);
+      probe.filter = undefined;
+    }
+    if (probe.rows.count > 0) probe.rows.clear();
+    probe.source = NO_SOURCE;
+    this.subject = IDLE;
   }
 
   /** Until `stopSkipping`, passes through what `skip` picks, and with `unloadedToo` through unloaded space. */
@@ -88,15 +108,18 @@ export class Caster {
   }
 
   stopSkipping(): void {
-    this.#probe.filter = this.#subject.filter;
-    this.#probe.unloadedIsSolid = this.#subject.unloadedIsSolid;
+    const probe = this.#probe;
+    this.#skip = IDLE;
+    probe.filter = this.subject.filter;
+    probe.unloadedIsSolid = this.subject.unloadedIsSolid;
+    probe.match.source = NO_SOURCE;
   }
 
   /** As `sweep`. Returns the row of the hit, or -1. */
-  cast(position: Point, delta: Point): number {
-    const { world, shape } = this.#subject;
+  sweep(position: Point, delta: Point): number {
+    const { world, shape } = this.subject;
     const probe = this.#probe;
-    const firstRow = this.rows.count;
+    const firstRow = probe.rows.count;
     const { x, y, z } = delta;
     probe.callerShape.setMoved(shape, position);
     probe.direction.set(x, y, z);
@@ -104,6 +127,6 @@ export class Caster {
     probe.limit = 1;
     probe.start();
     world.search(probe);
-    return findFirstContact(probe, firstRow);
+    return probe.rows.count === firstRow ? -1 : findFirstContact(probe, firstRow);
   }
 }

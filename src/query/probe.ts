@@ -105,7 +105,8 @@ export class Probe extends QueryShape {
 
   /** Starts in the caller's frame, once `callerShape` is read. */
   start(): void {
-    this.shape = this.callerShape;
+    // Storing an object costs more than comparing it.
+    if (this.shape !== this.callerShape) this.shape = this.callerShape;
     this.offset.set(0, 0, 0);
     this.segment = -1;
     this.part = 0;
