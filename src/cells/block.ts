@@ -50,6 +50,19 @@ export class Block {
     this.maxZ = Math.max(this.maxZ, other.maxZ);
   }
 
+  has(x: number, y: number, z: number): boolean {
+    return x >= this.minX && y >= this.minY && z >= this.minZ && x < this.maxX && y < this.maxY && z < this.maxZ;
+  }
+
+  /** Goes along x, then y, then z. */
+  visit(action: (x: number, y: number, z: number) => void): void {
+    for (let z = this.minZ; z < this.maxZ; z++) {
+      for (let y = this.minY; y < this.maxY; y++) {
+        for (let x = this.minX; x < this.maxX; x++) action(x, y, z);
+      }
+    }
+  }
+
   equals(other: Block): boolean {
     const sameMin = this.minX === other.minX && this.minY === other.minY && this.minZ === other.minZ;
     return sameMin && this.maxX === other.maxX && this.maxY === other.maxY && this.maxZ === other.maxZ;

@@ -26,13 +26,13 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): void 
     }
     store.close(chunk);
   };
-  if (value !== 0) forEachIn(store.chunksOfCells(cells, new Block()), fillChunk);
+  if (value !== 0) store.chunksOfCells(cells, new Block()).visit(fillChunk);
   else for (const { x, y, z } of store.tree.list(cells)) fillChunk(x, y, z);
 }
 
 export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<number>): void {
   const valueAt: ValueAt = (x, y, z) => values[positionIn(cells, x, y, z)] | 0;
-  forEachIn(store.chunksOfCells(cells, new Block()), (x, y, z) => {
+  store.chunksOfCells(cells, new Block()).visit((x, y, z) => {
     const chunk = store.open(x, y, z);
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
     editPart(chunk, valueAt);
@@ -40,11 +40,26 @@ export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<nu
   });
 }
 
-/** Keeps the bits of each value that are in `mask`. */
-export function readCells(store: ChunkStore, cells: Block, mask: number, out: Uint16Array | Uint32Array): void {
-  out.fill(0, 0, cells.volume);
-  for (const chunk of store.tree.list(cells)) {
-    part.setIntersection(cells, chunk.bounds);
+/** Gives all its cells to a chunk that is open, or not yet in the store. */
+export function packChunk(store: ChunkStore, chunk: Chunk, values: Uint16Array): void {
+  store.cellsOfChunk(chunk.x, chunk.y, chunk.z, whole);
+  unpacked.values = withRoom(unpacked.values, values.length);
+  unpacked.values.set(values);
+  chunk.pack(unpacked.values);
+  fitBounds(chunk);
+}
+
+/** Keeps the bits of each value that are in `mask`, and puts `absent` where there is no chunk. */
+export function readCells(
+  store: ChunkStore,
+  cells: Block,
+  mask: number,
+  absent: number,
+  out: Uint16Array | Uint32Array,
+): void {
+  out.fill(absent, 0, cells.volume);
+  for (const chunk of store.table.list(store.chunksOfCells(cells, new Block()))) {
+    part.setIntersection(cells, absent === 0 ? chunk.bounds : store.cellsOfChunk(chunk.x, chunk.y, chunk.z, whole));
     const { minX, minY, minZ, maxX, maxY, maxZ } = part;
     for (let z = minZ; z < maxZ; z++) {
       for (let y = minY; y < maxY; y++) {
@@ -57,7 +72,7 @@ export function readCells(store: ChunkStore, cells: Block, mask: number, out: Ui
 /** Gives new values to `part` of the chunk whose cells are `whole`. */
 function editPart(chunk: Chunk, valueAt: ValueAt): void {
   if (part.volume < whole.volume * REPACK_SHARE) {
-    forEachIn(part, (x, y, z) => chunk.set(x, y, z, valueAt(x, y, z)));
+    part.visit((x, y, z) => chunk.set(x, y, z, valueAt(x, y, z)));
     return;
   }
   unpacked.values = withRoom(unpacked.values, whole.volume);
@@ -76,14 +91,6 @@ function editPart(chunk: Chunk, valueAt: ValueAt): void {
 function fitBounds(chunk: Chunk): void {
   chunk.bounds.copy(whole);
   chunk.shrinkBounds();
-}
-
-function forEachIn(block: Block, visit: (x: number, y: number, z: number) => void): void {
-  for (let z = block.minZ; z < block.maxZ; z++) {
-    for (let y = block.minY; y < block.maxY; y++) {
-      for (let x = block.minX; x < block.maxX; x++) visit(x, y, z);
-    }
-  }
 }
 
 function positionIn({ minX, minY, minZ, maxX, maxY }: Block, x: number, y: number, z: number): number {

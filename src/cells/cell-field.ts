@@ -14,10 +14,11 @@ import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
 
 /** 2^28, in one read or write. */
 const MAX_CELLS = 268_435_456;
-/** 2^20, in one fill. */
+/** 2^20, in one fill or load. */
 const MAX_CHUNKS = 1_048_576;
 
 const box = /* @__PURE__ */ new Convex();
+const oneCell = /* @__PURE__ */ new Block();
 
 /** The ids that a grid takes, and what its arguments and errors call them. */
 export interface IdRules {
@@ -32,6 +33,8 @@ export class CellField implements CellSpace {
   readonly store: ChunkStore;
   readonly kinds: Kinds;
   readonly changes = new Listeners<[Cells]>();
+  /** For caches: told of cells that changed, arrived or left, before any listener of the caller's. The block is lent. */
+  readonly watchers = new Listeners<[Block]>();
   readonly #ids: IdRules;
 
   constructor(lattice: Lattice, chunkSize: number, ids: IdRules, kinds: Record<number, CellKind> | undefined) {
@@ -51,17 +54,17 @@ export class CellField implements CellSpace {
     checkCell(x, y, z);
     const value = this.#checkId(id, 0) === 0 ? 0 : id | (flip << FLIP_SHIFT);
     // `| 0` turns -0 into 0.
-    if (!this.store.set(x | 0, y | 0, z | 0, value) || !this.changes.active) return;
-    const cells = new Block();
-    cells.set(x | 0, y | 0, z | 0, x + 1, y + 1, z + 1);
-    this.#announce(cells);
+    oneCell.set(x | 0, y | 0, z | 0, x + 1, y + 1, z + 1);
+    this.store.keeper?.checkWritable(oneCell);
+    if (this.store.set(x | 0, y | 0, z | 0, value)) this.#announce(oneCell);
   }
 
   fill(range: CellRange, id: number): void {
     const cells = readRange(range, this.lattice.flat);
     this.#checkId(id, 0);
     if (cells.empty) return;
-    if (id !== 0) checkSpan(this.store.chunksOfCells(cells, new Block()), MAX_CHUNKS, "chunks");
+    if (id !== 0) checkChunkSpan(this.store.chunksOfCells(cells, new Block()));
+    this.store.keeper?.checkWritable(cells);
     fillCells(this.store, cells, id | 0);
     this.#announce(cells);
   }
@@ -83,20 +86,27 @@ export class CellField implements CellSpace {
       if (typeof id !== "number" || (id & max) !== id) checkInteger(`${name}[${i}]`, id, 0, max);
     }
     if (cells.empty) return;
+    this.store.keeper?.checkWritable(cells);
     writeCells(this.store, cells, ids);
     this.#announce(cells);
   }
 
-  read<Ids extends Uint16Array | Uint32Array>(range: CellRange, out: Ids | undefined): Ids {
+  /** `absentId` gives the id for the cells that no chunk holds, or throws. */
+  read<Ids extends Uint16Array | Uint32Array>(
+    range: CellRange,
+    out: Ids | undefined,
+    absentId?: (cells: Block) => number,
+  ): Ids {
     const cells = readRange(range, this.lattice.flat);
     checkSpan(cells, MAX_CELLS, "cells");
+    const absent = cells.empty ? 0 : (absentId?.(cells) ?? 0);
     const { ArrayType } = this.#ids;
     const ids = out ?? (new ArrayType(cells.volume) as Ids);
     if (ids[Symbol.toStringTag] !== ArrayType.name) throw badType("out", out, `a ${ArrayType.name}`);
     if (ids.length < cells.volume) {
       throw new RangeError(`out must have room for ${cells.volume} cells, but its length is ${ids.length}.`);
     }
-    readCells(this.store, cells, ID_MASK, ids);
+    if (!cells.empty) readCells(this.store, cells, ID_MASK, absent, ids);
     return ids;
   }
 
@@ -140,13 +150,18 @@ export class CellField implements CellSpace {
     out.shapeSize.copy(this.lattice.size);
   }
 
+  #announce(cells: Block): void {
+    if (this.watchers.active) this.watchers.emit(cells);
+    if (this.changes.active) this.changes.emit(toCells(cells, this.lattice.flat));
+  }
+
   #checkId(id: number, min: number): number {
     return checkInteger(this.#ids.name, id, min, this.#ids.max);
   }
+}
 
-  #announce(cells: Block): void {
-    if (this.changes.active) this.changes.emit(toCells(cells, this.lattice.flat));
-  }
+export function checkChunkSpan(chunks: Block): void {
+  checkSpan(chunks, MAX_CHUNKS, "chunks");
 }
 
 function checkSpan({ volume }: Block, max: number, units: string): void {

@@ -3,6 +3,13 @@ import { Chunk } from "./chunk.js";
 import { ChunkTable } from "./chunk-table.js";
 import { ChunkTree } from "./chunk-tree.js";
 
+/** Looks after a store of which only a part is in memory. There, a chunk that is not in the table is unloaded. */
+export interface ChunkKeeper {
+  /** Throws unless all of `cells`, which is not empty, may be edited. */
+  checkWritable(cells: Block): void;
+  noteEdit(chunk: Chunk): void;
+}
+
 /** Sparse cells of whole numbers, 0 where nothing is stored. It trusts its arguments. */
 export class ChunkStore {
   readonly table = new ChunkTable();
@@ -13,6 +20,9 @@ export class ChunkStore {
   chunkVolume = 0;
   /** The cells that are not air. */
   filled = 0;
+  /** The memory that the chunks take. */
+  bytes = 0;
+  keeper: ChunkKeeper | null = null;
   readonly #flat: boolean;
   readonly #oldBounds = new Block();
 
@@ -43,18 +53,39 @@ export class ChunkStore {
     let chunk = this.table.find(x, y, z);
     if (chunk === null) {
       chunk = new Chunk(x, y, z, this.shift, this.chunkVolume);
-      this.table.add(chunk);
+      this.add(chunk);
     }
-    this.filled -= chunk.filled;
+    this.#count(chunk, -1);
     this.#oldBounds.copy(chunk.bounds);
     return chunk;
   }
 
-  /** Takes in the edit, and frees the chunk if it is all air. */
+  /** Takes in the edit. Without a keeper, a chunk that is all air is freed. */
   close(chunk: Chunk): void {
-    this.filled += chunk.filled;
+    this.#count(chunk, 1);
     if (!chunk.bounds.equals(this.#oldBounds)) this.tree.update(chunk);
-    if (chunk.filled === 0) this.table.remove(chunk);
+    if (this.keeper !== null) this.keeper.noteEdit(chunk);
+    else if (chunk.filled === 0) this.remove(chunk);
+  }
+
+  /** Takes in a chunk as it is, which is no edit. */
+  add(chunk: Chunk): void {
+    this.#count(chunk, 1);
+    this.table.add(chunk);
+    this.tree.update(chunk);
+  }
+
+  /** Drops a chunk for good, which is no edit. */
+  remove(chunk: Chunk): void {
+    this.#count(chunk, -1);
+    this.table.remove(chunk);
+    chunk.bounds.set(0, 0, 0, 0, 0, 0);
+    this.tree.update(chunk);
+  }
+
+  #count(chunk: Chunk, sign: 1 | -1): void {
+    this.filled += sign * chunk.filled;
+    this.bytes += sign * chunk.bytes;
   }
 
   /** Writes all the cells of the chunk at these chunk coordinates. */

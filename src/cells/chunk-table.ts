@@ -1,3 +1,4 @@
+import type { Block } from "./block.js";
 import type { Chunk } from "./chunk.js";
 
 const MIN_BUCKETS = 16;
@@ -37,6 +38,22 @@ export class ChunkTable {
     }
     chunk.next = null;
     if (16 * --this.size < buckets.length && buckets.length > MIN_BUCKETS) this.#resize(buckets.length >> 1);
+  }
+
+  /** The chunks in a block of chunk coordinates, at a cost that follows the smaller of the block and the table. */
+  list(block: Block): Chunk[] {
+    const found: Chunk[] = [];
+    if (block.volume <= this.size) {
+      block.visit((x, y, z) => {
+        const chunk = this.find(x, y, z);
+        if (chunk !== null) found.push(chunk);
+      });
+      return found;
+    }
+    for (let chunk of this.#buckets) {
+      for (; chunk !== null; chunk = chunk.next) if (block.has(chunk.x, chunk.y, chunk.z)) found.push(chunk);
+    }
+    return found;
   }
 
   #bucketOf(x: number, y: number, z: number): number {

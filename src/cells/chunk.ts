@@ -2,8 +2,8 @@ import { Block } from "./block.js";
 import type { Branch } from "./chunk-tree.js";
 import { PackedCells } from "./packed-cells.js";
 
-/** What V8 spends on a chunk's objects, and its share of the table and the tree. */
-const CHUNK_OVERHEAD = 360;
+/** What V8 spends on a chunk's objects, and its share of the table, the trees and the queue. */
+const CHUNK_OVERHEAD = 420;
 
 const scratch = /* @__PURE__ */ new Block();
 
@@ -22,6 +22,10 @@ export class Chunk extends PackedCells {
   parent: Branch | null = null;
   /** Tells a chunk from a branch of the tree. */
   readonly children = null;
+  // For a store that evicts: when it was last used, how many keep it in memory, and its place in the queue to go, or -1.
+  stamp = 0;
+  holds = 0;
+  queuePlace = -1;
 
   constructor(x: number, y: number, z: number, shift: number, length: number) {
     super(length);

@@ -14,6 +14,8 @@ const UNDECLARED = /* @__PURE__ */ new Form(SOLID, null, null);
 
 /** What the ids of a grid mean. */
 export class Kinds {
+  /** Counts the definitions. */
+  version = 0;
   readonly #flat: boolean;
   /** A frozen copy of what the caller gave, and its forms by flip, made as they are needed. */
   readonly #declared = new Map<number, { kind: CellKind; forms: Form[] }>();
@@ -32,6 +34,11 @@ export class Kinds {
 
   kindOf(id: number): Readonly<CellKind> | undefined {
     return this.#declared.get(id)?.kind;
+  }
+
+  /** Those that are declared. */
+  ids(): Iterable<number> {
+    return this.#declared.keys();
   }
 
   /** The form of a stored value that is not air. */
@@ -55,6 +62,7 @@ export class Kinds {
     for (const field of Object.keys(merged)) merged[field] = frozenCopy(merged[field], 0);
     this.#declared.set(id, { kind: Object.freeze(merged), forms: [form] });
     this.#lastValue = 0;
+    this.version++;
   }
 
   #findForm(value: number): Form {

@@ -6,7 +6,7 @@ import type { CellRange, Cells, Vec, Vec3 } from "../query/types.js";
 import { Block } from "./block.js";
 
 /** 2^30. Cell coordinates run from minus this to this. */
-const MAX_CELL = 1_073_741_824;
+export const MAX_CELL = 1_073_741_824;
 
 const position = /* @__PURE__ */ new Point();
 

@@ -136,8 +136,7 @@ export class PackedCells {
 
   /** Starts over with every cell in slot 0 and every count at 0. */
   #allocate(palette: number[], room: number): void {
-    let bits = 1;
-    while (1 << bits < room) bits *= 2;
+    const bits = bitsFor(room);
     const capacity = bits <= 4 ? 1 << bits : 1 << (32 - Math.clz32(room - 1));
     const words = this.#length >> 5;
     this.solidStart = bits >= 4 ? words * bits : 0;
@@ -151,6 +150,13 @@ export class PackedCells {
   }
 }
 
+/** The bits that a slot takes in a palette of this many values. */
+export function bitsFor(count: number): number {
+  let bits = 0;
+  while (1 << bits < count) bits = 2 * bits || 1;
+  return bits;
+}
+
 /** The palette slot of a cell. A shift only counts its low five bits, which are the place in the word. */
 export function slotAt(data: Int32Array, bits: number, index: number): number {
   const bit = Math.imul(index, bits);
@@ -158,7 +164,7 @@ export function slotAt(data: Int32Array, bits: number, index: number): number {
 }
 
 /** Returns the different values in order of appearance, and puts each one's position in its place. */
-function replaceWithSlots(values: Int32Array, length: number): number[] {
+export function replaceWithSlots(values: Int32Array, length: number): number[] {
   const palette: number[] = [];
   const slots = new Map<number, number>();
   let lastValue = VACANT;

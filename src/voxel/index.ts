@@ -1,2 +1,3 @@
 export { Terrain, terrainKinds, WATER } from "./terrain.js";
+export type { Anchor, ChunkStorage } from "./types.js";
 export { VoxelStore } from "./voxel-store.js";

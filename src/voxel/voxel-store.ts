@@ -1,23 +1,35 @@
 import { Block } from "../cells/block.js";
-import { CellField, type IdRules } from "../cells/cell-field.js";
-import { Lattice, toCells } from "../cells/lattice.js";
+import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
+import { checkCell, Lattice, readRange, toCells } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
-import { checkChoice, checkObject, checkPositive } from "../internal/checks.js";
+import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
 import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { createVec3 } from "../query/read-vec.js";
 import { SpatialQuery } from "../query/spatial-query.js";
 import type { Bounds, CellKind, CellRange, Cells, Vec, Vec3 } from "../query/types.js";
+import { ChunkAnchor } from "./anchors.js";
+import { byCoordinates } from "./eviction-queue.js";
+import { Notices } from "./notices.js";
+import { readLimit, readLimits, readSignal } from "./options.js";
+import { Residency } from "./residency.js";
+import { searchResident } from "./search-resident.js";
+import type { Anchor, Signal, VoxelOptions, VoxelStats } from "./types.js";
 
 const CHUNK_SIZES = [4, 8, 16, 32, 64];
 const VOXEL_VALUES: IdRules = { name: "value", max: 0xffff, ArrayType: Uint16Array };
+const NO_OPTIONS = {};
 
 /**
  * A 3D grid of voxels, unbounded and stored sparsely in palette-packed chunks. Values are 16-bit, and 0 is air.
  *
  * Cell coordinates are integers within ±2^30. Any method throws a `RangeError` or `TypeError`, and changes
- * nothing, if a cell, a range or a value is not valid.
+ * nothing, if a cell, a range or a value is not valid; one that returns a promise rejects instead.
+ *
+ * With `storage` or `generate`, only some chunks are resident, and the rest of space is unloaded. A write then
+ * throws, changing nothing, where a chunk is not resident or would take the unsaved bytes further past
+ * `maxDirtyBytes`. Without either, all of space counts as loaded and the methods of residency have nothing to do.
  */
 export class VoxelStore extends SpatialQuery {
   /** The side of a voxel in world units. Cell (0, 0, 0) begins at the world's origin. */
@@ -26,30 +38,46 @@ export class VoxelStore extends SpatialQuery {
   readonly chunkSize: number = 0;
   /** @internal */
   readonly field: CellField;
+  readonly #notices = new Notices();
+  /** Null where all of space counts as loaded. */
+  readonly #residency: Residency | null = null;
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
-  constructor(
-    options: {
-      /** In world units, above 0. Default 1. */
-      voxelSize?: number;
-      /** A power of two from 4 to 64. Default 16. */
-      chunkSize?: number;
-      /** What values mean, as `define` takes it. */
-      kinds?: Record<number, CellKind>;
-    } = {},
-  ) {
+  constructor(options: VoxelOptions = {}) {
     super(3);
     checkObject("options", options);
-    const { voxelSize = 1, chunkSize = 16, kinds } = options;
+    const { voxelSize = 1, chunkSize = 16, kinds, storage, generate } = options;
     this.voxelSize = checkPositive("options.voxelSize", voxelSize);
     this.chunkSize = checkChoice("options.chunkSize", chunkSize, CHUNK_SIZES);
+    const limits = readLimits(options);
     const lattice = new Lattice(false, { x: voxelSize, y: voxelSize, z: voxelSize }, createVec3());
     this.field = new CellField(lattice, chunkSize, VOXEL_VALUES, kinds);
+    if (storage || generate) this.#residency = new Residency(this.field, this.#notices, limits, options);
   }
 
-  /** The value of a voxel. */
+  /** What is in memory and in flight, as a new object. */
+  get stats(): VoxelStats {
+    const { table, bytes } = this.field.store;
+    const { chunks, loads, saver, arrivals = 0, evictions = 0 }: Partial<Residency> = this.#residency ?? {};
+    return {
+      chunks: table.size,
+      bytes,
+      dirty: chunks?.dirty.size ?? 0,
+      loading: loads?.running.size ?? 0,
+      saving: saver?.saves.running.size ?? 0,
+      failed: (loads?.pauses.size ?? 0) + (saver?.saves.pauses.size ?? 0),
+      loads: arrivals,
+      evictions,
+      overBudget: chunks?.overBudget ?? false,
+    };
+  }
+
+  /** The value of a voxel, or `UNLOADED` where its chunk is not resident. */
   get(x: number, y: number, z: number): number {
-    return this.field.get(x, y, z);
+    const residency = this.#residency;
+    if (residency === null) return this.field.get(x, y, z);
+    checkCell(x, y, z);
+    return residency.chunks.use(x, y, z);
   }
 
   /** Gives a voxel a value from 0 to 65535. */
@@ -78,10 +106,19 @@ export class VoxelStore extends SpatialQuery {
 
   /**
    * The values of a block, along x, then y, then z.
-   * @throws `RangeError` past 2^28 cells, or if `out` is too short.
+   * @param options `unloaded` is the value, from 0 to 65535, to give where a chunk is not resident.
+   * @throws `RangeError` past 2^28 cells, or if `out` is too short. Without `unloaded`, where a chunk is not resident.
    */
-  read(cells: CellRange, out?: Uint16Array): Uint16Array {
-    return this.field.read(cells, out);
+  read(cells: CellRange, out?: Uint16Array, options: { unloaded?: number } = NO_OPTIONS): Uint16Array {
+    checkObject("options", options);
+    const { unloaded } = options;
+    if (unloaded !== undefined) checkInteger("options.unloaded", unloaded, 0, VOXEL_VALUES.max);
+    const chunks = this.#residency?.chunks;
+    if (chunks === undefined) return this.field.read(cells, out);
+    return this.field.read(cells, out, (block) => {
+      if (unloaded === undefined) chunks.checkResident(block, ", or give options.unloaded");
+      return unloaded ?? 0;
+    });
   }
 
   /**
@@ -112,32 +149,117 @@ export class VoxelStore extends SpatialQuery {
     return this.field.cellBox(x, y, z, out);
   }
 
-  /** The cells of each chunk that is not all air, ordered by z, y, then x. Later edits do not change the list. */
+  /**
+   * Keeps the chunks around a point, given in world units, from going, and has `update` and `settle` load them.
+   * @param radius In chunks, an integer from 0 to 32, for all axes or each. The default, 1, holds 27 chunks.
+   */
+  anchor(point: Vec, radius: number | Vec = 1): Anchor {
+    return new ChunkAnchor(this.#residency, this.field.lattice, this.field.store.shift, point, radius);
+  }
+
+  /**
+   * Call it once a frame. It takes in finished loads, starts loads (nearest to an anchor first) and saves, and
+   * evicts. A chunk that failed is tried again after a pause that doubles, from 1 update to 1,024.
+   * @param options `maxLoads` is the most loads to start. Default 64, which is also the most in flight.
+   * @throws After its work, the error of a failed load or save if there is no "error" listener, or of a listener.
+   */
+  update(options: { maxLoads?: number } = NO_OPTIONS): void {
+    checkObject("options", options);
+    const maxLoads = readLimit("options.maxLoads", options.maxLoads, Infinity);
+    this.checkEditable();
+    this.#residency?.update(maxLoads);
+  }
+
+  /**
+   * Updates until every anchor is ready and the budget holds as far as it can. Tries each chunk once, then rejects
+   * with the first error. An aborted `signal` makes it reject with the reason.
+   */
+  async settle(options: { signal?: Signal } = NO_OPTIONS): Promise<void> {
+    const signal = readSignal(options);
+    await this.#residency?.settle(signal);
+  }
+
+  /**
+   * Makes all of `cells` resident, whatever the budget, at least until the next `update`, `settle` or `load`.
+   * Rejects as `settle` does, and with a `RangeError` past 2^20 chunks.
+   */
+  async load(cells: CellRange, options: { signal?: Signal } = NO_OPTIONS): Promise<void> {
+    const chunks = this.#readChunks(cells);
+    checkChunkSpan(chunks);
+    const signal = readSignal(options);
+    await this.#residency?.load(chunks, signal);
+  }
+
+  /**
+   * Saves the chunks that `cells` reaches into and drops those that no anchor holds, so that another process can
+   * take them over. Without `storage`, edited chunks stay. If a save fails, that chunk stays and it rejects.
+   */
+  async unload(cells: CellRange): Promise<void> {
+    const chunks = this.#readChunks(cells);
+    await this.#residency?.unload(chunks);
+  }
+
+  /**
+   * Replaces the whole of each chunk that `cells` reaches into with a generated one, as an edit, over any load in
+   * flight: the way past a damaged chunk. Rejects with the first error, and with a `RangeError` past 2^20 chunks.
+   */
+  async reset(cells: CellRange): Promise<void> {
+    const chunks = this.#readChunks(cells);
+    checkChunkSpan(chunks);
+    if (this.#residency !== null) return this.#residency.reset(chunks);
+    this.checkEditable();
+    const { store } = this.field;
+    for (const { x, y, z } of store.table.list(chunks)) {
+      this.field.fill(toCells(store.cellsOfChunk(x, y, z, new Block()), false), 0);
+    }
+  }
+
+  /**
+   * Resolves once every earlier edit is in storage; at once if there is no storage. Rejects with the first error if
+   * one could not be saved, and the edit stays in memory.
+   */
+  async flush(): Promise<void> {
+    await this.#residency?.flush();
+  }
+
+  /** The cells of each resident chunk that is not all air, ordered by z, y, then x. Later edits do not change the list. */
   chunks(): Iterable<Cells> {
     const { store } = this.field;
     const block = new Block();
     return store.tree
       .list()
-      .sort((a, b) => a.z - b.z || a.y - b.y || a.x - b.x)
+      .sort(byCoordinates)
       .map(({ x, y, z }) => toCells(store.cellsOfChunk(x, y, z, block), false));
   }
 
   /**
-   * Calls `listener` once each edit is whole, with a block that holds every cell that it changed.
-   * Returns the function that removes the listener.
+   * Calls `listener` with a chunk's cells once it has arrived ("load") or gone ("evict"), or once an edit is whole
+   * with a block that holds every cell that it changed ("change"). Returns the function that removes the listener.
    */
-  on(event: "change", listener: (cells: Cells) => void): () => void {
-    return subscribe({ change: this.field.changes }, event, listener);
+  on(event: "load" | "evict" | "change", listener: (cells: Cells) => void): () => void;
+  /** Calls `listener`, from `update`, for each failed load or save that no promise reports. */
+  on(event: "error", listener: (error: unknown, cells: Cells) => void): () => void;
+  on(event: string, listener: unknown): () => void {
+    const { load, evict, error } = this.#notices;
+    return subscribe({ load, evict, change: this.field.changes, error }, event, listener);
   }
 
   /** @internal */
   search(probe: Probe): void {
     probe.enter(this);
-    searchCells(this.field, probe);
+    const residency = this.#residency;
+    if (residency === null) searchCells(this.field, probe);
+    else searchResident(this.field, residency.chunks, probe);
   }
 
   /** @internal */
   measure(out: Extent): void {
     this.field.measure(out);
+  }
+
+  /** The chunks that a caller's range reaches into. */
+  #readChunks(range: CellRange): Block {
+    const cells = readRange(range, false);
+    return cells.empty ? new Block() : this.field.store.chunksOfCells(cells, new Block());
   }
 }

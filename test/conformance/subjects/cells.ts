@@ -35,7 +35,7 @@ export function voxels(site, random, history, { plain = false } = {}) {
 export const plainTiles = (site, random, history) => tiles(site, random, history, { plain: true });
 export const plainVoxels = (site, random, history) => voxels(site, random, history, { plain: true });
 
-function cells(site, random, history, { index, size, origin, kinds, middle, set, flips = false }) {
+export function cells(site, random, history, { index, size, origin, kinds, middle, set, flips = false }) {
   const { dimensions, radius } = site;
   const declared = Object.keys(kinds).map(Number);
   const held = new Map();

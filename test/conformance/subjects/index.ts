@@ -2,6 +2,7 @@ import { bodies } from "./bodies.js";
 import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
 import { crowd } from "./crowd.js";
 import { streamed } from "./stream.js";
+import { partlyLoadedVoxels, wrappedPartlyLoadedVoxels } from "./streamed-voxels.js";
 import { triangles } from "./triangles.js";
 import { combined, translated } from "./views.js";
 import { wrapped } from "./wrapped.js";
@@ -23,6 +24,7 @@ export const STRUCTURES = [
   subject("3D crowd", 3, crowd, "solid"),
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
+  subject("partly loaded voxels", 3, partlyLoadedVoxels, "solid unloaded"),
   subject("triangles", 3, triangles, "joints copies"),
 ];
 
@@ -45,6 +47,8 @@ const VIEWS = [
     combined(bodies, translated(streamed("player", [combined(translated(plainVoxels), triangles)]))),
     "solid unloaded",
   ),
+  subject("partly loaded voxels within parts", 3, combined(bodies, translated(partlyLoadedVoxels)), "solid unloaded"),
+  subject("wrapped partly loaded voxels", 3, wrappedPartlyLoadedVoxels, "solid unloaded"),
   subject("wrapped stream", 2, tube, "solid unloaded"),
 ];
 

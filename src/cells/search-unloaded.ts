@@ -1,0 +1,144 @@
+import { BOX, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { offerUnloaded } from "../query/offer.js";
+import { NEAREST, OVERLAP, type Probe, RAY, SWEEP } from "../query/probe.js";
+import { reaches } from "../query/reach.js";
+import { Block } from "./block.js";
+import type { CellSpace } from "./cell-space.js";
+import { clamp, larger, smaller } from "./compare.js";
+import { BIAS, type Coverage, type Cube, END } from "./coverage.js";
+
+/** Within this many chunks, looking each one up beats descending the coverage. */
+const FEW_CHUNKS = 12;
+/** Covers the rounding of a border, as a share of its coordinate. */
+const PADDING = 4 * RELATIVE_TOLERANCE;
+
+// Unloaded space asks no filter, so no other query can start and these can be shared.
+/** The chunks that the probe can reach, biased. */
+const range = /* @__PURE__ */ new Block();
+/** The chunk where the probe starts, biased. */
+const start = /* @__PURE__ */ new Int32Array(3);
+
+/**
+ * Offers the probe the unloaded space that it might reach, in a 3D grid of cubic cells whose origin is zero.
+ * It costs least after the cells have been searched, which draws the limit in.
+ */
+export function searchUnloaded(space: CellSpace, coverage: Coverage, probe: Probe): void {
+  if (probe.mode >= RAY && !probe.unloadedIsSolid && probe.rows === probe.ownRows) return;
+  findRange(space, probe);
+  if (range.volume <= FEW_CHUNKS && isRangeResident(space)) return;
+  probe.item.kind = BOX;
+  probe.item.radius = 0;
+  searchBox(space, probe, coverage.root, 0, 0, 0, END, END, END);
+}
+
+function findRange({ lattice, store }: CellSpace, probe: Probe): void {
+  const { mode, limit, direction, minX, minY, minZ, maxX, maxY, maxZ } = probe;
+  const scale = lattice.cellsPerUnit.x / (1 << store.shift);
+  const dx = mode < RAY || direction.x === 0 ? 0 : direction.x * limit;
+  const dy = mode < RAY || direction.y === 0 ? 0 : direction.y * limit;
+  const dz = mode < RAY || direction.z === 0 ? 0 : direction.z * limit;
+  const pad =
+    2 * probe.tolerance + (mode < NEAREST ? 0 : mode === NEAREST ? limit : limit * probe.distancePerStep * PADDING);
+  range.minX = clamp(Math.floor((minX + smaller(dx, 0) - pad) * scale) + BIAS, 0, END - 1) | 0;
+  range.minY = clamp(Math.floor((minY + smaller(dy, 0) - pad) * scale) + BIAS, 0, END - 1) | 0;
+  range.minZ = clamp(Math.floor((minZ + smaller(dz, 0) - pad) * scale) + BIAS, 0, END - 1) | 0;
+  range.maxX = clamp(Math.floor((maxX + larger(dx, 0) + pad) * scale) + BIAS + 1, 1, END) | 0;
+  range.maxY = clamp(Math.floor((maxY + larger(dy, 0) + pad) * scale) + BIAS + 1, 1, END) | 0;
+  range.maxZ = clamp(Math.floor((maxZ + larger(dz, 0) + pad) * scale) + BIAS + 1, 1, END) | 0;
+  start[0] = clamp(minX * scale + BIAS, 0, END);
+  start[1] = clamp(minY * scale + BIAS, 0, END);
+  start[2] = clamp(minZ * scale + BIAS, 0, END);
+}
+
+function isRangeResident({ store: { table } }: CellSpace): boolean {
+  for (let z = range.minZ; z < range.maxZ; z++) {
+    for (let y = range.minY; y < range.maxY; y++) {
+      for (let x = range.minX; x < range.maxX; x++) {
+        if (table.find(x - BIAS, y - BIAS, z - BIAS) === null) return false;
+      }
+    }
+  }
+  return true;
+}
+
+/** Searches a box of chunks whose resident ones are all in `cube`. A side at 0 or `END` is at infinity. */
+function searchBox(
+  space: CellSpace,
+  probe: Probe,
+  cube: Cube | null,
+  minX: number,
+  minY: number,
+  minZ: number,
+  maxX: number,
+  maxY: number,
+  maxZ: number,
+): void {
+  if (maxX <= range.minX || maxY <= range.minY || maxZ <= range.minZ) return;
+  if (minX >= range.maxX || minY >= range.maxY || minZ >= range.maxZ) return;
+  const { item } = probe;
+  const side = space.lattice.size.x * (1 << space.store.shift);
+  item.minX = minX === 0 ? -Infinity : (minX - BIAS) * side;
+  item.minY = minY === 0 ? -Infinity : (minY - BIAS) * side;
+  item.minZ = minZ === 0 ? -Infinity : (minZ - BIAS) * side;
+  item.maxX = maxX === END ? Infinity : (maxX - BIAS) * side;
+  item.maxY = maxY === END ? Infinity : (maxY - BIAS) * side;
+  item.maxZ = maxZ === END ? Infinity : (maxZ - BIAS) * side;
+  if (!mayMatter(probe)) return;
+  if (cube === null) {
+    offerItem(probe);
+    return;
+  }
+
+  searchOctants(space, probe, cube);
+  // The rest of the box, as slabs that overlap so as to have no seams.
+  const { x, y, z } = cube;
+  const width = 2 << cube.level;
+  if (minX < x) searchBox(space, probe, null, minX, minY, minZ, x, maxY, maxZ);
+  if (minY < y) searchBox(space, probe, null, minX, minY, minZ, maxX, y, maxZ);
+  if (minZ < z) searchBox(space, probe, null, minX, minY, minZ, maxX, maxY, z);
+  if (x + width < maxX) searchBox(space, probe, null, x + width, minY, minZ, maxX, maxY, maxZ);
+  if (y + width < maxY) searchBox(space, probe, null, minX, y + width, minZ, maxX, maxY, maxZ);
+  if (z + width < maxZ) searchBox(space, probe, null, minX, minY, z + width, maxX, maxY, maxZ);
+}
+
+/** Goes from the octant on the probe's side to the opposite one. */
+function searchOctants(space: CellSpace, probe: Probe, cube: Cube): void {
+  const half = 1 << cube.level;
+  const first =
+    +(start[0] >= cube.x + half) | (+(start[1] >= cube.y + half) << 1) | (+(start[2] >= cube.z + half) << 2);
+  for (let turn = 0; turn < 8; turn++) {
+    const octant = turn ^ first;
+    if ((cube.whole & (1 << octant)) !== 0) continue;
+    const x = cube.x + (octant & 1) * half;
+    const y = cube.y + ((octant >> 1) & 1) * half;
+    const z = cube.z + (octant >> 2) * half;
+    searchBox(space, probe, cube.children[octant], x, y, z, x + half, y + half, z + half);
+  }
+}
+
+/** Whether unloaded space in the probe's item could change the answer. */
+function mayMatter(probe: Probe): boolean {
+  if (!reaches(probe, probe.item)) return false;
+  // Where it stops nothing, only the distance to the nearest counts.
+  if ((probe.mode < RAY || !probe.unloadedIsSolid) && probe.entry >= probe.unloadedAt) return false;
+  if (!probe.clipped) return true;
+  // Rounding must not let what lies beyond the bounds of a wrap reach into them.
+  const { item, clipMin, clipMax, offset, tolerance } = probe;
+  const inX = item.maxX + offset.x - clipMin.x > tolerance && clipMax.x - offset.x - item.minX > tolerance;
+  const inY = item.maxY + offset.y - clipMin.y > tolerance && clipMax.y - offset.y - item.minY > tolerance;
+  return inX && inY && item.maxZ + offset.z - clipMin.z > tolerance && clipMax.z - offset.z - item.minZ > tolerance;
+}
+
+/** A shape without thickness would slip into the seam between two boxes. Like a point, it belongs to the upper one. */
+function offerItem(probe: Probe): void {
+  const { item, shape, direction, mode, tolerance } = probe;
+  if (mode === OVERLAP || mode === SWEEP) {
+    const thin = 2 * (tolerance - shape.radius);
+    // At the origin, a point has no tolerance.
+    const margin = 4 * tolerance || Number.MIN_VALUE;
+    if (shape.maxX - shape.minX <= thin && (mode === OVERLAP || direction.x === 0)) item.minX -= margin;
+    if (shape.maxY - shape.minY <= thin && (mode === OVERLAP || direction.y === 0)) item.minY -= margin;
+    if (shape.maxZ - shape.minZ <= thin && (mode === OVERLAP || direction.z === 0)) item.minZ -= margin;
+  }
+  offerUnloaded(probe, item);
+}

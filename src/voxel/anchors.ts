@@ -1,0 +1,165 @@
+import { Block } from "../cells/block.js";
+import type { Chunk } from "../cells/chunk.js";
+import { type Lattice, MAX_CELL } from "../cells/lattice.js";
+import { checkInteger, checkObject } from "../internal/checks.js";
+import { createVec3 } from "../query/read-vec.js";
+import type { Vec, Vec3 } from "../query/types.js";
+import type { ResidentSet } from "./resident-set.js";
+import type { Anchor } from "./types.js";
+
+/** In chunks. */
+const MAX_RADIUS = 32;
+
+const cell = /* @__PURE__ */ createVec3();
+
+/** What anchors need of a store that streams. */
+export interface Moorings {
+  readonly chunks: ResidentSet;
+  /** The anchors that may have chunks missing. */
+  readonly waiting: Set<ChunkAnchor>;
+  letGo(x: number, y: number, z: number): void;
+}
+
+/** Without moorings all of space is loaded, and it only checks its arguments. */
+export class ChunkAnchor implements Anchor {
+  readonly #moorings: Moorings | null;
+  readonly #lattice: Lattice;
+  readonly #shift: number;
+  readonly #radius: Vec3;
+  readonly #centre = createVec3();
+  /** The chunks that it holds. Empty once it is released. */
+  #held = new Block();
+  /** Those that were not resident when last seen. A chunk that is held stays once it has arrived. */
+  #missing: Chunk[] = [];
+  #sorted = true;
+
+  constructor(moorings: Moorings | null, lattice: Lattice, shift: number, point: Vec, radius: number | Vec) {
+    this.#moorings = moorings;
+    this.#lattice = lattice;
+    this.#shift = shift;
+    this.#radius = readRadius(radius);
+    this.#centreOn(point);
+    this.#hold(this.#surroundings());
+  }
+
+  get ready(): boolean {
+    const missing = this.#missing;
+    while (missing.length > 0 && this.#moorings?.chunks.has(missing[missing.length - 1])) missing.pop();
+    return missing.length === 0 && !this.#held.empty;
+  }
+
+  moveTo(point: Vec): void {
+    if (this.#held.empty) throw new Error("This anchor was released; make a new one.");
+    if (this.#centreOn(point)) this.#hold(this.#surroundings());
+  }
+
+  release(): void {
+    this.#hold(new Block());
+  }
+
+  /** The chunks that may be missing, the nearest last. */
+  listMissing(): readonly Chunk[] {
+    if (!this.#sorted) this.#missing.sort((a, b) => this.distanceTo(b) - this.distanceTo(a));
+    this.#sorted = true;
+    return this.#missing;
+  }
+
+  /** Squared, in chunks. */
+  distanceTo(chunk: Chunk): number {
+    const x = chunk.x - this.#centre.x;
+    const y = chunk.y - this.#centre.y;
+    const z = chunk.z - this.#centre.z;
+    return x * x + y * y + z * z;
+  }
+
+  /** Returns whether the point is in another chunk than the last. */
+  #centreOn(point: Vec): boolean {
+    const { x, y, z } = this.#lattice.cellAt(point, cell);
+    const centre = this.#centre;
+    const shift = this.#shift;
+    if (x >> shift === centre.x && y >> shift === centre.y && z >> shift === centre.z) return false;
+    centre.x = x >> shift;
+    centre.y = y >> shift;
+    centre.z = z >> shift;
+    return true;
+  }
+
+  #surroundings(): Block {
+    const { x, y, z } = this.#centre;
+    const radius = this.#radius;
+    const last = MAX_CELL >> this.#shift;
+    const world = new Block();
+    world.set(-last, -last, -last, last + 1, last + 1, last + 1);
+    const block = new Block();
+    block.set(x - radius.x, y - radius.y, z - radius.z, x + radius.x + 1, y + radius.y + 1, z + radius.z + 1);
+    block.setIntersection(block, world);
+    return block;
+  }
+
+  #hold(block: Block): void {
+    const moorings = this.#moorings;
+    const old = this.#held;
+    this.#held = block;
+    if (moorings === null) return;
+    const missing = this.#missing.filter(({ x, y, z }) => block.has(x, y, z));
+    block.visit((x, y, z) => {
+      if (old.has(x, y, z)) return;
+      const chunk = moorings.chunks.hold(x, y, z);
+      if (!moorings.chunks.has(chunk)) missing.push(chunk);
+    });
+    old.visit((x, y, z) => {
+      if (!block.has(x, y, z)) moorings.letGo(x, y, z);
+    });
+    this.#missing = missing;
+    this.#sorted = false;
+    if (missing.length > 0) moorings.waiting.add(this);
+    else moorings.waiting.delete(this);
+  }
+}
+
+/**
+ * Up to `count` of the chunks that anchors miss and that `accept` takes, nearest to their anchor first. It takes one
+ * distance at a time from every anchor's list, so it never sorts them all. Anchors that are ready stop waiting.
+ */
+export function nearestMissing(
+  { waiting, chunks }: Moorings,
+  count: number,
+  accept: (chunk: Chunk) => boolean,
+): Chunk[] {
+  let cursors: { anchor: ChunkAnchor; missing: readonly Chunk[]; at: number }[] = [];
+  for (const anchor of waiting) {
+    const missing = anchor.listMissing();
+    if (anchor.ready) waiting.delete(anchor);
+    else cursors.push({ anchor, missing, at: missing.length - 1 });
+  }
+  const found = new Set<Chunk>();
+  for (let distance = 0; cursors.length > 0 && found.size < count; cursors = cursors.filter(({ at }) => at >= 0)) {
+    let nextDistance = Infinity;
+    for (const cursor of cursors) {
+      const { anchor, missing } = cursor;
+      for (; cursor.at >= 0 && found.size < count; cursor.at--) {
+        const chunk = missing[cursor.at];
+        if (chunks.has(chunk) || !accept(chunk)) continue;
+        if (anchor.distanceTo(chunk) > distance) {
+          nextDistance = Math.min(nextDistance, anchor.distanceTo(chunk));
+          break;
+        }
+        found.add(chunk);
+      }
+    }
+    distance = nextDistance;
+  }
+  return [...found];
+}
+
+function readRadius(radius: number | Vec): Vec3 {
+  if (typeof radius === "number") {
+    checkInteger("radius", radius, 0, MAX_RADIUS);
+    return { x: radius, y: radius, z: radius };
+  }
+  checkObject("radius", radius, "a number or { x, y, z }");
+  const [x, y, z] = (["x", "y", "z"] as const).map((axis) =>
+    checkInteger(`radius.${axis}`, radius[axis] as number, 0, MAX_RADIUS),
+  );
+  return { x, y, z };
+}

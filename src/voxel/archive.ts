@@ -1,0 +1,80 @@
+import type { Chunk } from "../cells/chunk.js";
+import { describe } from "../internal/checks.js";
+import { FormatError } from "../internal/format-error.js";
+import { checkMeta, decodeChunk, encodeChunk, encodeMeta, keyOf } from "./chunk-codec.js";
+import { type Steps, shared } from "./steps.js";
+import type { ChunkStorage } from "./types.js";
+
+const META_KEY = "meta";
+
+/** Reads and writes chunks in the caller's storage, once it has seen that the storage suits this store. */
+export class Archive {
+  readonly #storage: ChunkStorage;
+  readonly #chunkSize: number;
+  /** "ours" is a write that may have left anything behind. Bytes that do not suit leave it as it was. */
+  #meta: "unread" | "absent" | "ours" | "good" = "unread";
+  /** Whether a chunk has come back just as it was saved. */
+  #trusted = false;
+  readonly #readMeta = shared(() => this.#get(META_KEY));
+  readonly #writeMeta = shared(() => this.#setAndCompare(META_KEY, encodeMeta(this.#chunkSize)));
+
+  constructor(storage: ChunkStorage, chunkSize: number) {
+    this.#storage = storage;
+    this.#chunkSize = chunkSize;
+  }
+
+  /** Fails if the storage was made for another chunk size, or by a newer version. */
+  *open(chunk: Chunk): Steps<void> {
+    if (this.#meta === "unread") yield* this.#checkMeta(chunk);
+  }
+
+  /** Undefined if the storage lacks the chunk. */
+  *load(chunk: Chunk): Steps<Uint16Array | undefined> {
+    yield* this.open(chunk);
+    const bytes = yield* this.#get(keyOf(chunk));
+    return bytes && decodeChunk(bytes, chunk);
+  }
+
+  *save(chunk: Chunk): Steps<void> {
+    const bytes = encodeChunk(chunk);
+    // Another process may have written it since it was found absent.
+    if (this.#meta === "unread" || this.#meta === "absent") yield* this.#checkMeta(chunk);
+    if (this.#meta !== "good") {
+      this.#meta = "ours";
+      yield this.#writeMeta();
+      this.#meta = "good";
+    }
+    if (this.#trusted) yield this.#storage.set(keyOf(chunk), bytes);
+    else yield* this.#setAndCompare(keyOf(chunk), bytes);
+    this.#trusted = true;
+  }
+
+  *#checkMeta(chunk: Chunk): Steps<void> {
+    const bytes = (yield this.#readMeta()) as Uint8Array | undefined;
+    if (bytes === undefined) {
+      if (this.#meta === "unread") this.#meta = "absent";
+      return;
+    }
+    checkMeta(bytes, this.#chunkSize, `Chunk ${keyOf(chunk)} is in a storage whose "${META_KEY}" record`);
+    this.#meta = "good";
+  }
+
+  *#get(key: string): Steps<Uint8Array | undefined> {
+    const bytes = (yield this.#storage.get(key)) as Uint8Array | null | undefined;
+    if (bytes === null || bytes === undefined) return undefined;
+    if (bytes[Symbol.toStringTag] === "Uint8Array") return bytes;
+    const found = typeof bytes === "string" ? "text" : describe(bytes);
+    throw new FormatError(`storage.get("${key}") must give a Uint8Array, null or undefined, but gave ${found}.`);
+  }
+
+  *#setAndCompare(key: string, bytes: Uint8Array<ArrayBuffer>): Steps<void> {
+    // The storage may keep, change or transfer what it is given.
+    yield this.#storage.set(key, bytes.slice());
+    const stored = yield* this.#get(key);
+    if (stored?.length === bytes.length && stored.every((byte, at) => byte === bytes[at])) return;
+    throw new Error(
+      `storage.get("${key}") did not give back what storage.set was given. ` +
+        "The storage must keep bytes, not text, and set must return a promise if it finishes later.",
+    );
+  }
+}

@@ -1,0 +1,103 @@
+import type { Chunk } from "../cells/chunk.js";
+import { bitsFor, replaceWithSlots } from "../cells/packed-cells.js";
+import { type Format, HEADER_BYTES, seal, unseal, viewOf } from "../internal/envelope.js";
+import { FormatError } from "../internal/format-error.js";
+
+// docs/streaming.md describes both records. Numbers are little-endian.
+const CHUNK: Format = { name: "a chunk record", magic: "PVXC", version: 1 };
+const META: Format = { name: "a meta record", magic: "PVXM", version: 1 };
+
+// Both bodies begin with the chunk size and a byte that no text encoding keeps.
+const SIZE_AT = HEADER_BYTES;
+const NOT_TEXT_AT = SIZE_AT + 1;
+const NOT_TEXT = 0xff;
+const META_BYTES = NOT_TEXT_AT + 1;
+// A chunk goes on with the last slot of its palette, its coordinates, the palette, and a slot for each cell.
+const LAST_SLOT_AT = META_BYTES;
+const COORDINATES_AT = LAST_SLOT_AT + 2;
+const PALETTE_AT = COORDINATES_AT + 12;
+
+export function keyOf({ x, y, z }: Chunk): string {
+  return `${x}_${y}_${z}`;
+}
+
+export function encodeMeta(chunkSize: number): Uint8Array<ArrayBuffer> {
+  const bytes = startRecord(META_BYTES, chunkSize);
+  seal(bytes, META);
+  return bytes;
+}
+
+/** @param subject What a message begins with. */
+export function checkMeta(bytes: Uint8Array, chunkSize: number, subject: string): void {
+  openRecord(bytes, META, META_BYTES, chunkSize, subject);
+  checkLength(bytes, META_BYTES, subject);
+}
+
+/** The same cells always give the same bytes. */
+export function encodeChunk(chunk: Chunk): Uint8Array<ArrayBuffer> {
+  const slots = new Int32Array(1 << (3 * chunk.shift));
+  chunk.unpack(slots);
+  const palette = replaceWithSlots(slots, slots.length);
+  const bits = bitsFor(palette.length);
+  const slotsAt = PALETTE_AT + 2 * palette.length;
+  const bytes = startRecord(slotsAt + (slots.length * bits) / 8, 1 << chunk.shift);
+
+  const view = viewOf(bytes);
+  view.setUint16(LAST_SLOT_AT, palette.length - 1, true);
+  for (const [axis, at] of [chunk.x, chunk.y, chunk.z].entries()) view.setInt32(COORDINATES_AT + 4 * axis, at, true);
+  for (const [slot, value] of palette.entries()) view.setUint16(PALETTE_AT + 2 * slot, value, true);
+  for (let index = 0, bit = 0; bits > 0 && index < slots.length; index++, bit += bits) {
+    if (bits === 16) view.setUint16(slotsAt + 2 * index, slots[index], true);
+    else bytes[slotsAt + (bit >> 3)] |= slots[index] << (bit & 7);
+  }
+  seal(bytes, CHUNK);
+  return bytes;
+}
+
+/**
+ * The values that a record holds for `chunk`. It allocates by the chunk's own size, never by what the bytes say.
+ * @throws `FormatError`
+ */
+export function decodeChunk(bytes: Uint8Array, chunk: Chunk): Uint16Array {
+  const subject = `Chunk ${keyOf(chunk)}`;
+  openRecord(bytes, CHUNK, PALETTE_AT, 1 << chunk.shift, subject);
+  const view = viewOf(bytes);
+  const key = [0, 1, 2].map((axis) => view.getInt32(COORDINATES_AT + 4 * axis, true)).join("_");
+  if (key !== keyOf(chunk)) throw new FormatError(`${subject} is misplaced: its record is that of chunk ${key}.`);
+
+  const values = new Uint16Array(1 << (3 * chunk.shift));
+  const count = view.getUint16(LAST_SLOT_AT, true) + 1;
+  const bits = bitsFor(count);
+  const slotsAt = PALETTE_AT + 2 * count;
+  checkLength(bytes, slotsAt + (values.length * bits) / 8, subject);
+  if (bits === 0) return values.fill(view.getUint16(PALETTE_AT, true));
+
+  const mask = (1 << bits) - 1;
+  for (let index = 0, bit = 0; index < values.length; index++, bit += bits) {
+    const slot =
+      bits === 16 ? view.getUint16(slotsAt + 2 * index, true) : (bytes[slotsAt + (bit >> 3)] >> (bit & 7)) & mask;
+    if (slot >= count) throw new FormatError(`${subject} is damaged: it uses slot ${slot} of a palette of ${count}.`);
+    values[index] = view.getUint16(PALETTE_AT + 2 * slot, true);
+  }
+  return values;
+}
+
+function startRecord(length: number, chunkSize: number): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(length);
+  bytes[SIZE_AT] = chunkSize;
+  bytes[NOT_TEXT_AT] = NOT_TEXT;
+  return bytes;
+}
+
+function openRecord(bytes: Uint8Array, format: Format, minLength: number, chunkSize: number, subject: string): void {
+  unseal(bytes, format, subject);
+  if (bytes.length < minLength) checkLength(bytes, minLength, subject);
+  if (bytes[SIZE_AT] !== chunkSize) {
+    throw new FormatError(`${subject} was saved with chunkSize ${bytes[SIZE_AT]}, but this store's is ${chunkSize}.`);
+  }
+}
+
+function checkLength(bytes: Uint8Array, length: number, subject: string): void {
+  if (bytes.length === length) return;
+  throw new FormatError(`${subject} is damaged: it has ${bytes.length} bytes where its contents take ${length}.`);
+}

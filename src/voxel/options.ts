@@ -1,0 +1,48 @@
+import { badNumber, badType, checkFunction, checkObject } from "../internal/checks.js";
+import type { Signal, VoxelOptions } from "./types.js";
+
+/** 256 MiB. */
+const DEFAULT_MAX_DIRTY_BYTES = 268_435_456;
+
+export interface Limits {
+  readonly maxBytes: number;
+  readonly maxChunks: number;
+  readonly maxDirtyBytes: number;
+}
+
+/** Checks the options that concern residency. */
+export function readLimits({ storage, generate, maxBytes, maxChunks, maxDirtyBytes }: VoxelOptions): Limits {
+  if (generate !== undefined) checkFunction("options.generate", generate);
+  if (storage !== undefined) {
+    checkObject("options.storage", storage, "{ get, set }");
+    checkFunction("options.storage.get", storage.get);
+    checkFunction("options.storage.set", storage.set);
+  }
+  if ((storage ?? generate) === undefined && (maxBytes ?? maxChunks) !== undefined) {
+    const name = maxBytes === undefined ? "maxChunks" : "maxBytes";
+    throw new TypeError(`options.${name} needs options.storage or options.generate, to bring chunks back.`);
+  }
+  const dirtyLimit = readLimit("options.maxDirtyBytes", maxDirtyBytes, DEFAULT_MAX_DIRTY_BYTES);
+  return {
+    maxBytes: readLimit("options.maxBytes", maxBytes, Infinity),
+    maxChunks: readLimit("options.maxChunks", maxChunks, Infinity),
+    maxDirtyBytes: storage === undefined ? Infinity : dirtyLimit,
+  };
+}
+
+/** Rounds down, so that a share of some total will do. */
+export function readLimit(name: string, value: number | undefined, fallback: number): number {
+  if (value === undefined) return fallback;
+  if (!(typeof value === "number" && value >= 0)) throw badNumber(name, value, "a number, 0 or more");
+  return Math.floor(value);
+}
+
+/** Throws its reason if it is aborted already. */
+export function readSignal(options: { signal?: Signal }): Signal | undefined {
+  checkObject("options", options);
+  const { signal } = options;
+  if (signal === undefined) return undefined;
+  if (typeof signal?.addEventListener !== "function") throw badType("options.signal", signal, "an AbortSignal");
+  if (signal.aborted) throw signal.reason;
+  return signal;
+}

@@ -1,0 +1,31 @@
+/**
+ * Work that yields whatever may be a promise, and is given its value. Unlike an async function it only waits for
+ * real promises, so a store over a `Map` or a plain generator needs no event loop.
+ */
+export type Steps<Result> = Generator<unknown, Result, unknown>;
+
+export function isPromise(value: unknown): value is Promise<unknown> {
+  return typeof (value as Promise<unknown> | undefined)?.then === "function";
+}
+
+/** Returns or throws at once, unless a step has to wait. A rejection is not thrown into the steps: it ends them. */
+export function perform<Result>(steps: Steps<Result>, input?: unknown): Result | Promise<Result> {
+  for (let step = steps.next(input); ; step = steps.next(step.value)) {
+    if (step.done) return step.value;
+    if (isPromise(step.value)) return Promise.resolve(step.value).then((value) => perform(steps, value));
+  }
+}
+
+/** Makes a function that performs the steps. Calls made while they wait share their outcome. */
+export function shared(createSteps: () => Steps<unknown>): () => unknown {
+  let pending: Promise<unknown> | undefined;
+  return (): unknown => {
+    if (pending !== undefined) return pending;
+    const outcome = perform(createSteps());
+    if (!isPromise(outcome)) return outcome;
+    pending = outcome.finally(() => {
+      pending = undefined;
+    });
+    return pending;
+  };
+}

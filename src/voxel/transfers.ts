@@ -1,0 +1,171 @@
+import type { Chunk } from "../cells/chunk.js";
+import { isPromise, perform, type Steps } from "./steps.js";
+import type { Signal } from "./types.js";
+
+/** In updates: about 17 seconds at 60 a second. */
+const MAX_PAUSE = 1024;
+
+/** What was thrown, by chunk. */
+export type Failures = Map<Chunk, unknown>;
+
+/** One kind of work on chunks, such as loading. */
+export interface Job<Result> {
+  /** How many may be in flight. */
+  readonly limit: number;
+  /** Whether `end` is called as soon as the work is over. Otherwise it waits for `collect`. */
+  readonly eager?: boolean;
+  isNeeded(chunk: Chunk): boolean;
+  /** Runs at once up to its first wait. */
+  work(chunk: Chunk): Steps<Result>;
+  /** Called once for each start, without a result if the work failed or was cancelled. Must not throw. */
+  end(chunk: Chunk, result?: Result): void;
+}
+
+interface Attempt<Result> {
+  readonly chunk: Chunk;
+  result?: Result;
+  failure?: { error: unknown };
+  /** The calls of `run` that will report its failure. */
+  watchers: number;
+}
+
+/** Does a job for chunks: a limited number at a time, never twice at once for one, and with a pause after a failure. */
+export class Transfers<Result> {
+  readonly running = new Map<Chunk, Attempt<Result>>();
+  /** For each chunk whose last try failed: for how many updates it pauses, and since which. */
+  readonly pauses = new Map<Chunk, { length: number; since: number }>();
+  /** Failures that no promise has reported. */
+  readonly unreported: Failures = new Map();
+  readonly #job: Job<Result>;
+  readonly #clock: { readonly now: number };
+  /** Attempts that are over and not yet collected. */
+  readonly #over: Attempt<Result>[] = [];
+  readonly #sleepers = new Set<() => void>();
+
+  constructor(clock: { readonly now: number }, job: Job<Result>) {
+    this.#job = job;
+    this.#clock = clock;
+  }
+
+  /** How many more may start. */
+  get room(): number {
+    return this.#job.limit - this.running.size;
+  }
+
+  /** Whether an update may start the chunk. */
+  isDue(chunk: Chunk): boolean {
+    const pause = this.pauses.get(chunk);
+    return !this.running.has(chunk) && (pause === undefined || this.#clock.now >= pause.since + pause.length);
+  }
+
+  start(chunk: Chunk): Attempt<Result> {
+    const attempt: Attempt<Result> = { chunk, result: undefined, failure: undefined, watchers: 0 };
+    this.running.set(chunk, attempt);
+    const succeed = (result: Result): void => {
+      attempt.result = result;
+      this.#over.push(attempt);
+    };
+    const fail = (error: unknown): void => {
+      attempt.failure = { error };
+      this.#over.push(attempt);
+    };
+    try {
+      const outcome = perform(this.#job.work(chunk));
+      if (isPromise(outcome)) outcome.then(succeed, fail).then(() => this.#wake());
+      else succeed(outcome);
+    } catch (error) {
+      fail(error);
+    }
+    return attempt;
+  }
+
+  /** Ends the attempts that are over. */
+  collect(): void {
+    // A listener may come back in here, so the list is never left half read.
+    for (let attempt = this.#over.shift(); attempt !== undefined; attempt = this.#over.shift()) {
+      const { chunk, result, failure, watchers } = attempt;
+      if (this.running.get(chunk) !== attempt) continue;
+      this.running.delete(chunk);
+      if (failure === undefined) {
+        this.pauses.delete(chunk);
+      } else {
+        const length = Math.min(2 * (this.pauses.get(chunk)?.length ?? 0) || 1, MAX_PAUSE);
+        this.pauses.set(chunk, { length, since: this.#clock.now });
+      }
+      if (failure !== undefined && watchers === 0) this.unreported.set(chunk, failure.error);
+      else this.unreported.delete(chunk);
+      this.#job.end(chunk, result);
+    }
+  }
+
+  /** Forgets the chunk's failures, and whatever comes of its attempt in flight. */
+  cancel(chunk: Chunk): void {
+    const attempt = this.running.get(chunk);
+    this.pauses.delete(chunk);
+    this.unreported.delete(chunk);
+    if (attempt !== undefined) {
+      this.running.delete(chunk);
+      this.#job.end(chunk);
+    }
+    this.#wake();
+  }
+
+  /**
+   * Tries each chunk that needs it once, sharing any attempt in flight, whatever its pause.
+   * @param failures Gains the chunks that failed.
+   * @param afterStep Called each time that attempts have been collected.
+   * @throws The signal's reason.
+   */
+  async run(chunks: readonly Chunk[], failures: Failures, signal?: Signal, afterStep?: () => void): Promise<void> {
+    const watched = new Set<Attempt<Result>>();
+    try {
+      for (let next = 0; ; ) {
+        if (signal?.aborted) throw signal.reason;
+        this.collect();
+        afterStep?.();
+        for (const attempt of watched) {
+          const { chunk, failure } = attempt;
+          if (this.running.get(chunk) === attempt) continue;
+          watched.delete(attempt);
+          if (failure !== undefined && this.#job.isNeeded(chunk)) failures.set(chunk, failure.error);
+        }
+        next = this.#watchFrom(chunks, next, watched);
+        if (next === chunks.length && watched.size === 0) return;
+        if (this.#over.length === 0) await this.#sleep(signal);
+      }
+    } finally {
+      for (const attempt of watched) attempt.watchers--;
+    }
+  }
+
+  /** Returns where it ran out of room. */
+  #watchFrom(chunks: readonly Chunk[], first: number, watched: Set<Attempt<Result>>): number {
+    for (let next = first; next < chunks.length; next++) {
+      const chunk = chunks[next];
+      if (!this.#job.isNeeded(chunk)) continue;
+      if (this.room === 0 && !this.running.has(chunk)) return next;
+      const attempt = this.running.get(chunk) ?? this.start(chunk);
+      attempt.watchers++;
+      watched.add(attempt);
+    }
+    return chunks.length;
+  }
+
+  #sleep(signal: Signal | undefined): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.#sleepers.delete(wake);
+        signal?.removeEventListener("abort", wake);
+        resolve();
+      };
+      this.#sleepers.add(wake);
+      signal?.addEventListener("abort", wake);
+      if (signal?.aborted) wake();
+    });
+  }
+
+  #wake(): void {
+    if (this.#job.eager) this.collect();
+    for (const wake of this.#sleepers) wake();
+  }
+}
