@@ -36,10 +36,10 @@ export function dealTiles(
     if (Math.max(Math.abs(x), Math.abs(y)) > MAX_START) throw entry.error(`it lies over ${MAX_START} cells away`);
     const shift = point(left - x * tileSize, top - y * tileSize);
     const opacity = entry.number("a", 1);
-    const covered = (shift.x > 0 ? [x, x + 1] : [x]).flatMap((column) =>
-      (shift.y > 0 ? [y, y + 1] : [y]).map((row) => point(column, row)),
-    );
-    const lowest = Math.max(...covered.map((cell) => heights.get(cell.x, cell.y)));
+    const covered = [point(x, y)];
+    if (shift.x > 0) covered.push(point(x + 1, y));
+    if (shift.y > 0) covered.push(...covered.map((cell) => point(cell.x, y + 1)));
+    const lowest = covered.reduce((height, cell) => Math.max(height, heights.get(cell.x, cell.y)), 0);
 
     const key = `${shift.x} ${shift.y} ${opacity}`;
     const candidates = alike.get(key) ?? [];

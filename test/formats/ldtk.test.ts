@@ -76,6 +76,16 @@ test("tiles off the grid or faded keep their place, opacity and drawing order", 
   ]);
 });
 
+test("a tile off the grid lies under later tiles in each of the four cells that it covers", async () => {
+  const namesWith = async (x, y) => {
+    const autoLayerTiles = [tile(24, 8, 0), tile(3, 3, 1), tile(x, y, 2)];
+    const [{ layers }] = await readLdtk(project({ levels: [level("A", [layer("AutoLayer", { autoLayerTiles })])] }));
+    return layers.map(({ name }) => name).at(-1);
+  };
+  for (const x of [0, 8]) for (const y of [0, 8]) expect(await namesWith(x, y)).toBe("AutoLayer/3");
+  expect(await namesWith(16, 0)).toBe("AutoLayer/2");
+});
+
 test.each([
   ["LinearHorizontal", [vec(0, 0), vec(32, 0)]],
   ["LinearVertical", [vec(0, 0), vec(0, 16)]],
