@@ -1,13 +1,24 @@
+import { Point } from "../geometry/point.js";
+import { badNumber, checkFunction, checkObject } from "../internal/checks.js";
 import type { Extent } from "../query/extent.js";
 import { AT_POINT, NEAREST, type Probe, RAY } from "../query/probe.js";
+import { createVec3, readVec } from "../query/read-vec.js";
 import { SpatialQuery } from "../query/spatial-query.js";
+import type { Bounds, Vec, Vec3 } from "../query/types.js";
+import { weighCorners } from "./barycentric.js";
 import { partition } from "./build.js";
-import { type FlatTree, flatten } from "./flat-tree.js";
+import { encloses } from "./encloses.js";
+import { FlatTree, flatten } from "./flat-tree.js";
+import { KIND_MASK, LEAF } from "./layout.js";
 import { type MeshData, readMesh } from "./read-mesh.js";
+import { readTree, writeTree } from "./stored-tree.js";
+import { visitNodes } from "./visit-nodes.js";
 import { walkFor } from "./walk.js";
 import { walkOutwards } from "./walk-outwards.js";
 import { walkPath } from "./walk-path.js";
 import { walkRegion } from "./walk-region.js";
+
+const position = /* @__PURE__ */ new Point();
 
 /**
  * 3D queries over two-sided triangles, at their input precision. A result's `id` is the triangle's index.
@@ -23,15 +34,79 @@ export class BspTree extends SpatialQuery {
    * @throws `RangeError` or `TypeError` if a field of `mesh` is malformed. For an index out of range or a
    * position that is not finite, the message names the triangle.
    */
-  constructor(mesh: MeshData) {
+  constructor(mesh: MeshData);
+  /** @internal */
+  constructor(tree: FlatTree);
+  constructor(source: MeshData | FlatTree) {
     super(3);
-    const triangles = readMesh(mesh);
-    this.#tree = flatten(triangles, partition(triangles));
+    if (source instanceof FlatTree) {
+      this.#tree = source;
+    } else {
+      const triangles = readMesh(source);
+      this.#tree = flatten(triangles, partition(triangles));
+    }
+  }
+
+  /**
+   * Opens what `toBytes` gave, without rebuilding. Bytes that start at a multiple of 8 in their buffer are borrowed,
+   * shared ones too, and must not change afterwards; others are copied.
+   * @param options `verify`, default true, checks the checksum and every coordinate. The header and the nodes are
+   * checked either way.
+   * @throws `FormatError` if the bytes are not a tree, or are truncated, damaged or of a newer version.
+   */
+  static fromBytes(bytes: Uint8Array, options: { verify?: boolean } = {}): BspTree {
+    return new BspTree(readTree(bytes, options));
   }
 
   /** The number of triangles, those without area included. */
   get size(): number {
     return this.#tree.count;
+  }
+
+  /**
+   * Whether a closed mesh encloses `point`, whatever its layers and winding. Unspecified on the surface and where
+   * the mesh crosses itself.
+   * @throws `RangeError` or `TypeError` if `point` is not three finite numbers.
+   */
+  contains(point: Vec): boolean {
+    readVec(point, false, position, "point");
+    return encloses(this.#tree, position);
+  }
+
+  /**
+   * The weights of a triangle's three vertices at `point`, as x, y and z, for UVs and smooth normals. They add up
+   * to 1. A point off the triangle's plane is projected onto it, and one beyond an edge has a negative weight.
+   * A triangle without area is treated as its longest edge.
+   * @throws `RangeError` or `TypeError` if there is no such triangle, or `point` is not three finite numbers.
+   */
+  barycentric(triangle: number, point: Vec, out: Vec3 = createVec3()): Vec3 {
+    if (!(Number.isInteger(triangle) && triangle >= 0 && triangle < this.size)) {
+      throw badNumber("triangle", triangle, `the index of one of the ${this.size} triangles`);
+    }
+    readVec(point, false, position, "point");
+    checkObject("out", out, "{ x, y, z }");
+    weighCorners(this.#tree.corners, triangle, position, out);
+    return out;
+  }
+
+  /**
+   * Visits each node's cell, parents first, for debug drawing. The root has depth 0, and the leaves, empty ones
+   * included, fill its cell. `box` is one object, overwritten for each call. A tree without triangles has no nodes.
+   */
+  forEachNode(visit: (box: Readonly<Bounds>, depth: number, leaf: boolean) => void): void {
+    checkFunction("visit", visit);
+    if (this.size === 0) return;
+    const box = { min: createVec3(), max: createVec3() };
+    visitNodes(this.#tree, (link, depth, cell) => {
+      const { min, max } = box;
+      [min.x, min.y, min.z, max.x, max.y, max.z] = cell;
+      visit(box, depth, (link & KIND_MASK) === LEAF);
+    });
+  }
+
+  /** The whole tree in a new buffer of its own, to store, transfer or share. The same mesh gives the same bytes. */
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return writeTree(this.#tree);
   }
 
   /** @internal */

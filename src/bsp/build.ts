@@ -4,6 +4,7 @@ import {
   BELOW,
   BOX_STRIDE,
   EMPTY,
+  evenUp,
   KIND_BITS,
   LEAF,
   MAX,
@@ -158,9 +159,4 @@ class Builder {
     }
     return first;
   }
-}
-
-/** Doubles need an even word. */
-function evenUp(words: number): number {
-  return words + (words & 1);
 }

@@ -1,9 +1,11 @@
 import { type Convex, RELATIVE_TOLERANCE, TRIANGLE } from "../geometry/convex.js";
+import { HEADER_BYTES } from "../internal/envelope.js";
 import type { Partition } from "./build.js";
 import { BOX_STRIDE, type Corners, TRIANGLE_STRIDE } from "./layout.js";
 import type { Triangles } from "./read-mesh.js";
 
-// The buffer begins with these doubles. Words, corners and layers follow, so each is aligned.
+// After room for the envelope come these doubles. Words, corners and layers follow, so each is aligned.
+// This is also the stored form, so a change here or in layout.ts needs a new format version.
 const TRIANGLE_COUNT = 0;
 const WORD_COUNT = 1;
 const LAYER_COUNT = 2;
@@ -18,6 +20,8 @@ const HEADER_LENGTH = 14;
  * Every point of a triangle lies in the closed cell of some leaf that refers to it.
  */
 export class FlatTree {
+  /** All of it, from the envelope on. */
+  readonly bytes: Uint8Array;
   readonly count: number = 0;
   readonly root: number = 0;
   /** The cell of the root. */
@@ -35,8 +39,11 @@ export class FlatTree {
   readonly #layerIndexMask: number = 0;
   readonly #layersInUse: number = 0;
 
-  constructor(buffer: ArrayBufferLike, start: number) {
-    const header = new Float64Array(buffer, start, HEADER_LENGTH);
+  /** `bytes` must start at a multiple of 8 and pass `hasSoundHeader`. */
+  constructor(bytes: Uint8Array) {
+    const { buffer } = bytes;
+    const header = headerOf(bytes);
+    this.bytes = bytes;
     const Coordinates = header[COORDINATE_BYTES] === Float32Array.BYTES_PER_ELEMENT ? Float32Array : Float64Array;
     this.count = header[TRIANGLE_COUNT] | 0;
     this.root = header[ROOT] | 0;
@@ -67,6 +74,25 @@ export class FlatTree {
   }
 }
 
+function headerOf({ buffer, byteOffset }: Uint8Array): Float64Array {
+  return new Float64Array(buffer, byteOffset + HEADER_BYTES, HEADER_LENGTH);
+}
+
+/** Whether the header's counts are possible, and describe sections that fill the bytes exactly. */
+export function hasSoundHeader(bytes: Uint8Array): boolean {
+  const sectionBytes = bytes.length - HEADER_BYTES - 8 * HEADER_LENGTH;
+  if (sectionBytes < 0) return false;
+  const header = headerOf(bytes);
+  const [count, words, layers, coordinateBytes] = header;
+  return (
+    header.subarray(0, BOUNDS).every((value, at) => (value | 0) === value && (value >= 0 || at === ROOT)) &&
+    words % 2 === 0 &&
+    (layers === 1 || layers === count) &&
+    (coordinateBytes === 4 || coordinateBytes === 8) &&
+    4 * (words + layers) + count * TRIANGLE_STRIDE * coordinateBytes === sectionBytes
+  );
+}
+
 function endOf(view: ArrayBufferView): number {
   return view.byteOffset + view.byteLength;
 }
@@ -84,11 +110,11 @@ export function flatten({ count, corners, layers }: Triangles, partition: Partit
   header.set(itemSize, ITEM_SIZE);
 
   const sections = [header, words, corners, layers];
-  const bytes = new Uint8Array(sections.reduce((total, section) => total + section.byteLength, 0));
-  let at = 0;
+  const bytes = new Uint8Array(sections.reduce((total, section) => total + section.byteLength, HEADER_BYTES));
+  let at = HEADER_BYTES;
   for (const { buffer, byteOffset, byteLength } of sections) {
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
     at += byteLength;
   }
-  return new FlatTree(bytes.buffer, 0);
+  return new FlatTree(bytes);
 }

@@ -1,2 +1,3 @@
 export { BspTree } from "./bsp-tree.js";
+export { PolygonBsp } from "./polygon-bsp.js";
 export type { MeshData } from "./read-mesh.js";

@@ -26,3 +26,8 @@ export const MAX_DEPTH = 80;
 export function triangleOf(reference: number): number {
   return reference ^ (reference >> 31);
 }
+
+/** Doubles need an even word. */
+export function evenUp(words: number): number {
+  return words + (words & 1);
+}

@@ -27,13 +27,18 @@ export class Walk implements Margin {
   #stamps = new Uint16Array(0);
   #stamp = 0;
 
-  begin(probe: Probe, tree: FlatTree): void {
+  /** Makes every triangle of the tree free to `claim`. */
+  forgetClaims(tree: FlatTree): void {
     if (this.#stamps.length < tree.count) this.#stamps = new Uint16Array(tree.count);
     if (this.#stamp === LAST_STAMP) {
       this.#stamps.fill(0);
       this.#stamp = 0;
     }
     this.#stamp++;
+  }
+
+  begin(probe: Probe, tree: FlatTree): void {
+    this.forgetClaims(tree);
     this.shortlist.clear();
 
     const { region } = this;
@@ -55,7 +60,8 @@ export class Walk implements Margin {
   }
 }
 
-const sharedWalk = /* @__PURE__ */ new Walk();
+/** For walks that run none of the caller's code. */
+export const sharedWalk = /* @__PURE__ */ new Walk();
 const ownWalks = /* @__PURE__ */ new WeakMap<Probe, Walk>();
 
 /** Only a filter can start another query during a walk, so only probes with one need a walk of their own. */

@@ -1,19 +1,9 @@
 import { BspTree, combine, translate } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
-import { cube, FRAMES, ids, prism, quad, sortedIds, soup, vec } from "./meshes.js";
+import { cube, FRAMES, ids, prism, quad, sortedIds, soup, turn, vec } from "./meshes.js";
 
 const FLOOR = quad([0, 0, 0], [4, 0, 0], [4, 0, 4], [0, 0, 4]);
-
-/** Turns a point by 0.3 radians about (1, 2, 3). */
-function turn(point) {
-  const axis = [1, 2, 3].map((value) => value / Math.sqrt(14));
-  const along = axis.reduce((sum, value, i) => sum + value * point[i], 0);
-  return point.map((value, i) => {
-    const across = axis[(i + 1) % 3] * point[(i + 2) % 3] - axis[(i + 2) % 3] * point[(i + 1) % 3];
-    return value * Math.cos(0.3) + across * Math.sin(0.3) + axis[i] * along * (1 - Math.cos(0.3));
-  });
-}
 
 describe.each(FRAMES)("$name", ({ at, mesh, scale }) => {
   test("a ray does not leak at a shared edge", () => {

@@ -1,4 +1,4 @@
-import { BspTree, SOLID } from "partitia";
+import { BspTree, PolygonBsp, SOLID } from "partitia";
 import { describe, expect, test } from "vitest";
 import { ids, vec } from "./meshes.js";
 
@@ -27,6 +27,29 @@ describe("forms of a mesh", () => {
     expect(tree.bounds()).toEqual({ min: vec(0, 0, 1), max: vec(4, 4, 2) });
     expect(ids(tree.raycastAll(RAY))).toEqual([0, 1]);
     expect(distances(mesh)).toEqual([1, 2]);
+    expect(ids(BspTree.fromBytes(tree.toBytes()).raycastAll(RAY))).toEqual([0, 1]);
+    const polygons = new PolygonBsp(mesh);
+    const { sources, positions } = polygons.pieces;
+    const order = [...polygons.frontToBack({ eye: RAY.origin })];
+    expect(order.flatMap((piece) => [sources[piece], positions[9 * piece + 2]])).toEqual([0, 1, 1, 2]);
+  });
+
+  test("stride, offset, indices, layers and a transform work together", () => {
+    const transform = changed(changed(IDENTITY, 10, -1), 14, 10);
+    const mesh = {
+      positions: interleaved,
+      stride: 5,
+      offset: 2,
+      indices: [3, 4, 5, 0, 1, 2],
+      layers: [4, 8],
+      transform,
+    };
+    const tree = BspTree.fromBytes(new BspTree(mesh).toBytes());
+    expect(tree.raycast(RAY)).toMatchObject({ id: 0, distance: 8 });
+    const { id, distance, point } = tree.raycast(RAY, { mask: 8 });
+    expect([id, distance, tree.barycentric(id, point)]).toEqual([1, 9, vec(0.5, 0.25, 0.25)]);
+    const { sources, positions } = new PolygonBsp(mesh).pieces;
+    expect([...positions.subarray(9 * sources.indexOf(1)).subarray(0, 9)]).toEqual([0, 0, 9, 4, 0, 9, 0, 4, 9]);
   });
 
   test("a transform is column-major and is not rounded to Float32", () => {
@@ -64,7 +87,7 @@ describe("forms of a mesh", () => {
   });
 });
 
-describe("a bad mesh", () => {
+describe.each([BspTree, PolygonBsp])("a bad mesh for $name", (Tree) => {
   test.each([
     [{ positions: undefined }, TypeError, /mesh\.positions/],
     [{ positions: new ArrayBuffer(36) }, TypeError, /mesh\.positions/],
@@ -89,12 +112,12 @@ describe("a bad mesh", () => {
     [{ transform: changed(IDENTITY, 5, Number.NaN) }, RangeError, /mesh\.transform\[5\]/],
     [{ transform: changed(IDENTITY, 15, 0) }, RangeError, /mesh\.transform.*triangle 0/],
   ])("%o", (fields, type, message) => {
-    const build = () => new BspTree({ positions: POSITIONS, ...fields });
+    const build = () => new Tree({ positions: POSITIONS, ...fields });
     expect(build).toThrow(type);
     expect(build).toThrow(message);
   });
 
   test("is not an object", () => {
-    expect(() => new BspTree(undefined)).toThrow(/mesh must be/);
+    expect(() => new Tree(undefined)).toThrow(/mesh must be/);
   });
 });

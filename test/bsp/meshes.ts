@@ -53,3 +53,24 @@ export function prism(sides) {
     ...[0, 1].map((y) => [[0, y, 0], rim(i, y), rim(i + 1, y)]),
   ]).flat();
 }
+
+/** Turns a point by 0.3 radians about (1, 2, 3). */
+export function turn(point) {
+  const axis = [1, 2, 3].map((value) => value / Math.sqrt(14));
+  const along = axis.reduce((sum, value, i) => sum + value * point[i], 0);
+  return point.map((value, i) => {
+    const across = axis[(i + 1) % 3] * point[(i + 2) % 3] - axis[(i + 2) % 3] * point[(i + 1) % 3];
+    return value * Math.cos(0.3) + across * Math.sin(0.3) + axis[i] * along * (1 - Math.cos(0.3));
+  });
+}
+
+/** Closed and convex, though a plane along its upper strips cuts all the lower ones, and the other way round. */
+export function pillow(strips) {
+  const bulge = (i) => [(2 * i) / strips - 1, 0.1 * (1 - ((2 * i) / strips - 1) ** 2)];
+  const top = Array.from({ length: strips }, (_, i) => {
+    const [a, b] = [bulge(i), bulge(i + 1)];
+    const ends = [-1, 1].map((z) => [[0, 0], a, b].map((point) => [...point, z]));
+    return [...quad([...a, -1], [...b, -1], [...b, 1], [...a, 1]), ...ends];
+  }).flat();
+  return [...top, ...top.map((corners) => corners.map(([x, y, z]) => [z, -y, x]))];
+}

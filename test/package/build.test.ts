@@ -34,7 +34,7 @@ const NAMES = {
   wrap: "WrapBounds wrapAround",
   stack: "SegmentStream",
   voxel: "Terrain VoxelStore WATER terrainKinds",
-  bsp: "BspTree",
+  bsp: "BspTree PolygonBsp",
   motion: "Loop Mover",
 };
 
