@@ -1,18 +1,20 @@
 import { CORNER, FACE } from "../geometry/contact.js";
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { forwardPart } from "../query/coast.js";
 import { keepHit } from "../query/collect.js";
 import type { Probe } from "../query/probe.js";
 import type { Block } from "./block.js";
 import type { CellSpace } from "./cell-space.js";
 import type { Chunk } from "./chunk.js";
 import { clamp, larger, smaller } from "./compare.js";
+import { isAir, RUN } from "./is-air.js";
 import { offerCell, selectCell } from "./offer-cell.js";
 import { slotAt } from "./packed-cells.js";
 
 /** A move that spans more cells than this is left to the general walk. */
-const MAX_CELLS = 128;
+export const MAX_CELLS = 128;
 /** Well above the rounding of a cell's border, as a share of the largest coordinate, and well below the tolerance. */
-const ROUNDING = RELATIVE_TOLERANCE / 256;
+export const ROUNDING = RELATIVE_TOLERANCE / 256;
 
 const NO_AXIS = -1;
 const X = 0;
@@ -24,10 +26,9 @@ export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean
   const { origin, cellsPerUnit: scale, reach } = space.lattice;
   const { shape } = probe;
   const { x: dx, y: dy, z: dz } = probe.direction;
-  // The part of the move that goes forwards, without a branch that the processor would guess wrong.
-  const aheadX = (dx + Math.abs(dx)) / 2;
-  const aheadY = (dy + Math.abs(dy)) / 2;
-  const aheadZ = (dz + Math.abs(dz)) / 2;
+  const aheadX = forwardPart(dx);
+  const aheadY = forwardPart(dy);
+  const aheadZ = forwardPart(dz);
   // Leaves out the cells that the box only touches, such as the floor that it slides on.
   const inset = probe.tolerance / 2 - (reach + probe.distancePerStep) * ROUNDING;
   const fromX = Math.floor((shape.minX + (dx - aheadX) + inset - origin.x) * scale.x);
@@ -60,7 +61,8 @@ function sweepCells(
   const { direction } = probe;
   let chunk = table.find(minX >> shift, minY >> shift, minZ >> shift);
   const inOneChunk = ((minX ^ (maxX - 1)) | (minY ^ (maxY - 1)) | (minZ ^ (maxZ - 1))) >> shift === 0;
-  if (inOneChunk && (chunk === null || isAir(chunk, minX, minY, minZ, maxX, maxY, maxZ))) return;
+  if (inOneChunk && chunk === null) return;
+  if (inOneChunk && (minX ^ (maxX - 1)) < RUN && isAir(chunk as Chunk, minX, minY, minZ, maxX, maxY, maxZ)) return;
 
   for (let z = minZ; z < maxZ; z++) {
     for (let y = minY; y < maxY; y++) {
@@ -86,31 +88,6 @@ function sweepCells(
       }
     }
   }
-}
-
-/** Reads each row's cells at once. It errs towards no: where a row lies in two words, or the chunk is full. */
-function isAir(
-  chunk: Chunk,
-  minX: number,
-  minY: number,
-  minZ: number,
-  maxX: number,
-  maxY: number,
-  maxZ: number,
-): boolean {
-  const { data, solidStart, shift } = chunk;
-  const bits = solidStart > 0 ? 1 : chunk.bits;
-  const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
-  if (airSlot < 0 || bits << shift > 32) return false;
-  const air = Math.imul(airSlot, bits === 1 ? -1 : 0x5555_5555);
-  const row = bits << shift;
-  let layerStart = (solidStart << 5) + Math.imul(chunk.indexOf(minX, minY, minZ), bits);
-  let solid = 0;
-  for (let z = minZ; z < maxZ; z++) {
-    for (let y = minY, at = layerStart; y < maxY; y++, at = (at + row) | 0) solid |= (data[at >> 5] ^ air) >>> at;
-    layerStart = (layerStart + (row << shift)) | 0;
-  }
-  return solid << (32 - Math.imul(maxX - minX, bits)) === 0;
 }
 
 /**

@@ -1,9 +1,11 @@
 import { CellField, type IdRules } from "../cells/cell-field.js";
+import { coastBox } from "../cells/coast-box.js";
 import { FLIP_SHIFT, ID_MASK } from "../cells/form.js";
 import { Lattice } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
+import type { Coast } from "../query/coast.js";
 import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { createVec3, readVec } from "../query/read-vec.js";
@@ -137,6 +139,11 @@ export class TileGrid extends SpatialQuery {
   search(probe: Probe): void {
     probe.enter(this);
     searchCells(this.field, probe);
+  }
+
+  /** @internal */
+  override coast(coast: Coast): boolean {
+    return coastBox(this.field, coast);
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 import { Caster, Point } from "../query/caster.js";
 import { createHit } from "../query/results.js";
+import { byItem } from "../query/row-order.js";
 import type { Vec3 } from "../query/types.js";
 import type { Body } from "./body.js";
 
@@ -95,7 +96,10 @@ export class Actor extends Caster<Body> {
   }
 
   standOnHit(): void {
-    this.rows.keep(this.hitRow);
+    const { rows } = this;
+    // Landing on an item and then walking on it is one contact.
+    if (rows.kept > 0 && byItem(rows, rows.order[rows.kept - 1], this.hitRow) === 0) rows.kept--;
+    rows.keep(this.hitRow);
     this.groundRow = this.hitRow;
     this.groundHeight = this.subject.up.dot(this.hit.point);
     this.grounded = true;

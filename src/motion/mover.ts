@@ -1,5 +1,6 @@
 import { checkFunction, checkMask, checkObject } from "../internal/checks.js";
 import { Point, type Skip } from "../query/caster.js";
+import { Coast } from "../query/coast.js";
 import { SOLID } from "../query/constants.js";
 import { createVec3, readVec } from "../query/read-vec.js";
 import { createHit, Hits } from "../query/results.js";
@@ -8,9 +9,15 @@ import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import { type Actor, copyVec } from "./actor.js";
 import { Body } from "./body.js";
 import type { MoverOptions } from "./options.js";
-import { acquireTravel, releaseTravel, type Travel } from "./travel.js";
+import { acquireTravel, releaseTravel } from "./travel.js";
+
+/** In tolerances. A smaller shape, so far from the origin, is left to the sweeps. */
+const LEAST_HAIR = 64;
 
 const STILL = /* @__PURE__ */ new Point();
+// Done with, or copied, before a callback can move another mover.
+const coast = /* @__PURE__ */ new Coast();
+const carriedBy = /* @__PURE__ */ new Point();
 const target = /* @__PURE__ */ new Point();
 
 /**
@@ -88,17 +95,12 @@ export class Mover {
    */
   move(delta: Vec): void {
     this.#checkAtRest();
-    const travel = acquireTravel();
-    this.#moving = true;
-    try {
-      readVec(delta, this.#body.flat, travel.delta, "delta");
-      const carried = this.#grounded ? this.#carry?.(this.#ground) : undefined;
-      if (carried !== undefined) readVec(carried, this.#body.flat, travel.carried, "The result of carry");
-      this.#travel(travel, carried !== undefined);
-    } finally {
-      this.#moving = false;
-      releaseTravel();
-    }
+    const { flat } = this.#body;
+    const carried = this.#grounded && this.#carry !== undefined ? this.#askCarry(this.#carry) : undefined;
+    readVec(delta, flat, target, "delta");
+    if (carried !== undefined) readVec(carried, flat, carriedBy, "The result of carry");
+    else if (this.#coast(target)) return;
+    this.#travel(target, carried === undefined ? undefined : carriedBy);
   }
 
   /** Without collision: respawning, wrapping, rollback, moving the origin. It leaves the ground unless `keepGround`. */
@@ -139,33 +141,91 @@ export class Mover {
     if (this.#moving) throw new Error("A mover cannot be changed from its own filter or carry; do it after the move.");
   }
 
-  /** Works on the actor, and publishes the move only when it is whole, since a filter may throw. */
-  #travel(travel: Travel, carried: boolean): void {
+  #askCarry(carry: NonNullable<MoverOptions["carry"]>): Vec | undefined {
+    this.#moving = true;
+    try {
+      return carry(this.#ground);
+    } finally {
+      this.#moving = false;
+    }
+  }
+
+  /** Makes the move without a sweep, if the world can vouch for it. */
+  #coast(delta: Point): boolean {
+    const { canCoast, shape, up, mask, hair, world } = this.#body;
+    if (!canCoast || (delta.x === 0 && delta.y === 0 && delta.z === 0)) return false;
+    coast.up = 0;
+    if (this.#grounded) {
+      if (Math.abs(up.y) !== 1 || delta.y * up.y > 0) return false;
+      coast.up = up.y > 0 ? 1 : -1;
+    }
+    coast.mask = mask;
+    coast.aim(shape, this.position, delta);
+    if (hair < LEAST_HAIR * coast.tolerance || !world.coast(coast)) return false;
+
+    if (coast.up === 0) this.contacts.hitRows.clear();
+    else this.#restOnFloor();
+    this.#arrive(coast.position);
+    this.#onWall = false;
+    this.#onCeiling = false;
+    this.#crushed = false;
+    return true;
+  }
+
+  /** The old ground was in the same structure. */
+  #restOnFloor(): void {
+    const ground = this.#ground;
+    const { shape } = this.#body;
+    coast.position.y = coast.point.y - (coast.up > 0 ? shape.minY : shape.maxY);
+    ground.id = coast.id;
+    ground.unloaded = false;
+    ground.distance = 0;
+    ground.t = 0;
+    ground.normal.x = 0;
+    ground.normal.y = coast.up;
+    ground.normal.z = 0;
+    copyVec(coast.cell, ground.cell);
+    copyVec(coast.point, ground.point);
+    this.contacts.hitRows.holdOnly(ground);
+  }
+
+  /** Works on an actor, and publishes the move only when it is whole, since a filter may throw. */
+  #travel(delta: Point, carried: Point | undefined): void {
+    const travel = acquireTravel();
     const { actor } = travel;
+    this.#moving = true;
     actor.place(this.#body, this.position);
     try {
       actor.grounded = this.#grounded;
       if (this.#grounded) actor.groundHeight = this.#body.up.dot(this.#ground.point);
-      if (carried) travel.ride(this.#skipCarrier);
+      travel.delta.copy(delta);
+      if (carried !== undefined) travel.ride(carried, this.#skipCarrier);
       this.#crushed = !travel.run();
       this.#publish(actor);
     } finally {
       actor.end();
+      releaseTravel();
+      this.#moving = false;
     }
   }
 
   #publish(actor: Actor): void {
-    const { position, contacts } = this;
-    const moved = this.moved as Vec3;
-    moved.x = actor.position.x - position.x;
-    moved.y = actor.position.y - position.y;
-    moved.z = actor.position.z - position.z;
-    copyVec(actor.position, position);
+    const { contacts } = this;
+    this.#arrive(actor.position);
     this.#onWall = actor.onWall;
     this.#onCeiling = actor.onCeiling;
     // After a zero move, or a crush, there is no new row and the old ground stands.
     this.#grounded = actor.grounded;
     if (actor.grounded && actor.groundRow >= 0) actor.rows.readHit(actor.groundRow, this.#ground);
-    if (actor.rows.kept > 0 || contacts.hitRows.count > 0) contacts.hitRows = actor.exchangeRows(contacts.hitRows);
+    contacts.hitRows = actor.exchangeRows(contacts.hitRows);
+  }
+
+  #arrive(at: Point): void {
+    const { position } = this;
+    const moved = this.moved as Vec3;
+    moved.x = at.x - position.x;
+    moved.y = at.y - position.y;
+    moved.z = at.z - position.z;
+    copyVec(at, position);
   }
 }

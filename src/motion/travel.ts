@@ -11,7 +11,6 @@ const LEVEL_SLACK = 1e-12;
 export class Travel {
   readonly actor = new Actor();
   readonly delta = new Point();
-  readonly carried = new Point();
 
   readonly #slide = new Slide(this.actor);
   readonly #walk = new Walk(this.actor, this.#slide);
@@ -20,10 +19,10 @@ export class Travel {
   readonly #rest = new Point();
 
   /** Moves by `carried`, through the carrier. */
-  ride(isCarrier: Skip): void {
+  ride(carried: Point, isCarrier: Skip): void {
     const { actor } = this;
     actor.startSkipping(isCarrier, false);
-    this.#slide.run(this.carried, false);
+    this.#slide.run(carried, false);
     actor.stopSkipping();
     actor.stuck = false;
   }

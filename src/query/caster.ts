@@ -1,4 +1,4 @@
-import { Convex } from "../geometry/convex.js";
+import { BOX, Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { findFirstContact } from "./collect.js";
 import { Probe, SWEEP } from "./probe.js";
@@ -35,6 +35,11 @@ export class Subject {
     } finally {
       releaseProbe(probe);
     }
+  }
+
+  /** Only a box without a filter can coast. */
+  get canCoast(): boolean {
+    return this.shape.kind === BOX && this.filter === undefined;
   }
 
   /** Checks a caller's shape and copies it into something that can become `shape`. */

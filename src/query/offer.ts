@@ -68,14 +68,16 @@ export function offerUnloaded(probe: Probe, box: Convex): void {
 const FAR = 1e150;
 
 /** Cuts unloaded space down to the clip. False if nothing is left. */
-function confine({ clipped, clipMin, clipMax, offset, flat }: Probe, box: Convex): boolean {
+function confine({ clipped, clipMin, clipMax, offset, flat, tolerance }: Probe, box: Convex): boolean {
   box.minX = Math.max(box.minX, -FAR, clipped ? clipMin.x - offset.x : -FAR);
   box.minY = Math.max(box.minY, -FAR, clipped ? clipMin.y - offset.y : -FAR);
   box.minZ = flat ? 0 : Math.max(box.minZ, -FAR, clipped ? clipMin.z - offset.z : -FAR);
   box.maxX = Math.min(box.maxX, FAR, clipped ? clipMax.x - offset.x : FAR);
   box.maxY = Math.min(box.maxY, FAR, clipped ? clipMax.y - offset.y : FAR);
   box.maxZ = flat ? 0 : Math.min(box.maxZ, FAR, clipped ? clipMax.z - offset.z : FAR);
-  return box.minX < box.maxX && box.minY < box.maxY && (flat || box.minZ < box.maxZ);
+  // Rounding must not let what lies beyond the clip reach into it.
+  const least = clipped ? tolerance : 0;
+  return box.maxX - box.minX > least && box.maxY - box.minY > least && (flat || box.maxZ - box.minZ > least);
 }
 
 function passesScreen(probe: Probe, item: Convex): boolean {

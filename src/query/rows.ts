@@ -1,3 +1,4 @@
+import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
 import { UNLOADED } from "./constants.js";
 import type { Probe } from "./probe.js";
@@ -31,6 +32,7 @@ export const PLACE_STRIDE = 5;
 /** 2^24. */
 export const MAX_ROWS = 16_777_216;
 
+const UNMOVED = /* @__PURE__ */ new Point();
 const NO_INTEGERS = /* @__PURE__ */ new Int32Array(0);
 const NO_REALS = /* @__PURE__ */ new Float64Array(0);
 
@@ -78,7 +80,7 @@ export class Rows {
     const row = this.count;
     const at = row * ITEM_STRIDE;
     if (at === this.items.length) this.#grow();
-    if (probe.place < 0) probe.place = this.#addPlace(probe);
+    if (probe.place < 0) probe.place = this.#addPlace(probe.source, probe.offset, probe.segment, probe.part);
     const { items } = this;
     items[at + ID] = id;
     items[at + PLACE] = probe.place;
@@ -110,6 +112,30 @@ export class Rows {
     const featureRank = contact.inside ? 0 : (1 + contact.feature) * RANK_PER_FEATURE;
     contacts[at + RANK] = featureRank + (unloaded ? RANK_UNLOADED : 0);
     return row;
+  }
+
+  /** Makes a hit that is on an item, in a structure without views, the only result. */
+  holdOnly({ source, id, cell, distance, t, point, normal }: Hit): void {
+    if (this.placeCount !== 1 || this.sources[0] !== source) {
+      this.clear();
+      this.#addPlace(source, UNMOVED, -1, 1);
+    }
+    if (this.items.length === 0) this.#grow();
+    if (this.contacts.length === 0) this.contacts = withRoom(this.contacts, 4 * CONTACT_STRIDE);
+    const { items, contacts } = this;
+    items[ID] = id;
+    items[PLACE] = 0;
+    items[CELL] = cell.x;
+    items[CELL + 1] = cell.y;
+    items[CELL + 2] = cell.z;
+    contacts[DISTANCE] = distance;
+    contacts[T] = t;
+    storeVec(point, contacts, POINT);
+    storeVec(normal, contacts, NORMAL);
+    contacts[DEPTH] = 0;
+    contacts[RANK] = RANK_PER_FEATURE;
+    this.count = 1;
+    this.ordered = false;
   }
 
   /** Appends a row to `order`. */
@@ -185,7 +211,7 @@ export class Rows {
     this.items = withRoom(this.items, Math.max(this.count + 1, 16) * ITEM_STRIDE);
   }
 
-  #addPlace({ source, offset, segment, part }: Probe): number {
+  #addPlace(source: SpatialQuery, offset: Vec3, segment: number, part: number): number {
     const place = this.placeCount++;
     const at = place * PLACE_STRIDE;
     if (at === this.places.length) this.places = withRoom(this.places, at + PLACE_STRIDE);

@@ -1,9 +1,11 @@
 import { Block } from "../cells/block.js";
 import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
+import { coastBox } from "../cells/coast-box.js";
 import { checkCell, Lattice, readRange, toCells } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
+import type { Coast } from "../query/coast.js";
 import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { createVec3 } from "../query/read-vec.js";
@@ -250,6 +252,13 @@ export class VoxelStore extends SpatialQuery {
     const residency = this.#residency;
     if (residency === null) searchCells(this.field, probe);
     else searchResident(this.field, residency.chunks, probe);
+  }
+
+  /** @internal */
+  override coast(coast: Coast): boolean {
+    if (!coastBox(this.field, coast)) return false;
+    if (coast.up !== 0) this.#residency?.chunks.use(coast.cell.x, coast.cell.y, coast.cell.z);
+    return true;
   }
 
   /** @internal */

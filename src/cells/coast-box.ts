@@ -1,0 +1,89 @@
+import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import type { Coast } from "../query/coast.js";
+import type { CellSpace } from "./cell-space.js";
+import type { ChunkStore } from "./chunk-store.js";
+import { clamp } from "./compare.js";
+import { ID_MASK } from "./form.js";
+import { isAir, RUN } from "./is-air.js";
+import { MAX_CELLS, ROUNDING } from "./sweep-box.js";
+
+/** True if the box's path is empty and, unless it is in the air, it ends on a full cell, which `coast` is given. */
+export function coastBox(space: CellSpace, coast: Coast): boolean {
+  const { origin, cellsPerUnit: scale, reach } = space.lattice;
+  const { path } = coast;
+  // Further out, cells are no longer small integers.
+  if ((coast.tolerance + reach * RELATIVE_TOLERANCE) * (scale.x + scale.y) > 1 / 1024) return false;
+  const inset = coast.tolerance / 2 - reach * ROUNDING;
+  const fromX = Math.floor((path.minX + inset - origin.x) * scale.x);
+  const fromY = Math.floor((path.minY + inset - origin.y) * scale.y);
+  const fromZ = Math.floor((path.minZ + inset - origin.z) * scale.z);
+  const toX = Math.floor((path.maxX - inset - origin.x) * scale.x) + 1;
+  const toY = Math.floor((path.maxY - inset - origin.y) * scale.y) + 1;
+  const toZ = Math.floor((path.maxZ - inset - origin.z) * scale.z) + 1;
+  const volume = (toX - fromX) * (toY - fromY) * (toZ - fromZ);
+  if (!(volume > 0 && volume <= MAX_CELLS)) return false;
+  if (!isEmpty(space.store, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0)) return false;
+  return coast.up === 0 || findFloor(space, coast, coast.up > 0 ? (fromY - 1) | 0 : toY | 0);
+}
+
+function isEmpty(
+  store: ChunkStore,
+  minX: number,
+  minY: number,
+  minZ: number,
+  maxX: number,
+  maxY: number,
+  maxZ: number,
+): boolean {
+  const { table, shift } = store;
+  const last = (1 << shift) - 1;
+  const lastOfRun = last & (RUN - 1);
+  for (let z = minZ, endZ = z; z < maxZ; z = endZ) {
+    endZ = Math.min((z | last) + 1, maxZ);
+    for (let y = minY, endY = y; y < maxY; y = endY) {
+      endY = Math.min((y | last) + 1, maxY);
+      for (let x = minX, endX = x; x < maxX; x = endX) {
+        endX = Math.min((x | lastOfRun) + 1, maxX);
+        const chunk = table.find(x >> shift, y >> shift, z >> shift);
+        if (chunk === null ? store.keeper !== null : !isAir(chunk, x, y, z, endX, endY, endZ)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+/** The first cell of layer `y` under the box wins, as in a sweep. */
+function findFloor({ lattice, store, kinds }: CellSpace, coast: Coast, y: number): boolean {
+  const { origin, size, cellsPerUnit: scale, flat } = lattice;
+  const { end, cell, point, tolerance, up } = coast;
+  point.y = origin.y + (up > 0 ? y + 1 : y) * size.y;
+  if (Math.abs((up > 0 ? end.minY : end.maxY) - point.y) > tolerance) return false;
+  // Less overlap than this may be a mere touch or a corner, which only a sweep can tell.
+  const sure = 4 * tolerance;
+  const minX = Math.floor((end.minX - origin.x) * scale.x) | 0;
+  const minZ = Math.floor((end.minZ - origin.z) * scale.z) | 0;
+  const maxX = Math.floor((end.maxX - origin.x) * scale.x) | 0;
+  const maxZ = Math.floor((end.maxZ - origin.z) * scale.z) | 0;
+  for (let z = minZ; z <= maxZ; z++) {
+    for (let x = minX; x <= maxX; x++) {
+      const value = store.get(x, y, z);
+      if (value === 0) continue;
+      const form = kinds.formOf(value);
+      if (!form.plain || (form.layers & coast.mask) === 0) return false;
+      const left = origin.x + x * size.x;
+      const right = origin.x + (x + 1) * size.x;
+      const back = origin.z + z * size.z;
+      const front = origin.z + (z + 1) * size.z;
+      if (end.maxX - left < sure || right - end.minX < sure) return false;
+      if (!flat && (end.maxZ - back < sure || front - end.minZ < sure)) return false;
+      coast.id = value & ID_MASK;
+      cell.x = x;
+      cell.y = y;
+      cell.z = z;
+      point.x = clamp(left / 2 + right / 2, end.minX, end.maxX);
+      point.z = clamp(back / 2 + front / 2, end.minZ, end.maxZ);
+      return true;
+    }
+  }
+  return false;
+}

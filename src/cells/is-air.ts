@@ -1,0 +1,29 @@
+import type { Chunk } from "./chunk.js";
+
+/** An aligned run of this many cells along x has its slots, or its solid bits, in one word. */
+export const RUN = 16;
+
+/** Whether a block within the chunk, and along x within one `RUN`, is empty. It reads a row at a time. */
+export function isAir(
+  chunk: Chunk,
+  minX: number,
+  minY: number,
+  minZ: number,
+  maxX: number,
+  maxY: number,
+  maxZ: number,
+): boolean {
+  const { data, solidStart, shift } = chunk;
+  const bits = solidStart > 0 ? 1 : chunk.bits;
+  const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
+  if (bits === 0 || airSlot < 0) return airSlot === 0;
+  const wordOfAir = Math.imul(airSlot, bits === 1 ? -1 : 0x5555_5555);
+  const row = bits << shift;
+  let layerStart = (solidStart << 5) + Math.imul(chunk.indexOf(minX, minY, minZ), bits);
+  let solid = 0;
+  for (let z = minZ; z < maxZ; z++) {
+    for (let y = minY, at = layerStart; y < maxY; y++, at = (at + row) | 0) solid |= (data[at >> 5] ^ wordOfAir) >>> at;
+    layerStart = (layerStart + (row << shift)) | 0;
+  }
+  return solid << (32 - Math.imul(maxX - minX, bits)) === 0;
+}

@@ -1,0 +1,49 @@
+import { Convex } from "../geometry/convex.js";
+import { Point } from "../geometry/point.js";
+import type { Vec3 } from "./types.js";
+
+/**
+ * Most moves of a box meet nothing but the flat floor that it already rests on. A structure that can see this at a
+ * glance spares the mover its sweeps, and gives just what they would.
+ */
+export class Coast {
+  /** Where the move ends. */
+  readonly position = new Point();
+  /** The box there. */
+  readonly end = new Convex();
+  /** Around the box all the way. */
+  readonly path = new Convex();
+  tolerance = 0;
+  mask = -1;
+  /** 1 or -1 if the box rests on a floor that faces that way along y; 0 in the air. */
+  up = 0;
+
+  // The floor under `end`.
+  id = 0;
+  readonly cell = { x: 0, y: 0, z: 0 };
+  readonly point = new Point();
+
+  /** `box` is around `from`. On a floor, the part of `delta` that presses on it is left out. */
+  aim(box: Convex, from: Readonly<Vec3>, delta: Point): void {
+    const { position, end, path } = this;
+    const { x, z } = delta;
+    const y = this.up === 0 ? delta.y : 0;
+    position.set(from.x + x, from.y + y, from.z + z);
+    end.setMoved(box, position);
+    this.tolerance = end.tolerance();
+    const aheadX = forwardPart(x);
+    const aheadY = forwardPart(y);
+    const aheadZ = forwardPart(z);
+    path.minX = end.minX - aheadX;
+    path.minY = end.minY - aheadY;
+    path.minZ = end.minZ - aheadZ;
+    path.maxX = end.maxX + (aheadX - x);
+    path.maxY = end.maxY + (aheadY - y);
+    path.maxZ = end.maxZ + (aheadZ - z);
+  }
+}
+
+/** `Math.max(move, 0)`, without a branch that the processor would guess wrong. */
+export function forwardPart(move: number): number {
+  return (move + Math.abs(move)) / 2;
+}

@@ -1,0 +1,101 @@
+import { combine, Mover, TileGrid, VoxelStore } from "partitia";
+import { expect, test } from "vitest";
+import { Random } from "../support/random.js";
+import { box, rect, vec } from "./worlds.js";
+
+// A box in a bare grid skips its sweeps where it can. Behind a view it never does, which makes that the reference.
+
+const KINDS = { 2: { layers: 2 }, 3: { oneWay: vec(0, 1) }, 4: { shape: box(0, 0, 0, 1, 0.5, 1) } };
+const [FROM, SIDE] = [-20, 40];
+
+/** Two floors with holes, and clutter between. Few kinds make narrow slots, and many make solid bits. */
+function cellAt(random, y, kindCount) {
+  const filled = random.chance(Math.abs(y) === 17 || y === -1 ? 0.9 : 0.02);
+  return filled ? (random.chance(0.7) ? 1 : random.int(1, kindCount)) : 0;
+}
+
+function makeWorld(random, kind, size) {
+  const kindCount = random.pick([1, 3, 20]);
+  const depth = kind === "tiles" ? 1 : SIDE;
+  const cells = { from: vec(FROM, FROM, FROM), to: vec(FROM + SIDE, FROM + SIDE, FROM + depth) };
+  const values = Array.from({ length: SIDE * SIDE * depth }, (_, i) =>
+    cellAt(random, FROM + (Math.floor(i / SIDE) % SIDE), kindCount),
+  );
+  const options = { kinds: KINDS, tileSize: size, voxelSize: size, chunkSize: random.pick([4, 16, 32]) };
+  const world = kind === "tiles" ? new TileGrid(options) : new VoxelStore({ ...options, ...streaming(kind) });
+  if (kind === "streamed voxels") return world.load(cells).then(() => write(world, cells, values));
+  return write(world, cells, values);
+}
+
+const streaming = (kind) => (kind === "streamed voxels" ? { generate() {} } : {});
+
+function write(world, cells, values) {
+  world.write(cells, values);
+  return world;
+}
+
+const withoutSource = (hit) => hit && { ...hit, source: undefined };
+const stateOf = ({ position, moved, ground, contacts, onWall, onCeiling, crushed }) =>
+  JSON.stringify([
+    position,
+    moved,
+    withoutSource(ground),
+    [...contacts].map(withoutSource),
+    onWall,
+    onCeiling,
+    crushed,
+  ]);
+
+test.each(["tiles", "voxels", "streamed voxels"])(
+  "a box in bare %s moves to the bit as behind a view",
+  async (kind) => {
+    let grounded = 0;
+    for (let seed = 0; seed < 12; seed++) {
+      const random = new Random(seed);
+      const size = random.pick([1, 0.1, 32]);
+      const world = await makeWorld(random, kind, size);
+      const up = random.pick([1, -1]);
+      const width = random.pick([0.6, 1, 2.5]) * size;
+      const shape = kind === "tiles" ? rect(0, 0, width, 1.5 * size) : box(0, 0, 0, width, 1.5 * size, width);
+      const options = { shape, up: vec(0, up), stepHeight: random.pick([0, size]) };
+      const movers = [new Mover(world, options), new Mover(combine(world), options)];
+      const speed = () => random.pick([0, 0.25, -0.25, random.float(-0.4, 0.4)]) * size;
+
+      let delta = vec(0, 0);
+      for (let tick = 0; tick < 1000; tick++) {
+        if (tick % 100 === 0) {
+          const start = vec(random.int(-19, 19) * size, random.int(-4, 4) * size, random.int(-19, 19) * size);
+          for (const mover of movers) mover.teleport(start);
+        }
+        if (tick % 10 === 0) delta = vec(speed(), -up * random.pick([0, 0.3, 0.3, 0.3, -0.1]) * size, speed());
+        for (const mover of movers) mover.move(delta);
+        expect(stateOf(movers[0]), `seed ${seed}, tick ${tick}`).toBe(stateOf(movers[1]));
+        if (movers[0].ground?.source === world) grounded++;
+      }
+    }
+    expect(grounded).toBeGreaterThan(2000);
+  },
+);
+
+test("a landing lists its floor once", () => {
+  const tiles = new TileGrid();
+  tiles.set(0, 0, 5);
+  const mover = new Mover(tiles, { shape: rect(0, 0, 0.5, 1), position: vec(0.1, 2) });
+  mover.move(vec(0.1, -3));
+  expect([...mover.contacts].map(({ id }) => id)).toEqual([5]);
+});
+
+test("a filter and a carry may move other movers", () => {
+  const tiles = new TileGrid();
+  tiles.fill({ from: vec(0, 0), to: vec(50, 1) }, 1);
+  const shape = rect(0, 0, 1, 1);
+  const other = new Mover(combine(tiles), { shape, position: vec(20, 1) });
+  const nudge = () => other.move(vec(0.125, -1));
+  const filter = () => nudge() ?? true;
+  const mover = new Mover(tiles, { shape, position: vec(1, 1), filter, carry: () => nudge() ?? vec(1, 0) });
+  mover.move(vec(0, -1));
+  mover.move(vec(2, -1));
+  expect(mover.position).toEqual(vec(4, 1));
+  expect(other.position.y).toBe(1);
+  expect(other.position.x).toBeGreaterThan(20);
+});
