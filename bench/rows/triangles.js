@@ -13,7 +13,7 @@ const RAYS = 10_000;
 
 const treeOf = ({ positions, indices }) => new BspTree({ positions, indices });
 
-function meshBvhOf({ positions, indices }, targetLeafSize) {
+export function meshBvhOf({ positions, indices }, targetLeafSize) {
   const geometry = new BufferGeometry();
   geometry.setAttribute("position", new BufferAttribute(positions, 3));
   geometry.setIndex(new BufferAttribute(indices.slice(), 1)); // The peer reorders them.
@@ -48,12 +48,12 @@ function fromAllAround(random, _mesh, { min, max }) {
   return [...origin, ...target.sub(origin).normalize()];
 }
 
-const building = scene("building", makeBuilding, fromIndoors);
-const dragon = scene("dragon", () => readDragon("full"), fromAllAround);
+export const building = scene("building", makeBuilding, fromIndoors);
+export const dragon = scene("dragon", () => readDragon("full"), fromAllAround);
 
 // First-hit rays.
 
-function ourRays(tree, rays) {
+export function ourRays(tree, rays) {
   const ray = { origin: vector(), direction: vector() };
   const out = createHit();
   const answers = new Float64Array(rays.length / 6);
