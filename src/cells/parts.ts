@@ -1,6 +1,6 @@
 import { Contact } from "../geometry/contact.js";
 import { Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { measureDepth, toleranceFor } from "../geometry/overlap.js";
+import { measureDepth } from "../geometry/overlap.js";
 import { Point } from "../geometry/point.js";
 import { HIGH, SLAB_STRIDE, SPEED, slabs } from "../geometry/slabs.js";
 import { answers } from "../query/offer.js";
@@ -47,7 +47,7 @@ export function leaveEveryPart({ lattice }: CellSpace, probe: Probe, parts: Conv
     wayOut.set(normal.x * contact.depth, normal.y * contact.depth, normal.z * contact.depth);
     moved.setMoved(shape, wayOut);
     measureDepth(probe, moved, placed, best);
-    if (best.depth <= toleranceFor(probe, placed)) continue;
+    if (best.depth <= probe.meet(placed).itemTolerance) continue;
 
     slabs.gatherAll(shape, placed, probe.flat);
     slabs.orient(normal);

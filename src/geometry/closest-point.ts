@@ -40,31 +40,42 @@ export function isAlongAxis({ x, y, z }: Point): boolean {
   return x === 0 ? y === 0 || z === 0 : y === 0 && z === 0;
 }
 
-export function closestOnSegment(start: Point, end: Point, point: Point, out: Contact): void {
+function closestOnSegment(start: Point, end: Point, point: Point, out: Contact): void {
+  projectOnSegment(start, end, point, out.point);
+  aimAt(point, out);
+  out.feature = EDGE;
+}
+
+export function projectOnSegment(start: Point, end: Point, point: Point, out: Point): void {
   const dx = end.x - start.x;
   const dy = end.y - start.y;
   const dz = end.z - start.z;
   const along = (point.x - start.x) * dx + (point.y - start.y) * dy + (point.z - start.z) * dz;
   const lengthSquared = dx * dx + dy * dy + dz * dz;
   if (along <= 0) {
-    out.point.copy(start);
+    out.copy(start);
   } else if (along >= lengthSquared) {
-    out.point.copy(end);
+    out.copy(end);
   } else {
     const t = along / lengthSquared;
-    out.point.set(start.x + dx * t, start.y + dy * t, start.z + dz * t);
+    out.x = start.x + dx * t;
+    out.y = start.y + dy * t;
+    out.z = start.z + dz * t;
   }
-  aimAt(point, out);
-  out.feature = EDGE;
 }
 
 /** Sets the distance and the normal from `out.point` to `target`. */
 export function aimAt(target: Point, out: Contact): void {
-  const { normal } = out;
-  normal.setDifference(target, out.point);
-  const distance = Math.sqrt(normal.dot(normal));
+  const { normal, point } = out;
+  const x = target.x - point.x;
+  const y = target.y - point.y;
+  const z = target.z - point.z;
+  const distance = Math.sqrt(x * x + y * y + z * z);
+  const divisor = distance > 0 ? distance : 1;
   out.distance = distance;
-  if (distance > 0) normal.set(normal.x / distance, normal.y / distance, normal.z / distance);
+  normal.x = x / divisor;
+  normal.y = y / divisor;
+  normal.z = z / divisor;
 }
 
 /** Writes the unit normal of a triangle or polygon. False for a triangle without area. */
@@ -80,9 +91,17 @@ export function normalOfFace(face: Convex, out: Point): boolean {
   const acX = vertices[6] - vertices[0];
   const acY = vertices[7] - vertices[1];
   const acZ = vertices[8] - vertices[2];
-  out.set(abY * acZ - abZ * acY, abZ * acX - abX * acZ, abX * acY - abY * acX);
+  const x = abY * acZ - abZ * acY;
+  const y = abZ * acX - abX * acZ;
+  const z = abX * acY - abY * acX;
+  const lengthSquared = x * x + y * y + z * z;
   const sizeSquared = abX * abX + abY * abY + abZ * abZ + acX * acX + acY * acY + acZ * acZ;
-  return out.dot(out) > SLIVER * sizeSquared * sizeSquared && out.normalize();
+  if (!(lengthSquared > SLIVER * sizeSquared * sizeSquared)) return false;
+  const length = Math.sqrt(lengthSquared);
+  out.x = x / length;
+  out.y = y / length;
+  out.z = z / length;
+  return true;
 }
 
 /** Only an edge that the point lies beyond can be closest; if there is none, the face is. */
@@ -112,7 +131,9 @@ function closestOnFace(face: Convex, point: Point, out: Contact): void {
   if (beyondAnEdge) return;
 
   const height = (point.x - vertices[0]) * nx + (point.y - vertices[1]) * ny + (point.z - vertices[2]) * nz;
-  out.point.set(point.x - nx * height, point.y - ny * height, point.z - nz * height);
+  out.point.x = point.x - nx * height;
+  out.point.y = point.y - ny * height;
+  out.point.z = point.z - nz * height;
   if (height < 0) out.normal.setOpposite(faceNormal);
   else out.normal.copy(faceNormal);
   out.distance = Math.abs(height);

@@ -1,5 +1,5 @@
-import { aimAt, closestOnBox, closestOnSegment, closestToPoint, normalOfFace } from "./closest-point.js";
-import { Contact } from "./contact.js";
+import { aimAt, closestOnBox, closestToPoint, normalOfFace, projectOnSegment } from "./closest-point.js";
+import { Contact, EDGE } from "./contact.js";
 import { BOX, type Convex, SEGMENT, TRIANGLE } from "./convex.js";
 import { Point } from "./point.js";
 
@@ -47,26 +47,30 @@ function closestEdgeToSegment(start: Point, end: Point): void {
   across.setCross(direction, edge);
   sample.setDifference(edgeStart, start);
   sample.setCross(sample, edge);
-  const skew = across.dot(across);
-  sample.setAlong(start, direction, skew > 0 ? Math.min(Math.max(sample.dot(across) / skew, 0), 1) : 0);
+  const { x, y, z } = across;
+  const skew = x * x + y * y + z * z;
+  const t = skew > 0 ? Math.min(Math.max((sample.x * x + sample.y * y + sample.z * z) / skew, 0), 1) : 0;
+  sample.x = start.x + direction.x * t;
+  sample.y = start.y + direction.y * t;
+  sample.z = start.z + direction.z * t;
 
-  closestOnSegment(edgeStart, edgeEnd, sample, candidate);
-  across.copy(candidate.point);
-  closestOnSegment(start, end, across, candidate);
-  sample.copy(candidate.point);
-  candidate.point.copy(across);
+  projectOnSegment(edgeStart, edgeEnd, sample, candidate.point);
+  projectOnSegment(start, end, candidate.point, sample);
   aimAt(sample, candidate);
+  candidate.feature = EDGE;
 }
 
 /** Puts in `sample` the point at which the segment passes through the triangle's plane, if it does. */
 function findPlaneCrossing(triangle: Convex, start: Point): boolean {
   if (!normalOfFace(triangle, across)) return false;
-  sample.load(triangle.vertices, 0);
-  sample.setDifference(sample, start);
-  const t = sample.dot(across) / direction.dot(across);
-  if (!(t > 0 && t < 1)) return false;
-  sample.setAlong(start, direction, t);
-  return true;
+  const { vertices } = triangle;
+  const { x, y, z } = across;
+  const height = (vertices[0] - start.x) * x + (vertices[1] - start.y) * y + (vertices[2] - start.z) * z;
+  const t = height / (direction.x * x + direction.y * y + direction.z * z);
+  sample.x = start.x + direction.x * t;
+  sample.y = start.y + direction.y * t;
+  sample.z = start.z + direction.z * t;
+  return t > 0 && t < 1;
 }
 
 /**

@@ -25,6 +25,8 @@ export class Convex {
   /** x, y and z of each of `count` vertices. Unused by points and boxes. */
   vertices: Float64Array = new Float64Array(9);
   count = 0;
+  /** After `measure`: the tolerance that this shape's own coordinates call for. */
+  tolerance = 0;
 
   setBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void {
     this.kind = BOX;
@@ -107,9 +109,10 @@ export class Convex {
     return this.radius - least;
   }
 
-  /** The tolerance that this shape's own coordinates call for. */
-  tolerance(): number {
+  /** Brings `tolerance` up to date. Returning the number itself would allocate wherever this is not inlined. */
+  measure(): this {
     const largest = Math.max(-this.minX, -this.minY, -this.minZ, this.maxX, this.maxY, this.maxZ);
-    return (largest + this.radius) * RELATIVE_TOLERANCE;
+    this.tolerance = (largest + this.radius) * RELATIVE_TOLERANCE;
+    return this;
   }
 }

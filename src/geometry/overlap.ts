@@ -9,15 +9,10 @@ import { HIGH, LOW, SLAB_STRIDE, slabs } from "./slabs.js";
 const middle = /* @__PURE__ */ new Point();
 const scratch = /* @__PURE__ */ new Contact();
 
-/** The tolerance for one item. Tests against a box only compute with the sides that are near the query. */
-export function toleranceFor(query: QueryShape, item: Convex): number {
-  return item.kind === BOX ? query.tolerance : Math.max(query.tolerance, item.tolerance());
-}
-
 /** Whether the query's shape enters the item deeper than the tolerance. */
 export function overlaps(query: QueryShape, item: Convex): boolean {
   const { shape } = query;
-  const tolerance = toleranceFor(query, item);
+  const tolerance = query.meet(item).itemTolerance;
   const reach = shape.radius + item.radius - tolerance;
   if (item.minX - shape.maxX >= reach || shape.minX - item.maxX >= reach) return false;
   if (item.minY - shape.maxY >= reach || shape.minY - item.maxY >= reach) return false;
@@ -43,7 +38,7 @@ export function measureDepth(query: QueryShape, shape: Convex, item: Convex, out
   const radius = shape.radius + item.radius;
   if (radius > 0) {
     closestBetween(shape, item, out);
-    if (out.distance > toleranceFor(query, item)) {
+    if (out.distance > query.meet(item).itemTolerance) {
       out.depth = radius - out.distance;
       out.point.setAlong(out.point, out.normal, item.radius);
       return;
@@ -86,7 +81,7 @@ export function markInside(query: QueryShape, item: Convex, out: Contact): void 
 /** Finds the item's closest point to the query's point. False if it is past the limit. */
 export function findNearest(query: QueryShape, item: Convex, out: Contact): boolean {
   const { shape } = query;
-  const tolerance = toleranceFor(query, item);
+  const tolerance = query.meet(item).itemTolerance;
   middle.set(shape.minX, shape.minY, shape.minZ);
   closestToPoint(item, middle, out);
   const distance = Math.max(out.distance - item.radius, 0);

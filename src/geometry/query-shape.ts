@@ -1,4 +1,4 @@
-import { Convex } from "./convex.js";
+import { BOX, Convex } from "./convex.js";
 import { Point } from "./point.js";
 
 /** A shape on its way: everything that a shape test needs to know about a query. */
@@ -13,4 +13,12 @@ export class QueryShape {
   limit = 0;
   /** The depth below which shapes only touch, going by the query's coordinates alone. */
   tolerance = 0;
+  /** The same, with the coordinates of the item last met. */
+  itemTolerance = 0;
+
+  /** Sets `itemTolerance`. Tests against a box only compute with the sides that are near the query. */
+  meet(item: Convex): this {
+    this.itemTolerance = item.kind === BOX ? this.tolerance : Math.max(this.tolerance, item.measure().tolerance);
+    return this;
+  }
 }

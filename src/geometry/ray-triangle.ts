@@ -2,7 +2,6 @@ import { closestToPoint, normalOfFace } from "./closest-point.js";
 import { Contact, FACE } from "./contact.js";
 import type { Convex } from "./convex.js";
 import type { Margin } from "./margin.js";
-import { toleranceFor } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
 
@@ -41,7 +40,8 @@ export function raycastTriangle(
   if (!pierced || Math.abs(gap) <= margin.slack || Math.abs(closing) < SHALLOW) {
     triangle.fitBounds();
     // A ray that starts in the plane either leaves it or grazes.
-    if (Math.abs(gap) <= toleranceFor(query, triangle) || !settleCrossing(query, triangle, pierced, out)) return false;
+    if (Math.abs(gap) <= query.meet(triangle).itemTolerance || !settleCrossing(query, triangle, pierced, out))
+      return false;
   }
   const { distance } = out;
   if (distance > query.limit) return false;
@@ -62,7 +62,7 @@ export function raycastTriangle(
 /** Keeps `out.distance` between the triangle's corners, and returns whether the ray is on the triangle there. */
 function settleCrossing(query: QueryShape, triangle: Convex, pierced: boolean, out: Contact): boolean {
   const { shape, direction } = query;
-  const tolerance = toleranceFor(query, triangle);
+  const tolerance = query.meet(triangle).itemTolerance;
   origin.set(shape.minX, shape.minY, shape.minZ);
   let nearest = Infinity;
   let furthest = -Infinity;

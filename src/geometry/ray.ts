@@ -1,7 +1,6 @@
 import { closestToPoint } from "./closest-point.js";
 import { CORNER, Contact, FACE } from "./contact.js";
 import { type Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
-import { toleranceFor } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
 import { HIGH, LOW, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
@@ -30,7 +29,7 @@ export function raycastSolid(query: QueryShape, item: Convex, out: Contact): boo
 function enterSlabs(query: QueryShape, item: Convex, out: Contact): boolean {
   slabs.gatherAll(query.shape, item, query.flat);
   slabs.orient(query.direction);
-  const tolerance = toleranceFor(query, item);
+  const tolerance = query.meet(item).itemTolerance;
   const { values, end, worldEnd } = slabs;
   let enter = -1;
   let earliest = 0;
@@ -75,7 +74,7 @@ function enterSlabs(query: QueryShape, item: Convex, out: Contact): boolean {
 
 function enterRound(query: QueryShape, item: Convex, out: Contact): boolean {
   const { direction } = query;
-  const tolerance = toleranceFor(query, item);
+  const tolerance = query.meet(item).itemTolerance;
   closestToPoint(item, origin, onCore);
   const gap = onCore.distance - item.radius;
   out.distance = 0;

@@ -1,7 +1,7 @@
 import { closestBetween } from "./closest.js";
 import { CORNER, Contact, EDGE, FACE } from "./contact.js";
 import { BOX, Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
-import { markInside, measureDepth, toleranceFor } from "./overlap.js";
+import { markInside, measureDepth } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
 import { HIGH, LOW, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
@@ -28,7 +28,7 @@ export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boo
   const sheet = round || hasVolume(query) ? NO_SLAB : findSheet(query, item);
   if (sheet !== NO_SLAB) return crossSheet(query, item, sheet, out);
 
-  const tolerance = toleranceFor(query, item);
+  const tolerance = query.meet(item).itemTolerance;
   const { values, end } = slabs;
   let touch = 0;
   let sinkStart = 0;
@@ -73,7 +73,7 @@ function hasVolume({ shape, flat, tolerance }: QueryShape): boolean {
 
 /** A slab ahead that is too thin to sink into, as between a point and a triangle. Passing through it must still hit. */
 function findSheet(query: QueryShape, item: Convex): number {
-  const tolerance = toleranceFor(query, item);
+  const tolerance = query.meet(item).itemTolerance;
   const { values, end } = slabs;
   for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
     const low = values[slab + LOW];
@@ -85,7 +85,7 @@ function findSheet(query: QueryShape, item: Convex): number {
 function crossSheet(query: QueryShape, item: Convex, sheet: number, out: Contact): boolean {
   const { shape } = query;
   const { values, end } = slabs;
-  const tolerance = Math.max(toleranceFor(query, item), item.tolerance());
+  const tolerance = Math.max(query.meet(item).itemTolerance, item.measure().tolerance);
   const t = values[sheet + LOW] / values[sheet + SPEED];
   if (t > query.limit || values[sheet + LOW] + tolerance >= values[sheet + SPEED]) return false;
 
@@ -108,7 +108,7 @@ function describeFlatContact(query: QueryShape, item: Convex, lastEntered: numbe
   const t = out.distance;
   travel.set(query.direction.x * t, query.direction.y * t, query.direction.z * t);
   moved.setMoved(query.shape, travel);
-  const tolerance = Math.max(toleranceFor(query, item), moved.tolerance());
+  const tolerance = Math.max(query.meet(item).itemTolerance, moved.measure().tolerance);
 
   const { values, end } = slabs;
   let chosen = lastEntered;
@@ -141,17 +141,20 @@ function moveOntoFace(box: Convex, { point, normal }: Contact): void {
  * tangent closes never passes the contact. Past the contact, steps go on until the shape has truly sunk in.
  */
 function approachRound(query: QueryShape, item: Convex, out: Contact): boolean {
-  const { shape, direction } = query;
-  const startTolerance = toleranceFor(query, item);
+  const { shape } = query;
+  const { x: dx, y: dy, z: dz } = query.direction;
+  const startTolerance = query.meet(item).itemTolerance;
   let t = out.distance;
   let touched = false;
 
   for (let steps = 0; steps < MAX_STEPS; steps++) {
-    travel.set(direction.x * t, direction.y * t, direction.z * t);
+    travel.x = dx * t;
+    travel.y = dy * t;
+    travel.z = dz * t;
     moved.setMoved(shape, travel);
     measureDepth(query, moved, item, step);
     const { depth } = step;
-    const tolerance = Math.max(startTolerance, moved.tolerance());
+    const tolerance = Math.max(startTolerance, moved.measure().tolerance);
 
     if (!touched && depth >= -tolerance * (t === 0 ? 1 : CONTACT_PRECISION)) {
       touched = true;
@@ -167,7 +170,7 @@ function approachRound(query: QueryShape, item: Convex, out: Contact): boolean {
     }
     if (depth > tolerance) return true;
 
-    const closing = -step.normal.dot(direction);
+    const closing = -(step.normal.x * dx + step.normal.y * dy + step.normal.z * dz);
     if (closing <= 0 || t === 1) return false;
     t = Math.min(t + ((touched ? 2 * tolerance : 0) - depth) / closing, 1);
     if (!touched && t > query.limit) return false;

@@ -174,7 +174,7 @@ export class BodyStore extends BoxList {
   /** Shape tests allow for the item's own tolerance, unless it is a box, so the bounding box must too. */
   #padBox(slot: number, shape: Convex): void {
     const { boxes, dimensions } = this;
-    const margin = shape.radius + 2 * shape.tolerance();
+    const margin = shape.radius + 2 * shape.measure().tolerance;
     for (let axis = 0, min = 2 * dimensions * slot; axis < dimensions; axis++, min++) {
       boxes[min] = Math.max(boxes[min] - margin, -Number.MAX_VALUE);
       boxes[min + dimensions] = Math.min(boxes[min + dimensions] + margin, Number.MAX_VALUE);

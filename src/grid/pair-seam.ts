@@ -86,7 +86,7 @@ export class SeamPairs implements CandidateSink {
 
     store.load(slot, body);
     saveBox(cores, 0, 3, body);
-    const slack = body.tolerance();
+    const slack = body.measure().tolerance;
     for (let axis = 0; axis < dimensions; axis++) {
       const min = cores[axis] - body.radius;
       const max = cores[CORE_MAX + axis] + body.radius;

@@ -51,12 +51,14 @@ export class Travel {
 
   #follow(): void {
     const { actor, delta } = this;
-    const length = Math.sqrt(delta.dot(delta));
+    const { x, y, z } = delta;
+    const { up } = actor.subject;
+    const length = Math.sqrt(x * x + y * y + z * z);
     if (length === 0) {
       actor.cast(delta);
       return;
     }
-    const upwards = delta.dot(actor.subject.up) > length * LEVEL_SLACK;
+    const upwards = x * up.x + y * up.y + z * up.z > length * LEVEL_SLACK;
     const walks = actor.grounded && !upwards;
     actor.grounded = false;
     if (walks) {

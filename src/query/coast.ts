@@ -30,7 +30,7 @@ export class Coast {
     const y = this.up === 0 ? delta.y : 0;
     position.set(from.x + x, from.y + y, from.z + z);
     end.setMoved(box, position);
-    this.tolerance = end.tolerance();
+    this.tolerance = end.measure().tolerance;
     const aheadX = forwardPart(x);
     const aheadY = forwardPart(y);
     const aheadZ = forwardPart(z);

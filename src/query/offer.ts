@@ -98,7 +98,7 @@ function passesScreen(probe: Probe, item: Convex): boolean {
 
 function reachesIntoClip({ clipMin, clipMax, offset, tolerance, flat }: Probe, item: Convex): boolean {
   const { radius } = item;
-  const slack = Math.max(tolerance, item.tolerance());
+  const slack = Math.max(tolerance, item.measure().tolerance);
   return (
     reachesInto(item.minX - radius, item.maxX + radius, clipMin.x - offset.x, clipMax.x - offset.x, slack) &&
     reachesInto(item.minY - radius, item.maxY + radius, clipMin.y - offset.y, clipMax.y - offset.y, slack) &&

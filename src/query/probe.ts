@@ -158,13 +158,14 @@ export class Probe extends QueryShape {
 
   #fitRegion(): void {
     const { shape } = this;
-    if (this.mode !== FRUSTUM) this.tolerance = Math.max(this.tolerance, shape.tolerance());
-    const margin = shape.radius + this.tolerance;
-    this.minX = shape.minX - margin;
-    this.minY = shape.minY - margin;
-    this.minZ = shape.minZ - margin;
-    this.maxX = shape.maxX + margin;
-    this.maxY = shape.maxY + margin;
-    this.maxZ = shape.maxZ + margin;
+    const { minX, minY, minZ, maxX, maxY, maxZ, radius } = shape;
+    if (this.mode !== FRUSTUM) this.tolerance = Math.max(this.tolerance, shape.measure().tolerance);
+    const margin = radius + this.tolerance;
+    this.minX = minX - margin;
+    this.minY = minY - margin;
+    this.minZ = minZ - margin;
+    this.maxX = maxX + margin;
+    this.maxY = maxY + margin;
+    this.maxZ = maxZ + margin;
   }
 }
