@@ -1,1 +1,5 @@
-export const pathRows = [];
+import { creatureRows } from "./paths-creatures.js";
+import { tilePathRows } from "./paths-tiles.js";
+import { voxelPathRows } from "./paths-voxels.js";
+
+export const pathRows = [...tilePathRows, ...voxelPathRows, ...creatureRows];

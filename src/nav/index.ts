@@ -1,1 +1,4 @@
-export {};
+export { PathFollower } from "./path-follower.js";
+export { TilePathfinder } from "./tile-pathfinder.js";
+export type { Path, Pathfinder, PathOptions } from "./types.js";
+export { VoxelPathfinder } from "./voxel-pathfinder.js";

@@ -1,0 +1,122 @@
+import type { Vec3 } from "../query/types.js";
+import { ROUNDING } from "./frontier.js";
+import { JumpLinks, WAY_BITS, WAY_MASK } from "./jump-links.js";
+import { FOUR_WAYS, type Metric } from "./metric.js";
+import { CELL_STRIDE, NONE } from "./nodes.js";
+import { Search } from "./search.js";
+import type { TileRoom } from "./tile-room.js";
+import type { Trail } from "./trail.js";
+import type { Path } from "./types.js";
+
+const BUCKETS_PER_MOVE = 1;
+
+/** A* from jump point to jump point, for tiles that all cost the same and do not wrap. */
+export class JumpSearch {
+  readonly room: TileRoom;
+  readonly #metric: Metric;
+  readonly #diagonal: boolean;
+  readonly #links: JumpLinks;
+  readonly #search: Search;
+  /** The free cells each way from the goal. */
+  readonly #sight = new Int32Array(4);
+  #last = NONE;
+
+  constructor(room: TileRoom, metric: Metric) {
+    this.room = room;
+    this.#metric = metric;
+    this.#diagonal = metric.gait !== FOUR_WAYS;
+    this.#links = new JumpLinks(room.walls, metric, this.#diagonal);
+    this.#search = new Search(this.#links.nodes, metric, BUCKETS_PER_MOVE);
+  }
+
+  /** Writes the path, whole or partial, to `trail`. */
+  run(start: Vec3, goal: Vec3, maxNodes: number, trail: Trail): Path["status"] {
+    const search = this.#search;
+    this.#links.refresh();
+    const first = search.begin(start, goal, 1);
+    const status = this.#explore(first, goal.x | 0, goal.y | 0, maxNodes);
+
+    const last = status === "found" ? this.#last : search.nearest();
+    const { cells, parents, spent } = search.nodes;
+    search.reverse(last);
+    trail.begin(start);
+    for (let node = first; node !== last; node = parents[node]) {
+      const from = node * CELL_STRIDE;
+      const to = parents[node] * CELL_STRIDE;
+      this.#go(cells[to] - cells[from], cells[to + 1] - cells[from + 1], trail);
+    }
+    if (status === "found") this.#go(goal.x - cells[last * CELL_STRIDE], goal.y - cells[last * CELL_STRIDE + 1], trail);
+    trail.cost = (spent[last] + (status === "found" ? search.remaining(last) : 0)) * this.room.cheapest;
+    search.end();
+    // Jumps pass over most cells, so the nearest one is yet to be found.
+    if (status === "unreachable") this.run(start, this.#nearestJoined(start, goal), Infinity, trail);
+    return status;
+  }
+
+  #explore(first: number, goalX: number, goalY: number, maxNodes: number): Path["status"] {
+    const search = this.#search;
+    const links = this.#links;
+    const { nodes } = search;
+    for (let way = 0; way < 4; way++) this.#sight[way] = this.room.walls.run(goalX, goalY, way);
+    for (let expanded = 0; ; expanded++) {
+      const node = search.next();
+      if (node === NONE) return "unreachable";
+      if (expanded >= maxNodes) return "budget";
+      const x = nodes.cells[node * CELL_STRIDE];
+      const y = nodes.cells[node * CELL_STRIDE + 1];
+      // A jump is as short as the estimate, so no node still waiting can do better.
+      if (this.#canJumpToGoal(x, y, goalX - x, goalY - y)) {
+        this.#last = node;
+        return "found";
+      }
+
+      // A node's mark is the way that it was reached.
+      let at = node === first ? links.fromStart(x, y) : links.from(node, nodes.marks[node]);
+      const { jumps, lengths } = links;
+      const { spent, marks } = nodes;
+      const soFar = spent[node];
+      for (let jump = jumps[at]; jump !== NONE; jump = jumps[++at]) {
+        const target = jump >> WAY_BITS;
+        const total = soFar + lengths[at];
+        if (total * ROUNDING >= spent[target]) continue;
+        spent[target] = total;
+        marks[target] = jump & WAY_MASK;
+        search.reach(target, node);
+      }
+    }
+  }
+
+  #canJumpToGoal(x: number, y: number, dx: number, dy: number): boolean {
+    const across = Math.abs(dx);
+    const down = Math.abs(dy);
+    const diagonal = this.#diagonal;
+    const excess = diagonal ? across - down : 0 - down;
+    const back = excess > 0 ? (dx > 0 ? 2 : 0) : dy > 0 ? 3 : 1;
+    if (Math.abs(excess) > this.#sight[back]) return false;
+    return this.#links.canLead(x, y, Math.sign(dx), diagonal ? Math.sign(dy) : 0, excess > 0 ? down : across);
+  }
+
+  /** Adds a jump as its lead and its run. */
+  #go(dx: number, dy: number, trail: Trail): void {
+    const moves = Math.min(Math.abs(dx), Math.abs(dy));
+    const leadX = this.#diagonal ? (dx < 0 ? 0 - moves : moves) : dx;
+    const leadY = this.#diagonal ? (dy < 0 ? 0 - moves : moves) : 0;
+    trail.go(leadX, leadY, 0);
+    trail.go(dx - leadX, dy - leadY, 0);
+  }
+
+  /** The cell nearest to the goal among those that can be reached from the start. */
+  #nearestJoined(start: Vec3, goal: Vec3): Vec3 {
+    const nearest = { ...start };
+    let least = this.#metric.length(goal.x - start.x, goal.y - start.y, 0);
+    this.room.walls.flood(start.x, start.y, (first, last, y) => {
+      const x = Math.max(first, Math.min(goal.x, last));
+      const distance = this.#metric.length(goal.x - x, goal.y - y, 0);
+      if (distance >= least) return;
+      least = distance;
+      nearest.x = x;
+      nearest.y = y;
+    });
+    return nearest;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Block } from "../cells/block.js";
+import type { Vec3 } from "../query/types.js";
+import type { Metric } from "./metric.js";
+import type { Nodes } from "./nodes.js";
+
+/** A link is a node with a move in the bits below it, or `NONE`. */
+export const MOVE_BITS = 8;
+export const MOVE_MASK = 255;
+/** 2^23, which is what a link can name, less what one step of a search may add. */
+export const MAX_NODES = 8_388_608 - 1024;
+
+/** The most cells in any measure of an agent. */
+export const MAX_MEASURE = 64;
+
+// The marks of a node that is not stale.
+export const LINKED = 1;
+export const LINKED_BY_UNLOADED = 2;
+
+/** Where an agent's body fits. A cell stands for the whole body placed at it. */
+export interface Room {
+  /** What the nodes have learned from it, which it keeps up to date. */
+  readonly nodes: Nodes;
+  readonly area: Block;
+  /** No cell costs less. */
+  readonly cheapest: number;
+  /** Takes note that cells have changed, arrived or left. */
+  changed(cells: Block): void;
+  /** Catches up before a query. */
+  refresh(): void;
+  /** `FREE`, or the bits of what is in the way. */
+  stateAt(x: number, y: number, z: number): number;
+  /** For a cell where the agent can be. */
+  costAt(x: number, y: number, z: number): number;
+}
+
+/** How an agent gets from cell to cell: by links for a search, and by `Place`s along a line. */
+export interface Moves {
+  readonly room: Room;
+  readonly metric: Metric;
+  /** The length of each move. */
+  readonly lengths: Float64Array;
+  /** Moves a caller's cell to where the agent would be. Returns `FREE` if it can be there. */
+  settle(cell: Vec3): number;
+  /** Writes a node's links and mark, and the costs of the nodes that they lead to. */
+  link(node: number): void;
+
+  /** `NONE` if the agent cannot be at this cell. */
+  enter(x: number, y: number, z: number): Place;
+  /** Whether the agent can be anywhere between a cell and its neighbour, on the way there. */
+  clears(place: Place, x: number, y: number, z: number, dx: number, dy: number, dz: number): boolean;
+  /** The neighbouring place, or `NONE`. */
+  step(place: Place, dx: number, dz: number): Place;
+  costOf(place: Place, x: number, y: number, z: number): number;
+}
+
+/** For a walker, the node of the floor that it is on. Others need only their coordinates. */
+type Place = number;

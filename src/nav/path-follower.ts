@@ -1,0 +1,188 @@
+import { checkNonNegative, checkObject } from "../internal/checks.js";
+import { Point } from "../query/caster.js";
+import { SOLID } from "../query/constants.js";
+import { createHit } from "../query/results.js";
+import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
+import type { Hit, Vec3 } from "../query/types.js";
+import { readPoints } from "./read-path.js";
+import type { Path } from "./types.js";
+
+/** Rays for the floor start this share of a leg's length above it, and twice as high each time that is inside. */
+const FIRST_LIFT = 1 / 1024;
+const MAX_LIFTS = 20;
+const ON_SOLID = { mask: SOLID };
+
+/**
+ * Travels a path at an even speed. With `ground`, where y is up, the speed is horizontal: it keeps to the surface
+ * under the path, steps up at once and falls off ledges.
+ */
+export class PathFollower {
+  /** Updated in place. */
+  readonly position: Readonly<Vec3>;
+  /** The unit direction of travel, which is level with `ground`; zero until there is one. Updated in place. */
+  readonly heading: Readonly<Vec3>;
+
+  readonly #position = new Point();
+  readonly #heading = new Point();
+  readonly #ground: SpatialQuery | undefined;
+  readonly #gravity: number = 0.5;
+  #speed = 0.5;
+  #points: Vec3[] = [];
+  /** The point that it is heading for, how long the leg to it is, and how much of that is left. */
+  #target = 0;
+  #length = 0.5;
+  #left = 0.5;
+  #falling = false;
+  #fallSpeed = 0.5;
+
+  readonly #origin = new Point();
+  readonly #down = { origin: this.#origin, direction: { x: 0, y: -1, z: 0 } };
+  readonly #ahead = { origin: this.#position, direction: this.#heading, length: 0.5 };
+  readonly #hit = createHit();
+
+  /** @throws `RangeError` or `TypeError` if an option is not valid. */
+  constructor(options: {
+    /** World units a second, 0 or more. */
+    speed: number;
+    /** What to walk on: its `SOLID` layer. */
+    ground?: SpatialQuery;
+    /** World units a second squared. Default 9.81. With 0 it drops at once. */
+    gravity?: number;
+  }) {
+    checkObject("options", options, "{ speed }");
+    const { speed, ground, gravity = 9.81 } = options;
+    if (ground !== undefined) checkIndex("options.ground", ground);
+    this.#speed = checkNonNegative("options.speed", speed);
+    this.#gravity = checkNonNegative("options.gravity", gravity);
+    this.#ground = ground;
+    this.position = this.#position;
+    this.heading = this.#heading;
+  }
+
+  /** World units a second. Setting it throws a `RangeError` or `TypeError` unless it is finite and 0 or more. */
+  get speed(): number {
+    return this.#speed;
+  }
+
+  set speed(speed: number) {
+    this.#speed = checkNonNegative("speed", speed);
+  }
+
+  /** Whether it has reached the path's last point and landed. True before there is a path. */
+  get arrived(): boolean {
+    return this.#target >= this.#points.length && !this.#falling;
+  }
+
+  /**
+   * Moves to the path's first point, and sets out from there. The points are copied.
+   * @throws `RangeError` or `TypeError` if there are no points, or one is not finite.
+   */
+  follow(path: Path): void {
+    const points = readPoints(path, false);
+    const { x, y, z } = points[0];
+    const position = this.#position;
+    // A path that begins just where the follower is carries on its fall.
+    if (x !== position.x || y !== position.y || z !== position.z) this.#falling = false;
+    position.set(x, y, z);
+    this.#points = points;
+    this.#target = 0;
+    this.#nextLeg();
+  }
+
+  /** @throws `RangeError` or `TypeError` unless `seconds` is finite and 0 or more. */
+  advance(seconds: number): void {
+    checkNonNegative("seconds", seconds);
+    const position = this.#position;
+    const heading = this.#heading;
+    let time = seconds;
+    while (time > 0 && this.#speed > 0 && this.#target < this.#points.length) {
+      const distance = Math.min(this.#left, this.#speed * time);
+      const spent = distance < this.#left ? time : distance / this.#speed;
+      if (this.#isHeldUp(distance)) {
+        time -= this.#settle(time, 0);
+        continue;
+      }
+      this.#left -= distance;
+      const { x, y, z } = this.#points[this.#target];
+      const left = this.#left;
+      position.set(x - heading.x * left, this.#ground ? position.y : y - heading.y * left, z - heading.z * left);
+      this.#settle(spent, distance);
+      time -= spent;
+      if (left === 0) this.#nextLeg();
+    }
+    if (time > 0 && this.#falling) this.#settle(time, 0);
+  }
+
+  /** Passes over legs without length. */
+  #nextLeg(): void {
+    const points = this.#points;
+    while (++this.#target < points.length) {
+      const from = points[this.#target - 1];
+      const to = points[this.#target];
+      const [x, y, z] = [to.x - from.x, this.#ground ? 0 : to.y - from.y, to.z - from.z];
+      const length = Math.sqrt(x * x + y * y + z * z);
+      if (length === 0) continue;
+      this.#length = this.#left = length;
+      this.#heading.set(x / length, y / length, z / length);
+      return;
+    }
+  }
+
+  /** The higher end of the leg that it is on, or the last point. */
+  #pathHeight(): number {
+    const points = this.#points;
+    return Math.max(points[this.#target - 1].y, points[this.#target]?.y ?? -Infinity);
+  }
+
+  /** Whether it is still so far above the path that it would fly into an overhang. */
+  #isHeldUp(distance: number): boolean {
+    if (!this.#falling || this.#position.y <= this.#pathHeight()) return false;
+    this.#ahead.length = distance;
+    return this.#ground?.raycast(this.#ahead, ON_SOLID, this.#hit) != null;
+  }
+
+  /** Rises or falls towards the floor after a level move of `distance`. Returns the time until it landed, or all. */
+  #settle(seconds: number, distance: number): number {
+    if (this.#ground === undefined) return seconds;
+    const position = this.#position;
+    const gravity = this.#gravity;
+    const hit = this.#findFloor(this.#ground);
+    const floor = hit?.point.y ?? this.#heightOnLeg();
+    const gap = position.y - floor;
+    if (!this.#falling) {
+      this.#fallSpeed = 0;
+      // It stays on a slope that accounts for the gap, and on the path itself where there is no ground.
+      const level = hit?.normal.y ?? 0;
+      this.#falling = gravity > 0 && gap * level > distance * (Math.sqrt(Math.max(1 - level * level, 0)) + FIRST_LIFT);
+    }
+    const speed = this.#fallSpeed;
+    const fall = (speed + (gravity * seconds) / 2) * seconds;
+    if (this.#falling && fall < gap) {
+      position.y -= fall;
+      this.#fallSpeed += gravity * seconds;
+      return seconds;
+    }
+    position.y = floor;
+    this.#falling = false;
+    return gap > 0 && gravity > 0 ? (Math.sqrt(speed * speed + 2 * gravity * gap) - speed) / gravity : 0;
+  }
+
+  #heightOnLeg(): number {
+    const from = this.#points[this.#target - 1].y;
+    const to = this.#points[this.#target]?.y ?? from;
+    return to + ((from - to) * this.#left) / this.#length;
+  }
+
+  /** Looks down from the path's own height, and so finds the floor under a bridge and not its deck. */
+  #findFloor(ground: SpatialQuery): Hit | null {
+    const { x, z } = this.#position;
+    const height = this.#pathHeight();
+    for (let tries = 0, lift = this.#length * FIRST_LIFT; tries < MAX_LIFTS; tries++, lift *= 2) {
+      this.#origin.set(x, height + lift, z);
+      const hit = ground.raycast(this.#down, ON_SOLID, this.#hit);
+      if (hit === null || hit.unloaded) break;
+      if (!hit.inside) return hit;
+    }
+    return null;
+  }
+}

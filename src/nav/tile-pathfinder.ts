@@ -1,0 +1,90 @@
+import { type Lattice, readRange } from "../cells/lattice.js";
+import type { TileGrid } from "../grid/tile-grid.js";
+import { badType, checkChoice, checkInteger, checkMask, checkObject } from "../internal/checks.js";
+import { SOLID } from "../query/constants.js";
+import type { CellRange, Vec } from "../query/types.js";
+import { checkWrapBounds, type WrapBounds } from "../wrap/wrap-bounds.js";
+import { JumpSearch } from "./jump-search.js";
+import { EIGHT_WAYS, FOUR_WAYS, Metric } from "./metric.js";
+import { MAX_MEASURE } from "./moves.js";
+import { OpenMoves } from "./open-moves.js";
+import { Planner } from "./planner.js";
+import { TileRoom } from "./tile-room.js";
+import type { Path, Pathfinder, PathOptions } from "./types.js";
+
+/** 2^26. */
+const MAX_AREA = 67_108_864;
+/** How far, in tiles, a seam may lie from the area's edge. */
+const SEAM_TOLERANCE = 1e-6;
+
+/** Finds paths over a `TileGrid` seen from above. A tile on a layer of the mask blocks its whole cell. */
+export class TilePathfinder implements Pathfinder {
+  readonly #planner: Planner;
+
+  /** @throws `RangeError` or `TypeError` if an option is not valid. */
+  constructor(
+    tiles: TileGrid,
+    options: {
+      /** The cells that the agent stays within: at most 2^26. */
+      area: CellRange;
+      /** Eight directions without cutting corners (default), or four. */
+      diagonal?: boolean;
+      /** The agent's width in tiles, 1 (default) to 64. An even width extends towards the positive axes. */
+      size?: number;
+      /** The layers that block. Default `SOLID`. */
+      mask?: number;
+      /** Joins the edges of `area`, which it must match on each axis that wraps. */
+      wrap?: WrapBounds;
+    },
+  ) {
+    if (tiles?.field?.lattice.flat !== true) throw badType("tiles", tiles, "a TileGrid");
+    checkObject("options", options, "{ area }");
+    const { field } = tiles;
+    const { diagonal = true, size = 1, mask = SOLID, wrap } = options;
+    checkObject("options.area", options.area, "{ from, to }");
+    const area = readRange(options.area, true);
+    checkInteger("The number of cells in options.area", area.volume, 1, MAX_AREA);
+    checkChoice("options.diagonal", diagonal, [true, false]);
+    checkInteger("options.size", size, 1, MAX_MEASURE);
+
+    const metric = new Metric(diagonal ? EIGHT_WAYS : FOUR_WAYS, field.lattice.size);
+    if (wrap !== undefined) {
+      checkWrapBounds("options.wrap", wrap, 2);
+      metric.periodX = readPeriod(wrap, "x", field.lattice, area.minX, area.maxX);
+      metric.periodY = readPeriod(wrap, "y", field.lattice, area.minY, area.maxY);
+    }
+    const room = new TileRoom(field, area, metric, size, checkMask("options.mask", mask));
+    const jumps = metric.periodX + metric.periodY === 0 ? new JumpSearch(room, metric) : undefined;
+    this.#planner = new Planner(field, new OpenMoves(room, metric), Infinity, jumps);
+  }
+
+  /** The cheapest path between the tiles that hold two points. On a map that wraps, it runs on past the seam. */
+  findPath(from: Vec, to: Vec, options?: PathOptions): Path {
+    return this.#planner.findPath(from, to, options);
+  }
+
+  /** Whether the agent fits all along the line between two points' tiles. Without diagonals it must follow an axis. */
+  canGoStraight(from: Vec, to: Vec): boolean {
+    return this.#planner.canGoStraight(from, to);
+  }
+
+  /** A new path without needless turns, curved from `cornerRadius` (default half a tile) before each corner. */
+  smooth(path: Path, options?: { cornerRadius?: number }): Path {
+    return this.#planner.smooth(path, options);
+  }
+
+  /** Stops following edits. Later queries throw. */
+  dispose(): void {
+    this.#planner.dispose();
+  }
+}
+
+/** In tiles; 0 if the axis does not wrap. */
+function readPeriod(wrap: WrapBounds, axis: "x" | "y", { origin, size }: Lattice, min: number, max: number): number {
+  if (wrap.period[axis] === 0) return 0;
+  const [from, to] = [wrap.min, wrap.max].map((edge) => (edge[axis] - origin[axis]) / size[axis]);
+  if (Math.abs(from - min) + Math.abs(to - max) <= SEAM_TOLERANCE) return max - min;
+  throw new RangeError(
+    `options.wrap must match options.area, tiles ${min} to ${max} in ${axis}, but spans ${from} to ${to}.`,
+  );
+}

@@ -1,0 +1,80 @@
+import type { Lattice } from "../cells/lattice.js";
+import type { Vec3 } from "../query/types.js";
+
+/** A place this near to a cell's centre, in cells, is at it: going through world coordinates rounds. */
+const SNAP = 1e-6;
+
+/** Collects a path. It works in cells, where whole numbers are centres, or for a walker's y the floor. */
+export class Trail {
+  cost = 0.5;
+  /** x, y and z of each point. */
+  readonly #places: number[] = [0.5];
+  #end = 0;
+  /** The direction of the last `go`, as a number. */
+  #heading = 0;
+  readonly #lattice: Lattice;
+  readonly #walks: boolean;
+
+  constructor(lattice: Lattice, walks: boolean) {
+    this.#lattice = lattice;
+    this.#walks = walks;
+  }
+
+  begin({ x, y, z }: Vec3): void {
+    this.cost = this.#end = this.#heading = 0;
+    this.add(x, y, z);
+  }
+
+  /** Adds a point, unless it is the last one. */
+  add(x: number, y: number, z: number): void {
+    const places = this.#places;
+    const end = this.#end;
+    if (end > 0 && places[end - 3] === x && places[end - 2] === y && places[end - 1] === z) return;
+    places[end] = x;
+    places[end + 1] = y;
+    places[end + 2] = z;
+    this.#end += 3;
+  }
+
+  /** Goes on along an axis or a diagonal. The last point moves along unless it is a turn or a change of floor. */
+  go(dx: number, dy: number, dz: number): void {
+    const heading = Math.sign(dx) + 3 * Math.sign(dy) + 9 * Math.sign(dz);
+    if (heading === 0) return;
+    const places = this.#places;
+    const last = this.#end - 3;
+    if (heading === this.#heading && !(this.#walks && dy !== 0)) this.#end = last;
+    this.#heading = heading;
+    this.add(places[last] + dx, places[last + 1] + dy, places[last + 2] + dz);
+  }
+
+  /** The points in world coordinates. */
+  toWorld(): Vec3[] {
+    const { origin, size } = this.#lattice;
+    const places = this.#places;
+    const lift = this.#walks ? 0 : 0.5;
+    const points = new Array<Vec3>(this.#end / 3);
+    for (let i = 0; i < points.length; i++) {
+      points[i] = {
+        x: origin.x + (places[3 * i] + 0.5) * size.x,
+        y: origin.y + (places[3 * i + 1] + lift) * size.y,
+        z: origin.z + (places[3 * i + 2] + 0.5) * size.z,
+      };
+    }
+    return points;
+  }
+
+  /** Takes a point from world coordinates to cells. */
+  toCells({ x, y, z }: Vec3): Vec3 {
+    const { origin, size, flat } = this.#lattice;
+    return {
+      x: snap((x - origin.x) / size.x - 0.5),
+      y: snap((y - origin.y) / size.y - (this.#walks ? 0 : 0.5)),
+      z: flat ? 0 : snap((z - origin.z) / size.z - 0.5),
+    };
+  }
+}
+
+function snap(place: number): number {
+  const centre = Math.round(place);
+  return Math.abs(place - centre) < SNAP ? centre : place;
+}

@@ -1,0 +1,110 @@
+import { Block } from "../cells/block.js";
+import { readRange } from "../cells/lattice.js";
+import { badNumber, badType, checkChoice, checkInteger, checkMask, checkObject } from "../internal/checks.js";
+import { SOLID } from "../query/constants.js";
+import type { CellRange, Vec } from "../query/types.js";
+import { WATER } from "../voxel/terrain.js";
+import type { VoxelStore } from "../voxel/voxel-store.js";
+import { Costs } from "./costs.js";
+import { FLYING, Metric, WALKING } from "./metric.js";
+import { MAX_MEASURE } from "./moves.js";
+import { Nodes } from "./nodes.js";
+import { OpenMoves } from "./open-moves.js";
+import { Planner } from "./planner.js";
+import type { Path, Pathfinder, PathOptions } from "./types.js";
+import { type Body, VoxelRoom } from "./voxel-room.js";
+import { WalkMoves, walkDegree } from "./walk-moves.js";
+
+const DEFAULT_MAX_NODES = 65_536;
+/** 2^30, less what an agent may read beyond its cell. */
+const EDGE_OF_SPACE = 1_073_741_824 - 256;
+/** A walker has about one floor in this many cells of a column, as a power of two. */
+const FLOOR_SPACING_SHIFT = 4;
+
+/** Finds paths through a `VoxelStore`, where y is up. A voxel on a layer of the mask counts as its whole cell. */
+export class VoxelPathfinder implements Pathfinder {
+  readonly #planner: Planner;
+
+  /** @throws `RangeError` or `TypeError` if an option is not valid. */
+  constructor(
+    voxels: VoxelStore,
+    options: {
+      /** Default "walk". "swim" stays on the `WATER` layer. It and "fly" take 26 directions without cutting corners. */
+      mode?: "walk" | "swim" | "fly";
+      /** The cells that the agent's feet stay within, at its full width. Default: all of space. */
+      area?: CellRange;
+      /** In voxels, 1 (default) to 64. An even width extends towards the positive axes. */
+      width?: number;
+      /** In voxels, 1 to 64, upwards from the path. Default 2. */
+      height?: number;
+      /** The highest step that a walker climbs, in voxels, 0 to 64. Default 1. */
+      stepUp?: number;
+      /** The deepest drop that a walker takes, in voxels, 0 to 64. Default 1. */
+      maxDrop?: number;
+      /** The layers that block, and that bear a walker. Default `SOLID`. */
+      mask?: number;
+      /** This agent's cost by voxel value, above 0, over the kinds'. Infinity forbids being on or in it. */
+      costs?: Record<number, number>;
+    } = {},
+  ) {
+    if (voxels?.field?.lattice.flat !== false) throw badType("voxels", voxels, "a VoxelStore");
+    checkObject("options", options);
+    const { field } = voxels;
+    const { mode = "walk", area, width = 1, height = 2, stepUp = 1, maxDrop = 1, mask = SOLID, costs = {} } = options;
+    const walks = checkChoice("options.mode", mode, ["walk", "swim", "fly"]) === "walk";
+    const body: Body = {
+      walks,
+      width: checkInteger("options.width", width, 1, MAX_MEASURE),
+      height: checkInteger("options.height", height, 1, MAX_MEASURE),
+      stepUp: checkInteger("options.stepUp", stepUp, 0, MAX_MEASURE),
+      maxDrop: checkInteger("options.maxDrop", maxDrop, 0, MAX_MEASURE),
+    };
+    const medium = mode === "swim" ? WATER : 0;
+    const meaning = new Costs(field.kinds, checkMask("options.mask", mask), medium, readCosts(costs));
+
+    const metric = new Metric(walks ? WALKING : FLYING, field.lattice.size);
+    const nodes = walks ? new Nodes(walkDegree(body), FLOOR_SPACING_SHIFT) : new Nodes(26);
+    const room = new VoxelRoom(voxels, readArea(area), body, meaning, nodes);
+    const moves = walks ? new WalkMoves(room, metric) : new OpenMoves(room, metric);
+    this.#planner = new Planner(field, moves, area === undefined ? DEFAULT_MAX_NODES : Infinity);
+  }
+
+  /** The cheapest path between the voxels that hold two points. A walker's points are its feet. */
+  findPath(from: Vec, to: Vec, options?: PathOptions): Path {
+    return this.#planner.findPath(from, to, options);
+  }
+
+  /** Whether the agent fits all along the line between two points' voxels. A walker follows the floor. */
+  canGoStraight(from: Vec, to: Vec): boolean {
+    return this.#planner.canGoStraight(from, to);
+  }
+
+  /** A new path without needless turns, curved from `cornerRadius` (default half a voxel) before each corner. */
+  smooth(path: Path, options?: { cornerRadius?: number }): Path {
+    return this.#planner.smooth(path, options);
+  }
+
+  /** Stops following edits, and frees what is cached. Later queries throw. */
+  dispose(): void {
+    this.#planner.dispose();
+  }
+}
+
+function readArea(range: CellRange | undefined): Block {
+  const area = new Block();
+  area.set(-EDGE_OF_SPACE, -EDGE_OF_SPACE, -EDGE_OF_SPACE, EDGE_OF_SPACE, EDGE_OF_SPACE, EDGE_OF_SPACE);
+  if (range === undefined) return area;
+  checkObject("options.area", range, "{ from, to }");
+  if (area.setIntersection(area, readRange(range, false))) return area;
+  throw new RangeError("options.area holds no cells; its to must be above its from on every axis.");
+}
+
+function readCosts(costs: Record<number, number>): Map<number, number> {
+  checkObject("options.costs", costs);
+  const copy = new Map<number, number>();
+  for (const [key, cost] of Object.entries(costs)) {
+    if (!(typeof cost === "number" && cost > 0)) throw badNumber(`options.costs[${key}]`, cost, "above 0, or Infinity");
+    copy.set(checkInteger("A key of options.costs", Number(key), 0, 0xffff), cost);
+  }
+  return copy;
+}

@@ -1,0 +1,103 @@
+import { Block } from "../cells/block.js";
+import type { VoxelStore } from "../voxel/voxel-store.js";
+import { BARRED, type Costs, FREE, HARD, MISSING } from "./costs.js";
+import type { Room } from "./moves.js";
+import type { Nodes } from "./nodes.js";
+
+/** An agent's measures in voxels. Only a walker has `stepUp` and `maxDrop`. */
+export interface Body {
+  readonly walks: boolean;
+  readonly width: number;
+  readonly height: number;
+  readonly stepUp: number;
+  readonly maxDrop: number;
+}
+
+/** Where a body fits among voxels. It reads the store itself, and keeps no copy. */
+export class VoxelRoom implements Room {
+  readonly nodes: Nodes;
+  readonly area: Block;
+  readonly body: Body;
+  cheapest = 0.5;
+  readonly #voxels: VoxelStore;
+  readonly #costs: Costs;
+  /** How far the body reaches from its cell, towards the negative and the positive axes. */
+  readonly #before: number = 0;
+  readonly #after: number = 0;
+  readonly #around = new Block();
+
+  constructor(voxels: VoxelStore, area: Block, body: Body, costs: Costs, nodes: Nodes) {
+    this.nodes = nodes;
+    this.area = area;
+    this.body = body;
+    this.#voxels = voxels;
+    this.#costs = costs;
+    this.#before = (body.width - 1) >> 1;
+    this.#after = body.width >> 1;
+  }
+
+  changed(cells: Block): void {
+    if (this.nodes.size === 0) return;
+    const { height, stepUp, maxDrop } = this.body;
+    const side = this.#after + 1;
+    const { minX, minY, minZ, maxX, maxY, maxZ } = cells;
+    this.#around.set(minX - side, minY - height - stepUp, minZ - side, maxX + side, maxY + maxDrop + 1, maxZ + side);
+    this.nodes.forget(cells, this.#around);
+  }
+
+  refresh(): void {
+    if (!this.#costs.refresh()) return;
+    this.cheapest = this.#costs.cheapest(this.body.walks ? HARD : FREE);
+    this.nodes.clear();
+  }
+
+  stateAt(x: number, y: number, z: number): number {
+    return this.holds(x, y, z) ? this.column(x, z, y, y + this.body.height) : BARRED;
+  }
+
+  /** Whether the area holds the feet of a body at this cell. */
+  holds(x: number, y: number, z: number): boolean {
+    const { minX, minY, minZ, maxX, maxY, maxZ } = this.area;
+    const before = this.#before;
+    const after = this.#after;
+    return x - before >= minX && x + after < maxX && y >= minY && y < maxY && z - before >= minZ && z + after < maxZ;
+  }
+
+  /** The state of the body's whole width from height `from` up to, but not including, `to`. */
+  column(x: number, z: number, from: number, to: number): number {
+    let state = FREE;
+    for (let y = from; y < to && (state === FREE || state === MISSING); y++) state |= this.layer(x, y, z);
+    return state;
+  }
+
+  /** The state of the body's whole width at one height. */
+  layer(x: number, y: number, z: number): number {
+    let state = FREE;
+    for (let k = z - this.#before; k <= z + this.#after; k++) {
+      for (let i = x - this.#before; i <= x + this.#after; i++) state |= this.#costs.stateOf(this.#voxels.get(i, y, k));
+    }
+    return state;
+  }
+
+  /** Whether the voxel itself is hard all through, so that no point in it can be a walker's feet. */
+  isBuried(x: number, y: number, z: number): boolean {
+    const value = this.#voxels.get(x, y, z);
+    return (this.#costs.stateOf(value) & HARD) !== 0 && !this.#costs.isShaped(value);
+  }
+
+  costAt(x: number, y: number, z: number): number {
+    const costs = this.#costs;
+    const { walks } = this.body;
+    const centre = this.#voxels.get(x, walks ? y - 1 : y, z);
+    if (!walks || costs.stateOf(centre) === HARD) return costs.costOf(centre);
+    // A wide walker whose middle is over a hollow pays for the dearest voxel that bears it.
+    let dearest = 0;
+    for (let k = z - this.#before; k <= z + this.#after; k++) {
+      for (let i = x - this.#before; i <= x + this.#after; i++) {
+        const value = this.#voxels.get(i, y - 1, k);
+        if (costs.stateOf(value) === HARD) dearest = Math.max(dearest, costs.costOf(value));
+      }
+    }
+    return dearest;
+  }
+}

@@ -1,0 +1,3 @@
+import { testPublishedLengths } from "../nav/published.js";
+
+testPublishedLengths({ tiles: Infinity, weightedTiles: 200, voxels: 1000 });
