@@ -6,6 +6,7 @@
 
 import { cpus } from "node:os";
 import { bodyRows } from "./rows/bodies.js";
+import { hostileRows } from "./rows/hostile.js";
 import { levelRows } from "./rows/levels.js";
 import { motionRows } from "./rows/motion.js";
 import { pathRows } from "./rows/paths.js";
@@ -15,7 +16,17 @@ import { triangleRows } from "./rows/triangles.js";
 import { voxelRows } from "./rows/voxels.js";
 import { printHeader, printResult, printSummary } from "./table.js";
 
-const allRows = [bodyRows, voxelRows, streamingRows, triangleRows, treeRows, motionRows, pathRows, levelRows].flat();
+const allRows = [
+  bodyRows,
+  voxelRows,
+  streamingRows,
+  triangleRows,
+  treeRows,
+  motionRows,
+  pathRows,
+  levelRows,
+  hostileRows,
+].flat();
 const words = process.argv.slice(2).map((word) => word.toLowerCase());
 const rows = allRows.filter(({ name }) => words.length === 0 || words.some((w) => name.toLowerCase().includes(w)));
 
