@@ -11,23 +11,25 @@ const AGENTS = 1000;
 /** In voxels a frame: 1.4 m/s at 60 Hz. */
 const PACE = 1.4 / VOXEL_SIZE / 60;
 /** The budget is full well before the end of the short run. */
-const SHORT_RUN = 900;
+const SHORT_RUN = 1200;
 const LONG_RUN = 10 * SHORT_RUN;
 const FRAMES_PER_EDIT = 20;
 const QUARTER_FRAME = 1 / 240;
 
-const standingAt = (x, z) => ({
-  x: x * VOXEL_SIZE,
-  y: groundAt(Math.floor(x), Math.floor(z)) * VOXEL_SIZE,
-  z: z * VOXEL_SIZE,
-});
+function standingAt(x, z, out = { x: 0.5, y: 0.5, z: 0.5 }) {
+  out.x = x * VOXEL_SIZE;
+  out.y = groundAt(x, z) * VOXEL_SIZE;
+  out.z = z * VOXEL_SIZE;
+  return out;
+}
 
 /** One agent in each of 40 × 25 equal parts of the continent. */
 function placeAgents(world, random) {
   return Array.from({ length: AGENTS }, (_, i) => {
     const x = (((i % 40) + random.between(0.05, 0.95)) * WIDTH) / 40;
     const z = ((Math.floor(i / 40) + random.between(0.05, 0.95)) * DEPTH) / 25;
-    return { x, z, heading: random.between(0, 2 * Math.PI), anchor: world.anchor(standingAt(x, z)) };
+    const feet = standingAt(x, z);
+    return { x, z, feet, heading: random.between(0, 2 * Math.PI), anchor: world.anchor(feet) };
   });
 }
 
@@ -36,22 +38,25 @@ function step(world, agent, random) {
   agent.heading += random.between(-0.02, 0.02);
   agent.x = Math.min(Math.max(agent.x + PACE * Math.cos(agent.heading), 0), WIDTH - 1);
   agent.z = Math.min(Math.max(agent.z + PACE * Math.sin(agent.heading), 0), DEPTH - 1);
-  const feet = standingAt(agent.x, agent.z);
+  const feet = standingAt(agent.x, agent.z, agent.feet);
   agent.anchor.moveTo(feet);
   const below = world.get(Math.floor(agent.x), feet.y / VOXEL_SIZE - 1, Math.floor(agent.z));
   return below === Terrain.Ground || below === Terrain.Road;
 }
 
-function pave(world, { x, z }) {
-  const cell = world.cellAt(standingAt(x, z));
+function pave(world, { feet }) {
+  const cell = world.cellAt(feet);
   world.set(cell.x, cell.y - 1, cell.z, Terrain.Road);
 }
 
-function cpuSecondsOf(run) {
+/** The clock also counts other processes' turns, and CPU time the collector's threads. A frame suffers neither. */
+function secondsOf(run) {
   const before = process.cpuUsage();
+  const start = performance.now();
   run();
+  const elapsed = performance.now() - start;
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
+  return Math.min(elapsed / 1e3, (user + system) / 1e6);
 }
 
 /** The generator and the storage are synchronous, so all of their work counts as `update`'s. */
@@ -76,7 +81,7 @@ const walk = lazy(async () => {
   for (let frame = 1; frame <= LONG_RUN; frame++) {
     for (const agent of agents) if (!step(world, agent, random)) stumbles++;
     if (frame % FRAMES_PER_EDIT === 0) pave(world, random.pick(agents));
-    times[frame - 1] = cpuSecondsOf(() => world.update());
+    times[frame - 1] = secondsOf(() => world.update());
     peak = Math.max(peak, world.stats.bytes);
     if (frame === SHORT_RUN || frame === LONG_RUN) memory.push({ used: liveBytes() - before, ...world.stats });
   }
@@ -137,8 +142,8 @@ const sightRay = (length) => (feet, random) => {
 const castRay = (world, ray, out) => world.raycast(ray, undefined, out);
 
 function stride({ x, y, z }, random) {
-  const box = { min: { x, y: y + 0.55, z }, max: { x: x + 0.6, y: y + 2.35, z: z + 0.6 } };
-  return { box, delta: { x: random.between(-0.1, 0.1), y: -0.1, z: random.between(-0.1, 0.1) } };
+  const box = { min: { x, y: y + 1.05, z }, max: { x: x + 0.6, y: y + 2.85, z: z + 0.6 } };
+  return { box, delta: { x: random.between(-0.1, 0.1), y: -0.6, z: random.between(-0.1, 0.1) } };
 }
 
 export const streamingRows = [

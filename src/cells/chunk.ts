@@ -1,6 +1,6 @@
 import { Block } from "./block.js";
 import type { Branch } from "./chunk-tree.js";
-import { PackedCells } from "./packed-cells.js";
+import { PackedCells, slotAt } from "./packed-cells.js";
 
 /** What V8 spends on a chunk's objects, and its share of the table, the trees and the queue. */
 const CHUNK_OVERHEAD = 420;
@@ -83,10 +83,11 @@ export class Chunk extends PackedCells {
   }
 
   #isAir(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): boolean {
+    const { data, bits, airSlot } = this;
     for (let z = minZ; z < maxZ; z++) {
       for (let y = minY; y < maxY; y++) {
-        for (let x = minX; x < maxX; x++) {
-          if (this.get(x, y, z) !== 0) return false;
+        for (let index = this.indexOf(minX, y, z), end = index + maxX - minX; index < end; index++) {
+          if (slotAt(data, bits, index) !== airSlot) return false;
         }
       }
     }

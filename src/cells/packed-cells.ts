@@ -1,10 +1,10 @@
+import { runs } from "./runs.js";
+
 /** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
 const VACANT = -1;
 const NO_DATA = /* @__PURE__ */ new Int32Array(1);
 /** What V8 spends on a typed array and its buffer, beside the elements. */
 const ARRAY_OVERHEAD = 200;
-/** Up to this many values, searching the palette beats a `Map`. */
-const MAX_SEARCHED = 16;
 
 /** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
 export class PackedCells {
@@ -86,10 +86,9 @@ export class PackedCells {
     else for (let index = 0; index < this.#length; index++) out[index] = this.valueAt(index);
   }
 
-  /** Takes all its cells from `values`, which it overwrites. Leaves room for at least `room` different ones. */
+  /** Takes all its cells from `values`. Leaves room for at least `room` different ones. */
   pack(values: Int32Array, room = 1): void {
-    const length = this.#length;
-    const palette = replaceWithSlots(values, length);
+    const { palette, slots, ends, count } = runs.read(values, this.#length);
     const needed = Math.max(palette.length, room);
     if (needed === 1) {
       this.fill(palette[0]);
@@ -98,10 +97,14 @@ export class PackedCells {
     this.#allocate(palette, needed);
     const { data, bits, solidStart, airSlot } = this;
     const counts = this.#countsStart;
-    for (let index = 0; index < length; index++) {
-      data[(index * bits) >> 5] |= values[index] << (index * bits);
-      data[counts + values[index]]++;
-      if (solidStart > 0 && values[index] !== airSlot) data[solidStart + (index >> 5)] |= 1 << index;
+    // Times a slot, this repeats it all through a word.
+    const lowestBits = (0xffff_ffff / ((1 << bits) - 1)) | 0;
+    for (let run = 0, index = 0; run < count; index = ends[run++]) {
+      const slot = slots[run];
+      const end = ends[run];
+      data[counts + slot] += end - index;
+      setBits(data, index * bits, end * bits, Math.imul(slot, lowestBits));
+      if (solidStart > 0 && slot !== airSlot) setBits(data, 32 * solidStart + index, 32 * solidStart + end, -1);
     }
   }
 
@@ -150,6 +153,14 @@ export class PackedCells {
   }
 }
 
+/** Sets those of the bits from `from` up to `to` that are set in `pattern`, which stands for every word. */
+function setBits(data: Int32Array, from: number, to: number, pattern: number): void {
+  const last = (to - 1) >> 5;
+  let mask = -1 << from;
+  for (let word = from >> 5; word < last; word++, mask = -1) data[word] |= pattern & mask;
+  data[last] |= pattern & mask & (-1 >>> -to);
+}
+
 /** The bits that a slot takes in a palette of this many values. */
 export function bitsFor(count: number): number {
   let bits = 0;
@@ -161,25 +172,4 @@ export function bitsFor(count: number): number {
 export function slotAt(data: Int32Array, bits: number, index: number): number {
   const bit = Math.imul(index, bits);
   return (data[bit >> 5] >> bit) & ((1 << bits) - 1);
-}
-
-/** Returns the different values in order of appearance, and puts each one's position in its place. */
-export function replaceWithSlots(values: Int32Array, length: number): number[] {
-  const palette: number[] = [];
-  const slots = new Map<number, number>();
-  let lastValue = VACANT;
-  let slot = 0;
-  for (let index = 0; index < length; index++) {
-    const value = values[index];
-    if (value !== lastValue) {
-      lastValue = value;
-      slot = palette.length <= MAX_SEARCHED ? palette.indexOf(value) : (slots.get(value) ?? VACANT);
-      if (slot === VACANT) {
-        slot = palette.push(value) - 1;
-        slots.set(value, slot);
-      }
-    }
-    values[index] = slot;
-  }
-  return palette;
 }

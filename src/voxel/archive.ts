@@ -2,7 +2,7 @@ import type { Chunk } from "../cells/chunk.js";
 import { describe } from "../internal/checks.js";
 import { FormatError } from "../internal/format-error.js";
 import { checkMeta, decodeChunk, encodeChunk, encodeMeta, keyOf } from "./chunk-codec.js";
-import { type Steps, shared } from "./steps.js";
+import { perform, type Steps, shared } from "./steps.js";
 import type { ChunkStorage } from "./types.js";
 
 const META_KEY = "meta";
@@ -15,24 +15,25 @@ export class Archive {
   #meta: "unread" | "absent" | "ours" | "good" = "unread";
   /** Whether a chunk has come back just as it was saved. */
   #trusted = false;
-  readonly #readMeta = shared(() => this.#get(META_KEY));
-  readonly #writeMeta = shared(() => this.#setAndCompare(META_KEY, encodeMeta(this.#chunkSize)));
+  readonly #readMeta = shared(() => this.#storage.get(META_KEY));
+  readonly #writeMeta = shared(() => perform(this.#setAndCompare(META_KEY, encodeMeta(this.#chunkSize))));
 
   constructor(storage: ChunkStorage, chunkSize: number) {
     this.#storage = storage;
     this.#chunkSize = chunkSize;
   }
 
-  /** Fails if the storage was made for another chunk size, or by a newer version. */
-  *open(chunk: Chunk): Steps<void> {
+  /**
+   * Fills `values`, and returns false if the storage lacks the chunk. Without `values` it reads no record, and only
+   * fails if the storage was made for another chunk size or by a newer version.
+   */
+  *load(chunk: Chunk, values?: Uint16Array): Steps<boolean> {
     if (this.#meta === "unread") yield* this.#checkMeta(chunk);
-  }
-
-  /** Undefined if the storage lacks the chunk. */
-  *load(chunk: Chunk): Steps<Uint16Array | undefined> {
-    yield* this.open(chunk);
-    const bytes = yield* this.#get(keyOf(chunk));
-    return bytes && decodeChunk(bytes, chunk);
+    if (values === undefined) return false;
+    const key = keyOf(chunk);
+    const bytes = checkBytes(key, yield this.#storage.get(key));
+    if (bytes !== undefined) decodeChunk(bytes, chunk, values);
+    return bytes !== undefined;
   }
 
   *save(chunk: Chunk): Steps<void> {
@@ -50,7 +51,7 @@ export class Archive {
   }
 
   *#checkMeta(chunk: Chunk): Steps<void> {
-    const bytes = (yield this.#readMeta()) as Uint8Array | undefined;
+    const bytes = checkBytes(META_KEY, yield this.#readMeta());
     if (bytes === undefined) {
       if (this.#meta === "unread") this.#meta = "absent";
       return;
@@ -59,22 +60,22 @@ export class Archive {
     this.#meta = "good";
   }
 
-  *#get(key: string): Steps<Uint8Array | undefined> {
-    const bytes = (yield this.#storage.get(key)) as Uint8Array | null | undefined;
-    if (bytes === null || bytes === undefined) return undefined;
-    if (bytes[Symbol.toStringTag] === "Uint8Array") return bytes;
-    const found = typeof bytes === "string" ? "text" : describe(bytes);
-    throw new FormatError(`storage.get("${key}") must give a Uint8Array, null or undefined, but gave ${found}.`);
-  }
-
   *#setAndCompare(key: string, bytes: Uint8Array<ArrayBuffer>): Steps<void> {
     // The storage may keep, change or transfer what it is given.
     yield this.#storage.set(key, bytes.slice());
-    const stored = yield* this.#get(key);
+    const stored = checkBytes(key, yield this.#storage.get(key));
     if (stored?.length === bytes.length && stored.every((byte, at) => byte === bytes[at])) return;
     throw new Error(
       `storage.get("${key}") did not give back what storage.set was given. ` +
         "The storage must keep bytes, not text, and set must return a promise if it finishes later.",
     );
   }
+}
+
+/** Takes what `storage.get` gave. */
+function checkBytes(key: string, value: unknown): Uint8Array | undefined {
+  if (value === null || value === undefined) return undefined;
+  if ((value as Uint8Array)[Symbol.toStringTag] === "Uint8Array") return value as Uint8Array;
+  const found = typeof value === "string" ? "text" : describe(value);
+  throw new FormatError(`storage.get("${key}") must give a Uint8Array, null or undefined, but gave ${found}.`);
 }

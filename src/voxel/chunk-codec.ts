@@ -1,5 +1,6 @@
 import type { Chunk } from "../cells/chunk.js";
-import { bitsFor, replaceWithSlots } from "../cells/packed-cells.js";
+import { bitsFor } from "../cells/packed-cells.js";
+import { runs } from "../cells/runs.js";
 import { type Format, HEADER_BYTES, seal, unseal, viewOf } from "../internal/envelope.js";
 import { FormatError } from "../internal/format-error.js";
 
@@ -35,51 +36,53 @@ export function checkMeta(bytes: Uint8Array, chunkSize: number, subject: string)
 
 /** The same cells always give the same bytes. */
 export function encodeChunk(chunk: Chunk): Uint8Array<ArrayBuffer> {
-  const slots = new Int32Array(1 << (3 * chunk.shift));
-  chunk.unpack(slots);
-  const palette = replaceWithSlots(slots, slots.length);
+  const values = new Int32Array(1 << (3 * chunk.shift));
+  chunk.unpack(values);
+  const { palette, slots, ends } = runs.read(values, values.length);
   const bits = bitsFor(palette.length);
   const slotsAt = PALETTE_AT + 2 * palette.length;
-  const bytes = startRecord(slotsAt + (slots.length * bits) / 8, 1 << chunk.shift);
+  const bytes = startRecord(slotsAt + (values.length * bits) / 8, 1 << chunk.shift);
 
   const view = viewOf(bytes);
   view.setUint16(LAST_SLOT_AT, palette.length - 1, true);
   for (const [axis, at] of [chunk.x, chunk.y, chunk.z].entries()) view.setInt32(COORDINATES_AT + 4 * axis, at, true);
   for (const [slot, value] of palette.entries()) view.setUint16(PALETTE_AT + 2 * slot, value, true);
-  for (let index = 0, bit = 0; bits > 0 && index < slots.length; index++, bit += bits) {
-    if (bits === 16) view.setUint16(slotsAt + 2 * index, slots[index], true);
-    else bytes[slotsAt + (bit >> 3)] |= slots[index] << (bit & 7);
+  for (let index = 0, bit = 0, run = 0; bits > 0 && index < values.length; index++, bit += bits) {
+    if (index === ends[run]) run++;
+    if (bits === 16) view.setUint16(slotsAt + 2 * index, slots[run], true);
+    else bytes[slotsAt + (bit >> 3)] |= slots[run] << (bit & 7);
   }
   seal(bytes, CHUNK);
   return bytes;
 }
 
 /**
- * The values that a record holds for `chunk`. It allocates by the chunk's own size, never by what the bytes say.
+ * Fills `values` with what a record holds for `chunk`. Nothing is allocated by what the bytes say.
  * @throws `FormatError`
  */
-export function decodeChunk(bytes: Uint8Array, chunk: Chunk): Uint16Array {
+export function decodeChunk(bytes: Uint8Array, chunk: Chunk, values: Uint16Array): void {
   const subject = `Chunk ${keyOf(chunk)}`;
   openRecord(bytes, CHUNK, PALETTE_AT, 1 << chunk.shift, subject);
   const view = viewOf(bytes);
   const key = [0, 1, 2].map((axis) => view.getInt32(COORDINATES_AT + 4 * axis, true)).join("_");
   if (key !== keyOf(chunk)) throw new FormatError(`${subject} is misplaced: its record is that of chunk ${key}.`);
 
-  const values = new Uint16Array(1 << (3 * chunk.shift));
   const count = view.getUint16(LAST_SLOT_AT, true) + 1;
   const bits = bitsFor(count);
   const slotsAt = PALETTE_AT + 2 * count;
   checkLength(bytes, slotsAt + (values.length * bits) / 8, subject);
-  if (bits === 0) return values.fill(view.getUint16(PALETTE_AT, true));
+  if (bits === 0) {
+    values.fill(view.getUint16(PALETTE_AT, true));
+    return;
+  }
 
   const mask = (1 << bits) - 1;
   for (let index = 0, bit = 0; index < values.length; index++, bit += bits) {
-    const slot =
-      bits === 16 ? view.getUint16(slotsAt + 2 * index, true) : (bytes[slotsAt + (bit >> 3)] >> (bit & 7)) & mask;
+    const at = slotsAt + (bit >> 3);
+    const slot = bits === 16 ? view.getUint16(at, true) : (bytes[at] >> (bit & 7)) & mask;
     if (slot >= count) throw new FormatError(`${subject} is damaged: it uses slot ${slot} of a palette of ${count}.`);
     values[index] = view.getUint16(PALETTE_AT + 2 * slot, true);
   }
-  return values;
 }
 
 function startRecord(length: number, chunkSize: number): Uint8Array<ArrayBuffer> {

@@ -2,12 +2,11 @@ import { Block } from "../cells/block.js";
 import { packChunk } from "../cells/bulk.js";
 import type { CellField } from "../cells/cell-field.js";
 import type { Chunk } from "../cells/chunk.js";
-import { toCells } from "../cells/lattice.js";
 import type { Listeners } from "../internal/events.js";
 import type { Cells } from "../query/types.js";
 import { type ChunkAnchor, type Moorings, nearestMissing } from "./anchors.js";
 import { Archive } from "./archive.js";
-import { keyOf } from "./chunk-codec.js";
+import { ChunkSource, cellsOf } from "./chunk-source.js";
 import { byCoordinates } from "./eviction-queue.js";
 import type { Notices } from "./notices.js";
 import type { Limits } from "./options.js";
@@ -32,8 +31,6 @@ export class Residency implements Moorings {
   evictions = 0;
   readonly #field: CellField;
   readonly #notices: Notices;
-  readonly #archive: Archive | undefined;
-  readonly #generate: VoxelOptions["generate"];
   readonly #resets: Transfers<Uint16Array>;
   /** What finished calls of `load` still hold. */
   readonly #kept = new Set<Chunk>();
@@ -44,16 +41,18 @@ export class Residency implements Moorings {
     this.chunks = chunks;
     this.#field = field;
     this.#notices = notices;
-    this.#generate = generate;
-    this.#archive = storage && new Archive(storage, 1 << field.store.shift);
-    this.saver = this.#archive && new Saver(chunks, this.#archive);
+    const archive = storage && new Archive(storage, 1 << field.store.shift);
+    const source = new ChunkSource(field.store, archive, generate);
+    this.saver = archive && new Saver(chunks, archive);
     this.loads = new Transfers(chunks, {
       limit: MAX_LOADS,
       isNeeded: (chunk): boolean => chunk.holds > 0 && !chunks.has(chunk),
-      work: (chunk): Steps<Uint16Array> => this.#fetch(chunk),
+      // A load holds its chunk, so that whoever asks for it meanwhile finds the same one.
+      work: ({ x, y, z }): Steps<Uint16Array> => source.fetch(chunks.hold(x, y, z), false),
       end: (chunk, values): void => {
         if (values !== undefined) {
           chunks.admit(chunk, values);
+          source.recycle(values);
           this.#announceArrival(chunk);
         }
         this.#release(chunk);
@@ -62,7 +61,7 @@ export class Residency implements Moorings {
     this.#resets = new Transfers(chunks, {
       limit: MAX_LOADS,
       isNeeded: (): boolean => true,
-      work: (chunk): Steps<Uint16Array> => this.#regenerate(chunk),
+      work: (chunk): Steps<Uint16Array> => source.fetch(chunk, true),
       end: (chunk, values): void => {
         if (values !== undefined) this.#replace(chunk, values);
         // Nothing tries a reset again.
@@ -194,25 +193,6 @@ export class Residency implements Moorings {
     this.#kept.clear();
   }
 
-  /** A load holds its chunk, so that whoever asks for it meanwhile finds the same one. */
-  *#fetch(chunk: Chunk): Steps<Uint16Array> {
-    this.chunks.hold(chunk.x, chunk.y, chunk.z);
-    return (this.#archive && (yield* this.#archive.load(chunk))) ?? (yield* this.#create(chunk));
-  }
-
-  *#regenerate(chunk: Chunk): Steps<Uint16Array> {
-    if (this.#archive) yield* this.#archive.open(chunk);
-    return yield* this.#create(chunk);
-  }
-
-  *#create(chunk: Chunk): Steps<Uint16Array> {
-    const values = new Uint16Array(this.chunks.store.chunkVolume);
-    const generate = this.#generate;
-    yield generate?.(this.#cellsOf(chunk), values);
-    if (values.length > 0) return values;
-    throw new TypeError(`generate transferred the values of chunk ${keyOf(chunk)}; copy a worker's result into them.`);
-  }
-
   #announceArrival(chunk: Chunk): void {
     this.arrivals++;
     this.#announce(this.#notices.load, chunk);
@@ -261,17 +241,13 @@ export class Residency implements Moorings {
   #announce(listeners: Listeners<[Cells]>, chunk: Chunk): void {
     const { watchers, store } = this.#field;
     if (watchers.active) watchers.emit(store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()));
-    if (listeners.active) this.#notices.tell(listeners, this.#cellsOf(chunk));
+    if (listeners.active) this.#notices.tell(listeners, cellsOf(this.#field.store, chunk));
   }
 
   #report(failures: Failures): void {
     for (const [chunk, error] of failures) {
       failures.delete(chunk);
-      this.#notices.report(error, this.#cellsOf(chunk));
+      this.#notices.report(error, cellsOf(this.#field.store, chunk));
     }
-  }
-
-  #cellsOf({ x, y, z }: Chunk): Cells {
-    return toCells(this.chunks.store.cellsOfChunk(x, y, z, new Block()), false);
   }
 }

@@ -16,14 +16,14 @@ export function perform<Result>(steps: Steps<Result>, input?: unknown): Result |
   }
 }
 
-/** Makes a function that performs the steps. Calls made while they wait share their outcome. */
-export function shared(createSteps: () => Steps<unknown>): () => unknown {
+/** Makes a function that does `work`. While a promise from it is pending, calls share that instead. */
+export function shared(work: () => unknown): () => unknown {
   let pending: Promise<unknown> | undefined;
   return (): unknown => {
     if (pending !== undefined) return pending;
-    const outcome = perform(createSteps());
+    const outcome = work();
     if (!isPromise(outcome)) return outcome;
-    pending = outcome.finally(() => {
+    pending = Promise.resolve(outcome).finally(() => {
       pending = undefined;
     });
     return pending;

@@ -33,7 +33,10 @@ export interface VoxelOptions {
   kinds?: Record<number, CellKind>;
   /** Keeps edited chunks. Without it they stay in memory for good. */
   storage?: ChunkStorage;
-  /** Fills the zeroed `values` of a chunk that storage lacks, along x, then y, then z. Default: air. */
+  /**
+   * Fills the zeroed `values` of a chunk that storage lacks, along x, then y, then z. They are only lent, until it
+   * returns or its promise settles. Default: air.
+   */
   generate?: (cells: Cells, values: Uint16Array) => void | Promise<void>;
   /** Past this much memory, the least recently used chunks go. Needs `storage` or `generate`. Default: no limit. */
   maxBytes?: number;

@@ -1,0 +1,47 @@
+import { Block } from "../cells/block.js";
+import type { Chunk } from "../cells/chunk.js";
+import type { ChunkStore } from "../cells/chunk-store.js";
+import { toCells } from "../cells/lattice.js";
+import type { Cells } from "../query/types.js";
+import type { Archive } from "./archive.js";
+import { keyOf } from "./chunk-codec.js";
+import type { Steps } from "./steps.js";
+import type { VoxelOptions } from "./types.js";
+
+/** 2^19: one for each load in flight at the default chunk size, with room to spare, and two at the largest. */
+const MAX_SPARE_VALUES = 524_288;
+
+/** Where a chunk's values come from: storage, or else the generator. */
+export class ChunkSource {
+  readonly #store: ChunkStore;
+  readonly #archive: Archive | undefined;
+  readonly #generate: VoxelOptions["generate"];
+  /** A new buffer for every load would bring on full collections, which stall a frame. */
+  readonly #spares: Uint16Array[] = [];
+
+  constructor(store: ChunkStore, archive: Archive | undefined, generate: VoxelOptions["generate"]) {
+    this.#store = store;
+    this.#archive = archive;
+    this.#generate = generate;
+  }
+
+  /** With `afresh` it ignores the chunk's record, but not a storage that could never take the new one. */
+  *fetch(chunk: Chunk, afresh: boolean): Steps<Uint16Array> {
+    const archive = this.#archive;
+    const generate = this.#generate;
+    const values = this.#spares.pop()?.fill(0) ?? new Uint16Array(this.#store.chunkVolume);
+    if (archive !== undefined && (yield* archive.load(chunk, afresh ? undefined : values))) return values;
+    yield generate?.(cellsOf(this.#store, chunk), values);
+    if (values.length > 0) return values;
+    throw new TypeError(`generate transferred the values of chunk ${keyOf(chunk)}; copy a worker's result into them.`);
+  }
+
+  /** Takes back values that have been packed. */
+  recycle(values: Uint16Array): void {
+    if (this.#spares.length * values.length < MAX_SPARE_VALUES) this.#spares.push(values);
+  }
+}
+
+export function cellsOf(store: ChunkStore, { x, y, z }: Chunk): Cells {
+  return toCells(store.cellsOfChunk(x, y, z, new Block()), false);
+}
