@@ -15,6 +15,7 @@ const SHORT_RUN = 1200;
 const LONG_RUN = 10 * SHORT_RUN;
 const FRAMES_PER_EDIT = 20;
 const QUARTER_FRAME = 1 / 240;
+const INLAND = { x: 21_000, z: 18_000 };
 
 function standingAt(x, z, out = { x: 0.5, y: 0.5, z: 0.5 }) {
   out.x = x * VOXEL_SIZE;
@@ -108,7 +109,7 @@ const percentile = (sorted, share) => sorted[Math.floor(share * sorted.length)];
 const surroundings = lazy(async () => {
   const options = { voxelSize: VOXEL_SIZE, kinds: terrainKinds };
   const streamed = new VoxelStore({ ...options, generate: generateContinent });
-  streamed.anchor(standingAt(WIDTH / 2, DEPTH / 2), { x: 12, y: 6, z: 12 });
+  streamed.anchor(standingAt(INLAND.x, INLAND.z), { x: 12, y: 6, z: 12 });
   await streamed.settle();
   const plain = new VoxelStore(options);
   for (const cells of streamed.chunks()) plain.write(cells, streamed.read(cells));
@@ -121,7 +122,7 @@ function lookoutRow(name, floor, makeQuery, ask) {
     const { streamed, plain } = await surroundings();
     const random = new Random(4);
     const queries = Array.from({ length: 20_000 }, () =>
-      makeQuery(standingAt(WIDTH / 2 + random.between(-100, 100), DEPTH / 2 + random.between(-100, 100)), random),
+      makeQuery(standingAt(INLAND.x + random.between(-100, 100), INLAND.z + random.between(-100, 100)), random),
     );
     const out = createHit();
     function runOn(world) {

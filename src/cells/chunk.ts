@@ -3,7 +3,7 @@ import type { Branch } from "./chunk-tree.js";
 import { PackedCells, slotAt } from "./packed-cells.js";
 
 /** What V8 spends on a chunk's objects, and its share of the table, the trees and the queue. */
-const CHUNK_OVERHEAD = 420;
+const CHUNK_OVERHEAD = 560;
 
 const scratch = /* @__PURE__ */ new Block();
 

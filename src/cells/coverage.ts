@@ -1,7 +1,7 @@
 /** Added to chunk coordinates, so that they are positive and no large cube has a border near the origin. */
 export const BIAS = 0x1aaa_aaaa;
-/** Above any biased coordinate. */
-export const END = 0x3fff_ffff;
+/** Above any biased coordinate: the far side of the largest cube. */
+export const END = 0x4000_0000;
 
 const ALL_OCTANTS = 255;
 const NO_CHILDREN: (Cube | null)[] = /* @__PURE__ */ new Array(8).fill(null);
