@@ -15,6 +15,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: ["test/integration/**"],
     globalSetup: "test/support/build.ts",
     server: { deps: { external: [/\.test-builds/] } },
     forceRerunTriggers: ["**/src/**"],

@@ -23,7 +23,7 @@ const start = /* @__PURE__ */ new Int32Array(3);
  * It costs least after the cells have been searched, which draws the limit in.
  */
 export function searchUnloaded(space: CellSpace, coverage: Coverage, probe: Probe): void {
-  if (probe.mode >= RAY && !probe.unloadedIsSolid && probe.rows === probe.ownRows) return;
+  if ((probe.mode === RAY || probe.mode === SWEEP) && !probe.unloadedIsSolid) return;
   findRange(space, probe);
   if (range.volume <= FEW_CHUNKS && isRangeResident(space)) return;
   probe.item.kind = BOX;
@@ -120,13 +120,7 @@ function searchOctants(space: CellSpace, probe: Probe, cube: Cube): void {
 function mayMatter(probe: Probe): boolean {
   if (!reaches(probe, probe.item)) return false;
   // Where it stops nothing, only the distance to the nearest counts.
-  if ((probe.mode < RAY || !probe.unloadedIsSolid) && probe.entry >= probe.unloadedAt) return false;
-  if (!probe.clipped) return true;
-  // Rounding must not let what lies beyond the bounds of a wrap reach into them.
-  const { item, clipMin, clipMax, offset, tolerance } = probe;
-  const inX = item.maxX + offset.x - clipMin.x > tolerance && clipMax.x - offset.x - item.minX > tolerance;
-  const inY = item.maxY + offset.y - clipMin.y > tolerance && clipMax.y - offset.y - item.minY > tolerance;
-  return inX && inY && item.maxZ + offset.z - clipMin.z > tolerance && clipMax.z - offset.z - item.minZ > tolerance;
+  return (probe.mode >= RAY && probe.unloadedIsSolid) || probe.entry < probe.unloadedAt;
 }
 
 /** A shape without thickness would slip into the seam between two boxes. Like a point, it belongs to the upper one. */

@@ -87,7 +87,7 @@ describe("unloaded space", () => {
       expect(view.sweep(huge, vec(1e9, 0, 0))).toMatchObject({ unloaded: true, inside: true });
       expect(view.nearest(ZERO).incomplete).toBe(true);
       expect(view.raycastAll(ray, { unloaded: "empty" })).toMatchObject({ length: 0, incomplete: true });
-      expect(view.raycast({ ...ray, origin: vec(1e30, 0, 0) })).toMatchObject({ unloaded: true, inside: true });
+      expect(view.raycast({ ...ray, origin: vec(1e30, 0, 0) })).toMatchObject({ unloaded: true, distance: 0 });
     }
     expect(world.stats.loads).toBe(64);
   });

@@ -1,0 +1,8 @@
+import { defineConfig } from "vitest/config";
+import base from "./vitest.config.js";
+
+// These tests need Chromium and redis-server on PATH.
+export default defineConfig({
+  ...base,
+  test: { ...base.test, include: ["test/integration/**/*.test.ts"], exclude: [], hookTimeout: 60_000 },
+});
