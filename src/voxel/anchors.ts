@@ -32,6 +32,8 @@ export class ChunkAnchor implements Anchor {
   /** Those that were not resident when last seen. A chunk that is held stays once it has arrived. */
   #missing: Chunk[] = [];
   #sorted = true;
+  /** How often a search has passed over one of `#missing` that has arrived. */
+  passedOver = 0;
 
   constructor(moorings: Moorings | null, lattice: Lattice, shift: number, point: Vec, radius: number | Vec) {
     this.#moorings = moorings;
@@ -59,6 +61,11 @@ export class ChunkAnchor implements Anchor {
 
   /** The chunks that may be missing, the nearest last. */
   listMissing(): readonly Chunk[] {
+    // Behind a near chunk that keeps failing, all that have arrived would be looked at in every update.
+    if (this.passedOver > this.#missing.length) {
+      this.#missing = this.#missing.filter((chunk) => !this.#moorings?.chunks.has(chunk));
+      this.passedOver = 0;
+    }
     if (!this.#sorted) this.#missing.sort((a, b) => this.distanceTo(b) - this.distanceTo(a));
     this.#sorted = true;
     return this.#missing;
@@ -139,7 +146,9 @@ export function nearestMissing(
       const { anchor, missing } = cursor;
       for (; cursor.at >= 0 && found.size < count; cursor.at--) {
         const chunk = missing[cursor.at];
-        if (chunks.has(chunk) || !accept(chunk)) continue;
+        const arrived = chunks.has(chunk);
+        if (arrived) anchor.passedOver++;
+        if (arrived || !accept(chunk)) continue;
         if (anchor.distanceTo(chunk) > distance) {
           nextDistance = Math.min(nextDistance, anchor.distanceTo(chunk));
           break;

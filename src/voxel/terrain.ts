@@ -5,7 +5,22 @@ import type { CellKind } from "../query/types.js";
 export const WATER = 2;
 
 /** Ready-made voxel values for open-world terrain. `terrainKinds` says what they mean. */
-export const Terrain: { Air: 0; Ground: 1; Underground: 2; Road: 3; Wall: 4; WaterSurface: 5; Underwater: 6 } = {
+export const Terrain: {
+  /** Nothing. */
+  Air: 0;
+  /** The soil at the surface. */
+  Ground: 1;
+  /** What lies below the soil. */
+  Underground: 2;
+  /** A paved surface. */
+  Road: 3;
+  /** Anything built. */
+  Wall: 4;
+  /** The top layer of water. */
+  WaterSurface: 5;
+  /** The water below it. */
+  Underwater: 6;
+} = {
   Air: 0,
   Ground: 1,
   Underground: 2,

@@ -24,6 +24,7 @@ export interface Anchor {
   release(): void;
 }
 
+/** @inline */
 export interface VoxelOptions {
   /** In world units, above 0. Default 1. */
   voxelSize?: number;
@@ -46,6 +47,7 @@ export interface VoxelOptions {
   maxDirtyBytes?: number;
 }
 
+/** @inline */
 export interface VoxelStats {
   /** Resident chunks, all-air ones included. */
   chunks: number;
@@ -67,10 +69,17 @@ export interface VoxelStats {
   overBudget: boolean;
 }
 
-/** An `AbortSignal`, spelled out so that these types need neither the DOM's nor Node's. */
+/**
+ * An `AbortSignal`, spelled out so that these types need neither the DOM's nor Node's.
+ * @inline
+ */
 export interface Signal {
+  /** Whether to stop waiting. */
   readonly aborted: boolean;
+  /** What to reject with. */
   readonly reason?: unknown;
+  /** As on an `EventTarget`. */
   addEventListener(type: "abort", listener: () => void): void;
+  /** As on an `EventTarget`. */
   removeEventListener(type: "abort", listener: () => void): void;
 }

@@ -183,7 +183,7 @@ export class VoxelStore extends SpatialQuery {
 
   /**
    * Makes all of `cells` resident, whatever the budget, at least until the next `update`, `settle` or `load`.
-   * Rejects as `settle` does, and with a `RangeError` past 2^20 chunks.
+   * Rejects with the first error, with the reason of an aborted `signal`, or with a `RangeError` past 2^20 chunks.
    */
   async load(cells: CellRange, options: { signal?: Signal } = NO_OPTIONS): Promise<void> {
     const chunks = this.#readChunks(cells);
