@@ -7,7 +7,7 @@ import { Search } from "./search.js";
 import type { Trail } from "./trail.js";
 import type { Path } from "./types.js";
 
-const BUCKETS_PER_MOVE = 64;
+const BUCKETS_PER_MOVE = 128;
 
 /** A* from cell to cell, over links that are worked out when first needed and then kept. */
 export class CellSearch {

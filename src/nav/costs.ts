@@ -13,6 +13,7 @@ export const MISSING = 4;
 const REMEMBERED = 256;
 /** No cell holds this, so it stands for every value that is not declared. */
 const UNDECLARED = -2;
+const FORGOTTEN = -3;
 
 /** What the values of a grid mean to one agent. */
 export class Costs {
@@ -23,7 +24,7 @@ export class Costs {
   readonly #own: ReadonlyMap<number, number>;
   #version = -1;
 
-  readonly #values = new Float64Array(REMEMBERED);
+  readonly #values = new Int32Array(REMEMBERED);
   readonly #states = new Uint8Array(REMEMBERED);
   readonly #costs = new Float64Array(REMEMBERED);
 
@@ -38,7 +39,7 @@ export class Costs {
   refresh(): boolean {
     if (this.#version === this.#kinds.version) return false;
     this.#version = this.#kinds.version;
-    this.#values.fill(NaN);
+    this.#values.fill(FORGOTTEN);
     return true;
   }
 

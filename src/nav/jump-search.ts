@@ -19,6 +19,7 @@ export class JumpSearch {
   readonly #search: Search;
   /** The free cells each way from the goal. */
   readonly #sight = new Int32Array(4);
+  #longestSight = 0;
   #last = NONE;
 
   constructor(room: TileRoom, metric: Metric) {
@@ -57,7 +58,11 @@ export class JumpSearch {
     const search = this.#search;
     const links = this.#links;
     const { nodes } = search;
-    for (let way = 0; way < 4; way++) this.#sight[way] = this.room.walls.run(goalX, goalY, way);
+    this.#longestSight = 0;
+    for (let way = 0; way < 4; way++) {
+      this.#sight[way] = this.room.walls.run(goalX, goalY, way);
+      this.#longestSight = Math.max(this.#longestSight, this.#sight[way]);
+    }
     for (let expanded = 0; ; expanded++) {
       const node = search.next();
       if (node === NONE) return "unreachable";
@@ -91,6 +96,7 @@ export class JumpSearch {
     const down = Math.abs(dy);
     const diagonal = this.#diagonal;
     const excess = diagonal ? across - down : 0 - down;
+    if (Math.abs(excess) > this.#longestSight) return false;
     const back = excess > 0 ? (dx > 0 ? 2 : 0) : dy > 0 ? 3 : 1;
     if (Math.abs(excess) > this.#sight[back]) return false;
     return this.#links.canLead(x, y, Math.sign(dx), diagonal ? Math.sign(dy) : 0, excess > 0 ? down : across);

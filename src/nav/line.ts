@@ -77,8 +77,10 @@ export class Line {
       const atX = stepX !== 0 ? x : share === 1 ? to.x : from.x + dx * share;
       let atY = stepY !== 0 ? y : share === 1 ? to.y : from.y + dy * share;
       const atZ = stepZ !== 0 ? z : share === 1 ? to.z : from.z + dz * share;
-      const under = moves.step(place, centreOf(atX) - x, centreOf(atZ) - z);
-      const rate = moves.costOf(under, centreOf(atX), centreOf(atY), centreOf(atZ));
+      const cellX = centreOf(atX);
+      const cellZ = centreOf(atZ);
+      const under = moves.step(place, cellX - x, cellZ - z);
+      const rate = moves.costOf(under, cellX, centreOf(atY), cellZ);
       if (rate > dearest) return false;
       let length = pace * Math.max(Math.abs(atX - lastX), walks ? 0 : Math.abs(atY - lastY), Math.abs(atZ - lastZ));
       if (walks) atY = room.nodes.cells[under * CELL_STRIDE + 1];

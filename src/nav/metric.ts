@@ -6,6 +6,10 @@ export const EIGHT_WAYS = 1;
 export const WALKING = 2;
 export const FLYING = 3;
 
+// What a move between voxels gains in length with a second axis and with a third: √2 - 1 and √3 - √2.
+const SECOND_AXIS = Math.SQRT2 - 1;
+const THIRD_AXIS = 0.31783724519578205;
+
 /** Distances in world units between cells. */
 export class Metric {
   readonly gait: number = 0;
@@ -16,25 +20,15 @@ export class Metric {
   periodX = 0;
   periodY = 0;
 
-  /** The least that one cell of y adds. */
-  readonly #perY: number = 0.5;
-  // What a diagonal saves over two straight moves, and what a move along all three axes gives back of that.
-  readonly #savedXY: number = 0.5;
-  readonly #savedXZ: number = 0.5;
-  readonly #savedTwice: number = 0.5;
+  /** What a diagonal saves over two straight moves. */
+  readonly #saved: number = 0.5;
 
   constructor(gait: number, size: Vec3) {
     const { x, y } = size;
-    const saved = gait === FOUR_WAYS ? 0 : x + y - Math.sqrt(x * x + y * y);
-    // A rise costs a walker least on a diagonal.
-    const rise = (Math.sqrt(3) - Math.SQRT2) * y;
     this.gait = gait;
     this.size = size;
     this.unit = Math.min(x, y);
-    this.#perY = gait === WALKING ? rise : y;
-    this.#savedXY = gait === WALKING ? 0 : saved;
-    this.#savedXZ = saved;
-    this.#savedTwice = gait === FLYING ? rise + 2 * saved - y : 0;
+    this.#saved = gait === FOUR_WAYS ? 0 : x + y - Math.sqrt(x * x + y * y);
   }
 
   /** As the crow flies. */
@@ -48,10 +42,13 @@ export class Metric {
 
   /** The length of the shortest moves that could cover these numbers of cells, none negative. */
   estimate(x: number, y: number, z: number): number {
-    const xz = lesser(x, z);
-    const level = this.size.x * (x + z) - this.#savedXZ * xz + this.#perY * y;
-    if (this.gait === WALKING) return level;
-    return level - this.#savedXY * (lesser(x, y) + lesser(y, z)) + this.#savedTwice * lesser(xz, y);
+    if (this.gait <= EIGHT_WAYS) return this.size.x * x + this.size.y * y - this.#saved * lesser(x, y);
+    const narrow = lesser(x, z);
+    const wide = x + z - narrow;
+    // One move of a walker may climb many voxels, so height is never its longest axis.
+    const longest = this.gait === WALKING ? wide : wide + y - lesser(wide, y);
+    const shortest = lesser(narrow, y);
+    return this.unit * (longest + SECOND_AXIS * (x + y + z - longest - shortest) + THIRD_AXIS * shortest);
   }
 }
 

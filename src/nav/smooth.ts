@@ -124,8 +124,8 @@ function halfCurve(inset: number): [number, number][] {
   return Array.from({ length: CURVE_STEPS }, (_, step) => {
     const t = step / CURVE_STEPS;
     const s = 1 - t;
-    const handle = 3 * s * t * t;
-    const middle = (handle + t * t * t) * inset;
-    return [s * s * s + 2 * s * s * t + middle + handle / 6, middle - handle / 6];
+    const middle = (3 * s + t) * t * t * inset;
+    const handle = s * t * t * (1 - 2 * inset);
+    return [s * s * (s + 2 * t) + middle + handle, middle - handle];
   });
 }

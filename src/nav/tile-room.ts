@@ -1,6 +1,7 @@
 import { Block } from "../cells/block.js";
 import type { CellField } from "../cells/cell-field.js";
 import { ID_MASK } from "../cells/form.js";
+import { CellReader } from "./cell-reader.js";
 import { BARRED, Costs, FREE } from "./costs.js";
 import { FOUR_WAYS, fold, type Metric } from "./metric.js";
 import type { Room } from "./moves.js";
@@ -20,7 +21,7 @@ export class TileRoom implements Room {
   /** Whether every tile that can be entered costs the same. */
   even = true;
 
-  readonly #field: CellField;
+  readonly #tiles: CellReader;
   readonly #metric: Metric;
   readonly #costs: Costs;
   readonly #size: number = 0;
@@ -38,7 +39,7 @@ export class TileRoom implements Room {
     this.nodes = new Nodes(metric.gait === FOUR_WAYS ? 4 : 8);
     this.area = area;
     this.walls = new Walls(area);
-    this.#field = field;
+    this.#tiles = new CellReader(field.store);
     this.#metric = metric;
     this.#costs = new Costs(field.kinds, mask);
     this.#size = size;
@@ -49,6 +50,7 @@ export class TileRoom implements Room {
 
   changed(cells: Block): void {
     const { area } = this;
+    this.#tiles.forget();
     const part = new Block();
     if (!part.setIntersection(cells, area)) return;
     this.#forEachImage(part, this.#size >> 1, (_, around) => {
@@ -97,7 +99,7 @@ export class TileRoom implements Room {
   }
 
   #idAt(x: number, y: number): number {
-    return this.#field.store.get(x, y, 0) & ID_MASK;
+    return this.#tiles.get(x, y, 0) & ID_MASK;
   }
 
   #readPatch(patch: number): void {
@@ -113,6 +115,7 @@ export class TileRoom implements Room {
     const maxY = Math.min(minY + PATCH, area.maxY);
     let least = Infinity;
     let greatest = 0;
+    let lastFree = -1;
     // The tile at (x, y) is the last of those under an agent at (x - after, y - after).
     for (let y = minY - before; y < maxY + after; y++) {
       const row = this.#foldY(y);
@@ -121,7 +124,8 @@ export class TileRoom implements Room {
         const id = this.#idAt(column, row);
         const free = this.#holds(column, row) && costs.stateOf(id) === FREE;
         freeColumns = free ? freeColumns + 1 : 0;
-        if (free) {
+        if (free && id !== lastFree) {
+          lastFree = id;
           least = Math.min(least, costs.costOf(id));
           greatest = Math.max(greatest, costs.costOf(id));
         }

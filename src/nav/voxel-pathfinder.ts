@@ -64,7 +64,7 @@ export class VoxelPathfinder implements Pathfinder {
 
     const metric = new Metric(walks ? WALKING : FLYING, field.lattice.size);
     const nodes = walks ? new Nodes(walkDegree(body), FLOOR_SPACING_SHIFT) : new Nodes(26);
-    const room = new VoxelRoom(voxels, readArea(area), body, meaning, nodes);
+    const room = new VoxelRoom(field.store, readArea(area), body, meaning, nodes);
     const moves = walks ? new WalkMoves(room, metric) : new OpenMoves(room, metric);
     this.#planner = new Planner(field, moves, area === undefined ? DEFAULT_MAX_NODES : Infinity);
   }

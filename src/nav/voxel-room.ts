@@ -1,5 +1,6 @@
 import { Block } from "../cells/block.js";
-import type { VoxelStore } from "../voxel/voxel-store.js";
+import type { ChunkStore } from "../cells/chunk-store.js";
+import { CellReader } from "./cell-reader.js";
 import { BARRED, type Costs, FREE, HARD, MISSING } from "./costs.js";
 import type { Room } from "./moves.js";
 import type { Nodes } from "./nodes.js";
@@ -19,24 +20,25 @@ export class VoxelRoom implements Room {
   readonly area: Block;
   readonly body: Body;
   cheapest = 0.5;
-  readonly #voxels: VoxelStore;
+  readonly #voxels: CellReader;
   readonly #costs: Costs;
   /** How far the body reaches from its cell, towards the negative and the positive axes. */
   readonly #before: number = 0;
   readonly #after: number = 0;
   readonly #around = new Block();
 
-  constructor(voxels: VoxelStore, area: Block, body: Body, costs: Costs, nodes: Nodes) {
+  constructor(store: ChunkStore, area: Block, body: Body, costs: Costs, nodes: Nodes) {
     this.nodes = nodes;
     this.area = area;
     this.body = body;
-    this.#voxels = voxels;
+    this.#voxels = new CellReader(store);
     this.#costs = costs;
     this.#before = (body.width - 1) >> 1;
     this.#after = body.width >> 1;
   }
 
   changed(cells: Block): void {
+    this.#voxels.forget();
     if (this.nodes.size === 0) return;
     const { height, stepUp, maxDrop } = this.body;
     const side = this.#after + 1;
@@ -72,6 +74,7 @@ export class VoxelRoom implements Room {
 
   /** The state of the body's whole width at one height. */
   layer(x: number, y: number, z: number): number {
+    if (this.#after === 0) return this.#costs.stateOf(this.#voxels.get(x, y, z));
     let state = FREE;
     for (let k = z - this.#before; k <= z + this.#after; k++) {
       for (let i = x - this.#before; i <= x + this.#after; i++) state |= this.#costs.stateOf(this.#voxels.get(i, y, k));
