@@ -1,8 +1,8 @@
 import type { Vec3 } from "../query/types.js";
 import { ROUNDING } from "./frontier.js";
-import { fold, nearestImage } from "./metric.js";
+import { fold } from "./metric.js";
 import { LINKED_BY_UNLOADED, MAX_NODES, MOVE_BITS, MOVE_MASK, type Moves } from "./moves.js";
-import { CELL_STRIDE, NONE, STALE } from "./nodes.js";
+import { COST, LINKS, NONE, SPENT, STALE, X, Y, Z } from "./nodes.js";
 import { Search } from "./search.js";
 import type { Trail } from "./trail.js";
 import type { Path } from "./types.js";
@@ -26,10 +26,10 @@ export class CellSearch {
   run(start: Vec3, goal: Vec3, maxNodes: number, prune: boolean, trail: Trail): Path["status"] {
     const search = this.#search;
     const { room, metric } = this.#moves;
-    const { nodes, area } = room;
+    const { area } = room;
     const { periodX, periodY } = metric;
     const folded = { x: fold(start.x, area.minX, periodX), y: fold(start.y, area.minY, periodY), z: start.z };
-    const first = search.begin(folded, goal, room.cheapest);
+    search.begin(folded, goal, room.cheapest);
     this.metUnloaded = false;
     const status = this.#explore(
       fold(goal.x, area.minX, periodX),
@@ -40,20 +40,9 @@ export class CellSearch {
     );
 
     const last = status === "found" ? this.#last : search.nearest();
-    const { cells, parents } = nodes;
-    search.reverse(last);
     trail.begin(start);
-    trail.cost = nodes.spent[last];
-    for (let node = first; node !== last; node = parents[node]) {
-      const from = node * CELL_STRIDE;
-      const to = parents[node] * CELL_STRIDE;
-      trail.go(
-        nearestImage(cells[to] - cells[from], periodX),
-        nearestImage(cells[to + 1] - cells[from + 1], periodY),
-        cells[to + 2] - cells[from + 2],
-      );
-    }
-    search.end();
+    trail.cost = search.spentOn(last);
+    search.end(last, trail);
     return status;
   }
 
@@ -62,12 +51,11 @@ export class CellSearch {
     const moves = this.#moves;
     const { nodes } = search;
     const { lengths } = moves;
-    const { degree } = nodes;
+    const { stride } = nodes;
     for (let expanded = 0; ; expanded++) {
       const node = search.next();
       if (node === NONE) return "unreachable";
-      const at = node * CELL_STRIDE;
-      if (nodes.cells[at] === goalX && nodes.cells[at + 2] === goalZ && nodes.cells[at + 1] === goalY) {
+      if (nodes.word(node, X) === goalX && nodes.word(node, Z) === goalZ && nodes.word(node, Y) === goalY) {
         this.#last = node;
         return "found";
       }
@@ -75,15 +63,16 @@ export class CellSearch {
       if (nodes.marks[node] === STALE) moves.link(node);
       if (nodes.marks[node] === LINKED_BY_UNLOADED) this.metUnloaded = true;
 
-      const { links, costs, spent } = nodes;
-      const soFar = spent[node];
-      for (let slot = node * degree, end = slot + degree; slot < end; slot++) {
-        const link = links[slot];
+      const { words, numbers } = nodes;
+      const soFar = numbers[nodes.at(node, SPENT)];
+      for (let slot = node * stride + LINKS, end = node * stride + stride; slot < end; slot++) {
+        const link = words[slot];
         if (link === NONE) continue;
         const target = link >> MOVE_BITS;
-        const total = soFar + lengths[link & MOVE_MASK] * costs[target];
-        if (total * ROUNDING >= spent[target] || (prune && !this.#isNearer(target, node))) continue;
-        spent[target] = total;
+        const at = Math.imul(target, stride >> 1);
+        const total = soFar + lengths[link & MOVE_MASK] * numbers[at + COST];
+        if (total * ROUNDING >= numbers[at + SPENT] || (prune && !this.#isNearer(target, node))) continue;
+        numbers[at + SPENT] = total;
         search.reach(target, node);
       }
     }

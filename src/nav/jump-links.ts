@@ -1,6 +1,6 @@
 import { withRoom } from "../internal/arrays.js";
 import type { Metric } from "./metric.js";
-import { CELL_STRIDE, NONE, Nodes } from "./nodes.js";
+import { LINKS, NONE, Nodes, X, Y } from "./nodes.js";
 import { WAY_X, WAY_Y, type Walls } from "./walls.js";
 
 /** A jump is its target's node with the way of arrival in the bits below it. */
@@ -37,7 +37,7 @@ export class JumpLinks {
     nodes.trim();
     if (this.#version === this.#walls.version && nodes.size > 0) return;
     this.#version = this.#walls.version;
-    for (const slot of this.#filled) nodes.links[slot] = 0;
+    for (const slot of this.#filled) nodes.words[slot] = 0;
     this.#filled = [];
     this.#count = 1;
   }
@@ -56,7 +56,7 @@ export class JumpLinks {
 
   /** The list of jumps onwards from a node that was reached going `way`. */
   from(node: number, way: number): number {
-    return this.nodes.links[(node << WAY_BITS) | way] || this.#list(node, way);
+    return this.nodes.word(node, LINKS + way) || this.#list(node, way);
   }
 
   /** Whether a lead of so many moves is open. */
@@ -70,8 +70,8 @@ export class JumpLinks {
 
   #list(node: number, way: number): number {
     const walls = this.#walls;
-    const x = this.nodes.cells[node * CELL_STRIDE];
-    const y = this.nodes.cells[node * CELL_STRIDE + 1];
+    const x = this.nodes.word(node, X);
+    const y = this.nodes.word(node, Y);
     const first = this.#count;
     this.#run(x, y, 0, 0, way);
     for (let turn = 1; turn < 4; turn += 2) {
@@ -83,8 +83,8 @@ export class JumpLinks {
       this.#lead(x, y, way, side);
     }
     this.#add(NONE);
-    const slot = (node << WAY_BITS) | way;
-    this.nodes.links[slot] = first;
+    const slot = node * this.nodes.stride + LINKS + way;
+    this.nodes.words[slot] = first;
     this.#filled.push(slot);
     return first;
   }

@@ -2,7 +2,7 @@ import type { Vec3 } from "../query/types.js";
 import { ROUNDING } from "./frontier.js";
 import { JumpLinks, WAY_BITS, WAY_MASK } from "./jump-links.js";
 import { FOUR_WAYS, type Metric } from "./metric.js";
-import { CELL_STRIDE, NONE } from "./nodes.js";
+import { NONE, SPENT, X, Y } from "./nodes.js";
 import { Search } from "./search.js";
 import type { TileRoom } from "./tile-room.js";
 import type { Trail } from "./trail.js";
@@ -37,18 +37,14 @@ export class JumpSearch {
     const first = search.begin(start, goal, 1);
     const status = this.#explore(first, goal.x | 0, goal.y | 0, maxNodes);
 
-    const last = status === "found" ? this.#last : search.nearest();
-    const { cells, parents, spent } = search.nodes;
-    search.reverse(last);
+    const { nodes } = search;
+    const found = status === "found";
+    const last = found ? this.#last : search.nearest();
+    const go = (dx: number, dy: number): void => this.#go(dx, dy, trail);
     trail.begin(start);
-    for (let node = first; node !== last; node = parents[node]) {
-      const from = node * CELL_STRIDE;
-      const to = parents[node] * CELL_STRIDE;
-      this.#go(cells[to] - cells[from], cells[to + 1] - cells[from + 1], trail);
-    }
-    if (status === "found") this.#go(goal.x - cells[last * CELL_STRIDE], goal.y - cells[last * CELL_STRIDE + 1], trail);
-    trail.cost = (spent[last] + (status === "found" ? search.remaining(last) : 0)) * this.room.cheapest;
-    search.end();
+    trail.cost = (search.spentOn(last) + (found ? search.remaining(last) : 0)) * this.room.cheapest;
+    search.end(last, { go });
+    if (found) go(goal.x - nodes.word(last, X), goal.y - nodes.word(last, Y));
     // Jumps pass over most cells, so the nearest one is yet to be found.
     if (status === "unreachable") this.run(start, this.#nearestJoined(start, goal), Infinity, trail);
     return status;
@@ -67,8 +63,8 @@ export class JumpSearch {
       const node = search.next();
       if (node === NONE) return "unreachable";
       if (expanded >= maxNodes) return "budget";
-      const x = nodes.cells[node * CELL_STRIDE];
-      const y = nodes.cells[node * CELL_STRIDE + 1];
+      const x = nodes.word(node, X);
+      const y = nodes.word(node, Y);
       // A jump is as short as the estimate, so no node still waiting can do better.
       if (this.#canJumpToGoal(x, y, goalX - x, goalY - y)) {
         this.#last = node;
@@ -78,13 +74,14 @@ export class JumpSearch {
       // A node's mark is the way that it was reached.
       let at = node === first ? links.fromStart(x, y) : links.from(node, nodes.marks[node]);
       const { jumps, lengths } = links;
-      const { spent, marks } = nodes;
-      const soFar = spent[node];
+      const { numbers, marks } = nodes;
+      const soFar = numbers[nodes.at(node, SPENT)];
       for (let jump = jumps[at]; jump !== NONE; jump = jumps[++at]) {
         const target = jump >> WAY_BITS;
         const total = soFar + lengths[at];
-        if (total * ROUNDING >= spent[target]) continue;
-        spent[target] = total;
+        const spent = nodes.at(target, SPENT);
+        if (total * ROUNDING >= numbers[spent]) continue;
+        numbers[spent] = total;
         marks[target] = jump & WAY_MASK;
         search.reach(target, node);
       }

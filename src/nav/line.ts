@@ -1,7 +1,7 @@
 import type { Vec3 } from "../query/types.js";
 import { WALKING } from "./metric.js";
 import type { Moves } from "./moves.js";
-import { CELL_STRIDE, NONE } from "./nodes.js";
+import { NONE, Y } from "./nodes.js";
 import type { Trail } from "./trail.js";
 
 /** In cells along any axis. */
@@ -83,7 +83,7 @@ export class Line {
       const rate = moves.costOf(under, cellX, centreOf(atY), cellZ);
       if (rate > dearest) return false;
       let length = pace * Math.max(Math.abs(atX - lastX), walks ? 0 : Math.abs(atY - lastY), Math.abs(atZ - lastZ));
-      if (walks) atY = room.nodes.cells[under * CELL_STRIDE + 1];
+      if (walks) atY = room.nodes.word(under, Y);
       if (walks && atY !== lastY) {
         const rise = (atY - lastY) * metric.unit;
         length = Math.sqrt(length * length + rise * rise);

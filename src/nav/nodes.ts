@@ -2,16 +2,24 @@ import type { Block } from "../cells/block.js";
 import { withRoom } from "../internal/arrays.js";
 
 export const NONE = -1;
-/** Each node has x, y, z and the next node of its bucket. */
-export const CELL_STRIDE = 4;
-const NEXT = 3;
-
 /** A node's mark until its links are worked out, and again after an edit nearby. */
 export const STALE = 0;
 
+// A node is one record, so that visiting it takes one trip to memory. It begins with two `numbers`:
+/** The cost from the start of the search in progress; infinite until reached. */
+export const SPENT = 0;
+/** Per unit of distance, for entering the cell. */
+export const COST = 1;
+// The rest are `words`:
+export const X = 4;
+export const Y = 5;
+export const Z = 6;
+export const PARENT = 7;
+export const LINKS = 8;
+
 const MIN_CAPACITY = 256;
-/** 2^22. A cache with more links than this is dropped between searches. */
-const MAX_KEPT_LINKS = 4_194_304;
+/** 2^23. A cache with more words than this is dropped between searches. */
+const MAX_KEPT_WORDS = 8_388_608;
 // x is not spread, so that a row of cells stays together in memory.
 const SPREAD_Y = 0x9e3779b1 | 0;
 const SPREAD_Z = 0x7feb352d;
@@ -20,30 +28,35 @@ const SPREAD_Z = 0x7feb352d;
 export class Nodes {
   /** The nodes in use. */
   size = 0;
-  /** The links that each node has room for. */
-  readonly degree: number = 0;
-  cells = new Int32Array(0);
-  links = new Int32Array(0);
+  /** The words in a record, which begins at `node * stride`, or at half that in `numbers`. */
+  readonly stride: number = 0;
+  words = new Int32Array(0);
+  numbers = new Float64Array(0);
   marks = new Uint8Array(0);
-  /** Per unit of distance, for entering the cell. */
-  costs = new Float64Array(0);
-
-  // The state of the search in progress.
-  /** The cost from the start; infinite until reached. */
-  spent = new Float64Array(0);
-  parents = new Int32Array(0);
   /** 1 while reached and not yet expanded. */
   open = new Uint8Array(0);
 
   #buckets = new Int32Array(0);
+  /** The next node of the same bucket, or the next free one. */
+  #next = new Int32Array(0);
   #free = NONE;
   /** Cells of one column share a bucket in runs of `1 << #runShift`, which speeds up `forget` where floors are few. */
   readonly #runShift: number = 0;
 
-  constructor(degree: number, runShift = 0) {
-    this.degree = degree;
+  /** Each node has room for an even number of `links`. */
+  constructor(links: number, runShift = 0) {
+    this.stride = LINKS + links;
     this.#runShift = runShift;
     this.clear();
+  }
+
+  word(node: number, field: number): number {
+    return this.words[node * this.stride + field];
+  }
+
+  /** Where one of a node's two numbers is in `numbers`. */
+  at(node: number, field: number): number {
+    return ((node * this.stride) >> 1) + field;
   }
 
   clear(): void {
@@ -54,17 +67,15 @@ export class Nodes {
 
   /** Gives the memory back if the cache has grown too large. */
   trim(): void {
-    if (this.size * this.degree > MAX_KEPT_LINKS) this.clear();
+    if (this.size * this.stride > MAX_KEPT_WORDS) this.clear();
   }
 
   /** The node of a cell, which is added if need be. */
   find(x: number, y: number, z: number): number {
-    const { cells } = this;
-    let node = this.#buckets[this.#bucketOf(x, y, z)];
-    while (node !== NONE) {
-      const at = node * CELL_STRIDE;
-      if (cells[at] === x && cells[at + 1] === y && cells[at + 2] === z) return node;
-      node = cells[at + NEXT];
+    const { words, stride } = this;
+    for (let node = this.#buckets[this.#bucketOf(x, y, z)]; node !== NONE; node = this.#next[node]) {
+      const at = node * stride;
+      if (words[at + X] === x && words[at + Y] === y && words[at + Z] === z) return node;
     }
     return this.#add(x, y, z);
   }
@@ -87,15 +98,14 @@ export class Nodes {
   }
 
   #sift(bucket: number, changed: Block, around: Block): void {
-    const { cells } = this;
+    const nexts = this.#next;
     for (let node = this.#buckets[bucket], previous = NONE; node !== NONE; ) {
-      const at = node * CELL_STRIDE;
-      const next = cells[at + NEXT];
-      if (holds(around, cells, at)) this.marks[node] = STALE;
-      if (holds(changed, cells, at)) {
+      const next = nexts[node];
+      if (this.#isIn(around, node)) this.marks[node] = STALE;
+      if (this.#isIn(changed, node)) {
         if (previous === NONE) this.#buckets[bucket] = next;
-        else cells[previous * CELL_STRIDE + NEXT] = next;
-        cells[at + NEXT] = this.#free;
+        else nexts[previous] = next;
+        nexts[node] = this.#free;
         this.#free = node;
         this.size--;
       } else {
@@ -103,6 +113,10 @@ export class Nodes {
       }
       node = next;
     }
+  }
+
+  #isIn(block: Block, node: number): boolean {
+    return isIn(block, this.word(node, X), this.word(node, Y), this.word(node, Z));
   }
 
   #bucketOf(x: number, y: number, z: number): number {
@@ -116,40 +130,36 @@ export class Nodes {
       node = this.size;
       if (node === this.marks.length) this.#resize(node, 2 * node);
     } else {
-      this.#free = this.cells[node * CELL_STRIDE + NEXT];
+      this.#free = this.#next[node];
     }
-    const { cells } = this;
-    cells[node * CELL_STRIDE] = x;
-    cells[node * CELL_STRIDE + 1] = y;
-    cells[node * CELL_STRIDE + 2] = z;
-    this.spent[node] = Infinity;
+    const { words, stride } = this;
+    words[node * stride + X] = x;
+    words[node * stride + Y] = y;
+    words[node * stride + Z] = z;
+    this.numbers[this.at(node, SPENT)] = Infinity;
     this.#file(node);
     this.size++;
     return node;
   }
 
   #file(node: number): void {
-    const { cells } = this;
-    const at = node * CELL_STRIDE;
-    const bucket = this.#bucketOf(cells[at], cells[at + 1], cells[at + 2]);
-    cells[at + NEXT] = this.#buckets[bucket];
+    const bucket = this.#bucketOf(this.word(node, X), this.word(node, Y), this.word(node, Z));
+    this.#next[node] = this.#buckets[bucket];
     this.#buckets[bucket] = node;
   }
 
   /** Keeps the first `count` nodes, which must all be in use. */
   #resize(count: number, capacity: number): void {
-    for (const name of ["cells", "links", "marks", "costs", "spent", "parents", "open"] as const) {
-      const stride = name === "cells" ? CELL_STRIDE : name === "links" ? this.degree : 1;
-      this[name] = withRoom(this[name].subarray(0, count * stride), capacity * stride) as never;
-    }
+    this.words = withRoom(this.words.subarray(0, count * this.stride), capacity * this.stride);
+    this.numbers = new Float64Array(this.words.buffer);
+    this.marks = withRoom(this.marks.subarray(0, count), capacity);
+    this.open = withRoom(this.open.subarray(0, count), capacity);
+    this.#next = new Int32Array(capacity);
     this.#buckets = new Int32Array(capacity).fill(NONE);
     for (let node = 0; node < count; node++) this.#file(node);
   }
 }
 
-function holds({ minX, minY, minZ, maxX, maxY, maxZ }: Block, cells: Int32Array, at: number): boolean {
-  const x = cells[at];
-  const y = cells[at + 1];
-  const z = cells[at + 2];
+export function isIn({ minX, minY, minZ, maxX, maxY, maxZ }: Block, x: number, y: number, z: number): boolean {
   return x >= minX && x < maxX && y >= minY && y < maxY && z >= minZ && z < maxZ;
 }

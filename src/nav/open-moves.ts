@@ -2,7 +2,7 @@ import type { Vec3 } from "../query/types.js";
 import { FREE, MISSING } from "./costs.js";
 import { FLYING, FOUR_WAYS, fold, type Metric } from "./metric.js";
 import { LINKED, LINKED_BY_UNLOADED, MOVE_BITS, type Moves, type Room } from "./moves.js";
-import { CELL_STRIDE, NONE } from "./nodes.js";
+import { COST, LINKS, NONE, X, Y, Z } from "./nodes.js";
 
 interface Direction {
   readonly x: number;
@@ -33,24 +33,22 @@ export class OpenMoves implements Moves {
   link(node: number): void {
     const { room, metric } = this;
     const { nodes, area } = room;
-    const { cells, degree } = nodes;
-    const at = node * CELL_STRIDE;
     let mark = LINKED;
-    for (let move = 0, open = 0; move < degree; move++) {
+    for (let move = 0, open = 0; move < this.#directions.length; move++) {
       const direction = this.#directions[move];
-      const x = fold(cells[at] + direction.x, area.minX, metric.periodX);
-      const y = fold(cells[at + 1] + direction.y, area.minY, metric.periodY);
-      const z = cells[at + 2] + direction.z;
+      const x = fold(nodes.word(node, X) + direction.x, area.minX, metric.periodX);
+      const y = fold(nodes.word(node, Y) + direction.y, area.minY, metric.periodY);
+      const z = nodes.word(node, Z) + direction.z;
       let link = NONE;
       const state = direction.needs & ~open ? NONE : room.stateAt(x, y, z);
       if (state === MISSING) mark = LINKED_BY_UNLOADED;
       if (state === FREE) {
         const target = nodes.find(x, y, z);
-        nodes.costs[target] = room.costAt(x, y, z);
+        nodes.numbers[nodes.at(target, COST)] = room.costAt(x, y, z);
         link = (target << MOVE_BITS) | move;
         open |= 1 << move;
       }
-      nodes.links[node * degree + move] = link;
+      nodes.words[node * nodes.stride + LINKS + move] = link;
     }
     nodes.marks[node] = mark;
   }

@@ -1,7 +1,7 @@
 import type { Vec3 } from "../query/types.js";
 import { Frontier } from "./frontier.js";
 import { type Metric, nearestImage } from "./metric.js";
-import { CELL_STRIDE, NONE, type Nodes } from "./nodes.js";
+import { NONE, type Nodes, PARENT, SPENT, X, Y, Z } from "./nodes.js";
 
 /** The bookkeeping of A*, for whatever kind of move its caller makes. */
 export class Search {
@@ -30,7 +30,7 @@ export class Search {
     this.#keyPerLength = this.#resolution / this.#metric.unit;
     this.#keyPerCost = this.#keyPerLength / cheapest;
     const node = this.nodes.find(start.x | 0, start.y | 0, start.z | 0);
-    this.nodes.spent[node] = 0;
+    this.nodes.numbers[this.nodes.at(node, SPENT)] = 0;
     this.reach(node, NONE);
     return node;
   }
@@ -38,9 +38,12 @@ export class Search {
   /** Queues a node whose `spent` has just been lowered. */
   reach(node: number, parent: number): void {
     const { nodes } = this;
-    nodes.parents[node] = parent;
+    nodes.words[node * nodes.stride + PARENT] = parent;
     nodes.open[node] = 1;
-    this.#frontier.add(node, nodes.spent[node] * this.#keyPerCost + this.remaining(node) * this.#keyPerLength);
+    this.#frontier.add(
+      node,
+      nodes.numbers[nodes.at(node, SPENT)] * this.#keyPerCost + this.remaining(node) * this.#keyPerLength,
+    );
   }
 
   /** The node to expand next, or `NONE`. */
@@ -54,53 +57,65 @@ export class Search {
   /** The least distance that is left from a node to the goal. */
   remaining(node: number): number {
     const metric = this.#metric;
-    const { cells } = this.nodes;
-    const at = node * CELL_STRIDE;
+    const { words, stride } = this.nodes;
+    const at = node * stride;
     return metric.estimate(
-      Math.abs(nearestImage(cells[at] - this.#goalX, metric.periodX)),
-      Math.abs(nearestImage(cells[at + 1] - this.#goalY, metric.periodY)),
-      Math.abs(cells[at + 2] - this.#goalZ),
+      Math.abs(nearestImage(words[at + X] - this.#goalX, metric.periodX)),
+      Math.abs(nearestImage(words[at + Y] - this.#goalY, metric.periodY)),
+      Math.abs(words[at + Z] - this.#goalZ),
     );
   }
 
   /** The node reached that is nearest to the goal as the crow flies; the cheaper of equals. */
   nearest(): number {
     const metric = this.#metric;
-    const { cells, spent } = this.nodes;
+    const { words, stride } = this.nodes;
     const { nodes: reached, count } = this.#frontier;
     let best = reached[0];
     let least = Infinity;
     for (let entry = 0; entry < count; entry++) {
       const node = reached[entry];
-      const at = node * CELL_STRIDE;
+      const at = node * stride;
       const distance = metric.length(
-        nearestImage(cells[at] - this.#goalX, metric.periodX),
-        nearestImage(cells[at + 1] - this.#goalY, metric.periodY),
-        cells[at + 2] - this.#goalZ,
+        nearestImage(words[at + X] - this.#goalX, metric.periodX),
+        nearestImage(words[at + Y] - this.#goalY, metric.periodY),
+        words[at + Z] - this.#goalZ,
       );
-      if (distance > least || (distance === least && spent[node] >= spent[best])) continue;
+      if (distance > least || (distance === least && this.spentOn(node) >= this.spentOn(best))) continue;
       least = distance;
       best = node;
     }
     return best;
   }
 
-  /** Turns the chain of parents round, so that `parents` leads from the start to `last` and then to `NONE`. */
-  reverse(last: number): void {
-    const { parents } = this.nodes;
-    for (let node = last, after = NONE; node !== NONE; ) {
-      const before = parents[node];
-      parents[node] = after;
-      after = node;
-      node = before;
-    }
+  spentOn(node: number): number {
+    return this.nodes.numbers[this.nodes.at(node, SPENT)];
   }
 
-  /** Leaves the nodes ready for another search. */
-  end(): void {
-    const { spent } = this.nodes;
+  /** Gives `walker` each move from the start to `last`, and leaves the nodes ready for another search. */
+  end(last: number, walker: { go(dx: number, dy: number, dz: number): void }): void {
+    const { nodes } = this;
+    const { words, numbers, stride } = nodes;
+    const { periodX, periodY } = this.#metric;
+    // The chain of parents is turned round, to lead away from the start.
+    let first = NONE;
+    for (let node = last; node !== NONE; ) {
+      const parent = words[node * stride + PARENT];
+      words[node * stride + PARENT] = first;
+      first = node;
+      node = parent;
+    }
+    for (let from = first * stride; from !== last * stride; ) {
+      const to = words[from + PARENT] * stride;
+      walker.go(
+        nearestImage(words[to + X] - words[from + X], periodX),
+        nearestImage(words[to + Y] - words[from + Y], periodY),
+        words[to + Z] - words[from + Z],
+      );
+      from = to;
+    }
     const { nodes: reached, count } = this.#frontier;
-    for (let entry = 0; entry < count; entry++) spent[reached[entry]] = Infinity;
+    for (let entry = 0; entry < count; entry++) numbers[nodes.at(reached[entry], SPENT)] = Infinity;
     this.#frontier.clear();
   }
 }

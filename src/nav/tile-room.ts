@@ -5,7 +5,7 @@ import { CellReader } from "./cell-reader.js";
 import { BARRED, Costs, FREE } from "./costs.js";
 import { FOUR_WAYS, fold, type Metric } from "./metric.js";
 import type { Room } from "./moves.js";
-import { Nodes } from "./nodes.js";
+import { isIn, Nodes } from "./nodes.js";
 import { Walls } from "./walls.js";
 
 /** The area is read in patches of `1 << PATCH_SHIFT` tiles a side. */
@@ -78,7 +78,7 @@ export class TileRoom implements Room {
   stateAt(x: number, y: number): number {
     const column = this.#foldX(x);
     const row = this.#foldY(y);
-    return this.#holds(column, row) && !this.walls.has(column, row) ? FREE : BARRED;
+    return isIn(this.area, column, row, 0) && !this.walls.has(column, row) ? FREE : BARRED;
   }
 
   costAt(x: number, y: number): number {
@@ -91,11 +91,6 @@ export class TileRoom implements Room {
 
   #foldY(y: number): number {
     return fold(y, this.area.minY, this.#metric.periodY);
-  }
-
-  #holds(x: number, y: number): boolean {
-    const { area } = this;
-    return x >= area.minX && x < area.maxX && y >= area.minY && y < area.maxY;
   }
 
   #idAt(x: number, y: number): number {
@@ -122,7 +117,7 @@ export class TileRoom implements Room {
       for (let x = minX - before, freeColumns = 0; x < maxX + after; x++) {
         const column = this.#foldX(x);
         const id = this.#idAt(column, row);
-        const free = this.#holds(column, row) && costs.stateOf(id) === FREE;
+        const free = isIn(this.area, column, row, 0) && costs.stateOf(id) === FREE;
         freeColumns = free ? freeColumns + 1 : 0;
         if (free && id !== lastFree) {
           lastFree = id;

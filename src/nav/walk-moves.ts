@@ -2,7 +2,7 @@ import type { Vec3 } from "../query/types.js";
 import { BARRED, FREE, HARD, MISSING } from "./costs.js";
 import type { Metric } from "./metric.js";
 import { LINKED, LINKED_BY_UNLOADED, MOVE_BITS, MOVE_MASK, type Moves } from "./moves.js";
-import { CELL_STRIDE, NONE, STALE } from "./nodes.js";
+import { COST, LINKS, NONE, STALE, X, Y, Z } from "./nodes.js";
 import type { Body, VoxelRoom } from "./voxel-room.js";
 
 // The first eight links of a node go these ways: four straight, then the diagonal that follows each.
@@ -55,14 +55,13 @@ export class WalkMoves implements Moves {
 
   link(node: number): void {
     const { nodes, body } = this.room;
-    const { cells, degree } = nodes;
-    const x = cells[node * CELL_STRIDE];
-    const y = cells[node * CELL_STRIDE + 1];
-    const z = cells[node * CELL_STRIDE + 2];
-    const first = node * degree;
+    const x = nodes.word(node, X);
+    const y = nodes.word(node, Y);
+    const z = nodes.word(node, Z);
+    const first = node * nodes.stride + LINKS;
     const rises = this.#rises;
     this.#mark = LINKED;
-    for (let slot = 0; slot < degree; slot++) nodes.links[first + slot] = NONE;
+    for (let slot = first; slot < (node + 1) * nodes.stride; slot++) nodes.words[slot] = NONE;
 
     for (let way = 0, spare = first + 8; way < 4; way++) {
       let rise = this.#lowestFloor(x, y, z, way);
@@ -107,18 +106,19 @@ export class WalkMoves implements Moves {
     if ((dx | dz) === 0) return place;
     const { nodes } = this.room;
     if (nodes.marks[place] === STALE) this.link(place);
-    return nodes.links[place * nodes.degree + WAYS[4 + dx + 3 * dz]] >> MOVE_BITS;
+    return nodes.word(place, LINKS + WAYS[4 + dx + 3 * dz]) >> MOVE_BITS;
   }
 
   costOf(place: number): number {
-    return this.room.nodes.costs[place];
+    const { nodes } = this.room;
+    return nodes.numbers[nodes.at(place, COST)];
   }
 
   #join(slot: number, x: number, y: number, z: number, move: number): void {
     const { nodes } = this.room;
     const target = nodes.find(x, y, z);
-    nodes.costs[target] = this.room.costAt(x, y, z);
-    nodes.links[slot] = (target << MOVE_BITS) | move;
+    nodes.numbers[nodes.at(target, COST)] = this.room.costAt(x, y, z);
+    nodes.words[slot] = (target << MOVE_BITS) | move;
   }
 
   /** The rise to where a walker that goes this way ends up: it climbs only what is in its way. */
