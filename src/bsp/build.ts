@@ -103,7 +103,10 @@ class Builder {
     const belowBudget = Math.floor((budget * belowCount) / (belowCount + aboveCount));
     const middle = start + aboveCount;
     const aboveStart = 2 * end - start;
-    this.#pending.copyWithin(start, aboveStart, aboveStart + aboveCount).copyWithin(middle, end, end + belowCount);
+    // Most runs are short, and for those a call of copyWithin costs more than the copying.
+    const pending = this.#pending;
+    for (let i = 0; i < aboveCount; i++) pending[start + i] = pending[aboveStart + i];
+    for (let i = 0; i < belowCount; i++) pending[middle + i] = pending[end + i];
 
     cell[MAX + axis] = plane;
     const below = this.#buildNode(middle, middle + belowCount, belowBudget, levels - 1);
@@ -125,14 +128,19 @@ class Builder {
     const pending = this.#pending;
     const boxes = this.#boxes;
     const { axis, plane, flatsGoBelow } = this.#finder;
+    const flatsBelow = +flatsGoBelow;
+    const flatsAbove = 1 - flatsBelow;
     let below = end;
     let above = aboveStart;
     for (let i = start; i < end; i++) {
       const triangle = pending[i];
-      const reachesBelow = boxes[triangle * BOX_STRIDE + axis] < plane;
-      const reachesAbove = boxes[triangle * BOX_STRIDE + MAX + axis] > plane;
-      if (reachesBelow || (flatsGoBelow && !reachesAbove)) pending[below++] = triangle;
-      if (reachesAbove || (!flatsGoBelow && !reachesBelow)) pending[above++] = triangle;
+      const reachesBelow = +(boxes[triangle * BOX_STRIDE + axis] < plane);
+      const reachesAbove = +(boxes[triangle * BOX_STRIDE + MAX + axis] > plane);
+      // Sides are too random to predict, so both lists take it and only the right ones move on.
+      pending[below] = triangle;
+      pending[above] = triangle;
+      below += reachesBelow | (flatsBelow & ~reachesAbove);
+      above += reachesAbove | (flatsAbove & ~reachesBelow);
     }
     this.#belowCount = below - end;
     this.#aboveCount = above - aboveStart;

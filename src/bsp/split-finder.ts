@@ -6,6 +6,11 @@ const STEP_COST = 1;
 const EMPTY_DISCOUNT = 0.7;
 /** The discount is only for cuts that leave less than this part of the cost. */
 const WORTHWHILE_CUT = 0.9;
+/**
+ * A plane that leaves no more than this part of the cost is taken without a look at the other axes.
+ * It is less than the cost of any leaf that could be split.
+ */
+const GOOD_ENOUGH = 0.66;
 const MAX_BINS = 16;
 /** Larger nodes are judged by an even sample of about this many triangles. */
 const SAMPLE_SIZE = 64;
@@ -50,8 +55,12 @@ export class SplitFinder {
     this.#sampled = Math.ceil(count / step);
     this.#binCount = Math.min(MAX_BINS, (count >> 1) + 2);
     this.#cost = leafCost;
-    for (let axis = 0; axis < 3; axis++) {
-      if (this.#cell[axis] === this.#cell[MAX + axis]) continue;
+    const cell = this.#cell;
+    const longer = +(cell[MAX + 1] - cell[1] > cell[MAX] - cell[0]);
+    const longest = cell[MAX + 2] - cell[2] > cell[MAX + longer] - cell[longer] ? 2 : longer;
+    for (let turn = 0; turn < 3 && this.#cost > GOOD_ENOUGH; turn++) {
+      const axis = (longest + turn) % 3;
+      if (cell[axis] === cell[MAX + axis]) continue;
       this.#fillBins(axis, list, start, end, step);
       this.#tryPlanes(axis);
     }
