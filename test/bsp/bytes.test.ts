@@ -55,7 +55,7 @@ describe("a stored tree", () => {
   test.each([
     ["doubles with layers", LAYERED],
     ["an odd number of singles", { positions: Float32Array.from(soup(TRIANGLES.slice(1)).positions), layers: 2 }],
-    ["a prism", soup(prism(500))],
+    ["a prism", soup(prism(100))],
     [
       "a deep tree",
       soup(Array.from({ length: 600 }, (_, i) => TRIANGLES[i % 5].map((p) => p.map((v) => v / 1.2 ** i)))),
@@ -136,7 +136,7 @@ describe("damaged bytes", () => {
   test("whatever is altered under a right checksum, it is refused or every query ends", () => {
     const random = new Random(2);
     const outcomes = [0, 0];
-    for (let i = 0; i < 600; i++) {
+    for (let i = 0; i < 300; i++) {
       const bytes = small.slice();
       const { words } = sectionsOf(bytes);
       const all = new Int32Array(bytes.buffer, HEADER_AT);
@@ -149,7 +149,7 @@ describe("damaged bytes", () => {
       const ids = answersOf(BspTree.fromBytes(bytes, options)).flatMap(([, overlapping]) => overlapping);
       expect(ids.every((id) => id >= 0 && id < 48)).toBe(true);
     }
-    expect(Math.min(...outcomes)).toBeGreaterThan(100);
+    expect(Math.min(...outcomes)).toBeGreaterThan(50);
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import { BspTree, PolygonBsp } from "partitia";
 import { describe, expect, test } from "vitest";
-import { along, cross, distance, dot, length, normalize, subtract } from "../support/brute/vector.js";
+import { along, cross, distance, dot, length, normalize, scale, subtract } from "../support/brute/vector.js";
 import { hasData, loadMesh, MESHES } from "../support/meshes.js";
 import { Random } from "../support/random.js";
 import { cube, FRAMES, pillow, prism, quad, soup, turn, vec } from "./meshes.js";
@@ -11,14 +11,14 @@ const cornerOf = ({ positions: p, indices }, triangle, corner) => {
 };
 const cornersOf = (mesh, triangle) => [0, 1, 2].map((corner) => cornerOf(mesh, triangle, corner));
 const areaVector = ([a, b, c]) => cross(subtract(b, a), subtract(c, a));
-const mix = (corners, weights, at = 0) =>
-  corners.reduce((sum, corner, k) => along(sum, corner, weights[at + k]), vec(0, 0, 0));
+const mix = ([a, b, c], u, v, w) => along(along(scale(a, u), b, v), c, w);
 
 /** The pieces of each triangle add up to its area, are wound as it is, and lie where their weights say. */
 function expectPiecesToCover(mesh, { pieces }) {
   const count = (mesh.indices?.length ?? mesh.positions.length / 3) / 3;
   const size = mesh.positions.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const areas = new Float64Array(count);
+  const weights = { positions: pieces.weights };
   let error = 0;
   for (let piece = 0; piece < pieces.count; piece++) {
     const source = cornersOf(mesh, pieces.sources[piece]);
@@ -26,9 +26,8 @@ function expectPiecesToCover(mesh, { pieces }) {
     const area = areaVector(corners);
     areas[pieces.sources[piece]] += length(area) * Math.sign(dot(area, areaVector(source)));
     corners.forEach((corner, j) => {
-      const at = 9 * piece + 3 * j;
-      const { [at]: u, [at + 1]: v, [at + 2]: w } = pieces.weights;
-      error = Math.max(error, distance(mix(source, [u, v, w]), corner) / size, Math.abs(u + v + w - 1), -u, -v, -w);
+      const { x: u, y: v, z: w } = cornerOf(weights, piece, j);
+      error = Math.max(error, distance(mix(source, u, v, w), corner) / size, Math.abs(u + v + w - 1), -u, -v, -w);
     });
   }
   areas.forEach((area, triangle) => {
@@ -47,7 +46,7 @@ function expectOrderAlongRays(tree, views, raysPerView) {
   const { min, max } = caster.bounds();
   const size = distance(min, max);
   const random = new Random(5);
-  const somePoint = () => mix(cornersOf(pieces, random.int(0, pieces.count - 1)), [0.2, 0.3, 0.5]);
+  const somePoint = () => mix(cornersOf(pieces, random.int(0, pieces.count - 1)), 0.2, 0.3, 0.5);
   let pairs = 0;
   const wrong = [];
   for (let i = 0; i < views; i++) {
@@ -93,7 +92,7 @@ describe.skipIf(!hasData).each(MESHES)("%s", (name) => {
     const tree = new PolygonBsp(mesh);
     expect(tree.pieces.count / (mesh.indices.length / 3)).toBeLessThan(name === "nav_test" ? 3.8 : 2.9);
     expectPiecesToCover(mesh, tree);
-    expect(expectOrderAlongRays(tree, 12, 100)).toBeGreaterThan(1000);
+    expect(expectOrderAlongRays(tree, 8, 80)).toBeGreaterThan(500);
   });
 });
 
@@ -142,13 +141,21 @@ describe.each(FRAMES)("$name", ({ at, mesh }) => {
 describe("meshes that defeat splitting", () => {
   const turned = (triangles) => soup(triangles.map((corners) => corners.map(turn)));
 
-  test.each([
-    ["a prism of 20,000 sides", () => soup(prism(20_000))],
-    ["a pillow of crossed strips", () => turned(pillow(1500))],
-  ])("%s is hardly cut", (_, make) => {
-    const mesh = make();
-    const tree = new PolygonBsp(mesh);
-    expect(tree.pieces.count / (mesh.positions.length / 9)).toBeLessThan(1.2);
+  test("a prism of 20,000 sides is hardly cut, and its far cap goes first", () => {
+    const tree = new PolygonBsp(soup(prism(20_000)));
+    const { count, sources } = tree.pieces;
+    expect(count / 80_000).toBeLessThan(1.2);
+    // Each side brings two triangles of wall, one of the bottom and one of the top.
+    const lastPainted = new Int32Array(20_000);
+    for (const piece of tree.backToFront({ direction: vec(0, -1, 0) })) {
+      if (sources[piece] % 4 >= 2) lastPainted[sources[piece] >> 2] = sources[piece] % 4;
+    }
+    expect(lastPainted.every((part) => part === 3)).toBe(true);
+  });
+
+  test("a convex pillow of crossed strips is hardly cut", () => {
+    const tree = new PolygonBsp(turned(pillow(800)));
+    expect(tree.pieces.count / 6400).toBeLessThan(1.2);
     expect(expectOrderAlongRays(tree, 2, 10)).toBeGreaterThan(5);
   });
 

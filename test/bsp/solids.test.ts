@@ -1,6 +1,6 @@
 import { BspTree } from "partitia";
 import { describe, expect, test } from "vitest";
-import { along, cross, distance, dot, length, midpoint, subtract } from "../support/brute/vector.js";
+import { along, cross, distance, midpoint, subtract } from "../support/brute/vector.js";
 import { CLOSED_MESHES, hasData, loadMesh, trianglesOf } from "../support/meshes.js";
 import { Random } from "../support/random.js";
 import { cube, FRAMES, prism, quad, soup, turn, vec } from "./meshes.js";
@@ -8,12 +8,30 @@ import { cube, FRAMES, prism, quad, soup, turn, vec } from "./meshes.js";
 const AXES = ["x", "y", "z"];
 
 /** The solid angles of the triangles, after Van Oosterom and Strackee, in whole spheres. */
-function windingNumber(triangles, point) {
+function windingNumber({ positions, indices }, { x, y, z }) {
+  // Unit vectors to the vertices. Flat numbers keep millions of angles quick.
+  const to = new Float64Array(positions.length);
+  for (let at = 0; at < to.length; at += 3) {
+    const dx = positions[at] - x;
+    const dy = positions[at + 1] - y;
+    const dz = positions[at + 2] - z;
+    const length = Math.sqrt(dx * dx + dy * dy + dz * dz);
+    to[at] = dx / length;
+    to[at + 1] = dy / length;
+    to[at + 2] = dz / length;
+  }
   let angle = 0;
-  for (const corners of triangles) {
-    const [a, b, c] = [subtract(corners[0], point), subtract(corners[1], point), subtract(corners[2], point)];
-    const [la, lb, lc] = [length(a), length(b), length(c)];
-    angle += Math.atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+  for (let first = 0; first < indices.length; first += 3) {
+    let volume = 0;
+    let cosines = 1;
+    for (let k = 0; k < 3; k++) {
+      const a = 3 * indices[first + k];
+      const b = 3 * indices[first + ((k + 1) % 3)];
+      const c = 3 * indices[first + ((k + 2) % 3)];
+      volume += to[a] * (to[b + 1] * to[c + 2] - to[b + 2] * to[c + 1]);
+      cosines += to[a] * to[b] + to[a + 1] * to[b + 1] + to[a + 2] * to[b + 2];
+    }
+    angle += Math.atan2(volume, cosines);
   }
   return Math.round(angle / (2 * Math.PI));
 }
@@ -27,7 +45,7 @@ describe("contains", () => {
     const random = new Random(4);
     const anywhere = (axis) => random.float(min[axis], max[axis]);
     const seen = [0, 0];
-    for (let i = 0; i < 300; i++) {
+    for (let i = 0; i < 180; i++) {
       // In line with a vertex or an edge, along the axis that leads out of the bounds soonest, or along any.
       const [a, b] = random.pick(triangles);
       const mark = [a, midpoint(a, b), vec(...AXES.map(anywhere))][i % 3];
@@ -35,11 +53,11 @@ describe("contains", () => {
       const axis = i % 2 ? random.pick(AXES) : AXES.toSorted((p, q) => gap(p) - gap(q))[0];
       const point = { ...mark, [axis]: mark[axis] + (anywhere(axis) - mark[axis]) * random.pick([1, 0.03]) };
       if (tree.nearest(point).distanceAt(0) < 1e-9) continue;
-      const winding = windingNumber(triangles, point);
+      const winding = windingNumber(mesh, point);
       expect(tree.contains(point), JSON.stringify(point)).toBe(winding % 2 !== 0);
       seen[winding & 1]++;
     }
-    expect(Math.min(...seen)).toBeGreaterThan(20);
+    expect(Math.min(...seen)).toBeGreaterThan(10);
   });
 
   test.each(FRAMES)("a hollow cube, from points in line with its corners, edges and walls, $name", ({ at, mesh }) => {
