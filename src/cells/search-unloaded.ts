@@ -8,7 +8,7 @@ import { clamp, larger, smaller } from "./compare.js";
 import { BIAS, type Coverage, type Cube, END } from "./coverage.js";
 
 /** Within this many chunks, looking each one up beats descending the coverage. */
-const FEW_CHUNKS = 12;
+const FEW_CHUNKS = 64;
 /** Covers the rounding of a border, as a share of its coordinate. */
 const PADDING = 4 * RELATIVE_TOLERANCE;
 

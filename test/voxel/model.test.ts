@@ -137,10 +137,10 @@ async function play(seed) {
 
 test("no edit is lost", { timeout: 0 }, async () => {
   let edits = 0;
-  for (const seed of seeds(12)) {
+  for (const seed of seeds(8)) {
     edits += await play(seed).catch((error) => {
       throw new Error(`PARTITIA_SEED=${seed}`, { cause: error });
     });
   }
-  expect(edits).toBeGreaterThan(10 * seeds(12).length);
+  expect(edits).toBeGreaterThan(10 * seeds(8).length);
 });

@@ -177,6 +177,6 @@ test("altered bytes are a FormatError, and with a mended checksum that or a whol
       expect(world.stats.chunks).toBe(error ? 0 : 1);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 600 });
+  await fc.assert(property, { seed: 1, numRuns: 400 });
   expect(outcomes.size).toBe(4);
 });

@@ -24,7 +24,6 @@ export const STRUCTURES = [
   subject("3D crowd", 3, crowd, "solid"),
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
-  subject("partly loaded voxels", 3, partlyLoadedVoxels, "solid unloaded"),
   subject("triangles", 3, triangles, "joints copies"),
 ];
 
@@ -47,6 +46,8 @@ const VIEWS = [
     combined(bodies, translated(streamed("player", [combined(translated(plainVoxels), triangles)]))),
     "solid unloaded",
   ),
+  // The first is no view, but its unloaded space takes as long to check.
+  subject("partly loaded voxels", 3, partlyLoadedVoxels, "solid unloaded"),
   subject("partly loaded voxels within parts", 3, combined(bodies, translated(partlyLoadedVoxels)), "solid unloaded"),
   subject("wrapped partly loaded voxels", 3, wrappedPartlyLoadedVoxels, "solid unloaded"),
   subject("wrapped stream", 2, tube, "solid unloaded"),

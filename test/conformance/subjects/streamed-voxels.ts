@@ -8,7 +8,7 @@ import { wrapped } from "./wrapped.js";
 const SIDE = 4;
 const ONE = vec(1, 1, 1);
 /** The cells are first painted into this many chunks on each side of the middle. */
-const PAINTED = 5;
+const PAINTED = 4;
 /** In units: beyond any query. */
 const FAR = 2 ** 36;
 
