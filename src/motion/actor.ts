@@ -104,6 +104,12 @@ export class Actor extends Caster<Body> {
     this.groundHeight = this.subject.up.dot(this.hit.point);
     this.grounded = true;
   }
+
+  /** For a steep face that bears the shape only together with others. */
+  standOnHitFacing(normal: Point): void {
+    this.rows.setNormal(this.hitRow, normal);
+    this.standOnHit();
+  }
 }
 
 export function copyVec(from: Readonly<Vec3>, to: Vec3): void {

@@ -37,7 +37,9 @@ export class Body extends Subject {
     super(world, options);
     const { maxSlope = 1, skin } = options;
     if (!(typeof maxSlope === "number" && maxSlope >= 0)) throw badNumber("maxSlope", maxSlope, "0 or more");
-    readDirection(options.up ?? { x: 0, y: 1, z: 0 }, this.flat, this.up, "up");
+    const up = options.up ?? { x: 0, y: 1, z: 0 };
+    const topDown = up.x === 0 && up.y === 0 && up.z !== undefined;
+    readDirection(up, this.flat && !topDown, this.up, "up");
     this.stepHeight = checkNonNegative("stepHeight", options.stepHeight ?? 0);
     this.snapDistance = checkNonNegative("snapDistance", options.snapDistance ?? 0);
     this.maxSlope = maxSlope;

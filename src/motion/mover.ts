@@ -9,15 +9,17 @@ import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import { type Actor, copyVec } from "./actor.js";
 import { Body } from "./body.js";
 import type { MoverOptions } from "./options.js";
-import { acquireTravel, releaseTravel } from "./travel.js";
+import { acquireTravel, releaseTravel, type Travel } from "./travel.js";
 
 /** In tolerances. A smaller shape, so far from the origin, is left to the sweeps. */
 const LEAST_HAIR = 64;
+/** Squared: two moves that differ by less than this part of their length are one. */
+const SAME_MOVE = 1e-6;
 
 const STILL = /* @__PURE__ */ new Point();
 // Done with, or copied, before a callback can move another mover.
 const coast = /* @__PURE__ */ new Coast();
-const carriedBy = /* @__PURE__ */ new Point();
+const lag = /* @__PURE__ */ new Point();
 const target = /* @__PURE__ */ new Point();
 
 /**
@@ -34,19 +36,27 @@ export class Mover {
 
   readonly #body: Body;
   readonly #carry: MoverOptions["carry"];
+  readonly #carried = new Point();
   #moving = false;
 
   readonly #ground = createHit();
   #grounded = false;
+  /** A move ended at `position`, so `ground` is known there. */
+  #movedHere = false;
   #onWall = false;
   #onCeiling = false;
   #crushed = false;
 
-  /** The carrier has moved already, so the shape may begin inside any part of it. */
-  readonly #skipCarrier: Skip = ({ source, id, cell }, inside) => {
+  /** The carrier has moved already, so the shape may begin inside any part of it, or beyond. */
+  readonly #skipCarrier: Skip = ({ source, id, cell, offset }, inside) => {
     const ground = this.#ground;
+    const carried = this.#carried;
     const sameCell = cell.x === ground.cell.x && cell.y === ground.cell.y && cell.z === ground.cell.z;
-    return source === ground.source && (inside || (id === ground.id && sameCell));
+    // A view that moved the whole structure as far as the rider has left none of it in the way.
+    lag.setAlong(carried, offset, -1);
+    lag.setAlong(lag, ground.offset, 1);
+    const movedAlong = lag.dot(lag) < carried.dot(carried) * SAME_MOVE;
+    return source === ground.source && (inside || movedAlong || (id === ground.id && sameCell));
   };
 
   /** @throws `RangeError` or `TypeError` for a bad option. */
@@ -97,44 +107,80 @@ export class Mover {
     this.#checkAtRest();
     const { flat } = this.#body;
     const carried = this.#grounded && this.#carry !== undefined ? this.#askCarry(this.#carry) : undefined;
-    readVec(delta, flat, target, "delta");
-    if (carried !== undefined) readVec(carried, flat, carriedBy, "The result of carry");
+    readMove(delta, flat, target, "delta");
+    if (carried !== undefined) readMove(carried, flat, this.#carried, "The result of carry");
     else if (this.#coast(target)) return;
-    this.#travel(target, carried === undefined ? undefined : carriedBy);
+    this.#travel(target, carried === undefined ? undefined : this.#carried);
   }
 
-  /** Without collision: respawning, wrapping, rollback, moving the origin. It leaves the ground unless `keepGround`. */
+  /**
+   * Without collision: respawning, wrapping, rollback, moving the origin. It leaves the ground unless `keepGround`:
+   * then `ground` is what the shape rests on at `position`, or failing that, what it was.
+   */
   teleport(position: Vec, options?: { keepGround?: boolean }): void {
     this.#checkAtRest();
     readVec(position, this.#body.flat, target, "position");
     if (options?.keepGround) {
-      const { point } = this.#ground;
-      point.x += target.x - this.position.x;
-      point.y += target.y - this.position.y;
-      point.z += target.z - this.position.z;
+      this.#teleportOnGround(target);
     } else {
+      this.#movedHere = false;
       this.#grounded = false;
+      copyVec(target, this.position);
     }
-    copyVec(target, this.position);
   }
 
   /** False, changing nothing, where the new shape does not fit: standing up under a ledge. */
   reshape(shape: Shape): boolean {
     this.#checkAtRest();
     this.#body.takeShape(shape);
-    const { actor } = acquireTravel();
+    const travel = this.#begin(this.position);
     let fits = false;
-    this.#moving = true;
-    actor.place(this.#body, this.position);
     try {
-      fits = !actor.cast(STILL);
+      fits = !travel.actor.cast(STILL);
     } finally {
-      actor.end();
-      releaseTravel();
-      this.#moving = false;
+      this.#end(travel);
       if (!fits) this.#body.swapShapes();
     }
     return fits;
+  }
+
+  /** After a rollback the old ground is that of another time, so the world is asked first. */
+  #teleportOnGround(to: Point): void {
+    const { x, y, z } = to;
+    const position = this.position as Vec3;
+    if (this.#movedHere && x === position.x && y === position.y && z === position.z) return;
+    const travel = this.#begin(to);
+    try {
+      if (travel.findGround()) {
+        travel.actor.rows.readHit(travel.actor.groundRow, this.#ground);
+        this.#grounded = true;
+      } else {
+        const { point } = this.#ground;
+        point.x += x - position.x;
+        point.y += y - position.y;
+        point.z += z - position.z;
+      }
+    } finally {
+      this.#end(travel);
+    }
+    this.#movedHere = false;
+    position.x = x;
+    position.y = y;
+    position.z = z;
+  }
+
+  /** `#end` must follow, whatever happens. */
+  #begin(position: Readonly<Vec3>): Travel {
+    const travel = acquireTravel();
+    this.#moving = true;
+    travel.actor.place(this.#body, position);
+    return travel;
+  }
+
+  #end(travel: Travel): void {
+    travel.actor.end();
+    releaseTravel();
+    this.#moving = false;
   }
 
   #checkAtRest(): void {
@@ -191,10 +237,8 @@ export class Mover {
 
   /** Works on an actor, and publishes the move only when it is whole, since a filter may throw. */
   #travel(delta: Point, carried: Point | undefined): void {
-    const travel = acquireTravel();
+    const travel = this.#begin(this.position);
     const { actor } = travel;
-    this.#moving = true;
-    actor.place(this.#body, this.position);
     try {
       actor.grounded = this.#grounded;
       if (this.#grounded) actor.groundHeight = this.#body.up.dot(this.#ground.point);
@@ -203,9 +247,7 @@ export class Mover {
       this.#crushed = !travel.run();
       this.#publish(actor);
     } finally {
-      actor.end();
-      releaseTravel();
-      this.#moving = false;
+      this.#end(travel);
     }
   }
 
@@ -227,5 +269,11 @@ export class Mover {
     moved.y = at.y - position.y;
     moved.z = at.z - position.z;
     copyVec(at, position);
+    this.#movedHere = true;
   }
+}
+
+function readMove(move: Vec, flat: boolean, out: Point, name: string): void {
+  readVec(move, flat, out, name);
+  if (out.dot(out) === Infinity) throw new RangeError(`${name} is too long; keep its length below 1e154.`);
 }

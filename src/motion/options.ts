@@ -9,7 +9,7 @@ export interface MoverOptions extends QueryOptions {
   shape: Shape;
   /** Default: the origin. */
   position?: Vec;
-  /** Default +y. Maps with y down pass `{ x: 0, y: -1 }`. */
+  /** Default +y. Maps with y down pass `{ x: 0, y: -1 }`, and 2D maps seen from above `{ x: 0, y: 0, z: 1 }`. */
   up?: Vec;
   /** The highest step climbed. Default 0. */
   stepHeight?: number;

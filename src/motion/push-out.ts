@@ -64,6 +64,8 @@ export class PushOut {
     const actor = this.#actor;
     const { position, subject: body } = actor;
     const push = this.#push;
+    // Seen from above, a flat world has no way up.
+    if (body.flat && body.up.z !== 0) return false;
     push.setScaled(body.up, body.size);
     this.#pushUntilBlocked();
     push.setDifference(this.#start, position);

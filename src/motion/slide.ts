@@ -3,6 +3,13 @@ import type { Actor } from "./actor.js";
 
 /** A move that has turned this often stops where it is. */
 const MAX_TURNS = 8;
+/** The dot product of two normals that differ only by rounding. */
+export const SAME_FACE = 1 - 1e-9;
+
+// How a slide ended.
+const DONE = 0;
+const LANDED = 1;
+const BLOCKED = 2;
 
 /** Moves through the air, sliding along whatever is met and along the creases between. */
 export class Slide {
@@ -15,6 +22,9 @@ export class Slide {
   readonly #normal = new Point();
   readonly #lastNormal = new Point();
   readonly #axis = new Point();
+  /** Where the last face was met. */
+  readonly #lastStop = new Point();
+  readonly #beforeFall = new Point();
 
   constructor(actor: Actor) {
     this.#actor = actor;
@@ -22,58 +32,102 @@ export class Slide {
 
   /** With `lands`, ground ends the move: the actor stands on it, and this returns true. */
   run(delta: Point, lands: boolean): boolean {
+    this.#wanted.copy(delta);
+    this.rest = 1;
+    const end = this.#slide(lands);
+    return end === BLOCKED && lands ? this.#fall(delta) : end === LANDED;
+  }
+
+  /** Pushing into a corner must not hold the actor up. What stops even a plain fall is a pit, and can be stood in. */
+  #fall(delta: Point): boolean {
+    const actor = this.#actor;
+    const { up, hair } = actor.subject;
+    const lift = delta.dot(up) * this.rest;
+    if (!(lift < 0)) return false;
+    this.#wanted.setScaled(up, lift);
+    this.#beforeFall.copy(actor.position);
+    const end = this.#slide(true);
+    if (end !== BLOCKED || up.dot(this.#beforeFall) - up.dot(actor.position) > hair) return end === LANDED;
+    actor.standOnHitFacing(up);
+    return true;
+  }
+
+  #slide(lands: boolean): number {
     const actor = this.#actor;
     const wanted = this.#wanted;
     const move = this.#move;
-    wanted.copy(delta);
-    move.copy(delta);
+    move.copy(wanted);
     this.#lastNormal.set(0, 0, 0);
-    this.rest = 1;
 
     for (let turns = 0; turns < MAX_TURNS; turns++) {
-      if (!actor.advance(move) || actor.stuck) return false;
+      if (!actor.advance(move) || actor.stuck) return DONE;
       this.rest *= actor.rest;
       if (lands && actor.hitGround) {
         actor.standOnHit();
-        return true;
+        return LANDED;
       }
+      if (lands && turns > 0 && this.#standInGroove()) return LANDED;
       actor.noteContact();
       wanted.scale(actor.rest);
-      move.scale(actor.rest);
       this.#deflect();
       // Going against the wish would shake the shape in a corner.
-      if (!(move.dot(wanted) > 0)) return false;
+      if (!(move.dot(wanted) > 0)) break;
     }
-    return false;
+    return BLOCKED;
   }
 
+  /** Two faces that are each too steep are ground together, if the groove between them is not too steep itself. */
+  #standInGroove(): boolean {
+    const actor = this.#actor;
+    const { subject: body, hit, rise, position } = actor;
+    const { up, hair } = body;
+    const last = this.#lastNormal;
+    const floor = this.#axis;
+    floor.setDifference(position, this.#lastStop);
+    if (floor.dot(floor) > hair * hair) return false;
+
+    // How much of the weight each face bears.
+    const lastRise = last.dot(up);
+    const alike = last.dot(hit.normal);
+    const onHit = rise - alike * lastRise;
+    const onLast = lastRise - alike * rise;
+    if (onHit <= 0 || onLast <= 0) return false;
+    floor.setScaled(hit.normal, onHit);
+    floor.setAlong(floor, last, onLast);
+    if (!floor.normalize() || floor.dot(up) < body.groundRise) return false;
+    actor.standOnHitFacing(floor);
+    return true;
+  }
+
+  /** Turns what is wanted along the face just met, or along its crease with the one before. */
   #deflect(): void {
-    const { subject: body, hit, rise, hitGround } = this.#actor;
+    const { subject: body, hit, rise, hitGround, position } = this.#actor;
     const { up } = body;
+    const wanted = this.#wanted;
     const move = this.#move;
     const normal = this.#normal;
     const last = this.#lastNormal;
     const axis = this.#axis;
     normal.copy(hit.normal);
 
-    const steep = rise > 0 && !hitGround;
-    if (steep) {
+    if (rise > 0 && !hitGround) {
       // Pushing against a steep face must neither climb it nor slow the fall.
       axis.setAlong(normal, up, -rise);
       axis.normalize();
-      move.clip(axis);
-      this.#wanted.clip(axis);
+      wanted.clip(axis);
     }
+    move.copy(wanted);
     move.clip(normal);
 
     axis.setCross(normal, last);
-    if (move.dot(last) < 0 && axis.normalize()) {
-      move.setScaled(axis, this.#wanted.dot(axis));
+    if (move.dot(last) < 0 && normal.dot(last) < SAME_FACE && axis.normalize()) {
+      move.setScaled(axis, wanted.dot(axis));
       // Nor may a crease be a way up.
       const lift = move.dot(up);
-      const allowed = Math.max(this.#wanted.dot(up), 0);
+      const allowed = Math.max(wanted.dot(up), 0);
       if (lift > allowed && !hitGround && last.dot(up) < body.groundRise) move.scale(allowed / lift);
     }
     last.copy(normal);
+    this.#lastStop.copy(position);
   }
 }

@@ -7,6 +7,9 @@ import { Walk } from "./walk.js";
 /** With a slanted `up`, rounding leaves a level move this part of its length off the level. */
 const LEVEL_SLACK = 1e-12;
 
+/** In hairs: how much further a shape at rest may settle, as it does between steep faces. */
+const RESTING_DROP = 8;
+
 /** The course of one move. Movers share these, so that a crowd of them works in memory that is already cached. */
 export class Travel {
   readonly actor = new Actor();
@@ -18,13 +21,24 @@ export class Travel {
   readonly #start = new Point();
   readonly #rest = new Point();
 
-  /** Moves by `carried`, through the carrier. */
+  /** Moves by `carried`, through whatever `isCarrier` picks. */
   ride(carried: Point, isCarrier: Skip): void {
     const { actor } = this;
     actor.startSkipping(isCarrier, false);
     this.#slide.run(carried, false);
     actor.stopSkipping();
     actor.stuck = false;
+  }
+
+  /** Whether the actor rests on ground just where it is. */
+  findGround(): boolean {
+    const { actor } = this;
+    const { up, hair } = actor.subject;
+    const height = up.dot(actor.position);
+    actor.grounded = false;
+    this.#rest.set(0, 0, 0);
+    this.#walk.run(this.#rest);
+    return actor.grounded && height - up.dot(actor.position) < RESTING_DROP * hair;
   }
 
   /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */

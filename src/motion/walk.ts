@@ -1,7 +1,7 @@
 import { Point } from "../query/caster.js";
 import type { Actor } from "./actor.js";
 import { Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
-import type { Slide } from "./slide.js";
+import { SAME_FACE, type Slide } from "./slide.js";
 
 /** A walk that has met this many slopes, steps and walls stops where it is. */
 const MAX_TURNS = 64;
@@ -30,6 +30,8 @@ export class Walk {
   readonly #beforeStep = new Point();
   readonly #raisedLevel = new Point();
   readonly #raisedWall = new Point();
+  /** The row of a wall that a step went along, or -1. */
+  #sideRow = -1;
 
   constructor(actor: Actor, slide: Slide) {
     this.#actor = actor;
@@ -96,7 +98,7 @@ export class Walk {
     const last = this.#lastWall;
     level.clip(wall);
     // Meeting the same wall again, by rounding, is no corner.
-    if (level.dot(last) < 0 && wall.dot(last) < 1 - 1e-9) level.set(0, 0, 0);
+    if (level.dot(last) < 0 && wall.dot(last) < SAME_FACE) level.set(0, 0, 0);
     last.copy(wall);
   }
 
@@ -117,7 +119,8 @@ export class Walk {
       return false;
     }
     rows.kept = contactCount;
-    actor.onWall = onWall;
+    if (this.#sideRow >= 0) rows.keep(this.#sideRow);
+    actor.onWall = onWall || this.#sideRow >= 0;
     actor.onCeiling = onCeiling;
     if (found === GROUND) actor.standOnHit();
     this.#level.copy(this.#raisedLevel);
@@ -153,6 +156,7 @@ export class Walk {
     const wall = this.#wall;
     const start = actor.position.dot(wall);
     level.copy(this.#level);
+    this.#sideRow = -1;
 
     for (let walls = 0; walls < 2 && level.dot(wall) < 0; walls++) {
       const blocked = actor.advance(level);
@@ -160,8 +164,9 @@ export class Walk {
       if (actor.stuck) return false;
       if (!blocked || start - actor.position.dot(wall) > actor.subject.skin + actor.subject.hair) return true;
       other.setAlong(actor.hit.normal, actor.subject.up, -actor.rise);
-      if (!other.normalize() || other.dot(wall) > 1 - 1e-9) return false;
+      if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
       level.clip(other);
+      if (Math.abs(actor.rise) < actor.subject.groundRise) this.#sideRow = actor.hitRow;
     }
     return false;
   }

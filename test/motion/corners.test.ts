@@ -1,0 +1,142 @@
+import { BspTree, Mover, TileGrid, translate } from "partitia";
+import { describe, expect, test } from "vitest";
+import { Random } from "../support/random.js";
+import { BALL, bodiesOf, box, CAPSULE, CRATE, meshOfBoxes, rect, repeat, vec } from "./worlds.js";
+
+const polygon = (...points) => ({ points: points.map(([x, y]) => vec(x, y)) });
+const meshOf = (...corners) => new BspTree({ positions: Float64Array.from(corners.flat(2)) });
+
+describe.each([
+  ["a box", CRATE],
+  ["a capsule", CAPSULE],
+  ["a ball", BALL],
+])("%s", (_, shape) => {
+  test.each([0.01, -0.01])("keeps rising or falling by %d while it pushes into a blunt corner", (lift) => {
+    const left = [
+      [0, -99, 0],
+      [0, 99, 0],
+      [-40, 0, -20],
+    ];
+    const right = left.map(([x, y, z]) => [-x, y, z]);
+    const mover = new Mover(meshOf(left, right), { shape, position: vec(-1, 0, -2) });
+    repeat(mover, vec(0.05, lift, 0.3), 100);
+    expect(mover.position.y).toBeCloseTo(100 * lift, 3);
+    expect(mover.position.z).toBeGreaterThan(-0.6);
+  });
+
+  const rim = [
+    [9, 20, 0],
+    [-5, 20, 8],
+    [-5, 20, -8],
+  ];
+  const groove = (tilt) =>
+    meshOf(
+      ...[9, -9].map((x) => [
+        [0, -50 * tilt, -50],
+        [0, 50 * tilt, 50],
+        [x, 20, 0],
+      ]),
+    );
+  test.each([
+    ["a V", () => bodiesOf(2, [polygon([0, 0], [9, 20], [9, 0]), polygon([0, 0], [-9, 20], [-9, 0])])],
+    ["the foot of a wall", () => bodiesOf(2, [polygon([0, 0], [9, 20], [9, 0]), rect(-1, 0, 1, 20)])],
+    ["a level groove", () => groove(0)],
+    ["a gently sloping groove", () => groove(0.1)],
+    ["a three-sided pit", () => meshOf(...rim.map((corner, i) => [[0, 0, 0], corner, rim[(i + 1) % 3]]))],
+  ])("stands still in %s between steep faces, and cannot walk up them", (_, makeWorld) => {
+    const mover = new Mover(makeWorld(), { shape, position: vec(1, 6, 0.2), stepHeight: 0.3 });
+    repeat(mover, vec(0, -0.2, 0), 100);
+    const { x, y, z } = mover.position;
+    const rest = { x: expect.closeTo(x, 2), y: expect.closeTo(y, 2), z: expect.closeTo(z, 2) };
+    for (const push of [0, 0.1, -0.1]) {
+      repeat(mover, vec(push, -0.2, 0), 20, () => expect(mover.ground?.normal.y).toBeGreaterThan(0.99));
+      if (push === 0) expect(mover.position).toEqual(rest);
+      expect(mover.position.y).toBeLessThan(y + 0.01);
+    }
+  });
+
+  test("slides down a groove that is itself too steep, even while pushing up it", () => {
+    const steep = [9, -9].map((x) => [
+      [0, -60, -30],
+      [0, 60, 30],
+      [x, 4, -8],
+    ]);
+    const mover = new Mover(meshOf(...steep), { shape, position: vec(0, 3, 0) });
+    repeat(mover, vec(0, -0.1, 0.02), 100, () => expect(mover.ground).toBeNull());
+    expect(mover.position.y).toBeLessThan(-2);
+  });
+
+  test.each([3, -3])("rides a cabin of cells or triangles that moves %d a tick", (speed) => {
+    const tiles = new TileGrid();
+    tiles.fill({ from: vec(-2, -1), to: vec(2, 3) }, 1);
+    tiles.fill({ from: vec(-1, 0), to: vec(1, 2) }, 0);
+    for (const cabin of [tiles, meshOfBoxes([box(-2, -1, -2, 2, 0, 2), box(-2, 2, -2, 2, 3, 2)])]) {
+      const offset = vec(0, 0);
+      const carry = () => vec(0.5, speed);
+      const mover = new Mover(translate(cabin, offset), { shape, position: vec(0.05, 0.1), carry });
+      mover.move(vec(0, -1));
+      for (let tick = 0; tick < 20; tick++) {
+        offset.x += 0.5;
+        offset.y += speed;
+        mover.move(vec(0, -0.01));
+      }
+      expect(mover.position).toEqual({ x: expect.closeTo(10.05, 9), y: expect.closeTo(20 * speed, 2), z: 0 });
+    }
+  });
+
+  test("takes the same course after a rollback", () => {
+    const random = new Random(7);
+    const rubble = Array.from({ length: 12 }, (_, i) =>
+      polygon([i, 0], [i + 2, 0], [i + random.float(0, 2), random.float(0.1, 0.9)]),
+    );
+    const world = bodiesOf(2, [rect(-99, -1, 200, 1), ...rubble]);
+    const options = { shape, position: vec(6, 2), stepHeight: 0.3, snapDistance: 0.3 };
+    const [mover, replayed] = [new Mover(world, options), new Mover(world, options)];
+    for (let tick = 0; tick < 500; tick++) {
+      replayed.move(vec(random.float(-1, 1), random.pick([2, -9])));
+      replayed.teleport(mover.position, { keepGround: mover.ground !== null });
+      const delta = vec(random.float(-0.4, 0.4), random.chance(0.05) ? 0.5 : -0.1);
+      mover.move(delta);
+      replayed.move(delta);
+      expect([replayed.position, replayed.ground?.id], `tick ${tick}`).toEqual([mover.position, mover.ground?.id]);
+    }
+  });
+
+  test("walks up a one-way slope that faces along its normal", () => {
+    const world = bodiesOf(2, [rect(-9, -1, 30, 1)]);
+    world.set(1, polygon([1, 0], [9, 0], [9, 8]), { oneWay: vec(-1, 1) });
+    const mover = new Mover(world, { shape });
+    repeat(mover, vec(0.1, -0.1), 60);
+    expect([mover.ground.id, mover.position.y > 5]).toEqual([1, true]);
+  });
+});
+
+test("keepGround does not end a jump", () => {
+  const mover = new Mover(bodiesOf(2, [rect(-9, -1, 18, 1)]), { shape: CRATE, skin: 0.05, snapDistance: 1 });
+  mover.move(vec(0, 0.02));
+  mover.teleport(vec(1, 0.02), { keepGround: true });
+  expect(mover.ground).toBeNull();
+});
+
+test("a wall that a step goes along is reported", () => {
+  const level = [box(-9, -1, -9, 9, 0, 9), box(2, 0, -9, 9, 0.5, 9), box(-9, 0, 1, 9, 9, 2)];
+  const mover = new Mover(bodiesOf(3, level), { shape: CRATE, position: vec(1.7, 0, 0.7), stepHeight: 0.5 });
+  mover.move(vec(0, -0.1, 0));
+  mover.move(vec(0.1, -0.01, 0.1));
+  expect([mover.position.y, mover.onWall]).toEqual([0.5, true]);
+  expect([...mover.contacts].map((hit) => hit.id)).toContain(2);
+});
+
+test.each([1, -1])("seen from above, a slanted wall is slid along on side %d", (side) => {
+  const world = bodiesOf(2, [polygon([0, -5 * side], [10, 5 * side], [10, -5 * side])]);
+  const mover = new Mover(world, { shape: { x: 0, y: 0, radius: Math.SQRT1_2 }, up: vec(0, 0, 1) });
+  mover.move(vec(8, 0));
+  expect(mover.position).toEqual({ x: expect.closeTo(6, 2), y: expect.closeTo(2 * side, 2), z: 0 });
+  expect([mover.onWall, mover.ground]).toEqual([true, null]);
+});
+
+test("a move too long to measure is refused", () => {
+  const mover = new Mover(bodiesOf(2, [rect(-9, -1, 18, 1)]), { shape: CAPSULE });
+  expect(() => mover.move(vec(1e160, -1e160))).toThrow(/delta is too long/);
+  expect(mover.position).toEqual(vec(0, 0));
+});
