@@ -33,10 +33,10 @@ export class Travel {
   /** Whether the actor rests on ground just where it is. */
   findGround(): boolean {
     const { actor } = this;
-    const { up, hair } = actor.subject;
+    const { up, hair, size } = actor.subject;
     const height = up.dot(actor.position);
     actor.grounded = false;
-    this.#rest.set(0, 0, 0);
+    this.#rest.setScaled(up, -size);
     this.#walk.run(this.#rest);
     return actor.grounded && height - up.dot(actor.position) < RESTING_DROP * hair;
   }

@@ -30,6 +30,8 @@ export class SegmentStream<Design, Content = Design> extends View {
   readonly #layout: Layout<Design, Content>;
   readonly #passes = new Listeners<[index: number]>();
   readonly #finishes = new Listeners<[]>();
+  /** Advances whose events are due, as the windows before and after. */
+  readonly #unannounced: [Window<Design>, Window<Design>][] = [];
 
   #window: Window<Design>;
   #live: readonly Segment<Design, Content>[] = [];
@@ -205,8 +207,9 @@ export class SegmentStream<Design, Content = Design> extends View {
     layout.placeAround(at);
   }
 
-  /** A listener that throws does not keep the later events from the others. */
-  #announce(before: Window<Design>, after: Window<Design>): void {
+  /** A listener that throws does not keep the later events from the others, and one that advances waits its turn. */
+  #announce(from: Window<Design>, to: Window<Design>): void {
+    if (this.#unannounced.push([from, to]) > 1) return;
     const errors: unknown[] = [];
     const attempt = (emit: () => void): void => {
       try {
@@ -216,8 +219,11 @@ export class SegmentStream<Design, Content = Design> extends View {
       }
     };
     const passed = ({ current, finished }: Window<Design>): number => current.index + Number(finished);
-    for (let index = passed(before); index < passed(after); index++) attempt(() => this.#passes.emit(index));
-    if (after.finished && !before.finished) attempt(() => this.#finishes.emit());
+    for (const [before, after] of this.#unannounced) {
+      for (let index = passed(before); index < passed(after); index++) attempt(() => this.#passes.emit(index));
+      if (after.finished && !before.finished) attempt(() => this.#finishes.emit());
+    }
+    this.#unannounced.length = 0;
     if (errors.length > 0) throw errors[0];
   }
 }

@@ -53,6 +53,9 @@ describe.each([
       if (push === 0) expect(mover.position).toEqual(rest);
       expect(mover.position.y).toBeLessThan(y + 0.01);
     }
+    const restored = new Mover(makeWorld(), { shape });
+    restored.teleport(mover.position, { keepGround: true });
+    expect(restored.ground).not.toBeNull();
   });
 
   test("slides down a groove that is itself too steep, even while pushing up it", () => {

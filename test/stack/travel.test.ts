@@ -168,6 +168,18 @@ test("a listener may restart the stream, and one that throws stops no event", ()
   expect(stream.distance).toBe(0);
 });
 
+test("events stay in running order when a listener advances the stream", () => {
+  const stream = new SegmentStream({ dimensions: 2, track: [0, 1, 2], segmentLength: 10 });
+  const events = [];
+  stream.on("pass", (index) => {
+    events.push(index);
+    if (index === 0) stream.advance(10);
+  });
+  stream.on("finish", () => events.push("finish"));
+  stream.advance(25);
+  expect(events).toEqual([0, 1, 2, "finish"]);
+});
+
 test("a bad move changes nothing", () => {
   const { stream, takeLog } = loggedStream({ segmentLength: (_, index) => (index === 9 ? Number.NaN : 10) });
   takeLog();
