@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { SegmentStream } from "../../src/index.js";
 import { Random } from "../support/random.js";
 import { liveIndices, loggedStream } from "./streams.js";
 
