@@ -10,7 +10,9 @@ const load = (entry, name) =>
 export const {
   BodyGrid,
   BspTree,
+  combine,
   createHit,
+  frustumFromMatrix,
   Hits,
   Matches,
   Mover,
@@ -22,6 +24,7 @@ export const {
   TileGrid,
   TilePathfinder,
   terrainKinds,
+  translate,
   VoxelPathfinder,
   VoxelStore,
   WrapBounds,

@@ -1,0 +1,55 @@
+// Writes the figures of a whole run into the manual.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { chartOf } from "./chart.js";
+
+const fromRoot = (path) => new URL(`../${path}`, import.meta.url);
+const PAGE = fromRoot("docs/performance.md");
+const FIGURES = /(?<=<!-- The benchmark writes from here. -->\n).*/s;
+const PEERS = ["flatbush", "rbush-3d", "bvh.js", "fast-voxel-raycast", "voxel-aabb-sweep", "three-mesh-bvh"].concat([
+  "@dimforge/rapier3d-compat",
+  "pathfinding",
+  "ngraph.path",
+  "recast-navigation",
+]);
+
+const line = (cells) => `| ${cells.map((cell) => cell ?? "").join(" | ")} |`;
+const list = (rows) =>
+  rows.map(({ name, ratio, ours }) => `${name} (${ratio?.toFixed(2) ?? ours})`).join("; ") || "none";
+
+function tableOf(results) {
+  const rows = results.map(({ name, unit, ours, theirs, ratio, floor, holds, garbage, peer }) =>
+    line([
+      name,
+      unit,
+      ours,
+      theirs,
+      ratio?.toFixed(2),
+      holds === false ? `**${floor}, missed**` : floor,
+      garbage,
+      peer,
+    ]),
+  );
+  const header = ["Row", "Per", "Ours", "Theirs", "Ratio", "Floor", "Garbage: ours, theirs", "Peer"];
+  return [line(header), "|---|---|--:|--:|--:|--:|--:|---|", ...rows].join("\n");
+}
+
+/** @param {Record<string, import("./table.js").Result[]>} sections Each result with its `name`. */
+export function writeReport(sections, machine) {
+  const results = Object.values(sections).flat();
+  const versions = JSON.parse(readFileSync(fromRoot("package.json"), "utf8")).devDependencies;
+  const raced = results.filter(({ ratio, peer }) => ratio && !/^(ourselves|VoxelStore)/.test(peer));
+  const figures = [
+    "",
+    `${machine} Peers: ${PEERS.map((name) => `${name} ${versions[name]}`).join(", ")}.`,
+    "![Our speed as a multiple of each peer's](images/performance.svg)",
+    `**Rows that we lose:** ${list(raced.filter(({ ratio }) => ratio < 1))}.`,
+    `**Floors missed:** ${list(results.filter(({ holds }) => holds === false))}.`,
+    ...Object.entries(sections).map(([title, rows]) => `### ${title}\n\n${tableOf(rows)}`),
+  ];
+  writeFileSync(
+    PAGE,
+    readFileSync(PAGE, "utf8").replace(FIGURES, () => `${figures.join("\n\n").slice(1)}\n`),
+  );
+  writeFileSync(fromRoot("docs/images/performance.svg"), chartOf(raced.filter(({ floor }) => floor?.startsWith("≥"))));
+}
