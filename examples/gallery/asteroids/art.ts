@@ -13,6 +13,9 @@ const place = { x: 0, y: 0, z: 0 };
 const nebula = pen.createRadialGradient(-14, 8, 0, -6, 4, 46);
 nebula.addColorStop(0, "#2a2157");
 nebula.addColorStop(1, "#0a1128");
+const DUST_SCALE = 14;
+const dust = new ImageData(DUST_SCALE * SIZE.x, DUST_SCALE * SIZE.y);
+const dustPen = new OffscreenCanvas(dust.width, dust.height).getContext("2d") as OffscreenCanvasRenderingContext2D;
 let time = 0;
 
 onResize((width, height) => {
@@ -45,14 +48,14 @@ function atEachImage({ x, y }: Vec, radius: number, angle: number, draw: () => v
   });
 }
 
-function drawRock({ radius, curl }: Rock): void {
+function drawRock({ radius, curl }: Rock, center: Vec): void {
   const seed = Math.floor(radius * 1e6);
   const color = curl ? CIRCLING : STRAIGHT;
   const corners = Array.from({ length: 11 }, (_, i) => {
     const [angle, reach] = [(2 * Math.PI * i) / 11, radius * (0.8 + 0.25 * hash(seed, i))];
     return [reach * Math.cos(angle), reach * Math.sin(angle)];
   });
-  atEachImage(place, 1.1 * radius, time * (hash(seed, 20) - 0.5), () => {
+  atEachImage(center, 1.1 * radius, time * (hash(seed, 20) - 0.5), () => {
     outline(corners.flat(), color, curl ? "#4a2752" : "#22305e");
     outline(
       [...corners.slice(0, 5).flat(), -0.2 * radius, 0, 0.3 * radius, -0.2 * radius],
@@ -60,6 +63,18 @@ function drawRock({ radius, curl }: Rock): void {
       `${color}30`,
     );
   });
+}
+
+/** A pixel for each rock, since a canvas cannot draw 50,000 shapes in a frame. */
+function drawDust(locate: (body: Body) => Vec): void {
+  const pixels = new Uint32Array(dust.data.buffer).fill(0);
+  for (const rock of rocks) {
+    const { x, y } = locate(rock);
+    const [column, row] = [(x - bounds.min.x) * DUST_SCALE, (y - bounds.min.y) * DUST_SCALE];
+    pixels[Math.floor(row) * dust.width + Math.floor(column)] = rock.curl ? 0xffb88fff : 0xffffb48f;
+  }
+  dustPen.putImageData(dust, 0, 0);
+  pen.drawImage(dustPen.canvas, bounds.min.x, bounds.min.y, SIZE.x, SIZE.y);
 }
 
 export function burst({ x, y, radius }: Body): void {
@@ -78,15 +93,8 @@ export function drawScene(ship: Ship, shots: Iterable<Body>, alpha: number, seco
     pen.fillRect((hash(i, 0) - 0.5) * SIZE.x, (hash(i, 1) - 0.5) * SIZE.y, size, size);
   }
 
-  for (const circling of [false, true]) {
-    pen.fillStyle = circling ? CIRCLING : STRAIGHT;
-    for (const rock of rocks) {
-      if (rock.curl > 0 !== circling) continue;
-      const { x, y } = locate(rock);
-      if (rock.radius > 0.1) drawRock(rock);
-      else pen.fillRect(x - rock.radius, y - rock.radius, 2 * rock.radius, 2 * rock.radius);
-    }
-  }
+  if (rocks.length < 1000) for (const rock of rocks) drawRock(rock, locate(rock));
+  else drawDust(locate);
   for (const shot of shots) {
     atEachImage(locate(shot), 1, Math.atan2(shot.vy, shot.vx), () =>
       outline([0, 0, -0.9, 0.06, -0.9, -0.06], "#ffe27a"),

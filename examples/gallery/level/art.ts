@@ -42,8 +42,6 @@ export const marker = Object.assign(paint(CreateSphere("pick", { diameter: 0.3 }
 export function drawProp({ name, color, data }: Prop): Mesh {
   const mesh = new Mesh(name);
   data.applyToMesh(mesh);
-  // The geometry was made for a left-handed scene.
-  mesh.sideOrientation = 1;
   return paint(mesh, color);
 }
 

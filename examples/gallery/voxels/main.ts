@@ -9,6 +9,7 @@ import { overlay, show, startLoop, tell } from "../shared/page.js";
 import { createStage } from "../shared/three-stage.js";
 import { Walker } from "../shared/walker.js";
 import { ChunkMeshes } from "./chunk-meshes.js";
+import { Flock } from "./flock.js";
 import { createResidencyMap } from "./residency-map.js";
 import { stampModel } from "./stamp.js";
 import { columnAt, generate, LEAVES, PAINTED, SAND, WOOD } from "./terrain.js";
@@ -31,7 +32,15 @@ const { scene, camera, render } = createStage("#bfe4fa", 80);
 const chunks = new ChunkMeshes(world);
 const cursor = new THREE.Box3Helper(new THREE.Box3(), "#1b1a29");
 const drawMap = createResidencyMap(world);
-scene.add(chunks.meshes, chunks.outlines, cursor);
+const flock = new Flock(world, 10);
+scene.add(
+  chunks.meshes,
+  chunks.outlines,
+  flock.models,
+  flock.trails,
+  cursor,
+  new THREE.HemisphereLight("#fff", "#778", 3.2),
+);
 
 /** The voxel in the middle of the view, looking through water. */
 function aim(): Hit | null {
@@ -47,7 +56,7 @@ function dig(): void {
 
 function build(): void {
   const hit = aim();
-  if (!hit) return;
+  if (!hit || hit.inside) return;
   const { x, y, z } = new THREE.Vector3().addVectors(hit.cell, hit.normal);
   world.set(x, y, z, Terrain.Wall);
 }
@@ -57,6 +66,7 @@ const ahead = (distance: number): Vec3 =>
 
 onKey("KeyE", dig);
 onKey("KeyQ", build);
+onKey("KeyC", () => flock.call(player.position));
 // The player waits in the air until the ground there has loaded: unloaded space is solid to a mover.
 onKey("KeyT", () => player.teleport(new THREE.Vector3(0, 9, 0).add(ahead(120))));
 onFiles(([file]) => stampModel(world, file, (radius) => ahead(radius + 5)));
@@ -69,6 +79,7 @@ const swimming = (): boolean =>
 
 const loop = startLoop();
 loop.add("motion", (seconds) => walker.step(seconds, swimming()));
+loop.add("motion", (seconds) => flock.step(seconds, player.position));
 
 loop.add("draw", (seconds) => {
   const { x, y, z } = between(player, loop.alpha);
@@ -80,14 +91,16 @@ loop.add("draw", (seconds) => {
   if (cell) world.cellBox(cell.x, cell.y, cell.z, cursor.box);
   cursor.box.expandByScalar(0.004);
   chunks.update(camera.position);
-  chunks.outlines.visible = overlay.visible;
+  chunks.outlines.visible = flock.trails.visible = overlay.visible;
   render();
-  drawMap(player.position, walker.yaw, []);
+  drawMap(player.position, walker.yaw, flock.positions);
 
   const { chunks: resident, bytes, evictions, dirty } = world.stats;
   show("Feet", `${x.toFixed(1)}, ${y.toFixed(1)}, ${z.toFixed(1)}`);
   show("Underfoot", swimming() ? "Water" : nameOf(player.ground?.id ?? Terrain.Air));
   show("Aiming at", cell ? `${nameOf(world.get(cell.x, cell.y, cell.z))} ${cell.x}, ${cell.y}, ${cell.z}` : "nothing");
+  const near = flock.positions.filter((sheep) => Math.hypot(sheep.x - x, sheep.z - z) < 6);
+  show("Sheep nearby", `${near.length} of ${flock.positions.length}`);
   show("World", anchor.ready && chunks.waiting === 0 ? "ready" : "loading");
   show("Resident", `${resident} chunks, ${Math.round(bytes / 1024)} kB`);
   show("Evicted", evictions);

@@ -1,6 +1,6 @@
 import type { Cells, Vec3, VoxelStore } from "partitia";
 
-const PIXELS_A_CHUNK = 12;
+const PIXELS_A_CHUNK = 14;
 
 /** Returns what draws the store from above. The more chunks of a column are resident, the brighter its square. */
 export function createResidencyMap(world: VoxelStore): (player: Vec3, yaw: number, others: Vec3[]) => void {
