@@ -29,11 +29,23 @@ export interface Level {
   /** In world coordinates, like all below. For an infinite map, the box around its tiles. */
   bounds: Bounds;
   /** Tile layers, bottom to top. Groups are flattened, and their names lead the layer's: "group/layer". */
-  layers: { name: string; visible: boolean; opacity: number; tiles: TileGrid; properties: Record<string, unknown> }[];
+  layers: {
+    /** As in the editor, after those of its groups. */
+    name: string;
+    /** False if it, or a group around it, is hidden. Its tiles answer queries all the same. */
+    visible: boolean;
+    /** 0 to 1, with that of its groups multiplied in. */
+    opacity: number;
+    /** Its tiles. The grid's origin includes the layer's offset. */
+    tiles: TileGrid;
+    /** Its custom properties in Tiled; in LDtk, the layer's `type`. */
+    properties: Record<string, unknown>;
+  }[];
   /** Tiled's objects or LDtk's entities, from the bottom layer up, hidden ones included. */
   objects: {
     /** Tiled's id or LDtk's iid. */
     id: number | string;
+    /** Its name in Tiled, which may be empty; the entity's identifier in LDtk. */
     name: string;
     /** Its class in Tiled; the entity's identifier in LDtk. */
     type: string;
@@ -41,6 +53,7 @@ export interface Level {
     layer: string;
     /** Where its top-left corner, or an outline's origin, lies. For a tile on an isometric map, where it stands. */
     position: Vec3;
+    /** Its width and height in pixels, before rotation. */
     size: Vec3;
     /** Degrees clockwise about `position`. `shapes` and `polyline` are turned already. */
     rotation: number;
@@ -48,17 +61,30 @@ export interface Level {
     tile: number;
     /** Concave outlines arrive as convex parts. Points and polylines have none. */
     shapes: StoredShape[];
+    /** The points of a Tiled polyline; absent for other objects. */
     polyline?: Vec3[];
+    /** Its custom properties, or the entity's fields. */
     properties: Record<string, unknown>;
   }[];
   /** What a tile id looks like and carries; undefined if no tileset has it. */
   tile(id: number):
     | {
+        /** Its class in Tiled; in LDtk, its first tag or the IntGrid value's identifier. Empty without one. */
         type: string;
         /** A path relative to the map. */
         image?: string;
         /** The tile's part of `image`, in pixels. */
-        frame?: { x: number; y: number; width: number; height: number };
+        frame?: {
+          /** From the image's left edge. */
+          x: number;
+          /** From the image's top edge. */
+          y: number;
+          /** In pixels. */
+          width: number;
+          /** In pixels. */
+          height: number;
+        };
+        /** Its custom properties in Tiled; in LDtk, its tags and custom data, or the IntGrid value's `color`. */
         properties: Record<string, unknown>;
       }
     | undefined;

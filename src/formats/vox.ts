@@ -30,7 +30,12 @@ export function readVox(
     /** The most voxels that the scene may hold, counting every instance. Default 2^27. */
     maxCells?: number;
   } = {},
-): { voxels: VoxelStore; palette: Uint8Array } {
+): {
+  /** The scene, all of it loaded. */
+  voxels: VoxelStore;
+  /** Red, green, blue and alpha, 0 to 255, from index `4 * value`. */
+  palette: Uint8Array;
+} {
   const budget = new Budget(options);
   const bytes = bytesOf(file);
   if (bytes === undefined) throw new TypeError(`file must be a Uint8Array or an ArrayBuffer, but is ${quote(file)}.`);

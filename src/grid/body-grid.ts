@@ -34,8 +34,8 @@ export class BodyGrid extends SpatialQuery {
   #pairTest: PairTest | undefined = undefined;
 
   /**
-   * `cellSize` is in world units and only affects speed. Without it the grid chooses one, and chooses again as the
-   * bodies change.
+   * An empty grid of 2 or 3 `dimensions`. `cellSize` is in world units and only affects speed. Without it the grid
+   * chooses one, and chooses again as the bodies change.
    * @throws `RangeError` or `TypeError` unless `dimensions` is 2 or 3 and `cellSize` is finite and above 0.
    */
   constructor(options: { dimensions: 2 | 3; cellSize?: number }) {

@@ -4,54 +4,75 @@ import type { SpatialQuery } from "./spatial-query.js";
 
 /** Input vector. 2D structures ignore `z`; 3D structures throw when it is missing. */
 export interface Vec {
+  /** Along the first axis; finite. */
   readonly x: number;
+  /** Along the second axis; finite. */
   readonly y: number;
+  /** Along the third axis; finite, and required in 3D. */
   readonly z?: number;
 }
 
 /** Output vector. `z` is 0 in 2D. */
 export interface Vec3 {
+  /** Along the first axis. */
   x: number;
+  /** Along the second axis. */
   y: number;
+  /** Along the third axis; 0 in 2D. */
   z: number;
 }
 
 /** An axis-aligned box, such as three.js's `Box3` or `Box2`. It may be flat, but not inverted. */
 export interface Box {
+  /** The lowest corner, in world units. */
   readonly min: Vec;
+  /** The highest corner; below `min` on no axis. */
   readonly max: Vec;
 }
 
 /** A sphere, or in 2D a circle. */
 export interface Sphere {
+  /** In world units. */
   readonly center: Vec;
+  /** In world units, 0 or more. */
   readonly radius: number;
 }
 
 /** Everything within `radius` of the segment from `start` to `end`. */
 export interface Capsule {
+  /** The centre of one cap, in world units. */
   readonly start: Vec;
+  /** The centre of the other cap; it may equal `start`. */
   readonly end: Vec;
+  /** In world units, 0 or more. */
   readonly radius: number;
 }
 
 /** 2D only; `x` and `y` are the minimum corner. */
 export interface Rect {
+  /** The least x, in world units. */
   readonly x: number;
+  /** The least y, in world units. */
   readonly y: number;
+  /** The size along x, 0 or more. */
   readonly width: number;
+  /** The size along y, 0 or more. */
   readonly height: number;
 }
 
 /** 2D only; `x` and `y` are the centre. */
 export interface Circle {
+  /** The centre's x, in world units. */
   readonly x: number;
+  /** The centre's y, in world units. */
   readonly y: number;
+  /** In world units, 0 or more. */
   readonly radius: number;
 }
 
 /** 2D only; convex, with some area, in either winding. */
 export interface Polygon {
+  /** Three corners or more, in order around the outline. */
   readonly points: readonly Vec[];
 }
 
@@ -63,40 +84,79 @@ export type Shape = Box | Sphere | Capsule | Rect | Circle | Polygon;
 
 /** An axis-aligned box that the library returns. */
 export interface Bounds {
+  /** The lowest corner, in world units. */
   min: Vec3;
+  /** The highest corner, in world units. */
   max: Vec3;
 }
 
 /** A shape that the library returns: a `Rect` comes back as a box, and a `Circle` as a sphere. */
 export type StoredShape =
-  Bounds | { center: Vec3; radius: number } | { start: Vec3; end: Vec3; radius: number } | { points: Vec3[] };
+  | Bounds
+  | {
+      /** The centre of a sphere or circle. */
+      center: Vec3;
+      /** In world units. */
+      radius: number;
+    }
+  | {
+      /** The centre of one cap of a capsule. */
+      start: Vec3;
+      /** The centre of its other cap. */
+      end: Vec3;
+      /** In world units. */
+      radius: number;
+    }
+  | {
+      /** The corners of a convex polygon, in order around it. */
+      points: Vec3[];
+    };
 
 /** A block of cells, `to` excluded. Never world units. Arrays over it run along x, then y, then z. */
 export interface CellRange {
+  /** The lowest cell, in whole numbers within ±2^30. */
   readonly from: Vec;
+  /** One past the highest cell on each axis. */
   readonly to: Vec;
 }
 
 /** A block of cells that the library returns, `to` excluded. */
 export interface Cells {
+  /** The lowest cell. */
   readonly from: Vec3;
+  /** One past the highest cell on each axis. */
   readonly to: Vec3;
 }
 
 /** Inside is where `normal · p + constant >= 0` for every plane. three.js's `Frustum` fits. */
 export interface Frustum {
-  readonly planes: readonly { readonly normal: Vec; readonly constant: number }[];
+  /** The planes that bound it. */
+  readonly planes: readonly {
+    /** Points inwards. */
+    readonly normal: Vec;
+    /** With a unit `normal`, how far inside the plane the origin lies. */
+    readonly constant: number;
+  }[];
 }
 
 /** A frustum that the library returns. */
 export interface Planes {
-  planes: { normal: Vec3; constant: number }[];
+  /** Left, right, bottom, top, near and far. */
+  planes: {
+    /** Unit length, pointing inwards; zero for a far plane at infinity. */
+    normal: Vec3;
+    /** How far inside the plane the origin lies, in world units. */
+    constant: number;
+  }[];
 }
 
 /** `direction` has any length but zero. `length`, as Babylon's rays have it, is the default `maxDistance`. */
 export interface Ray {
+  /** Where it starts, in world units. */
   readonly origin: Vec;
+  /** Where it points. A hit's `t` is a multiple of it. */
   readonly direction: Vec;
+  /** In world units: the `maxDistance` of a query that gives none. Default: no limit. */
   readonly length?: number;
 }
 
