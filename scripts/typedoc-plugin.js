@@ -1,0 +1,48 @@
+import { Application, Comment, Converter, JSX, ReflectionKind } from "typedoc";
+
+/** Heads each module's page with the name that users import. */
+function nameSubpaths({ project }) {
+  for (const module of project.getChildrenByKind(ReflectionKind.Module)) module.name = `partitia/${module.name}`;
+}
+
+/** A guide goes by its first heading, not by its file's name. The page prints that title itself. */
+function titleGuides({ project }) {
+  for (const guide of project.documents ?? []) {
+    const [opening] = guide.content;
+    const heading = opening.text.match(/^# (.+)\n/);
+    if (heading === null) continue;
+    guide.name = heading[1];
+    opening.text = opening.text.slice(heading[0].length);
+  }
+}
+
+/** The `navigationLinks` option takes only absolute addresses, and the site may be served from any folder. */
+function galleryLink(context) {
+  const link = JSX.createElement("a", { href: context.relativeURL("gallery/index.html") }, "Playable examples");
+  return JSX.createElement("nav", { id: "tsd-sidebar-links", class: "tsd-navigation" }, link);
+}
+
+/** An option has a comment of its own, or the comment of its function names it. */
+function undocumentedOptions(parameter) {
+  const text = [parameter, parameter.parent].map(({ comment }) => Comment.combineDisplayParts(comment?.summary)).join();
+  const fields = parameter.type?.declaration?.children ?? [];
+  return fields.filter((field) => !field.hasComment() && !text.includes(`\`${field.name}\``));
+}
+
+/** TypeDoc's own check passes over options, and would want a second comment on every setter. */
+function checkComments(project, logger) {
+  const options = project.getReflectionsByKind(ReflectionKind.Parameter).filter(({ name }) => name === "options");
+  const accessors = project.getReflectionsByKind(ReflectionKind.Accessor);
+  const missing = [
+    ...options.flatMap(undocumentedOptions),
+    ...accessors.filter((it) => ![it, it.getSignature, it.setSignature].some((part) => part?.hasComment())),
+  ];
+  for (const member of missing) logger.validationWarning(`${member.getFriendlyFullName()} has no comment`);
+}
+
+export function load(app) {
+  app.converter.on(Converter.EVENT_RESOLVE_BEGIN, nameSubpaths);
+  app.converter.on(Converter.EVENT_RESOLVE_BEGIN, titleGuides);
+  app.renderer.hooks.on("sidebar.begin", galleryLink);
+  app.on(Application.EVENT_VALIDATE_PROJECT, (project) => checkComments(project, app.logger));
+}
