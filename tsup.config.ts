@@ -37,6 +37,7 @@ export default defineConfig({
   // Inlines numeric constants into the hot loops and keeps names readable.
   minifySyntax: true,
   plugins: [{ name: "keep-constants", renderChunk: (code) => ({ code: keepConstants(code) }) }],
-  dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
+  // Every install from git waits for this build, and `npm run typecheck` does the checking.
+  dts: { compilerOptions: { ignoreDeprecations: "6.0", noCheck: true } },
   clean: true,
 });
