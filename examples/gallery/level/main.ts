@@ -51,6 +51,7 @@ function follow(head: Vector3): void {
   figure.setEnabled(free > 0.15);
 }
 
+await scene.whenReadyAsync();
 const loop = startLoop();
 
 loop.add("motion", (seconds) => {

@@ -55,7 +55,10 @@ export async function loadImages(files: File[]): Promise<() => void> {
   const loaded: typeof images = new Map();
   for (const file of files.filter(({ type }) => type.startsWith("image/"))) {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
-    await image.decode().finally(() => URL.revokeObjectURL(image.src));
+    await image
+      .decode()
+      .catch(() => Promise.reject(new Error(`${file.name} cannot be read as an image.`)))
+      .finally(() => URL.revokeObjectURL(image.src));
     const texture = Texture.from(await createImageBitmap(image), true);
     texture.source.scaleMode = "nearest";
     loaded.set(file, texture);
