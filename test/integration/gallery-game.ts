@@ -3,7 +3,45 @@ import type { Browser, Page } from "playwright-core";
 /** The longest frame that a `Loop` simulates whole. */
 const LONG_FRAME = 5 / 60;
 
+export const VIEWPORT = { width: 420, height: 240 };
+
 type Readouts = Record<string, string>;
+
+/** The numbers in a readout, such as "1.5, -2.0" or "60 m". */
+export const numbers = (readout: string) => readout.match(/-?\d+(\.\d+)?/g).map(Number);
+
+export class Picture {
+  readonly height: number;
+
+  constructor(
+    readonly width: number,
+    readonly data: Uint8Array,
+  ) {
+    this.height = data.length / 4 / width;
+  }
+
+  at(x: number, y: number) {
+    const start = 4 * (y * this.width + x);
+    return [...this.data.subarray(start, start + 3)];
+  }
+
+  /** The pixels of about this colour. */
+  find(color: number[], within = 12) {
+    return this.#where((i) => color.every((value, channel) => Math.abs(this.data[i + channel] - value) <= within));
+  }
+
+  changesFrom(other: Picture) {
+    return this.#where((i) => [0, 1, 2].some((channel) => this.data[i + channel] !== other.data[i + channel]));
+  }
+
+  #where(test: (start: number) => boolean) {
+    const found: { x: number; y: number }[] = [];
+    for (let i = 0; i < this.data.length / 4; i++) {
+      if (test(4 * i)) found.push({ x: i % this.width, y: Math.floor(i / this.width) });
+    }
+    return found;
+  }
+}
 
 /**
  * Runs in the page. Frames come only when a test asks, so its outcome does not depend on the machine's speed. WebGL in
@@ -20,7 +58,7 @@ function takeOverFrames() {
   for (const name of ["clear", "drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
     const draw = WebGL2RenderingContext.prototype[name];
     WebGL2RenderingContext.prototype[name] = function (...values) {
-      if (painting) draw.apply(this, values);
+      if (painting && !(window.opaqueOnly && this.isEnabled(this.BLEND))) draw.apply(this, values);
     };
   }
   window.runFrame = (seconds, paint) => {
@@ -41,9 +79,11 @@ export class Game {
 
   constructor(readonly page: Page) {}
 
-  static async open(browser: Browser, url: string, viewport = { width: 420, height: 240 }) {
+  static async open(browser: Browser, url: string, viewport = VIEWPORT) {
     const game = new Game(await browser.newPage({ viewport }));
     const { page, problems } = game;
+    // The test's own limit is the only one.
+    page.setDefaultTimeout(0);
     page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("response", (response) => response.status() >= 400 && problems.push(`Missing: ${response.url()}`));
@@ -89,18 +129,22 @@ export class Game {
     return this.frame(0);
   }
 
-  /** Draws a frame, and returns the canvas as RGBA rows. */
-  async pixels(seconds = 0) {
-    const { width, base64 } = await this.page.evaluate((seconds) => {
-      window.runFrame(seconds, true);
-      const view = document.querySelector("#view");
-      const pen = new OffscreenCanvas(view.width, view.height).getContext("2d");
-      pen.drawImage(view, 0, 0);
-      let text = "";
-      for (const byte of pen.getImageData(0, 0, view.width, view.height).data) text += String.fromCharCode(byte);
-      return { width: view.width, base64: btoa(text) };
-    }, seconds);
-    return { width, data: Buffer.from(base64, "base64") };
+  /** Draws a frame, and returns what is on a canvas. */
+  async picture(seconds = 0, selector = "#view") {
+    const { shown, width, base64 } = await this.page.evaluate(
+      ([seconds, selector]) => {
+        const shown = window.runFrame(seconds, selector === "#view");
+        const view = document.querySelector(selector);
+        const pen = new OffscreenCanvas(view.width, view.height).getContext("2d");
+        pen.drawImage(view, 0, 0);
+        let text = "";
+        for (const byte of pen.getImageData(0, 0, view.width, view.height).data) text += String.fromCharCode(byte);
+        return { shown, width: view.width, base64: btoa(text) };
+      },
+      [seconds, selector],
+    );
+    this.shown = shown;
+    return new Picture(width, Buffer.from(base64, "base64"));
   }
 
   async drop(files: Record<string, string | Uint8Array>) {
@@ -115,7 +159,13 @@ export class Game {
     }, encoded);
   }
 
+  /** Waits for the page to show a message, and returns it. */
   notice() {
-    return this.page.locator("#notice").textContent();
+    return this.page.locator("#notice:not(:empty)").textContent();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settle();
   }
 }

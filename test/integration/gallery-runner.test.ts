@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { testOverlayAndCost, useExample } from "./gallery-example.js";
+import { type Game, numbers } from "./gallery-game.js";
+
+const open = useExample("runner");
+testOverlayAndCost(open);
+
+const distanceOf = (shown) => numbers(shown.Distance)[0];
+const HURDLES = [87, 231, 291, 327, 351];
+/** The lane to be in, up to each distance. */
+const LANES = [
+  [116, 0],
+  [151, 3],
+  [211, -3],
+  [296, 0],
+  [Infinity, 3],
+];
+
+/** Rides the opening of the track without a fault, and returns what each frame showed. */
+async function ride(game: Game, to: number) {
+  const seen = [];
+  while (distanceOf(game.shown) < to && game.shown.Crashes === "0") {
+    const distance = distanceOf(game.shown);
+    const astray = numbers(game.shown.Rider)[0] - LANES.find(([until]) => distance < until)[1];
+    const keys = Math.abs(astray) < 1 ? [] : [astray < 0 ? "ArrowRight" : "ArrowLeft"];
+    if (HURDLES.some((hurdle) => distance > hurdle - 11 && distance < hurdle - 7)) keys.push("Space");
+    seen.push(...(await game.hold(keys, 0)));
+  }
+  return seen;
+}
+
+test("the rider stays put while the track moves, and segments that were passed are used again", async () => {
+  const game = await open();
+  const seen = await ride(game, 361);
+  expect(game.shown).toMatchObject({ Crashes: "0", Checkpoint: "360 m" });
+  expect(new Set(seen.map(({ Rider }) => numbers(Rider)[2]))).toEqual(new Set([0]));
+  expect(Math.max(...seen.map(({ Rider }) => numbers(Rider)[1]))).toBeGreaterThan(1.3);
+
+  // 12 m behind and 200 m ahead, in segments of 60 m.
+  expect(game.shown["Live segments"]).toBe("5 6 7 8 9");
+  const built = (shown) => numbers(shown["Live segments"]).length + Number(shown.Pooled);
+  const builtByNow = built(game.shown);
+  expect(builtByNow).toBeLessThan(10);
+  await game.press("KeyR");
+  expect(game.shown).toMatchObject({ Distance: "0 m", Checkpoint: "0 m", "Live segments": "0 1 2 3" });
+  expect(built(game.shown)).toBe(builtByNow);
+});
+
+test("a crash stops the bike at the obstacle, and puts it back at the last checkpoint", async () => {
+  const game = await open();
+  // The bike is 2 m long. The first hurdle's face is at 86.875 m, and the first containers' at 30.25 m.
+  await game.until([], ({ Crashes }) => Crashes === "1");
+  expect(game.shown).toMatchObject({ Distance: "84 m", Checkpoint: "60 m" });
+  await game.until([], (shown) => distanceOf(shown) < 84, 1);
+  expect(game.shown.Distance).toBe("60 m");
+
+  await game.press("KeyR");
+  await game.until(["ArrowLeft"], ({ Crashes }) => Crashes === "2");
+  expect(game.shown).toMatchObject({ Distance: "28 m", Checkpoint: "0 m", Rider: "-3.9, 0.0, 0.0" });
+});

@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { chunk, model, vox } from "../formats/vox-files.js";
+import { testOverlayAndCost, useExample } from "./gallery-example.js";
+import { type Game, numbers } from "./gallery-game.js";
+
+const openPage = useExample("voxels");
+const ready = ({ World }) => World === "ready";
+const saved = ({ Unsaved }) => Unsaved === "0";
+
+async function open() {
+  const game = await openPage();
+  await game.settle(ready);
+  return game;
+}
+testOverlayAndCost(open);
+
+const lookDown = (game: Game) => game.hold(["ArrowDown"], 0.5);
+
+test("what is dug, built and dropped as a .vox file is still there after a reload", async () => {
+  const game = await open();
+  await game.drop({ "broken.vox": "no voxels here" });
+  expect(await game.notice()).toMatch(/VOX/);
+
+  const RED = [255, 0, 0];
+  const cube = Array.from({ length: 216 }, (_, i) => [i % 6, Math.floor(i / 6) % 6, Math.floor(i / 36), 1]);
+  const palette = Buffer.alloc(1024).fill(Buffer.from([...RED, 255]));
+  const redPixels = async () => (await game.picture()).find([200, 0, 0], 55).length;
+  expect(await redPixels()).toBe(0);
+  await game.drop({ "cube.vox": vox([model([6, 6, 6], cube), chunk("RGBA", palette)]) });
+  await game.settle((shown) => shown["Aiming at"].startsWith("Model") && ready(shown));
+  expect(await redPixels()).toBeGreaterThan(5000);
+
+  await lookDown(game);
+  expect(game.shown["Aiming at"]).toBe("Road 0, 9, -2");
+  const below = numbers((await game.press("KeyE"))["Aiming at"]);
+  await game.press("KeyE");
+  // This cell can be seen only through the hole in the road.
+  const built = (await game.press("KeyQ"))["Aiming at"];
+  expect(built).toBe(`Wall ${below.join(", ")}`);
+  await game.settle(saved);
+
+  await game.reload();
+  await game.settle(ready);
+  expect(await redPixels()).toBeGreaterThan(5000);
+  await lookDown(game);
+  expect(game.shown["Aiming at"]).toBe(built);
+});
+
+test("sheep come when called, the lake can be swum, and travel streams chunks within the budget", async () => {
+  const game = await open();
+  await game.until([], (shown) => shown["Sheep nearby"].endsWith("of 10"));
+  expect(game.shown.Underfoot).toBe("Road");
+  expect(numbers(game.shown["Sheep nearby"])[0]).toBeLessThan(5);
+  await game.press("KeyC");
+  await game.until([], (shown) => numbers(shown["Sheep nearby"])[0] >= 8, 12);
+
+  await game.hold(["ArrowRight"], 0.4);
+  await game.until(["KeyW"], ({ Underfoot, Feet }) => Underfoot === "Water" && numbers(Feet)[1] < 6.5);
+  await game.until(["Space"], ({ Feet }) => numbers(Feet)[1] > 7.3, 2);
+
+  const lit = async () => (await game.picture(0, "#map")).find([94, 234, 212]).length;
+  // The anchor holds 11 × 5 × 11 chunks, and each column of them is a square of about 12 pixels.
+  const columns = async () => (await lit()) / 13 ** 2;
+  expect(await columns()).toBeGreaterThan(100);
+  expect(game.shown.Evicted).toBe("0");
+  const [before, [x, , z]] = [await columns(), numbers(game.shown.Feet)];
+  await game.press("KeyT");
+  await game.frame();
+  expect(game.shown.World).toBe("loading");
+  await game.settle((shown) => {
+    expect(numbers(shown.Resident)[0]).toBeLessThanOrEqual(900);
+    return ready(shown);
+  });
+  await game.until([], ({ Underfoot }) => Underfoot !== "Air", 3);
+  const [farX, , farZ] = numbers(game.shown.Feet);
+  expect(Math.hypot(farX - x, farZ - z)).toBeCloseTo(120, 0);
+  expect(Number(game.shown.Evicted)).toBeGreaterThan(100);
+  // The map still shows some of the land that was left.
+  expect(await columns()).toBeGreaterThan(before);
+});

@@ -1,0 +1,45 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createServer } from "vite";
+import { expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../support/chromium.js";
+import { Game } from "./gallery-game.js";
+import { GALLERY, SOFTWARE_GL } from "./gallery-site.js";
+
+const EXAMPLES = ["runner", "asteroids", "platformer", "voxels", "level"];
+
+test("the server of `npm run demo` shows five pictures, and each leads to a game that starts", async () => {
+  const cacheDir = mkdtempSync(join(tmpdir(), "partitia-gallery-"));
+  const server = await createServer({
+    root: GALLERY,
+    cacheDir,
+    logLevel: "error",
+    server: { host: "127.0.0.1", port: 0, watch: null },
+  });
+  const browser = await launchChromium(SOFTWARE_GL);
+  onTestFinished(async () => {
+    await browser.close();
+    await server.close();
+    rmSync(cacheDir, { recursive: true });
+  });
+  await server.listen();
+
+  const game = await Game.open(browser, server.resolvedUrls.local[0]);
+  const { page } = game;
+  const widths = await page.locator("main img").evaluateAll((images) => images.map((image) => image.naturalWidth));
+  expect(widths).toEqual(EXAMPLES.map(() => 960));
+  for (const [i, name] of EXAMPLES.entries()) {
+    await page.locator("main a").nth(i).dispatchEvent("click");
+    await page.waitForURL(`**/${name}/index.html`);
+    await game.settle();
+    await page.locator("header a").dispatchEvent("click");
+    await page.waitForURL((url) => url.pathname === "/index.html");
+  }
+  expect(game.problems).toEqual([]);
+}, 240_000);
+
+test("the pictures are small", () => {
+  for (const name of EXAMPLES)
+    expect(readFileSync(join(GALLERY, `screenshots/${name}.jpg`)).length).toBeLessThan(80_000);
+});
