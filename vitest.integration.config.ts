@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import base from "./vitest.config.js";
 
-// These tests need Chromium and redis-server on PATH.
+// These tests need chromium, redis-server, jsc and js102 on PATH.
 export default defineConfig({
   ...base,
   test: { ...base.test, include: ["test/integration/**/*.test.ts"], exclude: [], hookTimeout: 60_000 },

@@ -20,7 +20,9 @@ jobs:
           node-version: 20
           cache: npm
       # The runner's image has Chromium already.
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq --no-install-recommends redis-server
+      - run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends redis-server libjavascriptcoregtk-4.0-bin libmozjs-102-dev
       - run: npm ci
       - run: npm run check
 

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 /** The js and ts blocks of a Markdown page. */
 export function blocksOf(page: string) {
@@ -15,6 +15,12 @@ export function blocksOf(page: string) {
       needs: code.match(/^\/\/ Needs (.*)/)?.[1],
     };
   });
+}
+
+/** Those of the README, then those of every guide. */
+export function allBlocks() {
+  const guides = readdirSync("docs").filter((name) => name.endsWith(".md"));
+  return ["README.md", ...guides.map((name) => `docs/${name}`)].flatMap(blocksOf);
 }
 
 /**

@@ -1,14 +1,5 @@
 import { execFileSync } from "node:child_process";
-import {
-  copyFileSync,
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -36,6 +27,7 @@ const NAMES = {
   voxel: "Terrain VoxelStore WATER terrainKinds",
   bsp: "BspTree PolygonBsp",
   motion: "Loop Mover",
+  nav: "PathFollower TilePathfinder VoxelPathfinder",
 };
 
 test.each([
@@ -92,16 +84,4 @@ test.each([
     formats.readTiled("<map").catch((error) => console.log(Object.keys(formats).sort().join(), String(error instanceof FormatError)));`,
   );
   expect(shared.trim()).toBe("readLdtk,readTiled,readVox true");
-});
-
-test("the README's example prints what its comments say", () => {
-  const [, example] = readFileSync("README.md", "utf8").match(/```js\n(.*?)```/s);
-  const promised = [...example.matchAll(/^console\.log\(.*\); \/\/ (.*?)(?::.*)?$/gm)].map((line) => line[1]);
-  expect(promised.length).toBeGreaterThan(0);
-  expect(
-    runInProject("readme.mjs", example)
-      .replaceAll(/\p{Cc}\[\d+m/gu, "")
-      .trim()
-      .split("\n"),
-  ).toEqual(promised);
 });
