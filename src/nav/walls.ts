@@ -4,6 +4,9 @@ import type { Block } from "../cells/block.js";
 export const WAY_X = [1, 0, -1, 0];
 export const WAY_Y = [0, 1, 0, -1];
 
+/** Changes are dated for squares of `1 << DATE_SHIFT` cells a side. */
+const DATE_SHIFT = 4;
+
 /**
  * A bit for each blocked cell of an area, and of a border around it. The bits are kept four times, running each way,
  * so that one routine looks along any of them 31 cells at a time.
@@ -13,6 +16,9 @@ export class Walls {
   version = 0;
   readonly #area: Block;
   readonly #words: Int32Array;
+  /** The version of the last change in each square. */
+  readonly #dates: Float64Array;
+  readonly #datesAcross: number = 0;
   /** With the border. */
   readonly #width: number = 0;
   readonly #height: number = 0;
@@ -23,11 +29,14 @@ export class Walls {
     this.#width = area.maxX - area.minX + 2;
     this.#height = area.maxY - area.minY + 2;
     this.#words = new Int32Array(((this.#width * this.#height) >> 3) + 3).fill(-1);
+    this.#datesAcross = (this.#width >> DATE_SHIFT) + 1;
+    this.#dates = new Float64Array(this.#datesAcross * ((this.#height >> DATE_SHIFT) + 1));
   }
 
   /** For a cell of the area or its border. */
   has(x: number, y: number): boolean {
-    return isSet(this.#words, this.#bitOf(x, y, 0));
+    const bit = x - this.#area.minX + 1 + (y - this.#area.minY + 1) * this.#width;
+    return ((this.#words[bit >> 5] >> bit) & 1) === 1;
   }
 
   set(x: number, y: number, blocked: boolean): void {
@@ -36,10 +45,23 @@ export class Walls {
       const bit = this.#bitOf(x, y, way);
       this.#words[bit >> 5] ^= 1 << bit;
     }
-    this.version++;
+    this.#dates[this.#squareOf(x, y)] = ++this.version;
   }
 
-  /** How far it is from a free cell to the first one, this way, where a wall beside it ends. Not above 0 if there is none. */
+  /** False if no cell from one corner to the other, both included, has changed after `version`. */
+  mayHaveChanged(minX: number, minY: number, maxX: number, maxY: number, version: number): boolean {
+    const first = this.#squareOf(minX, minY);
+    const across = this.#squareOf(maxX, minY) - first;
+    for (let row = first, last = this.#squareOf(minX, maxY); row <= last; row += this.#datesAcross) {
+      for (let square = row; square <= row + across; square++) if (this.#dates[square] > version) return true;
+    }
+    return false;
+  }
+
+  /**
+   * How far it is from a free cell to the first one, this way, where a wall beside it ends. If a wall ahead comes
+   * first, minus the distance to that.
+   */
   jump(x: number, y: number, way: number): number {
     return scan(this.#words, this.#bitOf(x, y, way), way & 1 ? this.#height : this.#width);
   }
@@ -69,6 +91,11 @@ export class Walls {
     }
   }
 
+  #squareOf(x: number, y: number): number {
+    const { minX, minY } = this.#area;
+    return ((x - minX + 1) >> DATE_SHIFT) + ((y - minY + 1) >> DATE_SHIFT) * this.#datesAcross;
+  }
+
   #bitOf(x: number, y: number, way: number): number {
     const column = x - this.#area.minX + 1;
     const row = y - this.#area.minY + 1;
@@ -76,10 +103,6 @@ export class Walls {
     const forwards = way & 1 ? row + column * this.#height : column + row * this.#width;
     return way * cells + (way & 2 ? cells - 1 - forwards : forwards);
   }
-}
-
-function isSet(words: Int32Array, bit: number): boolean {
-  return ((words[bit >> 5] >> bit) & 1) === 1;
 }
 
 /** The 32 bits from `bit` on. A shift only counts its low five bits. */
