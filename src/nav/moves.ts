@@ -1,5 +1,6 @@
 import type { Block } from "../cells/block.js";
 import type { Vec3 } from "../query/types.js";
+import type { Line } from "./line.js";
 import type { Metric } from "./metric.js";
 import type { Nodes } from "./nodes.js";
 
@@ -33,25 +34,15 @@ export interface Room {
   costAt(x: number, y: number, z: number): number;
 }
 
-/** How an agent gets from cell to cell: by links for a search, and by `Place`s along a line. */
+/** How an agent gets from cell to cell. */
 export interface Moves {
   readonly room: Room;
   readonly metric: Metric;
+  readonly line: Line;
   /** The length of each move. */
   readonly lengths: Float64Array;
   /** Moves a caller's cell to where the agent would be. Returns `FREE` if it can be there. */
   settle(cell: Vec3): number;
   /** Writes a node's links and mark, and the costs of the nodes that they lead to. */
   link(node: number): void;
-
-  /** `NONE` if the agent cannot be at this cell. */
-  enter(x: number, y: number, z: number): Place;
-  /** Whether the agent can be anywhere between a cell and its neighbour, on the way there. */
-  clears(place: Place, x: number, y: number, z: number, dx: number, dy: number, dz: number): boolean;
-  /** The neighbouring place, or `NONE`. */
-  step(place: Place, dx: number, dz: number): Place;
-  costOf(place: Place, x: number, y: number, z: number): number;
 }
-
-/** For a walker, the node of the floor that it is on. Others need only their coordinates. */
-type Place = number;

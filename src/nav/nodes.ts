@@ -59,6 +59,14 @@ export class Nodes {
     return ((node * this.stride) >> 1) + field;
   }
 
+  costOf(node: number): number {
+    return this.numbers[this.at(node, COST)];
+  }
+
+  setCost(node: number, cost: number): void {
+    this.numbers[this.at(node, COST)] = cost;
+  }
+
   clear(): void {
     this.size = 0;
     this.#free = NONE;

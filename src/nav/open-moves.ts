@@ -2,7 +2,8 @@ import type { Vec3 } from "../query/types.js";
 import { FREE, MISSING } from "./costs.js";
 import { FLYING, FOUR_WAYS, fold, type Metric } from "./metric.js";
 import { LINKED, LINKED_BY_UNLOADED, MOVE_BITS, type Moves, type Room } from "./moves.js";
-import { COST, LINKS, NONE, X, Y, Z } from "./nodes.js";
+import { LINKS, NONE, X, Y, Z } from "./nodes.js";
+import { OpenLine } from "./open-line.js";
 
 interface Direction {
   readonly x: number;
@@ -16,12 +17,14 @@ interface Direction {
 export class OpenMoves implements Moves {
   readonly room: Room;
   readonly metric: Metric;
+  readonly line: OpenLine;
   readonly lengths: Float64Array;
   readonly #directions: Direction[];
 
   constructor(room: Room, metric: Metric) {
     this.room = room;
     this.metric = metric;
+    this.line = new OpenLine(room, metric);
     this.#directions = listDirections(metric.gait);
     this.lengths = Float64Array.from(this.#directions, ({ x, y, z }) => metric.length(x, y, z));
   }
@@ -44,37 +47,13 @@ export class OpenMoves implements Moves {
       if (state === MISSING) mark = LINKED_BY_UNLOADED;
       if (state === FREE) {
         const target = nodes.find(x, y, z);
-        nodes.numbers[nodes.at(target, COST)] = room.costAt(x, y, z);
+        nodes.setCost(target, room.costAt(x, y, z));
         link = (target << MOVE_BITS) | move;
         open |= 1 << move;
       }
       nodes.words[node * nodes.stride + LINKS + move] = link;
     }
     nodes.marks[node] = mark;
-  }
-
-  enter(x: number, y: number, z: number): number {
-    return this.room.stateAt(x, y, z) === FREE ? 0 : NONE;
-  }
-
-  clears(_place: number, x: number, y: number, z: number, dx: number, dy: number, dz: number): boolean {
-    if (this.metric.gait === FOUR_WAYS && dx !== 0 && dy !== 0) return false;
-    for (let k = dz * dz; k >= 0; k--) {
-      for (let j = dy * dy; j >= 0; j--) {
-        for (let i = dx * dx; i >= 0; i--) {
-          if (this.room.stateAt(i ? x + dx : x, j ? y + dy : y, k ? z + dz : z) !== FREE) return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  step(place: number): number {
-    return place;
-  }
-
-  costOf(_place: number, x: number, y: number, z: number): number {
-    return this.room.costAt(x, y, z);
   }
 }
 

@@ -7,9 +7,14 @@ import type { Hit, Vec3 } from "../query/types.js";
 import { readPoints } from "./read-path.js";
 import type { Path } from "./types.js";
 
-/** Rays for the floor start this share of a leg's length above it, and twice as high each time that is inside. */
+/**
+ * Rays for the floor start this far above the path, and twice as high each time that is inside. It is a share of a
+ * world unit, or of a leg that is shorter.
+ */
 const FIRST_LIFT = 1 / 1024;
 const MAX_LIFTS = 20;
+/** Ground may fall away this much more steeply than its normal says, for rounding, and still be a slope. */
+const SLOPE_SLACK = 1 / 1024;
 const ON_SOLID = { mask: SOLID };
 
 /**
@@ -87,6 +92,8 @@ export class PathFollower {
     this.#points = points;
     this.#target = 0;
     this.#nextLeg();
+    // A path that goes nowhere still ends on the ground.
+    if (this.arrived) this.#settle(0, 0);
   }
 
   /** @throws `RangeError` or `TypeError` unless `seconds` is finite and 0 or more. */
@@ -153,7 +160,8 @@ export class PathFollower {
       this.#fallSpeed = 0;
       // It stays on a slope that accounts for the gap, and on the path itself where there is no ground.
       const level = hit?.normal.y ?? 0;
-      this.#falling = gravity > 0 && gap * level > distance * (Math.sqrt(Math.max(1 - level * level, 0)) + FIRST_LIFT);
+      const steep = Math.sqrt(Math.max(1 - level * level, 0));
+      this.#falling = gravity > 0 && gap * level > distance * (steep + SLOPE_SLACK);
     }
     const speed = this.#fallSpeed;
     const fall = (speed + (gravity * seconds) / 2) * seconds;
@@ -177,7 +185,7 @@ export class PathFollower {
   #findFloor(ground: SpatialQuery): Hit | null {
     const { x, z } = this.#position;
     const height = this.#pathHeight();
-    for (let tries = 0, lift = this.#length * FIRST_LIFT; tries < MAX_LIFTS; tries++, lift *= 2) {
+    for (let tries = 0, lift = Math.min(this.#length, 1) * FIRST_LIFT; tries < MAX_LIFTS; tries++, lift *= 2) {
       this.#origin.set(x, height + lift, z);
       const hit = ground.raycast(this.#down, ON_SOLID, this.#hit);
       if (hit === null || hit.unloaded) break;

@@ -6,7 +6,6 @@ import type { Vec, Vec3 } from "../query/types.js";
 import { CellSearch } from "./cell-search.js";
 import { FREE, MISSING } from "./costs.js";
 import type { JumpSearch } from "./jump-search.js";
-import { Line } from "./line.js";
 import { nearestImage, WALKING } from "./metric.js";
 import type { Moves } from "./moves.js";
 import { readPoints } from "./read-path.js";
@@ -24,7 +23,6 @@ export class Planner implements Pathfinder {
   readonly #moves: Moves;
   readonly #cells: CellSearch;
   readonly #jumps: JumpSearch | undefined;
-  readonly #line: Line;
   readonly #trail: Trail;
   readonly #maxNodes: number;
   #unwatch: (() => void) | undefined;
@@ -36,7 +34,6 @@ export class Planner implements Pathfinder {
     this.#moves = moves;
     this.#cells = new CellSearch(moves);
     this.#jumps = jumps;
-    this.#line = new Line(moves);
     this.#trail = new Trail(field.lattice, moves.metric.gait === WALKING);
     this.#maxNodes = maxNodes;
     this.#unwatch = field.watchers.add((cells) => moves.room.changed(cells));
@@ -57,8 +54,8 @@ export class Planner implements Pathfinder {
     trail.begin(this.#start);
 
     let status: Path["status"] = "found";
-    const direct = lineFirst && (startState | goalState) === FREE && this.#tryLine(true, trail);
-    if (direct) trail.cost = this.#line.cost;
+    const direct = lineFirst && (startState | goalState) === FREE && this.#tryLine(this.#moves.room.cheapest, trail);
+    if (direct) trail.cost = this.#moves.line.cost;
     else if ((startState | goalState) & ~MISSING) status = "unreachable";
     else if (startState === MISSING) status = "unloaded";
     else status = this.#search(maxNodes, prune, goalState === MISSING);
@@ -67,7 +64,7 @@ export class Planner implements Pathfinder {
 
   canGoStraight(from: Vec, to: Vec): boolean {
     this.#readEnds(from, to);
-    return (this.#moves.settle(this.#start) | this.#moves.settle(this.#goal)) === FREE && this.#tryLine(false);
+    return (this.#moves.settle(this.#start) | this.#moves.settle(this.#goal)) === FREE && this.#tryLine(Infinity);
   }
 
   smooth(path: Path, options: { cornerRadius?: number } = {}): Path {
@@ -78,9 +75,8 @@ export class Planner implements Pathfinder {
     const points = readPoints(path, this.#lattice.flat);
     for (const point of points) this.#lattice.cellAt(point, this.#start);
     this.#refresh();
-    this.#line.thrifty = false;
     const places = points.map((point) => trail.toCells(point));
-    new Smoother(this.#moves, this.#line).run(places, cornerRadius, trail);
+    new Smoother(this.#moves).run(places, cornerRadius, trail);
     return { status: path.status, points: trail.toWorld(), cost: trail.cost, direct: path.direct };
   }
 
@@ -114,9 +110,10 @@ export class Planner implements Pathfinder {
     return lattice.cellAt(out, out);
   }
 
-  #tryLine(thrifty: boolean, trail?: Trail): boolean {
-    this.#line.thrifty = thrifty;
-    return this.#line.reaches(this.#start, this.#goal, trail);
+  #tryLine(dearest: number, trail?: Trail): boolean {
+    const { line } = this.#moves;
+    line.dearest = dearest;
+    return line.reaches(this.#start, this.#goal, trail);
   }
 
   #search(maxNodes: number, prune: boolean, goalUnloaded: boolean): Path["status"] {

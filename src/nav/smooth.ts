@@ -1,5 +1,6 @@
 import type { Vec3 } from "../query/types.js";
-import type { Line } from "./line.js";
+import { FREE } from "./costs.js";
+import { centreOf, type Line } from "./line.js";
 import { WALKING } from "./metric.js";
 import type { Moves } from "./moves.js";
 import type { Trail } from "./trail.js";
@@ -16,12 +17,13 @@ export class Smoother {
   readonly #moves: Moves;
   readonly #line: Line;
 
-  constructor(moves: Moves, line: Line) {
+  constructor(moves: Moves) {
     this.#moves = moves;
-    this.#line = line;
+    this.#line = moves.line;
   }
 
   run(points: Vec3[], cornerRadius: number, trail: Trail): void {
+    this.#line.dearest = Infinity;
     const corners = this.#straighten(points);
     const rounded = [corners[0]];
     for (let i = 1; i < corners.length; i++) {
@@ -60,8 +62,8 @@ export class Smoother {
   #costOf(from: Vec3, to: Vec3): number {
     if (this.#line.reaches(from, to)) return this.#line.cost;
     const { metric, room } = this.#moves;
-    const [x, y, z] = [to.x, to.y, to.z].map(Math.round);
-    const rate = this.#moves.enter(x, y, z) < 0 ? 1 : room.costAt(x, y, z);
+    const cell = { x: centreOf(to.x), y: centreOf(to.y), z: centreOf(to.z) };
+    const rate = this.#moves.settle(cell) === FREE ? room.costAt(cell.x, cell.y, cell.z) : 1;
     return metric.length(to.x - from.x, to.y - from.y, to.z - from.z) * rate;
   }
 

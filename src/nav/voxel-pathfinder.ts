@@ -101,6 +101,8 @@ function readArea(range: CellRange | undefined): Block {
 
 function readCosts(costs: Record<number, number>): Map<number, number> {
   checkObject("options.costs", costs);
+  // It has no entries of its own, and would be ignored.
+  if (costs instanceof Map) throw new TypeError("options.costs must be a plain object, but is a Map.");
   const copy = new Map<number, number>();
   for (const [key, cost] of Object.entries(costs)) {
     if (!(typeof cost === "number" && cost > 0)) throw badNumber(`options.costs[${key}]`, cost, "above 0, or Infinity");

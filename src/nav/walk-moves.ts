@@ -2,8 +2,9 @@ import type { Vec3 } from "../query/types.js";
 import { BARRED, FREE, HARD, MISSING } from "./costs.js";
 import type { Metric } from "./metric.js";
 import { LINKED, LINKED_BY_UNLOADED, MOVE_BITS, MOVE_MASK, type Moves } from "./moves.js";
-import { COST, LINKS, NONE, STALE, X, Y, Z } from "./nodes.js";
+import { LINKS, NONE, STALE, X, Y, Z } from "./nodes.js";
 import type { Body, VoxelRoom } from "./voxel-room.js";
+import { WalkLine } from "./walk-line.js";
 
 // The first eight links of a node go these ways: four straight, then the diagonal that follows each.
 const WAY_X = [1, 0, -1, 0, 1, -1, -1, 1];
@@ -25,6 +26,7 @@ export function walkDegree({ height, stepUp }: Body): number {
 export class WalkMoves implements Moves {
   readonly room: VoxelRoom;
   readonly metric: Metric;
+  readonly line: WalkLine = new WalkLine(this);
   readonly lengths: Float64Array;
   /** Of the lowest floor that each straight way leads to. */
   readonly #rises = new Int32Array(4);
@@ -93,32 +95,31 @@ export class WalkMoves implements Moves {
     nodes.marks[node] = this.#mark;
   }
 
+  /** The node of a cell, or `NONE` if the walker cannot stand there. */
   enter(x: number, y: number, z: number): number {
     const { room } = this;
-    return room.stateAt(x, y, z) === FREE && room.layer(x, y - 1, z) === HARD ? room.nodes.find(x, y, z) : NONE;
+    return room.stateAt(x, y, z) === FREE && room.layer(x, y - 1, z) === HARD ? this.#nodeAt(x, y, z) : NONE;
   }
 
-  clears(place: number, _x: number, _y: number, _z: number, dx: number, _dy: number, dz: number): boolean {
-    return this.step(place, dx, dz) !== NONE;
-  }
-
-  step(place: number, dx: number, dz: number): number {
-    if ((dx | dz) === 0) return place;
+  /** The lowest floor that a node links to in a column beside it, or `NONE`. */
+  step(node: number, dx: number, dz: number): number {
+    if ((dx | dz) === 0) return node;
     const { nodes } = this.room;
-    if (nodes.marks[place] === STALE) this.link(place);
-    return nodes.word(place, LINKS + WAYS[4 + dx + 3 * dz]) >> MOVE_BITS;
+    if (nodes.marks[node] === STALE) this.link(node);
+    return nodes.word(node, LINKS + WAYS[4 + dx + 3 * dz]) >> MOVE_BITS;
   }
 
-  costOf(place: number): number {
-    const { nodes } = this.room;
-    return nodes.numbers[nodes.at(place, COST)];
+  #nodeAt(x: number, y: number, z: number): number {
+    const { room } = this;
+    const node = room.nodes.find(x, y, z);
+    room.nodes.setCost(node, room.costAt(x, y, z));
+    return node;
   }
 
   #join(slot: number, x: number, y: number, z: number, move: number): void {
-    const { nodes } = this.room;
-    const target = nodes.find(x, y, z);
-    nodes.numbers[nodes.at(target, COST)] = this.room.costAt(x, y, z);
-    nodes.words[slot] = (target << MOVE_BITS) | move;
+    // Adding the node may replace the words.
+    const target = this.#nodeAt(x, y, z);
+    this.room.nodes.words[slot] = (target << MOVE_BITS) | move;
   }
 
   /** The rise to where a walker that goes this way ends up: it climbs only what is in its way. */

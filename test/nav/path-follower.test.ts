@@ -103,6 +103,19 @@ describe("with ground", () => {
     expect(positions.at(-1)).toEqual(feet(18, 0, 0));
   });
 
+  test("keeps below a low bridge however long the leg is", () => {
+    const { ground } = cliff();
+    ground.fill(cells(8, 2, 0, 12, 3, 1), Terrain.Road);
+    const follower = following(pathOf(feet(5, 0, 0), feet(60_000, 0, 0)), { speed: 1, ground });
+    follower.advance(5);
+    expect(follower.position).toMatchObject(feet(10, 0, 0));
+  });
+
+  test("lands at the end of a path that goes straight down", () => {
+    const follower = following(pathOf(feet(8, 3, 0), feet(8, 0, 0)), { speed: 1, ground: cliff().ground });
+    expect(track(follower).at(-1)).toEqual(feet(8, 0, 0));
+  });
+
   test("stays on a slope that goes down, and on the path where the ground ends", () => {
     const ramp = new BspTree({ positions: [0, 4, -9, 0, 4, 9, 8, 0, 0] });
     const follower = following(pathOf({ x: 0, y: 4, z: 0 }, { x: 12, y: -2, z: 0 }), { speed: 9, ground: ramp });

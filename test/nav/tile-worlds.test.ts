@@ -121,6 +121,28 @@ function checkQuery(world, finder, start: Cell, goal: Cell, least: Map<string, n
   expect(finder.canGoStraight(from, to)).toBe(firstCollision(world.obstacles, line, world.body) === undefined);
 }
 
+test.each([true, false])("jumps that are kept through edits give the paths of fresh ones (diagonal %s)", (diagonal) => {
+  for (let seed = 0; seed < SEEDS / 30; seed++) {
+    const random = new Random(seed);
+    const tiles = new TileGrid();
+    const options = { area: { from: { x: -7, y: -7 }, to: { x: 57, y: 57 } }, diagonal };
+    // Changes are dated by squares of 16, so a fault would show beside their borders.
+    const coordinate = () => (random.chance(0.7) ? 16 * random.int(1, 3) + random.int(-10, -7) : random.int(-7, 56));
+    const pickCell = () => ({ x: coordinate(), y: coordinate() });
+    for (let i = 0; i < 150; i++) tiles.set(coordinate(), coordinate(), WALL);
+    const finder = new TilePathfinder(tiles, options);
+    for (let round = 0; round < 80; round++) {
+      tiles.set(coordinate(), coordinate(), +random.chance(0.35));
+      const fresh = new TilePathfinder(tiles, options);
+      for (let i = 0; i < 10; i++) {
+        const query = [pickCell(), pickCell(), { lineFirst: false }];
+        expect(finder.findPath(...query), `seed ${seed}`).toEqual(fresh.findPath(...query));
+      }
+      fresh.dispose();
+    }
+  }
+});
+
 describe.each([
   ["even", {}],
   ["weighted", { weighted: true }],

@@ -70,6 +70,15 @@ describe("walking", () => {
     expect(path).toMatchObject({ direct: false, cost: expect.closeTo(1.8 + 0.1 * Math.SQRT2 - 0.1, 12) });
   });
 
+  test("a line within one cell costs what that cell does now", () => {
+    const voxels = plain();
+    const finder = new VoxelPathfinder(voxels, { costs: { [Road]: 3 } });
+    const cost = () => finder.smooth({ points: [feet(0, 0, 0), feet(0.25, 0, 0)] }).cost;
+    expect(cost()).toBe(0.25);
+    voxels.set(0, -1, 0, Road);
+    expect(cost()).toBe(0.75);
+  });
+
   test("feet may be on a slab, a little sunk or in a low jump, but not buried or high in the air", () => {
     const slab = 9;
     const voxels = plain({ voxelSize: 0.1 });
@@ -195,6 +204,7 @@ describe("bad input", () => {
     [/options.maxDrop/, create({ maxDrop: Infinity })],
     [/options.costs\[3\]/, create({ costs: { 3: 0 } })],
     [/options.costs\[3\]/, create({ costs: { 3: NaN } })],
+    [/options.costs must be a plain object/, create({ costs: new Map([[3, 2]]) })],
     [/key of options.costs/, create({ costs: { road: 1 } })],
     [/options.area holds no cells/, create({ area: cells(0, 0, 0, 4, 0, 4) })],
     [/to.z is missing/, () => create({})().findPath(feet(0, 0, 0), { x: 1, y: 0 })],

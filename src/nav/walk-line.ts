@@ -1,0 +1,79 @@
+import type { Vec3 } from "../query/types.js";
+import { centreOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
+import { NONE, Y } from "./nodes.js";
+import type { Trail } from "./trail.js";
+import type { WalkMoves } from "./walk-moves.js";
+
+/** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
+export class WalkLine extends Line {
+  readonly #moves: WalkMoves;
+
+  constructor(moves: WalkMoves) {
+    super();
+    this.#moves = moves;
+  }
+
+  follow(from: Vec3, to: Vec3, trail?: Trail): boolean {
+    const moves = this.#moves;
+    const { nodes } = moves.room;
+    const { unit } = moves.metric;
+    const { dearest } = this;
+    const { x: fromX, z: fromZ } = from;
+    const dx = to.x - fromX;
+    const dz = to.z - fromZ;
+    const span = Math.max(Math.abs(dx), Math.abs(dz));
+    if (span > MAX_SPAN || !Number.isInteger(from.y)) return false;
+    const pace = span === 0 ? 0 : moves.metric.length(dx, 0, dz) / span;
+    const alongX = Math.abs(dx) === span;
+
+    const wayX = wayOf(fromX, dx);
+    const wayZ = wayOf(fromZ, dz);
+    let x = cornerOf(fromX, dx);
+    let z = cornerOf(fromZ, dz);
+    let height = from.y | 0;
+    let node = moves.enter(centreOf(fromX), height, centreOf(fromZ));
+    if (node !== NONE) node = moves.step(node, x - centreOf(fromX), z - centreOf(fromZ));
+
+    let leaveX = shareAt(x + wayX, fromX, dx);
+    let leaveZ = shareAt(z + wayZ, fromZ, dz);
+    let lastX = fromX;
+    let lastZ = fromZ;
+    let cost = 0;
+    for (let share = span === 0 ? 1 : 0; share < 1; ) {
+      // A diagonal link vouches for its whole square.
+      if (node === NONE || moves.step(node, wayX, wayZ) === NONE) return false;
+      share = Math.min(leaveX, leaveZ, 1);
+      const stepX = leaveX === share ? wayX : 0;
+      const stepZ = leaveZ === share ? wayZ : 0;
+      node = moves.step(node, stepX, stepZ);
+      x += stepX;
+      z += stepZ;
+      if (stepX !== 0) leaveX = shareAt(x + wayX, fromX, dx);
+      if (stepZ !== 0) leaveZ = shareAt(z + wayZ, fromZ, dz);
+      if (share < 1 && (alongX ? stepX : stepZ) === 0) continue;
+
+      const atX = stepX !== 0 ? x : share === 1 ? to.x : fromX + dx * share;
+      const atZ = stepZ !== 0 ? z : share === 1 ? to.z : fromZ + dz * share;
+      const under = moves.step(node, centreOf(atX) - x, centreOf(atZ) - z);
+      if (under === NONE) return false;
+      const rate = nodes.costOf(under);
+      if (rate > dearest) return false;
+      let length = pace * Math.abs(alongX ? atX - lastX : atZ - lastZ);
+      const floor = nodes.word(under, Y);
+      if (floor !== height) {
+        const rise = (floor - height) * unit;
+        length = Math.sqrt(length * length + rise * rise);
+        trail?.add(lastX, height, lastZ);
+        trail?.add(atX, floor, atZ);
+        height = floor;
+      }
+      cost += length * rate;
+      lastX = atX;
+      lastZ = atZ;
+    }
+    trail?.add(lastX, height, lastZ);
+    this.cost = cost;
+    this.height = height;
+    return node !== NONE;
+  }
+}
