@@ -4,13 +4,26 @@ import type { Vec, Vec3 } from "./types.js";
 
 /** Checks a caller's vector and copies it, with z = 0 when `flat`. `field` is appended to `name` in errors. */
 export function readVec(vec: Vec, flat: boolean, out: Vec3, name: string, field = ""): void {
-  if (typeof vec !== "object" || vec === null) throw badVec(vec, flat, name + field);
-  const { x, y } = vec;
-  const z = flat ? 0 : (vec.z as number);
-  if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) throw badVec(vec, flat, name + field);
+  // V8 allocates for each number read at a place that has seen over four kinds of object, so each has its own.
+  if (!(typeof vec === "object" && vec !== null && (flat ? copyFlat(vec, out) : copySolid(vec as Vec3, out)))) {
+    throw badVec(vec, flat, name + field);
+  }
+}
+
+function copyFlat({ x, y }: Vec, out: Vec3): boolean {
+  if (!(Number.isFinite(x) && Number.isFinite(y))) return false;
+  out.x = x;
+  out.y = y;
+  out.z = 0;
+  return true;
+}
+
+function copySolid({ x, y, z }: Vec3, out: Vec3): boolean {
+  if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) return false;
   out.x = x;
   out.y = y;
   out.z = z;
+  return true;
 }
 
 /** As `readVec`, scaled to unit length. Returns the length that it had. */
