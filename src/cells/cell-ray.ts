@@ -5,9 +5,9 @@ import { larger, smaller } from "./compare.js";
 import type { Lattice } from "./lattice.js";
 
 /** Passing this near to a border, as a share of the largest coordinate, may touch the cell beyond it. */
-const NEAR = 4 * RELATIVE_TOLERANCE;
+export const NEAR = 4 * RELATIVE_TOLERANCE;
 /** Added to each speed, so that its inverse stays finite. */
-const STILL = 1e-200;
+export const STILL = 1e-200;
 
 /**
  * A ray in cell units, mirrored so that it climbs on every axis: cell `x` here is cell `x ^ mirrorX` of the grid.

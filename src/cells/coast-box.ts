@@ -1,10 +1,9 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import type { Coast } from "../query/coast.js";
 import type { CellSpace } from "./cell-space.js";
-import type { ChunkStore } from "./chunk-store.js";
 import { clamp } from "./compare.js";
 import { ID_MASK } from "./form.js";
-import { isAir, RUN } from "./is-air.js";
+import { isEmpty } from "./is-air.js";
 import { MAX_CELLS, ROUNDING } from "./sweep-box.js";
 
 /** True if the box's path is empty and, unless it is in the air, it ends on a full cell, which `coast` is given. */
@@ -24,32 +23,6 @@ export function coastBox(space: CellSpace, coast: Coast): boolean {
   if (!(volume > 0 && volume <= MAX_CELLS)) return false;
   if (!isEmpty(space.store, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0)) return false;
   return coast.up === 0 || findFloor(space, coast, coast.up > 0 ? (fromY - 1) | 0 : toY | 0);
-}
-
-function isEmpty(
-  store: ChunkStore,
-  minX: number,
-  minY: number,
-  minZ: number,
-  maxX: number,
-  maxY: number,
-  maxZ: number,
-): boolean {
-  const { table, shift } = store;
-  const last = (1 << shift) - 1;
-  const lastOfRun = last & (RUN - 1);
-  for (let z = minZ, endZ = z; z < maxZ; z = endZ) {
-    endZ = Math.min((z | last) + 1, maxZ);
-    for (let y = minY, endY = y; y < maxY; y = endY) {
-      endY = Math.min((y | last) + 1, maxY);
-      for (let x = minX, endX = x; x < maxX; x = endX) {
-        endX = Math.min((x | lastOfRun) + 1, maxX);
-        const chunk = table.find(x >> shift, y >> shift, z >> shift);
-        if (chunk === null ? store.keeper !== null : !isAir(chunk, x, y, z, endX, endY, endZ)) return false;
-      }
-    }
-  }
-  return true;
 }
 
 /** The first cell of layer `y` under the box wins, as in a sweep. */

@@ -1,4 +1,5 @@
 import type { Chunk } from "./chunk.js";
+import type { ChunkStore } from "./chunk-store.js";
 
 /** An aligned run of this many cells along x has its slots, or its solid bits, in one word. */
 export const RUN = 16;
@@ -26,4 +27,31 @@ export function isAir(
     layerStart = (layerStart + (row << shift)) | 0;
   }
   return solid << (32 - Math.imul(maxX - minX, bits)) === 0;
+}
+
+/** Whether a block is loaded and empty. */
+export function isEmpty(
+  store: ChunkStore,
+  minX: number,
+  minY: number,
+  minZ: number,
+  maxX: number,
+  maxY: number,
+  maxZ: number,
+): boolean {
+  const { table, shift } = store;
+  const last = (1 << shift) - 1;
+  const lastOfRun = last & (RUN - 1);
+  for (let z = minZ, endZ = z; z < maxZ; z = endZ) {
+    endZ = Math.min((z | last) + 1, maxZ);
+    for (let y = minY, endY = y; y < maxY; y = endY) {
+      endY = Math.min((y | last) + 1, maxY);
+      for (let x = minX, endX = x; x < maxX; x = endX) {
+        endX = Math.min((x | lastOfRun) + 1, maxX);
+        const chunk = table.find(x >> shift, y >> shift, z >> shift);
+        if (chunk === null ? store.keeper !== null : !isAir(chunk, x, y, z, endX, endY, endZ)) return false;
+      }
+    }
+  }
+  return true;
 }

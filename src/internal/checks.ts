@@ -48,9 +48,7 @@ export function checkInteger(name: string, value: number, min: number, max: numb
 
 /** Takes 32 bits, signed or not, and returns them signed. */
 export function checkMask(name: string, value: number): number {
-  if (typeof value !== "number" || ((value | 0) !== value && value >>> 0 !== value)) {
-    throw badNumber(name, value, "an integer of 32 bits");
-  }
+  if (!isMask(value)) throw badNumber(name, value, "an integer of 32 bits");
   return value | 0;
 }
 
@@ -59,4 +57,8 @@ export function checkChoice<Choice>(name: string, value: Choice, choices: readon
     throw new RangeError(`${name} must be one of ${choices.map(describe).join(", ")}, but is ${describe(value)}.`);
   }
   return value;
+}
+
+export function isMask(value: number): boolean {
+  return typeof value === "number" && ((value | 0) === value || value >>> 0 === value);
 }

@@ -14,6 +14,10 @@ export function acquireProbe(): Probe {
   return pool.probes[pool.depth++];
 }
 
+export function isQuerying(): boolean {
+  return pool.depth > 0;
+}
+
 /** Also lets go of the caller's objects. */
 export function releaseProbe(probe: Probe): void {
   pool.depth--;

@@ -2,6 +2,10 @@ import type { Point } from "../geometry/point.js";
 import { badNumber, badType } from "../internal/checks.js";
 import type { Vec, Vec3 } from "./types.js";
 
+// Between these, a vector's squared length has neither overflowed nor lost digits.
+export const LEAST_SQUARE = 1e-200;
+export const MOST_SQUARE = 1e200;
+
 /** Checks a caller's vector and copies it, with z = 0 when `flat`. `field` is appended to `name` in errors. */
 export function readVec(vec: Vec, flat: boolean, out: Vec3, name: string, field = ""): void {
   // V8 allocates for each number read at a place that has seen over four kinds of object, so each has its own.
@@ -29,12 +33,21 @@ function copySolid({ x, y, z }: Vec3, out: Vec3): boolean {
 /** As `readVec`, scaled to unit length. Returns the length that it had. */
 export function readDirection(vec: Vec, flat: boolean, out: Point, name: string): number {
   readVec(vec, flat, out, name);
-  // Dividing first keeps the squares of very long and very short vectors in range.
-  const largest = Math.max(Math.abs(out.x), Math.abs(out.y), Math.abs(out.z));
+  const { x, y, z } = out;
+  const square = x * x + y * y + z * z;
+  if (!(square > LEAST_SQUARE && square < MOST_SQUARE)) return normalizeExtreme(out, flat, name);
+  const length = Math.sqrt(square);
+  out.set(x / length, y / length, z / length);
+  return length;
+}
+
+/** Dividing first keeps the squares of very long and very short vectors in range. */
+function normalizeExtreme(vec: Point, flat: boolean, name: string): number {
+  const largest = Math.max(Math.abs(vec.x), Math.abs(vec.y), Math.abs(vec.z));
   if (largest === 0) throw new RangeError(`${name} is zero; give it a length${flat ? " in x or y" : ""}.`);
-  out.set(out.x / largest, out.y / largest, out.z / largest);
-  const length = Math.sqrt(out.dot(out));
-  out.set(out.x / length, out.y / length, out.z / length);
+  vec.set(vec.x / largest, vec.y / largest, vec.z / largest);
+  const length = Math.sqrt(vec.dot(vec));
+  vec.normalize();
   return largest * length;
 }
 

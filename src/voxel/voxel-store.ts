@@ -1,6 +1,8 @@
 import { Block } from "../cells/block.js";
 import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
 import { coastBox } from "../cells/coast-box.js";
+import { castDirectly } from "../cells/direct-ray.js";
+import { sweepDirectly } from "../cells/direct-sweep.js";
 import { checkCell, Lattice, readRange, toCells } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
@@ -10,7 +12,19 @@ import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { createVec3 } from "../query/read-vec.js";
 import { SpatialQuery } from "../query/spatial-query.js";
-import type { Bounds, CellKind, CellRange, Cells, Vec, Vec3 } from "../query/types.js";
+import type {
+  Bounds,
+  CellKind,
+  CellRange,
+  Cells,
+  Hit,
+  QueryOptions,
+  Ray,
+  RayOptions,
+  Shape,
+  Vec,
+  Vec3,
+} from "../query/types.js";
 import { ChunkAnchor } from "./anchors.js";
 import { byCoordinates } from "./eviction-queue.js";
 import { Notices } from "./notices.js";
@@ -244,6 +258,23 @@ export class VoxelStore extends SpatialQuery {
   on(event: string, listener: unknown): () => void {
     const { load, evict, error } = this.#notices;
     return subscribe({ load, evict, change: this.field.changes, error }, event, listener);
+  }
+
+  /** @internal */
+  override raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
+    const hit = castDirectly(this, this.field, ray, options, out);
+    return hit === undefined ? super.raycast(ray, options, out) : this.#noteUse(hit);
+  }
+
+  /** @internal */
+  override sweep(shape: Shape, delta: Vec, options?: QueryOptions, out?: Hit): Hit | null {
+    const hit = sweepDirectly(this, this.field, shape, delta, options, out);
+    return hit === undefined ? super.sweep(shape, delta, options, out) : this.#noteUse(hit);
+  }
+
+  #noteUse(hit: Hit | null): Hit | null {
+    if (hit !== null) this.#residency?.chunks.use(hit.cell.x, hit.cell.y, hit.cell.z);
+    return hit;
   }
 
   /** @internal */

@@ -1,0 +1,41 @@
+// A short ray or sweep takes less time than setting up a probe. So a store that is asked directly, without a filter,
+// first tries to answer from the caller's own objects. Wherever the input is unusual or bad, or the answer hangs on
+// the tolerance, it gives `undefined` and leaves the query to the probe. Any answer is the probe's, to the last bit.
+
+import { isMask } from "../internal/checks.js";
+import { isQuerying } from "../query/probe-pool.js";
+import { checkHit, createHit } from "../query/results.js";
+import type { SpatialQuery } from "../query/spatial-query.js";
+import type { Hit, QueryOptions } from "../query/types.js";
+
+/** Whether the query needs no more than its `mask`. From inside a filter, `out` may be in use. */
+export function isDirect(options: QueryOptions | undefined, out: Hit | undefined): boolean {
+  if (isQuerying()) return false;
+  if (out !== undefined) checkHit(out);
+  if (options === undefined) return true;
+  if (typeof options !== "object" || options === null) return false;
+  const { mask, filter, unloaded } = options;
+  return (
+    filter === undefined &&
+    (mask === undefined || isMask(mask)) &&
+    (unloaded === undefined || unloaded === "solid" || unloaded === "empty")
+  );
+}
+
+/** Begins a hit on a face of a voxel. Its `distance`, `t`, `point` and `normal` are left to write. */
+export function hitOn(source: SpatialQuery, value: number, x: number, y: number, z: number, out = createHit()): Hit {
+  const { cell, offset } = out;
+  out.source = source;
+  out.id = value;
+  cell.x = x;
+  cell.y = y;
+  cell.z = z;
+  offset.x = 0;
+  offset.y = 0;
+  offset.z = 0;
+  out.segment = -1;
+  out.inside = false;
+  out.depth = 0;
+  out.unloaded = false;
+  return out;
+}
