@@ -1,6 +1,7 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { isOnlyBox } from "../query/read-shape.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
-import type { Box, Capsule, Hit, Polygon, QueryOptions, Rect, Shape, Vec, Vec3 } from "../query/types.js";
+import type { Box, Hit, QueryOptions, Shape, Vec, Vec3 } from "../query/types.js";
 import type { CellSpace } from "./cell-space.js";
 import { clamp } from "./compare.js";
 import { hitOn, isDirect } from "./direct.js";
@@ -101,7 +102,8 @@ export function sweepDirectly(
   out: Hit | undefined,
 ): Hit | null | undefined {
   const mask = options?.mask ?? -1;
-  if (!(isOnlyBox(shape) && isDirect(options, out) && aim(space, shape, delta as Vec3))) return undefined;
+  if (!((shape as Box)?.min && isOnlyBox(shape) && isDirect(options, out) && aim(space, shape, delta as Vec3)))
+    return undefined;
   const { store } = space;
   if (!isEmpty(store, x.from, y.from, z.from, x.to, y.to, z.to)) return undefined;
   for (;;) {
@@ -113,15 +115,9 @@ export function sweepDirectly(
   }
 }
 
-function isOnlyBox(shape: Shape): shape is Box {
-  if (typeof shape !== "object" || shape === null) return false;
-  const { min, max, width, points, radius } = shape as Box & Rect & Polygon & Capsule;
-  return Boolean(min && max) && width === undefined && points === undefined && radius === undefined;
-}
-
 /** False if the input is bad, or the way is long or far out. */
 function aim({ lattice }: CellSpace, box: Box, delta: Vec3): boolean {
-  if (typeof delta !== "object" || delta === null) return false;
+  if (typeof delta !== "object" || delta === null || !box.max) return false;
   const { x: minX, y: minY, z: minZ } = box.min as Vec3;
   const { x: maxX, y: maxY, z: maxZ } = box.max as Vec3;
   const { x: moveX, y: moveY, z: moveZ } = delta;

@@ -22,6 +22,18 @@ const second = /* @__PURE__ */ new Point();
 export function readShape(input: Shape, flat: boolean, out: Convex, name: string): void {
   if (typeof input !== "object" || input === null) throw badType(name, input, "a shape, such as { min, max }");
   const shape = input as AnyShape;
+  // Boxes turn off first: V8 is slower at each look-up below, which has seen every kind of shape.
+  if (shape.min !== undefined && isOnlyBox(shape)) readBox(shape, flat, out, name);
+  else readAnyShape(shape, flat, out, name);
+}
+
+/** For a shape that has `min`. */
+export function isOnlyBox(shape: Shape): shape is Box {
+  const { max, width, points, radius } = shape as AnyShape;
+  return max !== undefined && width === undefined && points === undefined && radius === undefined;
+}
+
+function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string): void {
   let fits = 0;
   if (shape.min !== undefined && shape.max !== undefined) fits |= IS_BOX;
   if (shape.width !== undefined && shape.height !== undefined && shape.x !== undefined) fits |= IS_RECT;
@@ -86,16 +98,23 @@ function readCapsule(capsule: Capsule, flat: boolean, out: Convex, name: string)
 }
 
 function readRect(rect: Rect, out: Convex, name: string): void {
-  readVec(rect, true, first, name);
+  readPlace(rect, name);
   const maxX = first.x + checkSize(rect.width, name, ".width");
   const maxY = first.y + checkSize(rect.height, name, ".height");
   out.setBox(first.x, first.y, 0, maxX, maxY, 0);
 }
 
 function readCircle(circle: Circle, out: Convex, name: string): void {
-  readVec(circle, true, first, name);
+  readPlace(circle, name);
   out.setPoint(first);
   out.radius = checkSize(circle.radius, name, ".radius");
+}
+
+/** As `readVec` into `first`, which stays fast as long as it sees only vectors. */
+function readPlace(shape: Rect | Circle, name: string): void {
+  const { x, y } = shape;
+  if (Number.isFinite(x) && Number.isFinite(y)) first.set(x, y, 0);
+  else readVec(shape, true, first, name);
 }
 
 function checkSize(size: number, name: string, field: string): number {

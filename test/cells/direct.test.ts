@@ -109,9 +109,9 @@ test("a direct hit counts as a use of its chunk", () => {
     (store) => store.sweep({ min: at, max: vector(() => 1.7) }, down),
   ];
   for (const query of queries) {
-    const store = new VoxelStore({ chunkSize: 4, maxChunks: 2, generate: (_, values) => void values.fill(1, 16, 20) });
+    const store = new VoxelStore({ chunkSize: 4, maxChunks: 3, generate: (_, values) => void values.fill(1, 16, 20) });
     const anchor = store.anchor(at, 0);
-    for (const x of [5, 9]) {
+    for (const x of [5, 9, 9, 9, 13]) {
       store.update();
       anchor.moveTo({ ...at, x });
     }
