@@ -2,7 +2,6 @@ import { Block } from "../cells/block.js";
 import type { Chunk } from "../cells/chunk.js";
 import type { ChunkStore } from "../cells/chunk-store.js";
 import { toCells } from "../cells/lattice.js";
-import type { Cells } from "../query/types.js";
 import type { Archive } from "./archive.js";
 import { keyOf } from "./chunk-codec.js";
 import type { Steps } from "./steps.js";
@@ -31,17 +30,21 @@ export class ChunkSource {
     const generate = this.#generate;
     const values = this.#spares.pop()?.fill(0) ?? new Uint16Array(this.#store.chunkVolume);
     if (archive !== undefined && (yield* archive.load(chunk, afresh ? undefined : values))) return values;
-    yield generate?.(cellsOf(this.#store, chunk), values);
-    if (values.length > 0) return values;
-    throw new TypeError(`generate transferred the values of chunk ${keyOf(chunk)}; copy a worker's result into them.`);
+    const cells = toCells(this.#store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()), false);
+    const result = yield generate?.(cells, values);
+    if (values.length === 0) {
+      throw new TypeError(
+        `generate transferred the values of chunk ${keyOf(chunk)}; copy a worker's result into them.`,
+      );
+    }
+    if (ArrayBuffer.isView(result) && result.buffer !== values.buffer) {
+      throw new TypeError(`generate returned an array for chunk ${keyOf(chunk)}; fill the values that it is given.`);
+    }
+    return values;
   }
 
   /** Takes back values that have been packed. */
   recycle(values: Uint16Array): void {
     if (this.#spares.length * values.length < MAX_SPARE_VALUES) this.#spares.push(values);
   }
-}
-
-export function cellsOf(store: ChunkStore, { x, y, z }: Chunk): Cells {
-  return toCells(store.cellsOfChunk(x, y, z, new Block()), false);
 }

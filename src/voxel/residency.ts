@@ -6,7 +6,8 @@ import type { Listeners } from "../internal/events.js";
 import type { Cells } from "../query/types.js";
 import { type ChunkAnchor, type Moorings, nearestMissing } from "./anchors.js";
 import { Archive } from "./archive.js";
-import { ChunkSource, cellsOf } from "./chunk-source.js";
+import { cellsOf } from "./cells-of.js";
+import { ChunkSource } from "./chunk-source.js";
 import { byCoordinates } from "./eviction-queue.js";
 import type { Notices } from "./notices.js";
 import type { Limits } from "./options.js";
@@ -120,20 +121,20 @@ export class Residency implements Moorings {
     this.#finish(failures);
   }
 
-  async load(block: Block, signal: Signal | undefined): Promise<void> {
+  /** The chunks stay until the function that it gives has been called, and then up to the next update or load. */
+  async load(block: Block, signal: Signal | undefined): Promise<() => void> {
     const failures: Failures = new Map();
     const held = this.#holdAll(block);
     this.#releaseKept();
     await undefined;
     try {
       await this.loads.run(held, failures, signal, () => this.#evict());
-    } finally {
-      for (const chunk of held) {
-        if (this.chunks.has(chunk) && !this.#kept.has(chunk)) this.#kept.add(chunk);
-        else this.#release(chunk);
-      }
+      this.#finish(failures);
+    } catch (error) {
+      this.#keep(held);
+      throw error;
     }
-    this.#finish(failures);
+    return (): void => this.#keep(held);
   }
 
   async unload(block: Block): Promise<void> {
@@ -164,7 +165,8 @@ export class Residency implements Moorings {
     const unsaved = [...this.chunks.dirty.keys()];
     await undefined;
     await this.saver?.save(unsaved, failures);
-    this.#finish(failures);
+    // It calls no listener, so an error that is pending is another call's.
+    throwFirst(failures);
   }
 
   #beginUpdate(): void {
@@ -173,7 +175,7 @@ export class Residency implements Moorings {
   }
 
   #finish(failures: Failures): void {
-    if (failures.size > 0) throw failures.values().next().value;
+    throwFirst(failures);
     this.#notices.throwPending();
   }
 
@@ -185,6 +187,13 @@ export class Residency implements Moorings {
 
   #release(chunk: Chunk): void {
     if (this.chunks.release(chunk)) this.loads.pauses.delete(chunk);
+  }
+
+  #keep(held: Chunk[]): void {
+    for (const chunk of held) {
+      if (this.chunks.has(chunk) && !this.#kept.has(chunk)) this.#kept.add(chunk);
+      else this.#release(chunk);
+    }
   }
 
   #releaseKept(): void {
@@ -250,4 +259,8 @@ export class Residency implements Moorings {
       this.#notices.report(error, cellsOf(this.#field.store, chunk));
     }
   }
+}
+
+function throwFirst(failures: Failures): void {
+  if (failures.size > 0) throw failures.values().next().value;
 }

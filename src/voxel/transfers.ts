@@ -1,4 +1,5 @@
 import type { Chunk } from "../cells/chunk.js";
+import { Alarm } from "./alarm.js";
 import { isPromise, perform, type Steps } from "./steps.js";
 import type { Signal } from "./types.js";
 
@@ -25,8 +26,8 @@ interface Attempt<Result> {
   readonly chunk: Chunk;
   result?: Result;
   failure?: { error: unknown };
-  /** The calls of `run` that will report its failure. */
-  watchers: number;
+  /** The calls of `run` that wait for it, and will report its failure. */
+  readonly watchers: Set<Alarm>;
 }
 
 /** Does a job for chunks: a limited number at a time, never twice at once for one, and with a pause after a failure. */
@@ -40,7 +41,8 @@ export class Transfers<Result> {
   readonly #clock: { readonly now: number };
   /** Attempts that are over and not yet collected. */
   readonly #over: Attempt<Result>[] = [];
-  readonly #sleepers = new Set<() => void>();
+  /** The calls of `run` that wait for room. They are woken one at a time, since there may be thousands. */
+  readonly #line = new Set<Alarm>();
 
   constructor(clock: { readonly now: number }, job: Job<Result>) {
     this.#job = job;
@@ -59,7 +61,7 @@ export class Transfers<Result> {
   }
 
   start(chunk: Chunk): Attempt<Result> {
-    const attempt: Attempt<Result> = { chunk, result: undefined, failure: undefined, watchers: 0 };
+    const attempt: Attempt<Result> = { chunk, result: undefined, failure: undefined, watchers: new Set() };
     this.running.set(chunk, attempt);
     const succeed = (result: Result): void => {
       attempt.result = result;
@@ -71,7 +73,7 @@ export class Transfers<Result> {
     };
     try {
       const outcome = perform(this.#job.work(chunk));
-      if (isPromise(outcome)) outcome.then(succeed, fail).then(() => this.#wake());
+      if (isPromise(outcome)) outcome.then(succeed, fail).then(() => this.#wake(attempt));
       else succeed(outcome);
     } catch (error) {
       fail(error);
@@ -92,7 +94,7 @@ export class Transfers<Result> {
         const length = Math.min(2 * (this.pauses.get(chunk)?.length ?? 0) || 1, MAX_PAUSE);
         this.pauses.set(chunk, { length, since: this.#clock.now });
       }
-      if (failure !== undefined && watchers === 0) this.unreported.set(chunk, failure.error);
+      if (failure !== undefined && watchers.size === 0) this.unreported.set(chunk, failure.error);
       else this.unreported.delete(chunk);
       this.#job.end(chunk, result);
     }
@@ -103,11 +105,10 @@ export class Transfers<Result> {
     const attempt = this.running.get(chunk);
     this.pauses.delete(chunk);
     this.unreported.delete(chunk);
-    if (attempt !== undefined) {
-      this.running.delete(chunk);
-      this.#job.end(chunk);
-    }
-    this.#wake();
+    if (attempt === undefined) return;
+    this.running.delete(chunk);
+    this.#job.end(chunk);
+    this.#wake(attempt);
   }
 
   /**
@@ -118,6 +119,7 @@ export class Transfers<Result> {
    */
   async run(chunks: readonly Chunk[], failures: Failures, signal?: Signal, afterStep?: () => void): Promise<void> {
     const watched = new Set<Attempt<Result>>();
+    const alarm = new Alarm();
     try {
       for (let next = 0; ; ) {
         if (signal?.aborted) throw signal.reason;
@@ -129,43 +131,43 @@ export class Transfers<Result> {
           watched.delete(attempt);
           if (failure !== undefined && this.#job.isNeeded(chunk)) failures.set(chunk, failure.error);
         }
-        next = this.#watchFrom(chunks, next, watched);
+        next = this.#watchFrom(chunks, next, watched, alarm);
         if (next === chunks.length && watched.size === 0) return;
-        if (this.#over.length === 0) await this.#sleep(signal);
+        if (this.#over.length > 0) continue;
+        this.#line.delete(alarm);
+        if (next < chunks.length) this.#line.add(alarm);
+        this.#callNextInLine();
+        await alarm.sleep(signal);
       }
     } finally {
-      for (const attempt of watched) attempt.watchers--;
+      for (const { watchers } of watched) watchers.delete(alarm);
+      this.#line.delete(alarm);
+      this.#callNextInLine();
     }
   }
 
   /** Returns where it ran out of room. */
-  #watchFrom(chunks: readonly Chunk[], first: number, watched: Set<Attempt<Result>>): number {
+  #watchFrom(chunks: readonly Chunk[], first: number, watched: Set<Attempt<Result>>, alarm: Alarm): number {
     for (let next = first; next < chunks.length; next++) {
       const chunk = chunks[next];
       if (!this.#job.isNeeded(chunk)) continue;
       if (this.room === 0 && !this.running.has(chunk)) return next;
       const attempt = this.running.get(chunk) ?? this.start(chunk);
-      attempt.watchers++;
+      attempt.watchers.add(alarm);
       watched.add(attempt);
     }
     return chunks.length;
   }
 
-  #sleep(signal: Signal | undefined): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        this.#sleepers.delete(wake);
-        signal?.removeEventListener("abort", wake);
-        resolve();
-      };
-      this.#sleepers.add(wake);
-      signal?.addEventListener("abort", wake);
-      if (signal?.aborted) wake();
-    });
+  #wake({ watchers }: Attempt<Result>): void {
+    if (this.#job.eager) this.collect();
+    // The line comes first, so that a large run cannot keep all the room to itself.
+    this.#callNextInLine();
+    for (const alarm of watchers) alarm.ring();
   }
 
-  #wake(): void {
-    if (this.#job.eager) this.collect();
-    for (const wake of this.#sleepers) wake();
+  #callNextInLine(): void {
+    const [first] = this.#line;
+    if (this.room > 0 || this.#over.length > 0) first?.ring();
   }
 }

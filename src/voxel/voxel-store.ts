@@ -3,7 +3,7 @@ import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js"
 import { coastBox } from "../cells/coast-box.js";
 import { castDirectly } from "../cells/direct-ray.js";
 import { sweepDirectly } from "../cells/direct-sweep.js";
-import { checkCell, Lattice, readRange, toCells } from "../cells/lattice.js";
+import { checkCell, Lattice, readRange } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
@@ -26,6 +26,7 @@ import type {
   Vec3,
 } from "../query/types.js";
 import { ChunkAnchor } from "./anchors.js";
+import { cellsOf } from "./cells-of.js";
 import { byCoordinates } from "./eviction-queue.js";
 import { Notices } from "./notices.js";
 import { readLimit, readLimits, readSignal } from "./options.js";
@@ -203,12 +204,15 @@ export class VoxelStore extends SpatialQuery {
     const chunks = this.#readChunks(cells);
     checkChunkSpan(chunks);
     const signal = readSignal(options);
-    await this.#residency?.load(chunks, signal);
+    const finish = await this.#residency?.load(chunks, signal);
+    // This runs just before the caller resumes. Any sooner, and another caller's `load` could let the chunks go.
+    Promise.resolve().then(finish);
   }
 
   /**
-   * Saves the chunks that `cells` reaches into and drops those that no anchor holds, so that another process can
-   * take them over. Without `storage`, edited chunks stay. If a save fails, that chunk stays and it rejects.
+   * Saves the chunks that `cells` reaches into and drops those that no anchor or unfinished `load` holds, so that
+   * another process can take them over. Without `storage`, edited chunks stay. If a save fails, that chunk stays and
+   * it rejects.
    */
   async unload(cells: CellRange): Promise<void> {
     const chunks = this.#readChunks(cells);
@@ -223,11 +227,10 @@ export class VoxelStore extends SpatialQuery {
     const chunks = this.#readChunks(cells);
     checkChunkSpan(chunks);
     if (this.#residency !== null) return this.#residency.reset(chunks);
-    this.checkEditable();
     const { store } = this.field;
-    for (const { x, y, z } of store.table.list(chunks)) {
-      this.field.fill(toCells(store.cellsOfChunk(x, y, z, new Block()), false), 0);
-    }
+    const { from } = cellsOf(store, { x: chunks.minX, y: chunks.minY, z: chunks.minZ });
+    const { to } = cellsOf(store, { x: chunks.maxX - 1, y: chunks.maxY - 1, z: chunks.maxZ - 1 });
+    this.fill({ from, to }, 0);
   }
 
   /**
@@ -241,11 +244,10 @@ export class VoxelStore extends SpatialQuery {
   /** The cells of each resident chunk that is not all air, ordered by z, y, then x. Later edits do not change the list. */
   chunks(): Iterable<Cells> {
     const { store } = this.field;
-    const block = new Block();
     return store.tree
       .list()
       .sort(byCoordinates)
-      .map(({ x, y, z }) => toCells(store.cellsOfChunk(x, y, z, block), false));
+      .map((chunk) => cellsOf(store, chunk));
   }
 
   /**

@@ -5,7 +5,7 @@ import { UNLOADED, VoxelStore } from "partitia";
 import { expect, test } from "vitest";
 import { seeds } from "../conformance/worlds.js";
 import { Random } from "../support/random.js";
-import { cornerOf, idle, row, vec } from "./worlds.js";
+import { cornerOf, idle, row, vec, watch } from "./worlds.js";
 
 const [FIRST, LAST] = [-6, 5];
 const WIDTH = 4 * (LAST - FIRST + 1);
@@ -143,4 +143,46 @@ test("no edit is lost", { timeout: 0 }, async () => {
     });
   }
   expect(edits).toBeGreaterThan(10 * seeds(8).length);
+});
+
+test("every call ends, and no edit is lost, when far more is asked than may be in flight", { timeout: 0 }, async () => {
+  for (const seed of seeds(4)) {
+    const random = new Random(seed);
+    const storage = new FlakyStorage(random);
+    const world = new VoxelStore({ chunkSize: 4, storage, maxChunks: 100 });
+    world.on("error", () => {});
+    const anchor = world.anchor(cornerOf(0), vec(32, 0, 0));
+    const model = new Array(300).fill(0);
+    const calls = [];
+    const controllers = [new AbortController()];
+    const abortable = () => ({ signal: controllers[controllers.push(new AbortController()) - 1].signal });
+    const someChunks = (first = random.int(0, 200)) => row(first, first + random.pick([0, 99]));
+    function edit() {
+      for (const x of model.keys()) {
+        if (world.get(4 * x, 0, 0) !== UNLOADED && random.chance(0.5)) world.set(4 * x, 0, 0, ++model[x]);
+      }
+    }
+    const actions = [
+      () => calls.push(watch(world.load(someChunks(), abortable()))),
+      () => calls.push(watch(world.settle(abortable()))),
+      () => calls.push(watch(world.unload(someChunks()))),
+      () => calls.push(watch(world.flush())),
+      () => random.pick(controllers.slice(-3)).abort(new Outage()),
+      () => anchor.moveTo(cornerOf(random.int(0, 299))),
+      () => world.update(),
+      () => storage.endSome(),
+      edit,
+    ];
+    for (let step = 0; step < 100; step++) await random.pick(actions)();
+    do await storage.endSome();
+    while (storage.pending.length > 0);
+    const unexpected = calls.filter(({ state, error }) => state !== "resolved" && !(error instanceof Outage));
+    expect([...unexpected, ...storage.faults], `PARTITIA_SEED=${seed}`).toEqual([]);
+
+    storage.later = async (effect) => effect();
+    await world.flush();
+    const copy = new VoxelStore({ chunkSize: 4, storage: storage.records });
+    await copy.load(row(0, 299));
+    expect(model.map((_, x) => copy.get(4 * x, 0, 0))).toEqual(model);
+  }
 });

@@ -233,6 +233,46 @@ describe("load and settle", () => {
     expect(world.stats.chunks).toBe(2);
   });
 
+  test("a load is whole when its caller resumes, whatever other callers ask for meanwhile", async () => {
+    const world = open({ storage: new GatedStorage(), maxChunks: 0 });
+    const seen = new Set();
+    async function visit(caller) {
+      for (let turn = 0; turn < 20; turn++) {
+        const x = 100 * caller + turn;
+        await world.load(row(x));
+        seen.add(world.get(4 * x, 0, 0));
+        for (let wait = (turn * caller) % 5; wait > 0; wait--) await undefined;
+      }
+    }
+    await Promise.all([0, 1, 2, 3].map(visit));
+    expect([...seen]).toEqual([0]);
+  });
+
+  test("many loads at once are not all woken by each read", async () => {
+    const world = open({ generate: idle });
+    let waits = 0;
+    const signal = { aborted: false, addEventListener: () => waits++, removeEventListener() {} };
+    await Promise.all(Array.from({ length: 500 }, (_, x) => world.load(row(x), { signal })));
+    expect(world.stats.chunks).toBe(500);
+    expect(waits).toBeLessThan(4 * 500);
+  });
+
+  test("a small load does not wait for the end of a large one, nor for one that gave up its turn", async () => {
+    const storage = new GatedStorage();
+    storage.holds = (call) => call !== "get meta";
+    const world = open({ storage });
+    const controller = new AbortController();
+    world.load(row(0, 199));
+    watch(world.load(row(-1), { signal: controller.signal }));
+    const small = watch(world.load(row(-2)));
+    await storage.end("get 0_0_0");
+    storage.waiting.shift().end();
+    controller.abort();
+    await storage.end("get 2_0_0");
+    await storage.end("get -2_0_0");
+    expect([small.state, storage.count("get -1_0_0")]).toEqual(["resolved", 0]);
+  });
+
   test("settle follows an anchor that moves meanwhile", async () => {
     const storage = new GatedStorage();
     storage.holds = (call) => call === "get 0_0_0";
@@ -309,6 +349,12 @@ describe("a chunk that fails to load", () => {
     world.update();
   });
 
+  test("includes one whose generator returned an array instead of filling its own", async () => {
+    const world = open({ generate: async () => new Uint16Array(64).fill(1) });
+    await expect(world.load(row(0))).rejects.toThrow("returned an array for chunk 0_0_0");
+    expect(world.get(0, 0, 0)).toBe(UNLOADED);
+  });
+
   test("includes one whose values the generator gave away", async () => {
     const world = open({ generate: (_, { buffer }) => structuredClone(buffer, { transfer: [buffer] }) });
     await expect(world.load(row(0))).rejects.toThrow("transferred the values of chunk 0_0_0");
@@ -344,6 +390,22 @@ describe("the caller's code", () => {
     expect(seen).toEqual([UNLOADED, UNLOADED]);
   });
 
+  test("a listener's error rejects the load that called it, not a flush beside that", async () => {
+    const storage = new GatedStorage();
+    storage.holds = (call) => call === "get 1_0_0";
+    const world = open({ storage });
+    const error = new Error("no mesh");
+    world.on("load", () => {
+      throw error;
+    });
+    const loaded = watch(world.load(row(0, 1)));
+    await idle();
+    world.set(0, 0, 0, 1);
+    await world.flush();
+    await storage.end("get 1_0_0");
+    expect(loaded).toEqual({ state: "rejected", error });
+  });
+
   test("a listener that throws, or calls update, stops no work", () => {
     const world = open({ generate: air });
     world.on("load", () => world.update());
@@ -362,6 +424,19 @@ test("without storage or a generator, residency has nothing to do", async () => 
   await world.reset({ from: vec(5, 1, 1), to: vec(6, 2, 2) });
   expect([0, 4, 99].map((x) => world.get(x, 0, 0))).toEqual([3, 0, 0]);
   expect(world.stats).toMatchObject({ chunks: 1, dirty: 0, loads: 0, overBudget: false });
+});
+
+test.each([{}, { generate: air }])("the last chunk is named by a range that can be used, given %o", async (options) => {
+  const world = open(options);
+  const last = 2 ** 30;
+  const cells = { from: vec(last, last, last), to: vec(last + 1, last + 1, last + 1) };
+  const changes = [];
+  await world.load(cells);
+  world.set(last, last, last, 7);
+  expect([...world.chunks()]).toEqual([cells]);
+  world.on("change", (changed) => changes.push([...world.read(changed)]));
+  await world.reset(cells);
+  expect(changes).toEqual([[0]]);
 });
 
 describe("bad input", () => {
