@@ -33,7 +33,8 @@ export default defineConfig({
   target: "es2022",
   // Shared chunks give every subpath the same classes. Splitting alone miscompiles CJS class fields; treeshake mends it.
   splitting: true,
-  treeshake: true,
+  // Importing a chunk only for its side effects, of which it has none, would make users' bundlers warn.
+  treeshake: { moduleSideEffects: false },
   // Inlines numeric constants into the hot loops and keeps names readable.
   minifySyntax: true,
   plugins: [{ name: "keep-constants", renderChunk: (code) => ({ code: keepConstants(code) }) }],

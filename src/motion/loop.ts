@@ -58,6 +58,7 @@ export class Loop {
    * Tasks of a phase run in the order added. Motion and collision tasks receive the step, the others the frame's
    * seconds less any dropped. Returns the function that removes the task, which takes effect at once; a task added
    * while its phase runs waits for the next pass.
+   * @throws `RangeError` for an unknown phase; `TypeError` if `task` is not a function.
    */
   add(phase: Phase, task: (seconds: number) => void): () => void {
     const index = PHASES.indexOf(checkChoice("phase", phase, PHASES));
@@ -73,7 +74,7 @@ export class Loop {
   /**
    * Call from the renderer's frame callback, with the seconds since the last call. Returns the number of steps run.
    * A task that throws ends its step and the frame; the steps that had not begun run in the next frame.
-   * @throws `RangeError` if `seconds` is negative or not finite.
+   * @throws `RangeError` if `seconds` is negative or not finite; `Error` if a task calls it.
    */
   advance(seconds: number): number {
     checkNonNegative("seconds", seconds);

@@ -25,6 +25,9 @@ const target = /* @__PURE__ */ new Point();
 /**
  * Moves one shape through any `SpatialQuery`: slides, lands, climbs steps and slopes. It has no velocity of its
  * own. Its vectors, `ground` and `contacts` are updated in place; copy what you keep.
+ *
+ * Distances are in world units. A bad vector, shape or mask is a `RangeError` or `TypeError`, and a change from its
+ * own `filter` or `carry` is an `Error`.
  */
 export class Mover {
   /** The point that the shape is around. */

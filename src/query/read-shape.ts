@@ -1,29 +1,30 @@
 import { type Convex, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
-import { badNumber, badType } from "../internal/checks.js";
 import { readVec } from "./read-vec.js";
+import {
+  type AnyShape,
+  badShape,
+  checkPoints,
+  checkSize,
+  IS_BOX,
+  IS_CAPSULE,
+  IS_CIRCLE,
+  IS_POLYGON,
+  IS_RECT,
+  IS_SPHERE,
+  invertedBox,
+  shapesThatFit,
+} from "./shape-checks.js";
 import type { Box, Capsule, Circle, Polygon, Rect, Shape, Sphere } from "./types.js";
-
-type AnyShape = Box & Sphere & Capsule & Rect & Circle & Polygon;
-
-// One bit for each shape whose telling fields an object has.
-const IS_BOX = 1;
-const IS_SPHERE = 2;
-const IS_CAPSULE = 4;
-const IS_RECT = 8;
-const IS_CIRCLE = 16;
-const IS_POLYGON = 32;
-const SHAPE_NAMES = ["box", "sphere", "capsule", "rectangle", "circle", "polygon"];
 
 const first = /* @__PURE__ */ new Point();
 const second = /* @__PURE__ */ new Point();
 
 /** Checks a caller's shape and copies it. After an error, `out` holds nothing of use. */
 export function readShape(input: Shape, flat: boolean, out: Convex, name: string): void {
-  if (typeof input !== "object" || input === null) throw badType(name, input, "a shape, such as { min, max }");
   const shape = input as AnyShape;
   // Boxes turn off first: V8 is slower at each look-up below, which has seen every kind of shape.
-  if (shape.min !== undefined && isOnlyBox(shape)) readBox(shape, flat, out, name);
+  if (shape?.min !== undefined && isOnlyBox(shape)) readBox(shape, flat, out, name);
   else readAnyShape(shape, flat, out, name);
 }
 
@@ -34,16 +35,7 @@ export function isOnlyBox(shape: Shape): shape is Box {
 }
 
 function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string): void {
-  let fits = 0;
-  if (shape.min !== undefined && shape.max !== undefined) fits |= IS_BOX;
-  if (shape.width !== undefined && shape.height !== undefined && shape.x !== undefined) fits |= IS_RECT;
-  if (shape.points !== undefined) fits |= IS_POLYGON;
-  if (shape.radius !== undefined) {
-    if (shape.center !== undefined) fits |= IS_SPHERE;
-    if (shape.start !== undefined && shape.end !== undefined) fits |= IS_CAPSULE;
-    if (shape.x !== undefined) fits |= IS_CIRCLE;
-  }
-
+  const fits = shapesThatFit(shape, name);
   if (fits === IS_BOX) readBox(shape, flat, out, name);
   else if (fits === IS_SPHERE) readSphere(shape, flat, out, name);
   else if (fits === IS_CAPSULE) readCapsule(shape, flat, out, name);
@@ -53,28 +45,11 @@ function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string)
   else throw badShape(fits, name);
 }
 
-function badShape(fits: number, name: string): TypeError {
-  const names = SHAPE_NAMES.filter((_, bit) => fits & (1 << bit));
-  const solids = "{ min, max }, { center, radius } or { start, end, radius }";
-  if (names.length > 1) return new TypeError(`${name} fits a ${names.join(" and a ")}; give the fields of only one.`);
-  if (names.length === 1) return new TypeError(`${name} is a ${names[0]}, which is 2D only; in 3D, give ${solids}.`);
-  return new TypeError(
-    `${name} fits no shape; give ${solids}, or in 2D { x, y, width, height }, { x, y, radius } or { points }.`,
-  );
-}
-
 export function readBox(box: Box, flat: boolean, out: Convex, name: string): void {
   readVec(box.min, flat, first, name, ".min");
   readVec(box.max, flat, second, name, ".max");
-  if (first.x > second.x || first.y > second.y || first.z > second.z) throw invertedBox(name);
+  if (first.x > second.x || first.y > second.y || first.z > second.z) throw invertedBox(first, second, name);
   out.setBox(first.x, first.y, first.z, second.x, second.y, second.z);
-}
-
-function invertedBox(name: string): RangeError {
-  const axis = first.x > second.x ? "x" : first.y > second.y ? "y" : "z";
-  return new RangeError(
-    `${name} is inverted: min.${axis} (${first[axis]}) must not be above max.${axis} (${second[axis]}).`,
-  );
 }
 
 function readSphere(sphere: Sphere, flat: boolean, out: Convex, name: string): void {
@@ -117,14 +92,8 @@ function readPlace(shape: Rect | Circle, name: string): void {
   else readVec(shape, true, first, name);
 }
 
-function checkSize(size: number, name: string, field: string): number {
-  if (!(Number.isFinite(size) && size >= 0)) throw badNumber(name + field, size, "a finite number, 0 or more");
-  return size;
-}
-
 function readPolygon({ points }: Polygon, out: Convex, name: string): void {
-  if (!Array.isArray(points)) throw badType(`${name}.points`, points, "an array of { x, y }");
-  if (points.length < 3) throw new RangeError(`${name}.points must hold 3 points or more, but has ${points.length}.`);
+  checkPoints(points, name);
   const vertices = out.reset(POLYGON, points.length);
   for (let i = 0; i < points.length; i++) {
     const point = points[i];

@@ -6,7 +6,7 @@ import { carry, MAX_PERIODS, shortest, tooManyPeriods } from "./periodic.js";
 
 /** How a {@link WrapBounds} wraps. */
 export interface WrapOptions {
-  /** Default: every axis given. */
+  /** The axes that wrap. Default: every axis given. */
   axes?: readonly ("x" | "y" | "z")[];
   /** "carry" (default): [min, max), the overshoot is kept. "snap": [min, max], lands on the far edge. */
   mode?: "carry" | "snap";
@@ -70,7 +70,10 @@ export class WrapBounds {
     this.#snaps = checkChoice("options.mode", options.mode ?? "carry", ["carry", "snap"]) === "snap";
   }
 
-  /** A map of this full size around the origin. */
+  /**
+   * A map of this full size, in world units, around the origin. Without `z` it is 2D.
+   * @throws `RangeError` if the size is negative, or 0 on an axis that wraps.
+   */
   static centered(size: Vec, options?: WrapOptions): WrapBounds {
     readVec(size, size?.z === undefined, here, "size");
     const { x, y, z } = here;
@@ -128,7 +131,7 @@ export class WrapBounds {
   /**
    * Every offset at which the bounding box of `shape` shows inside the bounds, for drawing it on both sides of a
    * seam. `offset` is borrowed for the call.
-   * @throws `RangeError` if the shape spans more than 64 periods.
+   * @throws `RangeError` if the shape spans more than 64 periods; that or a `TypeError` if it is not valid.
    */
   forEachImage(shape: Shape, visit: (offset: Readonly<Vec3>) => void): void {
     checkFunction("visit", visit);

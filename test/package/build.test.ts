@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -47,6 +56,35 @@ test.each([
   );
   const count = Object.values(NAMES).join(" ").split(" ").length;
   expect(JSON.parse(printed)).toEqual({ names: NAMES, count, extendsOneClass: true });
+});
+
+test("no subpath goes untested here", () => {
+  const { exports, typesVersions } = JSON.parse(readFileSync("package.json", "utf8"));
+  const tested = [...Object.keys(NAMES), "formats", "node"].sort();
+  expect(Object.keys(exports).sort()).toEqual([".", ...[...tested, "package.json"].sort().map((name) => `./${name}`)]);
+  expect(Object.keys(typesVersions["*"]).sort()).toEqual(tested);
+});
+
+test.each([
+  ["ESM", "node.mjs", "await import"],
+  ["CJS", "node.cjs", "require"],
+])("in %s, node stores the chunks of the root's VoxelStore", (_, file, load) => {
+  const printed = runInProject(
+    file,
+    `const node = ${load}("partitia/node");
+    const { VoxelStore } = ${load}("partitia");
+    async function open() {
+      const world = new VoxelStore({ storage: node.fileStorage("${file}-world") });
+      await world.load({ from: { x: 0, y: 0, z: 0 }, to: { x: 1, y: 1, z: 1 } });
+      return world;
+    }
+    open().then(async (world) => {
+      world.set(0, 0, 0, 7);
+      await world.flush();
+      console.log(Object.keys(node).join(), String((await open()).get(0, 0, 0)));
+    });`,
+  );
+  expect(printed.trim()).toBe("fileStorage 7");
 });
 
 test("structures, views and lists from the two builds work together", () => {

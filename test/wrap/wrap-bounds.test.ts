@@ -1,4 +1,4 @@
-import { WrapBounds } from "partitia";
+import { BodyGrid, WrapBounds } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
 
@@ -126,4 +126,55 @@ test("bad input names its cause and changes nothing", () => {
   expect(() => WrapBounds.centered({ x: 1, y: 1 }, { axes: ["w"] })).toThrow(/options\.axes/);
   expect(() => WrapBounds.centered({ x: 1, y: 1 }, { mode: "clamp" })).toThrow(/options\.mode/);
   expect(() => new WrapBounds({ min: { x: 0, y: 0 }, max: { x: 1, y: 1, z: 1 } })).toThrow(/box\.min\.z is missing/);
+});
+
+describe.each([2, 3])("in %dD, forEachImage", (dimensions) => {
+  const bounds = WrapBounds.centered(dimensions === 2 ? { x: 10, y: 10 } : { x: 10, y: 10, z: 10 });
+  const at = (x, y, z) => ({ x, y, z });
+  const solids = [
+    [{ center: at(4, -4, 4), radius: 2 }, at(2, -6, 2), at(6, -2, 6)],
+    [{ center: at(-4, 4, -4), radius: 2 }, at(-6, 2, -6), at(-2, 6, -2)],
+    [{ start: at(4, -4, 0), end: at(-14, 4, 14), radius: 2 }, at(-16, -6, -2), at(6, 6, 16)],
+    [{ start: at(4, -4, 14), end: at(14, -14, -4), radius: 2 }, at(2, -16, -6), at(16, -2, 16)],
+  ];
+  const figures = [
+    [{ x: 4, y: -4, width: 2, height: 20 }, at(4, -4), at(6, 16)],
+    [{ x: 4, y: -4, radius: 2 }, at(2, -6), at(6, -2)],
+    [{ points: [at(-16, 0), at(6, -6), at(0, 16)] }, at(-16, -6), at(6, 16)],
+  ];
+
+  test.each(dimensions === 2 ? [...solids, ...figures] : solids)(
+    "shows %j where it shows its box",
+    (shape, min, max) => {
+      expect(images(bounds, shape)).toEqual(images(bounds, { min, max }));
+    },
+  );
+
+  test.each([
+    null,
+    {},
+    { x: 0, y: 0, radius: 1, width: 1, height: 1 },
+    { min: at(0, 2, 0), max: at(1, 1, 1) },
+    { min: at(0, 0, 0), max: at(1, Number.NaN, 1) },
+    { center: 1, radius: 1 },
+    { center: at(0, 0, 0), radius: -1 },
+    { start: at(Infinity, 0, 0), end: at(0, 0, 0), radius: 1 },
+    { start: at(0, 0, 0), end: at(0, "0", 0), radius: 1 },
+    { x: 0, y: 0, width: -1, height: 1 },
+    { x: 0, y: 0, width: 1, height: Number.NaN },
+    { x: 0, radius: 1 },
+    { points: "none" },
+    { points: [at(0, 0), at(1, 0)] },
+    { points: [null, at(1, 0), at(0, 1)] },
+    { points: [at(0, 0), at(1, 0), at(0, Number.NaN)] },
+  ])("refuses %j as a query does", (shape) => {
+    let refusal = null;
+    try {
+      new BodyGrid({ dimensions }).sweep(shape, at(0, 0, 0));
+    } catch (error) {
+      refusal = error;
+    }
+    expect(refusal).toBeInstanceOf(Error);
+    expect(() => images(bounds, shape)).toThrow(refusal);
+  });
 });

@@ -1,0 +1,54 @@
+import { badNumber, badType } from "../internal/checks.js";
+import type { Box, Capsule, Circle, Polygon, Rect, Sphere, Vec, Vec3 } from "./types.js";
+
+export type AnyShape = Box & Sphere & Capsule & Rect & Circle & Polygon;
+
+// One bit for each shape whose telling fields an object has.
+export const IS_BOX = 1;
+export const IS_SPHERE = 2;
+export const IS_CAPSULE = 4;
+export const IS_RECT = 8;
+export const IS_CIRCLE = 16;
+export const IS_POLYGON = 32;
+const SHAPE_NAMES = ["box", "sphere", "capsule", "rectangle", "circle", "polygon"];
+
+export function shapesThatFit(shape: AnyShape, name: string): number {
+  if (typeof shape !== "object" || shape === null) throw badType(name, shape, "a shape, such as { min, max }");
+  let fits = 0;
+  if (shape.min !== undefined && shape.max !== undefined) fits |= IS_BOX;
+  if (shape.width !== undefined && shape.height !== undefined && shape.x !== undefined) fits |= IS_RECT;
+  if (shape.points !== undefined) fits |= IS_POLYGON;
+  if (shape.radius !== undefined) {
+    if (shape.center !== undefined) fits |= IS_SPHERE;
+    if (shape.start !== undefined && shape.end !== undefined) fits |= IS_CAPSULE;
+    if (shape.x !== undefined) fits |= IS_CIRCLE;
+  }
+  return fits;
+}
+
+export function badShape(fits: number, name: string): TypeError {
+  const names = SHAPE_NAMES.filter((_, bit) => fits & (1 << bit));
+  const solids = "{ min, max }, { center, radius } or { start, end, radius }";
+  if (names.length > 1) return new TypeError(`${name} fits a ${names.join(" and a ")}; give the fields of only one.`);
+  if (names.length === 1) return new TypeError(`${name} is a ${names[0]}, which is 2D only; in 3D, give ${solids}.`);
+  return new TypeError(
+    `${name} fits no shape; give ${solids}, or in 2D { x, y, width, height }, { x, y, radius } or { points }.`,
+  );
+}
+
+export function invertedBox(min: Vec3, max: Vec3, name: string): RangeError {
+  const axis = min.x > max.x ? "x" : min.y > max.y ? "y" : "z";
+  return new RangeError(
+    `${name} is inverted: min.${axis} (${min[axis]}) must not be above max.${axis} (${max[axis]}).`,
+  );
+}
+
+export function checkSize(size: number, name: string, field: string): number {
+  if (!(Number.isFinite(size) && size >= 0)) throw badNumber(name + field, size, "a finite number, 0 or more");
+  return size;
+}
+
+export function checkPoints(points: readonly Vec[], name: string): void {
+  if (!Array.isArray(points)) throw badType(`${name}.points`, points, "an array of { x, y }");
+  if (points.length < 3) throw new RangeError(`${name}.points must hold 3 points or more, but has ${points.length}.`);
+}
