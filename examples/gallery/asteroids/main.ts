@@ -1,7 +1,7 @@
 // Asteroids on a 70 × 40 map whose edges meet. Each kind of motion and collision is a task of the loop.
-import { Pairs } from "partitia";
+import { Loop, Pairs } from "partitia";
 import { axis, held, onKey } from "../shared/input.js";
-import { overlay, show, startLoop } from "../shared/page.js";
+import { overlay, show, showPoint, startLoop } from "../shared/page.js";
 import { burst, drawOverlay, drawScene } from "./art.js";
 import { type Body, bodies, bounce, bounds, createBody, drift, rocks, scatter, shatter, space } from "./world.js";
 
@@ -19,7 +19,8 @@ onKey("KeyM", () => {
   newWave();
 });
 
-const loop = startLoop();
+// Drawing blends between steps and shots are swept, so 30 steps a second are enough. That halves the swarm's cost.
+const loop = startLoop(new Loop({ step: 1 / 30, maxSteps: 3 }));
 
 loop.add("motion", function steer(seconds) {
   const thrust = held("ArrowUp") ? 24 : 0;
@@ -87,5 +88,5 @@ loop.add("draw", (seconds) => {
   show("Hits", score.hits);
   show("Hits over a seam", score.acrossSeam);
   show("Rammed", score.rammed);
-  show("Ship", `${ship.x.toFixed(1)}, ${ship.y.toFixed(1)}`);
+  showPoint("Ship", ship.x, ship.y);
 });

@@ -3,7 +3,7 @@ import "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { BodyGrid, BspTree, frustumFromMatrix, Matches, Mover } from "partitia";
 import { between } from "../shared/between.js";
-import { overlay, show, startLoop } from "../shared/page.js";
+import { overlay, show, showPoint, startLoop } from "../shared/page.js";
 import { Walker } from "../shared/walker.js";
 import { bakeFloor, camera, drawCells, drawProp, figure, marker, scene } from "./art.js";
 import { join, props } from "./court.js";
@@ -75,7 +75,7 @@ loop.add("draw", () => {
   scene.render();
   scene.getEngine().endFrame();
 
-  show("Feet", `${x.toFixed(1)}, ${y.toFixed(1)}, ${z.toFixed(1)}`);
+  showPoint("Feet", x, y, z);
   show("Underfoot", player.ground ? owners[player.ground.id].name : "air");
   show("Meshes in view", `${inView.length} of ${meshes.length}`);
   show("Triangles", tree.size);

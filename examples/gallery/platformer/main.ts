@@ -4,7 +4,7 @@ import type { Level } from "partitia/formats";
 import { between } from "../shared/between.js";
 import { onFiles } from "../shared/drop.js";
 import { axis, held, onKey } from "../shared/input.js";
-import { show, startLoop, tell } from "../shared/page.js";
+import { show, showPoint, startLoop, tell } from "../shared/page.js";
 import { draw, loadImages } from "./art.js";
 import tileset from "./meadow.svg?raw";
 import map from "./meadow.tmx?raw";
@@ -91,6 +91,6 @@ loop.add("draw", () => {
   draw(stage, between(player, loop.alpha), loop.alpha);
   show("Level", level.name || "Tiled map");
   show("Underfoot", underfoot(stage));
-  show("Feet", `${(player.position.x / unit).toFixed(1)}, ${(player.position.y / unit).toFixed(1)}`);
+  showPoint("Feet", player.position.x / unit, player.position.y / unit);
   show("Coins", coins);
 });

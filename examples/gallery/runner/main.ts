@@ -3,7 +3,7 @@ import { type BodyGrid, Mover, SegmentStream } from "partitia";
 import type { Group } from "three";
 import { between } from "../shared/between.js";
 import { axis, held, onKey } from "../shared/input.js";
-import { overlay, show, startLoop } from "../shared/page.js";
+import { overlay, show, showPoint, startLoop } from "../shared/page.js";
 import { camera, drawSegment, OVERLAY, poseBike, render } from "./art.js";
 import { buildSegment, LANE, LENGTH, layoutAt } from "./track.js";
 
@@ -92,7 +92,7 @@ loop.add("draw", () => {
   show("Distance", `${Math.floor(stream.distance)} m`);
   show("Checkpoint", `${stream.checkpoint} m`);
   show("Crashes", crashes);
-  show("Rider", `${x.toFixed(1)}, ${y.toFixed(1)}, ${bike.position.z.toFixed(1)}`);
+  showPoint("Rider", x, y, bike.position.z);
   show("Live segments", stream.live.map(({ index }) => index).join(" "));
   show("Pooled", pool.length);
 });

@@ -23,6 +23,10 @@ export function show(name: string, value: string | number): void {
   if (readout.textContent !== `${value}`) readout.textContent = `${value}`;
 }
 
+export function showPoint(name: string, ...coordinates: number[]): void {
+  show(name, coordinates.map((value) => value.toFixed(1).replace("-0.0", "0.0")).join(", "));
+}
+
 /** Shows a message in the middle of the page, until the next key. */
 export function tell(message: string): void {
   notice.textContent = message;
@@ -35,9 +39,8 @@ export function onResize(resize: (width: number, height: number) => void): void 
   resize(innerWidth, innerHeight);
 }
 
-/** A loop that the browser drives. It shows what its fixed steps and its frame tasks cost the processor each frame. */
-export function startLoop(): Loop {
-  const loop = new Loop();
+/** Has the browser drive a loop, and shows what its fixed steps and its frame tasks cost the processor each frame. */
+export function startLoop(loop = new Loop()): Loop {
   const spent = { simulating: 0, drawing: 0, frames: 0, since: 0 };
   let previous: number | undefined;
   let simulated = 0;

@@ -5,7 +5,7 @@ import * as THREE from "three";
 import { between } from "../shared/between.js";
 import { onFiles } from "../shared/drop.js";
 import { onKey } from "../shared/input.js";
-import { overlay, show, startLoop, tell } from "../shared/page.js";
+import { overlay, show, showPoint, startLoop, tell } from "../shared/page.js";
 import { createStage } from "../shared/three-stage.js";
 import { Walker } from "../shared/walker.js";
 import { ChunkMeshes } from "./chunk-meshes.js";
@@ -96,7 +96,7 @@ loop.add("draw", (seconds) => {
   drawMap(player.position, walker.yaw, flock.positions);
 
   const { chunks: resident, bytes, evictions, dirty } = world.stats;
-  show("Feet", `${x.toFixed(1)}, ${y.toFixed(1)}, ${z.toFixed(1)}`);
+  showPoint("Feet", x, y, z);
   show("Underfoot", swimming() ? "Water" : nameOf(player.ground?.id ?? Terrain.Air));
   show("Aiming at", cell ? `${nameOf(world.get(cell.x, cell.y, cell.z))} ${cell.x}, ${cell.y}, ${cell.z}` : "nothing");
   const near = flock.positions.filter((sheep) => Math.hypot(sheep.x - x, sheep.z - z) < 6);
