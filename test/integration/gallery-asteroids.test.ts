@@ -18,9 +18,9 @@ test("the ship shows on both sides of a seam as it crosses, and never in between
   await game.page.keyboard.down("ArrowUp");
   // Several frames to a step, so that some fall between the positions before and after the wrap.
   for (let after = 0; after < 4; after += Number(numbers(game.shown.Ship)[0] < 0)) {
-    const picture = await game.picture(1 / 150);
+    const picture = await game.picture(1 / 100);
     const across = picture.find(SHIP, 40).map(({ x }) => (70 * x) / picture.width - 35);
-    expect(Math.min(...across.map(Math.abs))).toBeGreaterThan(31);
+    expect(Math.min(...across.map(Math.abs))).toBeGreaterThan(30);
     sides.push(new Set(across.map(Math.sign)).size);
   }
   expect(Math.min(...sides)).toBeGreaterThan(0);

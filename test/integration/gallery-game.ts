@@ -45,7 +45,8 @@ export class Picture {
 
 /**
  * Runs in the page. Frames come only when a test asks, so its outcome does not depend on the machine's speed. WebGL in
- * software is slow, so only the frames that a test looks at are rasterised.
+ * software is slow, so only the frames that a test looks at are rasterised. `window.opaqueOnly` leaves out what is
+ * blended.
  */
 function takeOverFrames() {
   const callbacks = new Map();
@@ -135,10 +136,11 @@ export class Game {
       ([seconds, selector]) => {
         const shown = window.runFrame(seconds, selector === "#view");
         const view = document.querySelector(selector);
-        const pen = new OffscreenCanvas(view.width, view.height).getContext("2d");
+        const pen = new OffscreenCanvas(view.width, view.height).getContext("2d", { willReadFrequently: true });
         pen.drawImage(view, 0, 0);
         let text = "";
-        for (const byte of pen.getImageData(0, 0, view.width, view.height).data) text += String.fromCharCode(byte);
+        const { data } = pen.getImageData(0, 0, view.width, view.height);
+        for (let i = 0; i < data.length; i += 8192) text += String.fromCharCode.apply(null, data.subarray(i, i + 8192));
         return { shown, width: view.width, base64: btoa(text) };
       },
       [seconds, selector],

@@ -14,14 +14,21 @@ const POSES: Record<string, (game: Game) => Promise<unknown>> = {
   },
   async platformer(game) {
     await game.until(["ArrowRight"], (shown) => Number.parseFloat(shown.Feet) > 14);
-    await game.hold(["ArrowRight", "Space"], 0.3);
+    await game.hold(["ArrowRight", "Space"], 0.4);
   },
   async voxels(game) {
     await game.settle((shown) => shown.World === "ready");
-    await game.hold([], 3);
+    await game.hold([], 2);
+    await game.press("KeyC");
+    await game.hold([], 9);
+    await game.hold(["KeyS"], 1.3);
+    await game.hold(["ArrowRight", "Space"], 0.08);
+    await game.hold([], 0.25);
   },
   async level(game) {
-    await game.hold(["ArrowRight"], 0.15);
+    await game.hold(["KeyD"], 0.4);
+    await game.hold(["KeyW"], 0.5);
+    await game.hold(["ArrowRight"], 0.08);
   },
 };
 
@@ -30,9 +37,9 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   try {
     const game = await site.open({ width: 960, height: 540 });
     await POSES[name](game);
-    // The cost of a frame drawn in software would mislead, and the readouts hide the view in a small picture.
     await game.frame(0, true);
-    await game.page.addStyleTag({ content: "dl, header, footer { display: none } #map { top: 12px }" });
+    // The panels would hide much of so small a picture.
+    await game.page.addStyleTag({ content: "dl, header, footer, #crosshair { display: none } #map { top: 12px }" });
     await game.page.screenshot({ path: `${GALLERY}/screenshots/${name}.jpg`, quality: 82 });
   } finally {
     await site.close();
