@@ -1,8 +1,17 @@
+import { readFileSync } from "node:fs";
 import { Application, Comment, Converter, JSX, ReflectionKind } from "typedoc";
 
 /** Heads each module's page with the name that users import. */
 function nameSubpaths({ project }) {
   for (const module of project.getChildrenByKind(ReflectionKind.Module)) module.name = `partitia/${module.name}`;
+}
+
+/** Guides come in the order of the README's closing table. Any that it does not link follow. */
+function orderGuides({ project }) {
+  const readme = readFileSync("README.md", "utf8");
+  const rank = ({ name }) => readme.lastIndexOf(`(${name}.md)`) + 1 || readme.length;
+  project.documents.sort((a, b) => rank(a) - rank(b));
+  project.childrenIncludingDocuments = [...project.documents, ...project.children];
 }
 
 /** A guide goes by its first heading, not by its file's name. The page prints that title itself. */
@@ -42,6 +51,7 @@ function checkComments(project, logger) {
 
 export function load(app) {
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, nameSubpaths);
+  app.converter.on(Converter.EVENT_RESOLVE_BEGIN, orderGuides);
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, titleGuides);
   app.renderer.hooks.on("sidebar.begin", galleryLink);
   app.on(Application.EVENT_VALIDATE_PROJECT, (project) => checkComments(project, app.logger));
