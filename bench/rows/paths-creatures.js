@@ -54,30 +54,37 @@ const simulate = lazy(async () => {
   }
 
   const times = [];
+  let streaming = 0;
   for (let frame = 0; frame < (SECONDS.warmUp + SECONDS.timed) * FRAMES_A_SECOND; frame++) {
     player.x += PLAYER_SPEED / FRAMES_A_SECOND;
+    const beforeStreaming = cpuSeconds();
     anchor.moveTo(middle());
     voxels.update({ maxLoads: 8 });
     const start = cpuSeconds();
     for (let i = frame % FRAMES_A_SECOND; i < CREATURES; i += FRAMES_A_SECOND) repath(creatures[i]);
     for (const creature of creatures) creature.advance(1 / FRAMES_A_SECOND);
-    if (frame >= SECONDS.warmUp * FRAMES_A_SECOND) times.push(cpuSeconds() - start);
+    if (frame < SECONDS.warmUp * FRAMES_A_SECOND) continue;
+    times.push(cpuSeconds() - start);
+    streaming += start - beforeStreaming;
   }
   const withFinder = liveBytes();
   finder.dispose();
   finder = null;
-  return { times: times.sort((a, b) => a - b), statuses, cacheBytes: withFinder - liveBytes(), stats: voxels.stats };
+  times.sort((a, b) => a - b);
+  return { times, streaming, statuses, cacheBytes: withFinder - liveBytes(), stats: voxels.stats };
 });
 
 async function measureTime() {
-  const { times, statuses } = await simulate();
+  const { times, streaming, statuses } = await simulate();
   const share = statuses.found / Object.values(statuses).reduce((sum, count) => sum + count);
   const [median, slow] = [0.5, 0.99].map((rank) => formatTime(times[Math.floor(rank * times.length)]));
   const failure = share < 0.5 ? `Too few paths were found: ${JSON.stringify(statuses)}.` : undefined;
+  // The pathfinder drops what it knew of a chunk as that comes or goes.
+  const upkeep = `streaming and the finder's upkeep add a mean ${formatTime(streaming / times.length)}`;
   return {
     unit: "frame",
     ours: median,
-    peer: `none; 99th percentile ${slow}, ${Math.round(100 * share)}% found`,
+    peer: `none; 99th percentile ${slow}, ${Math.round(100 * share)}% found; ${upkeep}`,
     failure,
   };
 }

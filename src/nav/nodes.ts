@@ -109,8 +109,9 @@ export class Nodes {
     const nexts = this.#next;
     for (let node = this.#buckets[bucket], previous = NONE; node !== NONE; ) {
       const next = nexts[node];
-      if (this.#isIn(around, node)) this.marks[node] = STALE;
-      if (this.#isIn(changed, node)) {
+      const isNear = this.#isIn(around, node);
+      if (isNear) this.marks[node] = STALE;
+      if (isNear && this.#isIn(changed, node)) {
         if (previous === NONE) this.#buckets[bucket] = next;
         else nexts[previous] = next;
         nexts[node] = this.#free;
