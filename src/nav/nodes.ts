@@ -125,7 +125,7 @@ export class Nodes {
   }
 
   #isIn(block: Block, node: number): boolean {
-    return isIn(block, this.word(node, X), this.word(node, Y), this.word(node, Z));
+    return block.has(this.word(node, X), this.word(node, Y), this.word(node, Z));
   }
 
   #bucketOf(x: number, y: number, z: number): number {
@@ -167,8 +167,4 @@ export class Nodes {
     this.#buckets = new Int32Array(capacity).fill(NONE);
     for (let node = 0; node < count; node++) this.#file(node);
   }
-}
-
-export function isIn({ minX, minY, minZ, maxX, maxY, maxZ }: Block, x: number, y: number, z: number): boolean {
-  return x >= minX && x < maxX && y >= minY && y < maxY && z >= minZ && z < maxZ;
 }

@@ -5,7 +5,7 @@ import { CellReader } from "./cell-reader.js";
 import { BARRED, Costs, FREE } from "./costs.js";
 import { FOUR_WAYS, fold, type Metric } from "./metric.js";
 import type { Room } from "./moves.js";
-import { isIn, Nodes } from "./nodes.js";
+import { Nodes } from "./nodes.js";
 import { Walls } from "./walls.js";
 
 /** The area is read in patches of `1 << PATCH_SHIFT` tiles a side. */
@@ -78,7 +78,7 @@ export class TileRoom implements Room {
   stateAt(x: number, y: number): number {
     const column = this.#foldX(x);
     const row = this.#foldY(y);
-    return isIn(this.area, column, row, 0) && !this.walls.has(column, row) ? FREE : BARRED;
+    return this.area.has(column, row, 0) && !this.walls.has(column, row) ? FREE : BARRED;
   }
 
   costAt(x: number, y: number): number {
@@ -117,7 +117,7 @@ export class TileRoom implements Room {
       for (let x = minX - before, freeColumns = 0; x < maxX + after; x++) {
         const column = this.#foldX(x);
         const id = this.#idAt(column, row);
-        const free = isIn(this.area, column, row, 0) && costs.stateOf(id) === FREE;
+        const free = this.area.has(column, row, 0) && costs.stateOf(id) === FREE;
         freeColumns = free ? freeColumns + 1 : 0;
         if (free && id !== lastFree) {
           lastFree = id;

@@ -1,6 +1,6 @@
 import type { Vec3 } from "../query/types.js";
 import { centreOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
-import { NONE, Y } from "./nodes.js";
+import { NONE, X, Y, Z } from "./nodes.js";
 import type { Trail } from "./trail.js";
 import type { WalkMoves } from "./walk-moves.js";
 
@@ -39,6 +39,7 @@ export class WalkLine extends Line {
     let lastX = fromX;
     let lastZ = fromZ;
     let cost = 0;
+    let under = node;
     for (let share = span === 0 ? 1 : 0; share < 1; ) {
       // A diagonal link vouches for its whole square.
       if (node === NONE || moves.step(node, wayX, wayZ) === NONE) return false;
@@ -54,7 +55,7 @@ export class WalkLine extends Line {
 
       const atX = stepX !== 0 ? x : share === 1 ? to.x : fromX + dx * share;
       const atZ = stepZ !== 0 ? z : share === 1 ? to.z : fromZ + dz * share;
-      const under = moves.step(node, centreOf(atX) - x, centreOf(atZ) - z);
+      under = moves.step(node, centreOf(atX) - x, centreOf(atZ) - z);
       if (under === NONE) return false;
       const rate = nodes.costOf(under);
       if (rate > dearest) return false;
@@ -74,6 +75,22 @@ export class WalkLine extends Line {
     trail?.add(lastX, height, lastZ);
     this.cost = cost;
     this.height = height;
-    return node !== NONE;
+    if (under === node) return node !== NONE;
+    const [overX, overZ] = [lastX === x ? 0 : wayX, lastZ === z ? 0 : wayZ];
+    return this.#findsSameFloors(node, under, overX, overZ);
+  }
+
+  /**
+   * Whether two corners of the square that a line ends in agree on its floors. The next line knows only the floor under
+   * the body's middle, and might otherwise go below a ledge that the body has not left.
+   */
+  #findsSameFloors(corner: number, other: number, wayX: number, wayZ: number): boolean {
+    const moves = this.#moves;
+    const { nodes } = moves.room;
+    const backX = nodes.word(corner, X) - nodes.word(other, X);
+    const backZ = nodes.word(corner, Z) - nodes.word(other, Z);
+    return [0, wayX].every((dx) =>
+      [0, wayZ].every((dz) => moves.step(corner, dx, dz) === moves.step(other, backX + dx, backZ + dz)),
+    );
   }
 }

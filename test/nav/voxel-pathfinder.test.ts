@@ -70,6 +70,14 @@ describe("walking", () => {
     expect(path).toMatchObject({ direct: false, cost: expect.closeTo(1.8 + 0.1 * Math.SQRT2 - 0.1, 12) });
   });
 
+  test("a curve leaves a roof wholly before it turns back below it", () => {
+    const voxels = plain();
+    voxels.fill(cells(0, 2, -4, 3, 3, 16), Road);
+    const finder = new VoxelPathfinder(voxels, { maxDrop: 3 });
+    const { points } = finder.smooth(finder.findPath(feet(2, 3, 0), feet(2, 0, 0)));
+    expect(Math.max(...points.map(({ x }) => x))).toBeGreaterThanOrEqual(3.5);
+  });
+
   test("a line within one cell costs what that cell does now", () => {
     const voxels = plain();
     const finder = new VoxelPathfinder(voxels, { costs: { [Road]: 3 } });
