@@ -15,13 +15,14 @@ export class Block {
     return (this.maxX - this.minX) * (this.maxY - this.minY) * (this.maxZ - this.minZ);
   }
 
+  /** One whole number that came out of a vector as a double would make V8 box these fields in every block. */
   set(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void {
-    this.minX = minX;
-    this.minY = minY;
-    this.minZ = minZ;
-    this.maxX = maxX;
-    this.maxY = maxY;
-    this.maxZ = maxZ;
+    this.minX = minX | 0;
+    this.minY = minY | 0;
+    this.minZ = minZ | 0;
+    this.maxX = maxX | 0;
+    this.maxY = maxY | 0;
+    this.maxZ = maxZ | 0;
   }
 
   copy(other: Block): void {

@@ -53,9 +53,9 @@ export class CellField implements CellSpace {
   set(x: number, y: number, z: number, id: number, flip: number): void {
     checkCell(x, y, z);
     const value = this.#checkId(id, 0) === 0 ? 0 : id | (flip << FLIP_SHIFT);
-    // `| 0` turns -0 into 0.
-    oneCell.set(x | 0, y | 0, z | 0, x + 1, y + 1, z + 1);
+    oneCell.set(x, y, z, x + 1, y + 1, z + 1);
     this.store.keeper?.checkWritable(oneCell);
+    // `| 0` turns -0 into 0.
     if (this.store.set(x | 0, y | 0, z | 0, value)) this.#announce(oneCell);
   }
 

@@ -29,9 +29,10 @@ export class Chunk extends PackedCells {
 
   constructor(x: number, y: number, z: number, shift: number, length: number) {
     super(length);
-    this.x = x;
-    this.y = y;
-    this.z = z;
+    // As in `Block.set`.
+    this.x = x | 0;
+    this.y = y | 0;
+    this.z = z | 0;
     this.shift = shift;
   }
 

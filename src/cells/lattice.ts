@@ -96,7 +96,7 @@ export function readRange(cells: CellRange, flat: boolean): Block {
     );
   }
   const block = new Block();
-  block.set(from.x | 0, from.y | 0, from.z | 0, to.x | 0, to.y | 0, flat ? 1 : to.z | 0);
+  block.set(from.x, from.y, from.z, to.x, to.y, flat ? 1 : to.z);
   return block;
 }
 
