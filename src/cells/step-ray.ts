@@ -1,174 +1,126 @@
-import { FACE } from "../geometry/contact.js";
-import { keepHit } from "../query/collect.js";
 import type { Probe } from "../query/probe.js";
 import type { Block } from "./block.js";
-import { CellRay } from "./cell-ray.js";
+import { NO_AXIS, ray, X, Y, Z } from "./cell-ray.js";
 import type { CellSpace } from "./cell-space.js";
 import type { Chunk } from "./chunk.js";
-import { larger, smaller } from "./compare.js";
-import { offerCell, selectCell } from "./offer-cell.js";
+import { offerCell } from "./offer-cell.js";
 import { slotAt } from "./packed-cells.js";
 
-// How the way through a chunk ended.
-const CLEAR = 0;
-const STOPPED = 1;
-const UNSURE = 2;
+// How the stepping ended.
+/** There is nothing more to find. */
+export const DONE = 0;
+/** On a face of a full cell. The ray holds the cell, the axis and the distance. */
+export const ON_FACE = 1;
+/** Near an edge, where several cells compete, or at something that takes a probe. The general walk must start over. */
+export const UNSURE = 2;
+const ONWARDS = 3;
 
 /** After this many chunks, the tree is the quicker way over empty space. */
 const MAX_CHUNK_STEPS = 128;
-
-// The border by which the ray came into a cell, as a bit. None is set where it starts.
-const ACROSS_X = 1;
-const ACROSS_Y = 2;
-const ACROSS_Z = 4;
-
-// Without a filter no other query can start, so this can be shared.
-const ray = /* @__PURE__ */ new CellRay();
+/** Up to this many cells, stepping through them costs less than asking whether the ray misses their bounds. */
+const SHORT = 12;
 
 /**
- * Finds the first hit of a ray that has no filter, stepping between chunks and then between the cells of those
- * that hold any. It returns false as soon as the ray comes near an edge, where several cells compete; the
- * general walk must then take over.
+ * Finds the first hit of the shared `ray`, leaping over the chunks that it misses and stepping through the others.
+ * A cell that is not simply met on a face is offered to `probe`. Without one, it also watches for unloaded space.
  */
-export function stepRay(space: CellSpace, probe: Probe, stored: Block): boolean {
-  if (!ray.aim(space.lattice, probe, stored)) return false;
-  if (!ray.clip(probe, stored)) return true;
-  const { table, shift } = space.store;
-  const { mirrorX, mirrorY, mirrorZ, slack } = ray;
-  const side = 1 << shift;
-  // From a little before the stored cells, so that every border near them is stepped over.
-  let t = larger(ray.enter - 4 * slack, 0);
-  const end = smaller(ray.exit, probe.limit) + slack;
-  let x = Math.floor(ray.x + ray.speedX * t) >> shift;
-  let y = Math.floor(ray.y + ray.speedY * t) >> shift;
-  let z = Math.floor(ray.z + ray.speedZ * t) >> shift;
-  let nextX = (((x + 1) << shift) - ray.x) * ray.paceX;
-  let nextY = (((y + 1) << shift) - ray.y) * ray.paceY;
-  let nextZ = (((z + 1) << shift) - ray.z) * ray.paceZ;
-
-  for (let steps = 0; steps < MAX_CHUNK_STEPS; steps++) {
-    const chunk = table.find(x ^ mirrorX, y ^ mirrorY, z ^ mirrorZ);
-    if (chunk !== null && ray.clip(probe, chunk.bounds)) {
-      const outcome = crossChunk(space, probe, chunk);
-      if (outcome !== CLEAR) return outcome === STOPPED;
-    }
-    const soonest = t + slack;
-    if (nextX < nextY && nextX < nextZ) {
-      t = nextX;
-      nextX += side * ray.paceX;
-      x++;
-    } else if (nextY < nextZ) {
-      t = nextY;
-      nextY += side * ray.paceY;
-      y++;
-    } else {
-      t = nextZ;
-      nextZ += side * ray.paceZ;
-      z++;
-    }
-    if (t < soonest) return false;
-    if (t > end) return true;
+export function stepRay(space: CellSpace, stored: Block, probe: Probe | null): number {
+  const { lattice, store } = space;
+  if (!ray.aim(lattice, stored)) return UNSURE;
+  const watching = probe === null && store.keeper !== null;
+  const isLong = ray.limit * lattice.cellsPerUnit.x > SHORT;
+  if (isLong && !watching) {
+    ray.clip(stored);
+    if (ray.time > ray.end) return DONE;
+    if (ray.time > 0 && !ray.leap()) return UNSURE;
   }
-  return false;
+
+  const { table, shift } = store;
+  for (let steps = 0; steps < MAX_CHUNK_STEPS; steps++) {
+    const chunk = table.find(
+      (ray.x ^ ray.mirrorX) >> shift,
+      (ray.y ^ ray.mirrorY) >> shift,
+      (ray.z ^ ray.mirrorZ) >> shift,
+    );
+    if (chunk === null || (isLong && ray.misses(chunk.bounds))) {
+      if (watching && chunk === null) return UNSURE;
+      ray.leaveChunk((1 << shift) - 1);
+      if (ray.time > ray.end) return DONE;
+      if (!ray.leap()) return UNSURE;
+    } else {
+      const outcome = crossChunk(space, chunk, probe);
+      if (outcome !== ONWARDS) return outcome;
+    }
+  }
+  return UNSURE;
 }
 
-/** Steps through the chunk's bounds, to which the ray has been clipped. */
-function crossChunk(space: CellSpace, probe: Probe, chunk: Chunk): number {
+function crossChunk(space: CellSpace, chunk: Chunk, probe: Probe | null): number {
   const { data, solidStart, shift } = chunk;
   // Solid bits read as slots of one bit, further into the data.
   const bits = solidStart > 0 ? 1 : chunk.bits;
   const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
   const skipped = solidStart << 5;
-  const { paceX, paceY, paceZ } = ray;
-  const doubt = 2 * ray.slack;
-  const end = smaller(ray.exit - ray.slack, probe.limit + ray.slack);
-  // Just inside, where rounding cannot put the start in the cell before.
-  let t = ray.enter > 0 ? ray.enter + doubt : 0;
-  const x = Math.floor(ray.x + ray.speedX * t);
-  const y = Math.floor(ray.y + ray.speedY * t);
-  const z = Math.floor(ray.z + ray.speedZ * t);
-  let nextX = (x + 1 - ray.x) * paceX;
-  let nextY = (y + 1 - ray.y) * paceY;
-  let nextZ = (z + 1 - ray.z) * paceZ;
-  let crossed = 0;
-  if (t > 0) {
-    const lately = t - 2 * doubt;
-    crossed |= +(nextX - paceX > lately) * ACROSS_X;
-    crossed |= +(nextY - paceY > lately) * ACROSS_Y;
-    crossed |= +(nextZ - paceZ > lately) * ACROSS_Z;
-    if ((crossed & (crossed - 1)) !== 0) return UNSURE;
-  }
+  const last = (1 << shift) - 1;
   const mirror = chunk.indexOf(ray.mirrorX, ray.mirrorY, ray.mirrorZ);
-  const row = 1 << shift;
-  const layer = row << shift;
-  let mirrored = chunk.indexOf(x | 0, y | 0, z | 0);
+  const { paceX, paceY, paceZ, doubt, end } = ray;
+  let { x, y, z, time, crossed } = ray;
+  let nextX = (x + 1 - ray.fromX) * paceX;
+  let nextY = (y + 1 - ray.fromY) * paceY;
+  let nextZ = (z + 1 - ray.fromZ) * paceZ;
+  let stepped = 0;
 
   do {
-    const index = mirrored ^ mirror;
-    const cameAcross = crossed;
-    const soonest = t + doubt;
-    if (nextX < nextY && nextX < nextZ) {
-      t = nextX;
-      nextX += paceX;
-      mirrored = (mirrored + 1) | 0;
-      crossed = ACROSS_X;
-    } else if (nextY < nextZ) {
-      t = nextY;
-      nextY += paceY;
-      mirrored = (mirrored + row) | 0;
-      crossed = ACROSS_Y;
-    } else {
-      t = nextZ;
-      nextZ += paceZ;
-      mirrored = (mirrored + layer) | 0;
-      crossed = ACROSS_Z;
+    const index = chunk.indexOf(x, y, z) ^ mirror;
+    const soonest = time + doubt;
+    if (slotAt(data, bits, (skipped + index) | 0) !== airSlot) {
+      if (nextX < soonest || nextY < soonest || nextZ < soonest) return UNSURE;
+      ray.x = x;
+      ray.y = y;
+      ray.z = z;
+      ray.crossed = crossed;
+      const outcome = meetCell(space, chunk.valueAt(index), probe);
+      if (outcome !== ONWARDS) return outcome;
     }
-    if (t < soonest) return UNSURE;
-    if (slotAt(data, bits, (skipped + index) | 0) !== airSlot && meetCell(space, probe, chunk, index, cameAcross))
-      return STOPPED;
-  } while (t < end);
-  return nextX < t + doubt || nextY < t + doubt || nextZ < t + doubt ? UNSURE : CLEAR;
+    if (nextX < nextY && nextX < nextZ) {
+      time = nextX;
+      nextX += paceX;
+      stepped = x = (x + 1) | 0;
+      crossed = X;
+    } else if (nextY < nextZ) {
+      time = nextY;
+      nextY += paceY;
+      stepped = y = (y + 1) | 0;
+      crossed = Y;
+    } else {
+      time = nextZ;
+      nextZ += paceZ;
+      stepped = z = (z + 1) | 0;
+      crossed = Z;
+    }
+    if (time < soonest) return UNSURE;
+    if (time > end) return DONE;
+  } while ((stepped & last) !== 0);
+
+  ray.x = x;
+  ray.y = y;
+  ray.z = z;
+  ray.time = time;
+  ray.crossed = crossed;
+  return nextX < time + doubt || nextY < time + doubt || nextZ < time + doubt ? UNSURE : ONWARDS;
 }
 
-/** Returns whether the cell stopped the ray, which passes through it well away from its edges. */
-function meetCell(space: CellSpace, probe: Probe, chunk: Chunk, index: number, crossed: number): boolean {
-  const value = chunk.valueAt(index);
+/** The ray comes into a cell that is not air, well away from its edges. */
+function meetCell(space: CellSpace, value: number, probe: Probe | null): number {
   const form = space.kinds.formOf(value);
-  if ((form.layers & probe.mask) === 0) return false;
-  const { shift } = chunk;
-  const last = (1 << shift) - 1;
-  const x = (chunk.x << shift) | (index & last);
-  const y = (chunk.y << shift) | ((index >> shift) & last);
-  const z = (chunk.z << shift) | (index >> (2 * shift));
-  if (!form.plain || crossed === 0 || probe.screened) {
-    const found = probe.rows.count;
-    offerCell(space, probe, x, y, z, value);
-    return probe.rows.count > found;
+  if ((form.layers & ray.mask) === 0) return ONWARDS;
+  if (form.plain && ray.crossed !== NO_AXIS && probe?.screened !== true) {
+    ray.value = value;
+    ray.meetFace(space.lattice);
+    return ray.time > ray.limit ? DONE : ON_FACE;
   }
-  const { origin, size } = space.lattice;
-  const { shape, direction, contact } = probe;
-  const { normal, point } = contact;
-  normal.set(0, 0, 0);
-  let distance = 0;
-  if (crossed === ACROSS_X) {
-    normal.x = direction.x > 0 ? -1 : 1;
-    distance = (origin.x + (direction.x > 0 ? x : x + 1) * size.x - shape.minX) / direction.x;
-  } else if (crossed === ACROSS_Y) {
-    normal.y = direction.y > 0 ? -1 : 1;
-    distance = (origin.y + (direction.y > 0 ? y : y + 1) * size.y - shape.minY) / direction.y;
-  } else {
-    normal.z = direction.z > 0 ? -1 : 1;
-    distance = (origin.z + (direction.z > 0 ? z : z + 1) * size.z - shape.minZ) / direction.z;
-  }
-  if (distance > probe.limit) return true;
-  contact.distance = distance;
-  contact.inside = false;
-  contact.depth = 0;
-  contact.feature = FACE;
-  point.x = shape.minX + direction.x * distance;
-  point.y = shape.minY + direction.y * distance;
-  point.z = shape.minZ + direction.z * distance;
-  selectCell(probe, x, y, z, value);
-  keepHit(probe, false);
-  return true;
+  if (probe === null) return UNSURE;
+  const found = probe.rows.count;
+  offerCell(space, probe, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, value);
+  return probe.rows.count > found ? DONE : ONWARDS;
 }
