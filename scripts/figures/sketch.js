@@ -50,10 +50,10 @@ export class Sketch {
     this.#parts.push(`<text x="${x}" y="${y}" text-anchor="middle" fill="${INK}">${words}</text>`);
   }
 
-  toString() {
+  toSvg(title) {
     const size = `width="760" height="${this.height}"`;
     const style = 'font-family="sans-serif" font-size="13" stroke-linejoin="round"';
     const open = `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 760 ${this.height}" ${style}>`;
-    return [open, `<rect ${size} fill="#fff"/>`, ...this.#parts, "</svg>\n"].join("\n");
+    return [open, `<title>${title}</title>`, `<rect ${size} fill="#fff"/>`, ...this.#parts, "</svg>\n"].join("\n");
   }
 }
