@@ -1,8 +1,10 @@
-import { Caster, Point } from "../query/caster.js";
+import { Caster, Point, type Skip } from "../query/caster.js";
 import { createHit } from "../query/results.js";
 import { byItem } from "../query/row-order.js";
 import type { Vec3 } from "../query/types.js";
 import type { Body } from "./body.js";
+
+export const skipWhatItIsIn: Skip = (_, inside) => inside;
 
 /** A body during one move: where it is, what it has met, and the single sweeps that every kind of move is made of. */
 export class Actor extends Caster<Body> {

@@ -1,12 +1,10 @@
-import { Point, type Skip } from "../query/caster.js";
+import { Point } from "../query/caster.js";
 import { createHit } from "../query/results.js";
-import type { Actor } from "./actor.js";
+import { type Actor, skipWhatItIsIn } from "./actor.js";
 
 const MAX_PUSHES = 8;
 /** Two sides this near to opposite leave no way out between them. */
 const SQUEEZED = 1e-3;
-
-const skipWhatItIsIn: Skip = (_, inside) => inside;
 
 /** Frees an actor that is inside something. */
 export class PushOut {

@@ -2,6 +2,7 @@ import { Point } from "../query/caster.js";
 import type { Actor } from "./actor.js";
 import { Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
 import { SAME_FACE, type Slide } from "./slide.js";
+import { Step } from "./step.js";
 
 /** A walk that has met this many slopes, steps and walls stops where it is. */
 const MAX_TURNS = 64;
@@ -13,6 +14,7 @@ export class Walk {
   readonly #actor: Actor;
   readonly #slide: Slide;
   readonly #footing: Footing;
+  readonly #step: Step;
 
   /** The level move as asked, and what is left of it. */
   readonly #wanted = new Point();
@@ -27,16 +29,11 @@ export class Walk {
   #climbed = 0;
   #fall = 0;
 
-  readonly #beforeStep = new Point();
-  readonly #raisedLevel = new Point();
-  readonly #raisedWall = new Point();
-  /** The row of a wall that a step went along, or -1. */
-  #sideRow = -1;
-
   constructor(actor: Actor, slide: Slide) {
     this.#actor = actor;
     this.#slide = slide;
     this.#footing = new Footing(actor);
+    this.#step = new Step(actor, this.#footing);
   }
 
   /** `delta` does not go up. */
@@ -105,70 +102,23 @@ export class Walk {
   /** Returns whether the wall just met was a step, and is now climbed. */
   #stepOrNoteWall(): boolean {
     const actor = this.#actor;
-    const { subject: body, onWall, onCeiling, position, rise } = actor;
+    const { subject: body, onWall, onCeiling, rise } = actor;
     const { rows } = actor;
     const contactCount = rows.kept;
     actor.noteContact();
     if (body.stepHeight === 0 || rise <= -body.groundRise) return false;
 
-    this.#beforeStep.copy(position);
-    const found = this.#tryStep();
-    if (found === TOO_STEEP) {
-      position.copy(this.#beforeStep);
-      actor.stuck = false;
-      return false;
-    }
+    const step = this.#step;
+    const found = step.climb(this.#wall, this.#level);
+    if (found === TOO_STEEP) return false;
     rows.kept = contactCount;
-    if (this.#sideRow >= 0) rows.keep(this.#sideRow);
-    actor.onWall = onWall || this.#sideRow >= 0;
+    if (step.sideRow >= 0) rows.keep(step.sideRow);
+    actor.onWall = onWall || step.sideRow >= 0;
     actor.onCeiling = onCeiling;
     if (found === GROUND) actor.standOnHit();
-    this.#level.copy(this.#raisedLevel);
+    this.#level.copy(step.level);
     this.#lastWall.set(0, 0, 0);
     return true;
-  }
-
-  /** Up, forwards past the wall, and down. Returns what it came down on; `TOO_STEEP` for every failure. */
-  #tryStep(): number {
-    const actor = this.#actor;
-    const { position } = actor;
-    const { up, stepHeight, footDepth, skin, hair } = actor.subject;
-    const start = up.dot(position);
-    const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
-
-    this.#move.setScaled(up, stepHeight + skin + hair);
-    actor.advance(this.#move);
-    if (actor.stuck || !this.#passWall()) return TOO_STEEP;
-
-    const raised = up.dot(position) - start;
-    this.#footing.reach = raised;
-    const found = this.#footing.lower();
-    if (found === NOTHING) position.setAlong(position, up, -raised);
-    if (found === GROUND && up.dot(actor.hit.point) - base > stepHeight + hair / 16) return TOO_STEEP;
-    return found;
-  }
-
-  /** Goes on at the raised height, along any other wall, until it is over the step. False if it does not get there. */
-  #passWall(): boolean {
-    const actor = this.#actor;
-    const level = this.#raisedLevel;
-    const other = this.#raisedWall;
-    const wall = this.#wall;
-    const start = actor.position.dot(wall);
-    level.copy(this.#level);
-    this.#sideRow = -1;
-
-    for (let walls = 0; walls < 2 && level.dot(wall) < 0; walls++) {
-      const blocked = actor.advance(level);
-      level.scale(actor.rest);
-      if (actor.stuck) return false;
-      if (!blocked || start - actor.position.dot(wall) > actor.subject.skin + actor.subject.hair) return true;
-      other.setAlong(actor.hit.normal, actor.subject.up, -actor.rise);
-      if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
-      level.clip(other);
-      if (Math.abs(actor.rise) < actor.subject.groundRise) this.#sideRow = actor.hitRow;
-    }
-    return false;
   }
 
   #goDown(): void {

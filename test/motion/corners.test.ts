@@ -143,3 +143,26 @@ test("a move too long to measure is refused", () => {
   expect(() => mover.move(vec(1e160, -1e160))).toThrow(/delta is too long/);
   expect(mover.position).toEqual(vec(0, 0));
 });
+
+describe.each([
+  ["bodies", (boxes) => bodiesOf(3, boxes)],
+  ["triangles", meshOfBoxes],
+])("a doorway of %s, with a sill lower than the highest step,", (_, worldOf) => {
+  const cases = [CRATE, CAPSULE].flatMap((shape) =>
+    [0.05, 0.2, 0.4, 1].flatMap((sill) => [0.01, 0.1, 0.5].map((pace) => ({ shape, sill, pace }))),
+  );
+  const walk = ({ shape, sill, pace }, height) => {
+    const level = [box(-9, -1, -9, 9, 0, 9), box(1, 0, -9, 2, sill, 9), box(1, sill + height, -9, 2, 9, 9)];
+    const mover = new Mover(worldOf(level), { shape, position: vec(0, 0.01), stepHeight: sill + 0.6 });
+    repeat(mover, vec(pace, -0.1, pace / 3), 4 / pace);
+    return mover.position.x;
+  };
+
+  test("lets in what fits under its lintel", () => {
+    for (const each of cases) expect(walk(each, 1.85), JSON.stringify(each)).toBeGreaterThan(3.5);
+  });
+
+  test("keeps out what does not", () => {
+    for (const each of cases) expect(walk(each, 1.75), JSON.stringify(each)).toBeLessThan(1);
+  });
+});

@@ -1,0 +1,99 @@
+import { Point } from "../query/caster.js";
+import { type Actor, skipWhatItIsIn } from "./actor.js";
+import { type Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
+import { SAME_FACE } from "./slide.js";
+
+/** Takes a walking actor over a low wall: up, forwards past the wall, and down. */
+export class Step {
+  /** What is left of the level move after a step. */
+  readonly level = new Point();
+  /** The row of another wall that the step went along, or -1. */
+  sideRow = -1;
+
+  readonly #actor: Actor;
+  readonly #footing: Footing;
+  readonly #before = new Point();
+  readonly #raised = new Point();
+  readonly #move = new Point();
+  readonly #otherWall = new Point();
+
+  constructor(actor: Actor, footing: Footing) {
+    this.#actor = actor;
+    this.#footing = footing;
+  }
+
+  /** Returns what it came down on. Every failure is `TOO_STEEP`, and leaves the actor where it was. */
+  climb(wall: Point, level: Point): number {
+    const actor = this.#actor;
+    this.#before.copy(actor.position);
+    const found = this.#try(wall, level);
+    if (found === TOO_STEEP) {
+      actor.position.copy(this.#before);
+      actor.stuck = false;
+    }
+    return found;
+  }
+
+  #try(wall: Point, level: Point): number {
+    const actor = this.#actor;
+    const { position } = actor;
+    const { up, stepHeight, footDepth, skin, hair } = actor.subject;
+    const start = up.dot(position);
+    const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
+
+    this.#move.setScaled(up, stepHeight + skin + hair);
+    actor.advance(this.#move);
+    if (actor.stuck) return TOO_STEEP;
+    this.#raised.copy(position);
+    if (!(this.#pass(wall, level) || (this.#duck(wall) && this.#pass(wall, level)))) return TOO_STEEP;
+
+    const raised = up.dot(position) - start;
+    this.#footing.reach = raised;
+    const found = this.#footing.lower();
+    if (found === NOTHING) position.setAlong(position, up, -raised);
+    if (found === GROUND && up.dot(actor.hit.point) - base > stepHeight + hair / 16) return TOO_STEEP;
+    return found;
+  }
+
+  /** Goes on at its height, along any other wall, until it is over the step. False if it does not get there. */
+  #pass(wall: Point, wanted: Point): boolean {
+    const actor = this.#actor;
+    const { level } = this;
+    const other = this.#otherWall;
+    const start = actor.position.dot(wall);
+    level.copy(wanted);
+    this.sideRow = -1;
+
+    for (let walls = 0; walls < 2 && level.dot(wall) < 0; walls++) {
+      const blocked = actor.advance(level);
+      level.scale(actor.rest);
+      if (actor.stuck) return false;
+      if (!blocked || start - actor.position.dot(wall) > actor.subject.skin + actor.subject.hair) return true;
+      other.setAlong(actor.hit.normal, actor.subject.up, -actor.rise);
+      if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
+      level.clip(other);
+      if (Math.abs(actor.rise) < actor.subject.groundRise) this.sideRow = actor.hitRow;
+    }
+    return false;
+  }
+
+  /**
+   * What stopped the raised shape may be the lintel over a lower step. This feels for the step from just inside the
+   * wall, and comes down to its height. False if there is none.
+   */
+  #duck(wall: Point): boolean {
+    const actor = this.#actor;
+    const { position } = actor;
+    const { up, skin, hair } = actor.subject;
+    const start = up.dot(this.#before);
+    position.setAlong(this.#raised, wall, -4 * (skin + hair));
+    this.#move.setScaled(up, start + skin + hair - up.dot(position));
+    if (this.#move.dot(up) >= 0) return false;
+    actor.stuck = false;
+    actor.startSkipping(skipWhatItIsIn, true);
+    const found = actor.advance(this.#move);
+    actor.stopSkipping();
+    position.setAlong(this.#before, up, up.dot(position) - start);
+    return found;
+  }
+}
