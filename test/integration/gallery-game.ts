@@ -3,6 +3,8 @@ import type { Browser, Page } from "playwright-core";
 /** The longest frame that a `Loop` simulates whole. */
 const LONG_FRAME = 5 / 60;
 
+/** Milliseconds. No page takes this long to load anything, however busy the machine. */
+const HANG = 120_000;
 export const VIEWPORT = { width: 420, height: 240 };
 
 type Readouts = Record<string, string>;
@@ -83,8 +85,7 @@ export class Game {
   static async open(browser: Browser, url: string, viewport = VIEWPORT) {
     const game = new Game(await browser.newPage({ viewport }));
     const { page, problems } = game;
-    // The test's own limit is the only one.
-    page.setDefaultTimeout(0);
+    page.setDefaultTimeout(HANG);
     page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("response", (response) => response.status() >= 400 && problems.push(`Missing: ${response.url()}`));
@@ -105,7 +106,11 @@ export class Game {
 
   /** Lets the page finish what it is loading, while no time passes in the game. */
   async settle(done: (shown: Readouts) => unknown = (shown) => Object.keys(shown).length > 0) {
-    while (!(await done(await this.frame(0)))) await this.page.waitForTimeout(10);
+    const start = Date.now();
+    while (!(await done(await this.frame(0)))) {
+      if (Date.now() - start > HANG) throw this.#never(done);
+      await this.page.waitForTimeout(10);
+    }
   }
 
   /** Holds `keys` for `seconds` of game time, and returns what each frame showed. */
@@ -121,7 +126,7 @@ export class Game {
   /** Holds `keys` until `done`, which must come within `seconds` of game time. */
   async until(keys: string[], done: (shown: Readouts) => unknown, seconds = 20) {
     const seen = await this.hold(keys, seconds, done);
-    if (!done(this.shown)) throw new Error(`Never ${done}. The page shows ${JSON.stringify(this.shown)}`);
+    if (!done(this.shown)) throw this.#never(done);
     return seen;
   }
 
@@ -164,6 +169,10 @@ export class Game {
   /** Waits for the page to show a message, and returns it. */
   notice() {
     return this.page.locator("#notice:not(:empty)").textContent();
+  }
+
+  #never(condition: unknown) {
+    return new Error(`Never ${condition}. The page shows ${JSON.stringify(this.shown)}`);
   }
 
   async reload() {
