@@ -1,9 +1,21 @@
 import { readFileSync } from "node:fs";
 import { Application, Comment, Converter, JSX, ReflectionKind } from "typedoc";
 
+const BEFORE_TYPEDOC = 1000;
+
 /** Heads each module's page with the name that users import. */
 function nameSubpaths({ project }) {
   for (const module of project.getChildrenByKind(ReflectionKind.Module)) module.name = `partitia/${module.name}`;
+}
+
+/** An override marked `@internal` stays out of the built types, but a public method must stay on its class's page. */
+function showOverrides({ project }) {
+  const partsOf = (method) => [method, ...(method.signatures ?? [])];
+  const isInternal = (method) => partsOf(method).some(({ comment }) => comment?.hasModifier("@internal"));
+  const methods = project.getReflectionsByKind(ReflectionKind.Method);
+  const queries = methods.filter((method) => method.parent.name === "SpatialQuery" && !isInternal(method));
+  const overrides = methods.filter((it) => it.overwrites && queries.some(({ name }) => name === it.name));
+  for (const part of overrides.filter(isInternal).flatMap(partsOf)) part.comment = undefined;
 }
 
 /** Guides come in the order of the README's closing table. Any that it does not link follow. */
@@ -50,6 +62,7 @@ function checkComments(project, logger) {
 }
 
 export function load(app) {
+  app.converter.on(Converter.EVENT_RESOLVE_BEGIN, showOverrides, BEFORE_TYPEDOC);
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, nameSubpaths);
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, orderGuides);
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, titleGuides);

@@ -37,6 +37,15 @@ test("every guide, and the page for contributors, is in it", () => {
   expect(readdirSync(join(site, "documents"))).toHaveLength(guides.length + 1);
 });
 
+test.each(["grid.TileGrid", "grid.BodyGrid", "voxel.VoxelStore", "bsp.BspTree", "stack.SegmentStream"])(
+  "the page of %s has all six queries",
+  (name) => {
+    const page = readFileSync(join(site, `classes/partitia_${name}.html`), "utf8");
+    const queries = ["overlappoint", "overlap", "raycast", "raycastall", "sweep", "nearest"];
+    expect(queries.filter((query) => !page.includes(`id="${query}"`))).toEqual([]);
+  },
+);
+
 test("each kind of missing comment fails the build", { timeout: PATIENCE }, async () => {
   appendFileSync(
     join(clone, "src/wrap/index.ts"),
