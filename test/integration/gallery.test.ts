@@ -1,8 +1,10 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import ts from "typescript";
 import { createServer } from "vite";
 import { expect, onTestFinished, test } from "vitest";
+import { TypedProject } from "../docs/typed-project.js";
 import { launchChromium } from "../support/chromium.js";
 import { Game } from "./gallery-game.js";
 import { GALLERY, SOFTWARE_GL } from "./gallery-site.js";
@@ -43,3 +45,15 @@ test("the pictures are small", () => {
   for (const name of EXAMPLES)
     expect(readFileSync(join(GALLERY, `screenshots/${name}.jpg`)).length).toBeLessThan(80_000);
 });
+
+test("the examples compile against the published types, which lack the internal members", () => {
+  const project = new TypedProject();
+  onTestFinished(() => project.remove());
+  project.create();
+  const types = join(project.folder, "dist");
+  const paths = { partitia: [join(types, "index.d.ts")], "partitia/*": [join(types, "*.d.ts")] };
+  const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(join(GALLERY, "tsconfig.json"), { paths }, ts.sys);
+  expect(fileNames).toEqual(expect.arrayContaining(EXAMPLES.map((name) => join(GALLERY, name, "main.ts"))));
+  const errors = ts.getPreEmitDiagnostics(ts.createProgram(fileNames, options));
+  expect(ts.formatDiagnostics(errors, ts.createCompilerHost(options))).toBe("");
+}, 240_000);
