@@ -157,6 +157,11 @@ export const streamingRows = [
     unit: "frame",
     ...atMost(percentile(times, 0.99), QUARTER_FRAME, formatTime),
   })),
+  continentRow("update p99.9", ({ times }) => ({
+    unit: "frame",
+    ours: formatTime(percentile(times, 0.999)),
+    peer: "frames in which the garbage collector runs",
+  })),
   continentRow("highest stats.bytes", ({ peak }) => atMost(peak, MAX_BYTES, mebibytes)),
   continentRow("memory really used", ({ long }) => ({
     ...atMost(long.used, 96 * MIB, mebibytes),

@@ -10,6 +10,8 @@ import type { VoxelOptions } from "./types.js";
 /** 2^19: one for each load in flight at the default chunk size, with room to spare, and two at the largest. */
 const MAX_SPARE_VALUES = 524_288;
 
+const block = /* @__PURE__ */ new Block();
+
 /** Where a chunk's values come from: storage, or else the generator. */
 export class ChunkSource {
   readonly #store: ChunkStore;
@@ -30,7 +32,7 @@ export class ChunkSource {
     const generate = this.#generate;
     const values = this.#spares.pop()?.fill(0) ?? new Uint16Array(this.#store.chunkVolume);
     if (archive !== undefined && (yield* archive.load(chunk, afresh ? undefined : values))) return values;
-    const cells = toCells(this.#store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()), false);
+    const cells = toCells(this.#store.cellsOfChunk(chunk.x, chunk.y, chunk.z, block), false);
     const result = yield generate?.(cells, values);
     if (values.length === 0) {
       throw new TypeError(

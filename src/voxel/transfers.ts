@@ -27,7 +27,7 @@ interface Attempt<Result> {
   result?: Result;
   failure?: { error: unknown };
   /** The calls of `run` that wait for it, and will report its failure. */
-  readonly watchers: Set<Alarm>;
+  readonly watchers: Alarm[];
 }
 
 /** Does a job for chunks: a limited number at a time, never twice at once for one, and with a pause after a failure. */
@@ -61,7 +61,7 @@ export class Transfers<Result> {
   }
 
   start(chunk: Chunk): Attempt<Result> {
-    const attempt: Attempt<Result> = { chunk, result: undefined, failure: undefined, watchers: new Set() };
+    const attempt: Attempt<Result> = { chunk, result: undefined, failure: undefined, watchers: [] };
     this.running.set(chunk, attempt);
     const succeed = (result: Result): void => {
       attempt.result = result;
@@ -94,7 +94,7 @@ export class Transfers<Result> {
         const length = Math.min(2 * (this.pauses.get(chunk)?.length ?? 0) || 1, MAX_PAUSE);
         this.pauses.set(chunk, { length, since: this.#clock.now });
       }
-      if (failure !== undefined && watchers.size === 0) this.unreported.set(chunk, failure.error);
+      if (failure !== undefined && watchers.length === 0) this.unreported.set(chunk, failure.error);
       else this.unreported.delete(chunk);
       this.#job.end(chunk, result);
     }
@@ -140,7 +140,7 @@ export class Transfers<Result> {
         await alarm.sleep(signal);
       }
     } finally {
-      for (const { watchers } of watched) watchers.delete(alarm);
+      for (const { watchers } of watched) watchers.splice(watchers.indexOf(alarm), 1);
       this.#line.delete(alarm);
       this.#callNextInLine();
     }
@@ -153,7 +153,7 @@ export class Transfers<Result> {
       if (!this.#job.isNeeded(chunk)) continue;
       if (this.room === 0 && !this.running.has(chunk)) return next;
       const attempt = this.running.get(chunk) ?? this.start(chunk);
-      attempt.watchers.add(alarm);
+      attempt.watchers.push(alarm);
       watched.add(attempt);
     }
     return chunks.length;

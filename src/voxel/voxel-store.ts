@@ -36,6 +36,8 @@ import type { Anchor, Signal, VoxelOptions, VoxelStats } from "./types.js";
 
 const CHUNK_SIZES = [4, 8, 16, 32, 64];
 const VOXEL_VALUES: IdRules = { name: "value", max: 0xffff, ArrayType: Uint16Array };
+/** A plain generator runs within `update`, so this spreads a burst of loads over frames. */
+const DEFAULT_MAX_LOADS = 48;
 const NO_OPTIONS = {};
 
 /**
@@ -177,12 +179,12 @@ export class VoxelStore extends SpatialQuery {
   /**
    * Call it once a frame. It takes in finished loads, starts loads (nearest to an anchor first) and saves, and
    * evicts. A chunk that failed is tried again after a pause that doubles, from 1 update to 1,024.
-   * @param options `maxLoads` is the most loads to start. Default 64, which is also the most in flight.
+   * @param options `maxLoads` is the most loads to start. Default 48. At most 64 are in flight.
    * @throws After its work, the error of a failed load or save if there is no "error" listener, or of a listener.
    */
   update(options: { maxLoads?: number } = NO_OPTIONS): void {
     checkObject("options", options);
-    const maxLoads = readLimit("options.maxLoads", options.maxLoads, Infinity);
+    const maxLoads = readLimit("options.maxLoads", options.maxLoads, DEFAULT_MAX_LOADS);
     this.checkEditable();
     this.#residency?.update(maxLoads);
   }

@@ -151,6 +151,7 @@ describe("anchors", () => {
     const world = open({ generate: async () => {} });
     world.anchor(ZERO, 3);
     world.update();
+    expect(world.stats.loading).toBe(48);
     world.update({ maxLoads: 1000 });
     await idle();
     expect(world.stats).toMatchObject({ chunks: 0, loading: 64 });
