@@ -1,5 +1,6 @@
 import type { Vec3 } from "../query/types.js";
 import { centreOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
+import { MOVE_BITS } from "./moves.js";
 import { NONE, X, Y, Z } from "./nodes.js";
 import type { Trail } from "./trail.js";
 import type { WalkMoves } from "./walk-moves.js";
@@ -33,6 +34,7 @@ export class WalkLine extends Line {
     let height = from.y | 0;
     let node = moves.enter(centreOf(fromX), height, centreOf(fromZ));
     if (node !== NONE) node = moves.step(node, x - centreOf(fromX), z - centreOf(fromZ));
+    if (node === NONE) return false;
 
     let leaveX = shareAt(x + wayX, fromX, dx);
     let leaveZ = shareAt(z + wayZ, fromZ, dz);
@@ -40,22 +42,46 @@ export class WalkLine extends Line {
     let lastZ = fromZ;
     let cost = 0;
     let under = node;
+    const across = moves.fieldOf(wayX, wayZ);
+    const onX = moves.fieldOf(wayX, 0);
+    const onZ = moves.fieldOf(0, wayZ);
     for (let share = span === 0 ? 1 : 0; share < 1; ) {
-      // A diagonal link vouches for its whole square.
-      if (node === NONE || moves.step(node, wayX, wayZ) === NONE) return false;
-      share = Math.min(leaveX, leaveZ, 1);
-      const stepX = leaveX === share ? wayX : 0;
-      const stepZ = leaveZ === share ? wayZ : 0;
-      node = moves.step(node, stepX, stepZ);
-      x += stepX;
-      z += stepZ;
-      if (stepX !== 0) leaveX = shareAt(x + wayX, fromX, dx);
-      if (stepZ !== 0) leaveZ = shareAt(z + wayZ, fromZ, dz);
-      if (share < 1 && (alongX ? stepX : stepZ) === 0) continue;
-
-      const atX = stepX !== 0 ? x : share === 1 ? to.x : fromX + dx * share;
-      const atZ = stepZ !== 0 ? z : share === 1 ? to.z : fromZ + dz * share;
-      under = moves.step(node, centreOf(atX) - x, centreOf(atZ) - z);
+      // A diagonal link vouches for its whole square, and so for the straight links beside it.
+      if (moves.beside(node, across) === NONE) return false;
+      let atX: number;
+      let atZ: number;
+      // It leaves by one side, by the other, or else by the corner or not at all. One general case is much slower.
+      if (leaveX < leaveZ && leaveX < 1) {
+        share = leaveX;
+        node = nodes.word(node, onX) >> MOVE_BITS;
+        x += wayX;
+        leaveX = (x + wayX - fromX) / dx;
+        if (!alongX) continue;
+        atX = x;
+        atZ = fromZ + dz * share;
+        under = centreOf(atZ) === z ? node : moves.beside(node, onZ);
+      } else if (leaveZ < leaveX && leaveZ < 1) {
+        share = leaveZ;
+        node = nodes.word(node, onZ) >> MOVE_BITS;
+        z += wayZ;
+        leaveZ = (z + wayZ - fromZ) / dz;
+        if (alongX) continue;
+        atX = fromX + dx * share;
+        atZ = z;
+        under = centreOf(atX) === x ? node : moves.beside(node, onX);
+      } else {
+        share = Math.min(leaveX, leaveZ, 1);
+        const stepX = leaveX === share ? wayX : 0;
+        const stepZ = leaveZ === share ? wayZ : 0;
+        node = moves.step(node, stepX, stepZ);
+        x += stepX;
+        z += stepZ;
+        leaveX = shareAt(x + wayX, fromX, dx);
+        leaveZ = shareAt(z + wayZ, fromZ, dz);
+        atX = stepX !== 0 ? x : to.x;
+        atZ = stepZ !== 0 ? z : to.z;
+        under = moves.step(node, centreOf(atX) - x, centreOf(atZ) - z);
+      }
       if (under === NONE) return false;
       const rate = nodes.costOf(under);
       if (rate > dearest) return false;
@@ -75,7 +101,7 @@ export class WalkLine extends Line {
     trail?.add(lastX, height, lastZ);
     this.cost = cost;
     this.height = height;
-    if (under === node) return node !== NONE;
+    if (under === node) return true;
     const [overX, overZ] = [lastX === x ? 0 : wayX, lastZ === z ? 0 : wayZ];
     return this.#findsSameFloors(node, under, overX, overZ);
   }

@@ -101,12 +101,21 @@ export class WalkMoves implements Moves {
     return room.stateAt(x, y, z) === FREE && room.layer(x, y - 1, z) === HARD ? this.#nodeAt(x, y, z) : NONE;
   }
 
-  /** The lowest floor that a node links to in a column beside it, or `NONE`. */
-  step(node: number, dx: number, dz: number): number {
-    if ((dx | dz) === 0) return node;
+  /** The field of a node that links it to the lowest floor of a column beside it. */
+  fieldOf(dx: number, dz: number): number {
+    return LINKS + WAYS[4 + dx + 3 * dz];
+  }
+
+  /** The node that such a field leads to, or `NONE`. */
+  beside(node: number, field: number): number {
     const { nodes } = this.room;
     if (nodes.marks[node] === STALE) this.link(node);
-    return nodes.word(node, LINKS + WAYS[4 + dx + 3 * dz]) >> MOVE_BITS;
+    return nodes.word(node, field) >> MOVE_BITS;
+  }
+
+  /** The same for an offset, which may be zero. */
+  step(node: number, dx: number, dz: number): number {
+    return (dx | dz) === 0 ? node : this.beside(node, this.fieldOf(dx, dz));
   }
 
   #nodeAt(x: number, y: number, z: number): number {
