@@ -79,7 +79,7 @@ describe("unloaded space", () => {
   test("is not walked, however much of it a query covers", () => {
     const world = open({ generate: air });
     for (const x of [-1e9, 0, 1e9]) world.anchor(vec(x, x, x));
-    world.update();
+    world.update({ maxLoads: 64 });
     const huge = { min: vec(-2e9, -2e9, -2e9), max: vec(2e9, 2e9, 2e9) };
     const ray = { origin: vec(1, 1, 1), direction: vec(1, 1, 1) };
     for (const view of [world, combine(translate(world, ZERO))]) {
