@@ -46,15 +46,10 @@ export abstract class Follower<List extends BoxList = BoxList> {
   /** Takes in one slot, which may have been vacated. False asks for a rebuild instead. */
   abstract patch(slot: number): boolean;
 
-  /** Whether catching up will take a rebuild. */
-  get farBehind(): boolean {
-    return this.list.edits - this.#seen > this.list.journal.length;
-  }
-
   catchUp(): void {
     const { edits, journal } = this.list;
     if (edits === this.#seen) return;
-    let patched = !this.farBehind;
+    let patched = edits - this.#seen <= journal.length;
     for (let edit = this.#seen; patched && edit < edits; edit++) {
       patched = this.patch(journal[edit & (journal.length - 1)]);
     }

@@ -1,5 +1,6 @@
 import { BOX, type Convex, POINT, POLYGON } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
+import { resized } from "../internal/arrays.js";
 import { SOLID } from "../query/constants.js";
 import { BoxList, copyBox, loadBox, NO_INTEGERS, NO_REALS, powerOfTwoFor, saveBox } from "./body-boxes.js";
 import { ABSENT, IdTable } from "./body-ids.js";
@@ -22,7 +23,7 @@ export class BodyStore extends BoxList {
   shapedCount = 0;
   layerlessCount = 0;
 
-  /** Empty until there is a sphere or capsule. */
+  /** Empty while every body has been a box. */
   #cores = NO_REALS;
   readonly #outlines = new Map<number, Float64Array>();
   readonly #oneWays = new Map<number, Point>();
@@ -47,7 +48,7 @@ export class BodyStore extends BoxList {
   }
 
   setShape(slot: number, shape: Convex): void {
-    if (this.kinds[slot] !== shape.kind) this.#changeKind(slot, shape.kind);
+    if (this.kinds[slot] !== shape.kind) this.#changeShapeKind(slot, shape.kind);
     saveBox(this.boxes, slot, this.dimensions, shape);
     if (shape.kind !== BOX) {
       if (shape.kind === POLYGON) this.#saveOutline(slot, shape);
@@ -57,7 +58,7 @@ export class BodyStore extends BoxList {
     this.noteEdit(slot);
   }
 
-  /** `oneWay` is copied. */
+  /** Sets the `ItemKind`, which has nothing to do with `kinds`. `oneWay` is copied. */
   setKind(slot: number, layers: number, oneWay: Point | null): void {
     this.layerlessCount += Number(layers === 0) - Number(this.layers[slot] === 0);
     this.layers[slot] = layers;
@@ -83,7 +84,7 @@ export class BodyStore extends BoxList {
     }
     for (let i = 0; i < count; i++) {
       const slot = this.claim(ids === undefined ? i : ids[i] | 0);
-      if (this.kinds[slot] !== BOX) this.#changeKind(slot, BOX);
+      if (this.kinds[slot] !== BOX) this.#changeShapeKind(slot, BOX);
       for (let field = 0; field < stride; field++) this.boxes[slot * stride + field] = boxes[i * stride + field];
       this.noteEdit(slot);
     }
@@ -91,7 +92,7 @@ export class BodyStore extends BoxList {
 
   /** The last body takes over the slot. Returns whether the store shrank. */
   remove(slot: number): boolean {
-    this.#changeKind(slot, BOX);
+    this.#changeShapeKind(slot, BOX);
     this.setKind(slot, SOLID, null);
     this.#unname(slot);
     const last = --this.count;
@@ -142,7 +143,7 @@ export class BodyStore extends BoxList {
     if (this.ids[slot] !== slot) this.#displaced.remove(this.ids[slot]);
   }
 
-  #changeKind(slot: number, kind: number): void {
+  #changeShapeKind(slot: number, kind: number): void {
     if (this.kinds[slot] === POLYGON) this.#outlines.delete(this.ids[slot]);
     this.shapedCount += Number(kind !== BOX) - Number(this.kinds[slot] !== BOX);
     this.kinds[slot] = kind;
@@ -190,10 +191,4 @@ export class BodyStore extends BoxList {
     this.journal = new Int32Array(powerOfTwoFor(Math.max(Math.floor(capacity / BODIES_PER_PATCH), MIN_JOURNAL)));
     this.noteAllEdited();
   }
-}
-
-function resized<Numbers extends Uint8Array | Int32Array | Float64Array>(array: Numbers, length: number): Numbers {
-  const copy = new (array.constructor as new (length: number) => Numbers)(length);
-  copy.set(array.subarray(0, length));
-  return copy;
 }

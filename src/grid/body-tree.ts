@@ -1,5 +1,6 @@
 import { type BoxList, copyBox, Follower, NO_REALS, powerOfTwoFor } from "./body-boxes.js";
 import { Buckets } from "./body-buckets.js";
+import { quickselect } from "./quickselect.js";
 
 /** The children of node `n` are `2n` and `2n + 1`. */
 export const ROOT = 1;
@@ -47,7 +48,7 @@ export class BodyTree extends Follower {
     if (slot >= buckets.keyOf.length) return false;
     const leaf = this.#leafFor(slot);
     let node = this.leafCount + leaf;
-    while (node >= ROOT && this.#grow(node, list.boxes, slot)) node >>= 1;
+    while (node >= ROOT && this.#grow(node, slot)) node >>= 1;
     return buckets.refile(slot, leaf);
   }
 
@@ -55,14 +56,15 @@ export class BodyTree extends Follower {
     const { buckets } = this;
     const leafCount = powerOfTwoFor(Math.ceil(this.list.count / LEAF_SIZE));
     buckets.reserve();
-    if (leafCount > 2 * this.leafCount || 2 * leafCount < this.leafCount || !this.#refile()) this.#divide(leafCount);
+    if (leafCount > 2 * this.leafCount || 2 * leafCount < this.leafCount || !this.#fileByTerritory())
+      this.#divide(leafCount);
     buckets.sort();
     this.#fitBounds();
     this.#patches = 0;
   }
 
   /** Files every body by the present territories. False if they no longer suit. */
-  #refile(): boolean {
+  #fileByTerritory(): boolean {
     const { buckets, leafCount } = this;
     const { keyOf } = buckets;
     for (let slot = 0; slot < this.list.count; slot++) keyOf[slot] = this.#leafFor(slot);
@@ -118,7 +120,7 @@ export class BodyTree extends Follower {
     const axis = this.#longestAxis(from, to);
     const middle = (from + to) >> 1;
     for (let i = from; i < to; i++) centers[i] = centerAt(boxes, stride * slots[i] + axis, dimensions);
-    select(centers, slots, from, to - 1, middle);
+    quickselect(centers, slots, from, to - 1, middle);
 
     const territories = this.#territories;
     copyBox(territories, node, territories, 2 * node, stride);
@@ -173,15 +175,15 @@ export class BodyTree extends Follower {
     }
   }
 
-  /** Returns whether the node had to grow to hold the box. */
-  #grow(node: number, boxes: Float64Array, index: number): boolean {
+  /** Returns whether the node had to grow to hold the slot's box. */
+  #grow(node: number, slot: number): boolean {
     const { bounds } = this;
-    const { dimensions } = this.list;
+    const { boxes, dimensions } = this.list;
     let grew = false;
     for (let axis = 0; axis < dimensions; axis++) {
       const at = 2 * dimensions * node + axis;
-      const min = boxes[2 * dimensions * index + axis];
-      const max = boxes[2 * dimensions * index + dimensions + axis];
+      const min = boxes[2 * dimensions * slot + axis];
+      const max = boxes[2 * dimensions * slot + dimensions + axis];
       if (min >= bounds[at] && max <= bounds[at + dimensions]) continue;
       bounds[at] = Math.min(bounds[at], min);
       bounds[at + dimensions] = Math.max(bounds[at + dimensions], max);
@@ -193,31 +195,4 @@ export class BodyTree extends Follower {
 
 function centerAt(boxes: Float64Array, min: number, dimensions: number): number {
   return boxes[min] / 2 + boxes[min + dimensions] / 2;
-}
-
-/** Quickselect: reorders `values`, and `slots` with them, so that the one at `rank` parts lower from higher. */
-function select(values: Float64Array, slots: Int32Array, first: number, last: number, rank: number): void {
-  let low = first;
-  let high = last;
-  // Scattered pivots keep orderly input from taking quadratic time.
-  for (let scatter = rank; low < high; ) {
-    scatter = (Math.imul(scatter, 0x2c9277b5) + 1) | 0;
-    const pivot = values[low + ((scatter >>> 2) % (high - low + 1))];
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while (values[left] < pivot) left++;
-      while (values[right] > pivot) right--;
-      if (left > right) break;
-      const value = values[left];
-      const slot = slots[left];
-      values[left] = values[right];
-      slots[left++] = slots[right];
-      values[right] = value;
-      slots[right--] = slot;
-    }
-    if (rank <= right) high = right;
-    else if (rank >= left) low = left;
-    else return;
-  }
 }

@@ -20,8 +20,10 @@ const periods = /* @__PURE__ */ new Float64Array(3);
 const CORE_MAX = 3;
 const CORE_STRIDE = 6;
 const cores = /* @__PURE__ */ new Float64Array(2 * CORE_STRIDE);
-const firstLaps = /* @__PURE__ */ new Int32Array(3);
-const lastLaps = /* @__PURE__ */ new Int32Array(3);
+
+// The images to test, by axis, in periods.
+const firstImage = /* @__PURE__ */ new Int32Array(3);
+const lastImage = /* @__PURE__ */ new Int32Array(3);
 
 const body = /* @__PURE__ */ new Convex();
 const image = /* @__PURE__ */ new Convex();
@@ -114,10 +116,10 @@ export class SeamPairs implements CandidateSink {
       const min = boxes[first * stride + axis];
       const max = boxes[first * stride + dimensions + axis];
       if (period === 0 || (min >= low[axis] && max <= high[axis])) continue;
-      const whole = max - min >= period;
-      const laps = Math.floor((min - low[axis]) / period) * period;
-      const start = whole ? low[axis] : Math.min(min - laps, high[axis]);
-      const end = whole ? high[axis] : max - laps;
+      const fillsPeriod = max - min >= period;
+      const wholePeriods = Math.floor((min - low[axis]) / period) * period;
+      const start = fillsPeriod ? low[axis] : Math.min(min - wholePeriods, high[axis]);
+      const end = fillsPeriod ? high[axis] : max - wholePeriods;
       for (let piece = first, count = pieces.count; piece < count; piece++) {
         boxes[piece * stride + axis] = start;
         boxes[piece * stride + dimensions + axis] = Math.min(end, high[axis]);
@@ -164,10 +166,10 @@ function saveVec({ x, y, z }: Readonly<Vec3>, out: Float64Array): void {
 }
 
 function overlapsAnyImage(test: PairTest): boolean {
-  chooseLaps(test.query.shape, test.item);
-  for (let z = firstLaps[2]; z <= lastLaps[2]; z++) {
-    for (let y = firstLaps[1]; y <= lastLaps[1]; y++) {
-      for (let x = firstLaps[0]; x <= lastLaps[0]; x++) {
+  chooseImages(test.query.shape, test.item);
+  for (let z = firstImage[2]; z <= lastImage[2]; z++) {
+    for (let y = firstImage[1]; y <= lastImage[1]; y++) {
+      for (let x = firstImage[0]; x <= lastImage[0]; x++) {
         shift.x = x * periods[0];
         shift.y = y * periods[1];
         shift.z = z * periods[2];
@@ -180,7 +182,7 @@ function overlapsAnyImage(test: PairTest): boolean {
 }
 
 /** Finds by how many periods `item` can be moved on each axis so that its bounding box meets that of `shape`. */
-function chooseLaps(shape: Convex, item: Convex): void {
+function chooseImages(shape: Convex, item: Convex): void {
   saveCore(shape, 0);
   saveCore(item, 1);
   const reach = shape.radius + item.radius;
@@ -189,8 +191,8 @@ function chooseLaps(shape: Convex, item: Convex): void {
     const back = cores[CORE_STRIDE + CORE_MAX + axis] - cores[axis] + reach;
     const ahead = cores[CORE_MAX + axis] - cores[CORE_STRIDE + axis] + reach;
     // As under `wrapAround`, an overhang is followed only so far.
-    firstLaps[axis] = -Math.min(Math.floor(back / period), MAX_PERIODS + 1);
-    lastLaps[axis] = Math.min(Math.floor(ahead / period), MAX_PERIODS + 1);
+    firstImage[axis] = -Math.min(Math.floor(back / period), MAX_PERIODS + 1);
+    lastImage[axis] = Math.min(Math.floor(ahead / period), MAX_PERIODS + 1);
   }
 }
 

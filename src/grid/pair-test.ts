@@ -9,7 +9,7 @@ import { FIRST, type Pairs } from "./pairs.js";
 
 /** One call of `pairs`: its options, and the test of candidates by layers and true shapes. */
 export class PairTest implements CandidateSink {
-  readonly store: BodyStore;
+  readonly #store: BodyStore;
   out: Pairs | undefined = undefined;
   masked = false;
   firstMask = -1;
@@ -23,13 +23,13 @@ export class PairTest implements CandidateSink {
   #certainGap = 0;
 
   constructor(store: BodyStore) {
-    this.store = store;
+    this.#store = store;
     this.query.flat = store.dimensions === 2;
   }
 
   take(cells: BodyCells, candidates: Int32Array, end: number): void {
     this.#fitCertainGap(cells);
-    const plain = !this.masked && this.store.shapedCount === 0;
+    const plain = !this.masked && this.#store.shapedCount === 0;
     const left = plain ? this.#takeCertain(cells.buckets, candidates, end) : end;
     if (left > 0) this.#takeEach(cells.buckets, candidates, left);
   }
@@ -44,7 +44,7 @@ export class PairTest implements CandidateSink {
   }
 
   #takeEach({ boxes, slots }: Buckets, candidates: Int32Array, end: number): void {
-    const { kinds } = this.store;
+    const { kinds } = this.#store;
     for (let i = 0; i < end; i += 2) {
       const a = slots[candidates[i]];
       const b = slots[candidates[i + 1]];
@@ -108,39 +108,31 @@ export class PairTest implements CandidateSink {
 
   load(a: number, b: number): void {
     const inOrder = this.#hasLowerId(a, b);
-    this.store.load(inOrder ? a : b, this.query.shape);
-    this.store.load(inOrder ? b : a, this.item);
+    this.#store.load(inOrder ? a : b, this.query.shape);
+    this.#store.load(inOrder ? b : a, this.item);
   }
 
   /** `image` is `item` or a moved copy. */
   overlapsItem(image: Convex): boolean {
     const { query } = this;
-    query.tolerance = 0;
-    raiseTolerance(query, query.shape);
-    raiseTolerance(query, this.item);
-    if (image !== this.item) raiseTolerance(query, image);
+    query.tolerance = Math.max(query.shape.measure().tolerance, this.item.measure().tolerance);
+    if (image !== this.item) query.tolerance = Math.max(query.tolerance, image.measure().tolerance);
     return overlaps(query, image);
   }
 
   /** Lists two slots that are wanted and overlap. */
   add(a: number, b: number): void {
-    const { ids } = this.store;
+    const { ids } = this.#store;
     const inOrder = this.#hasLowerId(a, b) ? this.#allows(a, b) : !this.#allows(b, a);
     this.out?.addPair(ids[inOrder ? a : b], ids[inOrder ? b : a]);
   }
 
   #hasLowerId(a: number, b: number): boolean {
-    return this.store.ids[a] >>> 0 < this.store.ids[b] >>> 0;
+    return this.#store.ids[a] >>> 0 < this.#store.ids[b] >>> 0;
   }
 
   #allows(first: number, second: number): boolean {
-    const { layers } = this.store;
+    const { layers } = this.#store;
     return !this.masked || ((layers[first] & this.firstMask) !== 0 && (layers[second] & this.secondMask) !== 0);
   }
-}
-
-/** Includes `shape` among the coordinates involved. It returns no number, which V8 would allocate. */
-function raiseTolerance(query: QueryShape, shape: Convex): void {
-  const largest = Math.max(-shape.minX, -shape.minY, -shape.minZ, shape.maxX, shape.maxY, shape.maxZ);
-  query.tolerance = Math.max(query.tolerance, (largest + shape.radius) * RELATIVE_TOLERANCE);
 }

@@ -1,9 +1,10 @@
 import { withRoom } from "../internal/arrays.js";
+import { badIndex } from "../internal/checks.js";
 import { MAX_ROWS } from "../query/rows.js";
 
 const PAIR_STRIDE = 2;
 
-/** The first id is the high half of a 64-bit word, so that sorting the words sorts the pairs. */
+/** Where in a pair its first id is: the high half of a 64-bit word, so that sorting the words sorts the pairs. */
 export const FIRST = /* @__PURE__ */ highHalf();
 
 function highHalf(): number {
@@ -75,9 +76,7 @@ export class Pairs implements Iterable<[number, number]> {
   }
 
   #placeOf(i: number): number {
-    if (i >>> 0 !== i || i >= this.#length) {
-      throw new RangeError(`i must be an index into a list of ${this.#length}, but is ${String(i)}.`);
-    }
+    if (i >>> 0 !== i || i >= this.#length) throw badIndex(i, this.#length);
     return i * PAIR_STRIDE;
   }
 }

@@ -13,7 +13,7 @@ import { SpatialQuery } from "../query/spatial-query.js";
 import type { Bounds, CellKind, CellRange, Cells, Vec, Vec3 } from "../query/types.js";
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "./tile-flips.js";
 
-const CHUNK_SIZE = 32;
+export const TILE_CHUNK_SIZE = 32;
 const TILE_IDS: IdRules = { name: "id", max: ID_MASK, ArrayType: Uint32Array };
 
 /**
@@ -44,7 +44,7 @@ export class TileGrid extends SpatialQuery {
     this.tileSize = Object.freeze(readTileSize(options.tileSize));
     const origin = createVec3();
     if (options.origin !== undefined) readVec(options.origin, true, origin, "options.origin");
-    this.field = new CellField(new Lattice(true, this.tileSize, origin), CHUNK_SIZE, TILE_IDS, options.kinds);
+    this.field = new CellField(new Lattice(true, this.tileSize, origin), TILE_CHUNK_SIZE, TILE_IDS, options.kinds);
   }
 
   /** The number of tiles that are not empty. */

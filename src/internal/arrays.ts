@@ -2,8 +2,12 @@ type NumberArray = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32
 
 /** `array` itself if it has `length` elements, otherwise a copy with room for them and to grow. */
 export function withRoom<Numbers extends NumberArray>(array: Numbers, length: number): Numbers {
-  if (length <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => Numbers)(Math.max(length, 2 * array.length));
-  larger.set(array);
-  return larger;
+  return length <= array.length ? array : resized(array, Math.max(length, 2 * array.length));
+}
+
+/** A copy that is cut short or filled up with zeros. */
+export function resized<Numbers extends NumberArray>(array: Numbers, length: number): Numbers {
+  const copy = new (array.constructor as new (length: number) => Numbers)(length);
+  copy.set(length < array.length ? array.subarray(0, length) : array);
+  return copy;
 }

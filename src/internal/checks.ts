@@ -16,6 +16,10 @@ export function badType(name: string, value: unknown, expected: string): TypeErr
   return new TypeError(`${name} must be ${expected}, but is ${describe(value)}.`);
 }
 
+export function badIndex(i: number, length: number): RangeError {
+  return new RangeError(`i must be an index into a list of ${length}, but is ${String(i)}.`);
+}
+
 export function checkObject(name: string, value: unknown, expected = "an object"): void {
   if (typeof value !== "object" || value === null) throw badType(name, value, expected);
 }

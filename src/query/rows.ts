@@ -1,5 +1,6 @@
 import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
+import { badIndex } from "../internal/checks.js";
 import { UNLOADED } from "./constants.js";
 import type { Probe } from "./probe.js";
 import type { SpatialQuery } from "./spatial-query.js";
@@ -69,9 +70,7 @@ export class Rows {
   }
 
   rowAt(i: number): number {
-    if (i >>> 0 !== i || i >= this.length) {
-      throw new RangeError(`i must be an index into a list of ${this.length}, but is ${String(i)}.`);
-    }
+    if (i >>> 0 !== i || i >= this.length) throw badIndex(i, this.length);
     return this.ordered ? this.order[i] : i;
   }
 
