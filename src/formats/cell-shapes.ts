@@ -1,6 +1,6 @@
 import type { StoredShape, Vec3 } from "../query/types.js";
 import { type Affine, point } from "./affine.js";
-import { polygonAround } from "./convex-parts.js";
+import { leftToRight, polygonAround } from "./convex-hull.js";
 import { boundsOf, cornersOf, type Outline, shapesOf } from "./outline.js";
 
 const ROUNDING = 1e-12;
@@ -21,7 +21,7 @@ export function shapesInCell(outline: Outline, toCell: Affine): StoredShape[] {
     const corners = clip(coreOf(shape));
     if (corners.length === 0) return [];
     if ("start" in shape) {
-      corners.sort((a, b) => a.x - b.x || a.y - b.y);
+      corners.sort(leftToRight);
       return [{ start: corners[0], end: corners[corners.length - 1], radius: 0 }];
     }
     return polygonAround(corners).map((polygon) => ("min" in shape ? boundsOf(corners) : polygon));

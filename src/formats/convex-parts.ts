@@ -3,8 +3,8 @@ import { point } from "./affine.js";
 
 /** Queries test every corner of a part, and checking one takes their square. */
 const MAX_CORNERS = 64;
-/** 2^-40: an area below this share of a polygon's extent squared is rounding. */
-const THINNEST = 9.094947017729282e-13;
+/** Between two cuts, each edge is sorted and may add corners, so it counts as this many steps. */
+const STEPS_PER_EDGE = 8;
 /** Every cut may begin parts, so a crossing counts as this many steps. */
 const STEPS_PER_CROSSING = 64;
 
@@ -37,7 +37,7 @@ export function convexParts(outline: readonly Vec3[], spend: (steps: number) => 
     const [left, right] = [cuts[i - 1], cuts[i]];
     active = active.filter(({ to }) => to.x > left);
     while (next < edges.length && edges[next].from.x <= left) active.push(edges[next++]);
-    spend(8 * active.length);
+    spend(STEPS_PER_EDGE * active.length);
     active.sort((a, b) => yAt(a, left) - yAt(b, left) + (yAt(a, right) - yAt(b, right)));
 
     // By the y of their top right corner.
@@ -111,31 +111,4 @@ function extend(part: Part, top: Edge, bottom: Edge, x: number): void {
   corners.push(point(x, yAt(top, x)), point(x, yAt(bottom, x)));
   part.top = top;
   part.bottom = bottom;
-}
-
-/** The convex polygon around some points, as a list of one; an empty list if it has no area. */
-export function polygonAround(corners: readonly Vec3[]): { points: Vec3[] }[] {
-  const sorted = [...corners].sort((a, b) => a.x - b.x || a.y - b.y);
-  const points = [...halfHull(sorted), ...halfHull(sorted.reverse())];
-  let area = 0;
-  let extent = 0;
-  for (let i = 1; i < points.length; i++) {
-    area += turnOf(points[0], points[i - 1], points[i]);
-    extent = Math.max(extent, Math.abs(points[i].x - points[0].x), Math.abs(points[i].y - points[0].y));
-  }
-  return area > THINNEST * extent * extent ? [{ points }] : [];
-}
-
-/** Leaves out the last point, with which the other half begins. */
-function halfHull(sorted: readonly Vec3[]): Vec3[] {
-  const hull: Vec3[] = [];
-  for (const corner of sorted) {
-    while (hull.length > 1 && turnOf(hull[hull.length - 2], hull[hull.length - 1], corner) <= 0) hull.pop();
-    hull.push(corner);
-  }
-  return hull.slice(0, -1);
-}
-
-function turnOf(a: Vec3, b: Vec3, c: Vec3): number {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }

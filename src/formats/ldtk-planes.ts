@@ -3,7 +3,7 @@ import type { Vec3 } from "../query/types.js";
 import { point } from "./affine.js";
 import { Allowance } from "./budget.js";
 import type { Fields } from "./fields.js";
-import { MAX_START } from "./limits.js";
+import { checkStart } from "./limits.js";
 
 const MAX_PLANES = 4096;
 
@@ -33,7 +33,8 @@ export function dealTiles(
   for (const entry of entries) {
     const [left, top] = entry.pair("px");
     const [x, y] = [Math.floor(left / tileSize), Math.floor(top / tileSize)];
-    if (Math.max(Math.abs(x), Math.abs(y)) > MAX_START) throw entry.error(`it lies over ${MAX_START} cells away`);
+    checkStart(x, entry);
+    checkStart(y, entry);
     const shift = point(left - x * tileSize, top - y * tileSize);
     const opacity = entry.number("a", 1);
     const covered = [point(x, y)];

@@ -1,6 +1,6 @@
 import type { Fields } from "./fields.js";
 import { IdRanges } from "./id-ranges.js";
-import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
+import { checkTileId, MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import { frameInSheet, type Sheet } from "./sheet.js";
 import type { Frame, Level, Tile } from "./types.js";
 
@@ -98,7 +98,7 @@ export class TileCatalog {
   #claim(count: number, describe: Describe, source: Fields): number {
     const first = this.#freeId;
     this.#freeId += count;
-    if (this.#freeId - 1 > MAX_TILE_ID) throw source.error(`its tile ids pass the limit of ${MAX_TILE_ID}`);
+    checkTileId(this.#freeId - 1, source);
     this.#ranges.add(first, (index) => (index < count ? describe(index) : undefined));
     return first;
   }

@@ -1,6 +1,7 @@
 import type { Bounds, StoredShape, Vec3 } from "../query/types.js";
 import { type Affine, apply, point, rotate } from "./affine.js";
-import { polygonAround } from "./convex-parts.js";
+import { STEPS_PER_CORNER } from "./budget.js";
+import { polygonAround } from "./convex-hull.js";
 
 /** Keeps a polygon within half a percent of the curve that it stands for. */
 const CURVE_CORNERS = 32;
@@ -18,25 +19,25 @@ export function boxOutline(size: Vec3): Outline {
   return { kind: "box", size, parts: [] };
 }
 
-/** An upper bound on the corners of its shapes. */
-export function cornerCount({ kind, parts }: Outline): number {
-  if (kind === "ellipse" || kind === "capsule") return CURVE_CORNERS + 2;
-  return parts.reduce((count, part) => count + part.length, 4);
+/** What its shapes cost of the budget, going by the most corners that they can have. */
+export function stepsFor({ kind, parts }: Outline): number {
+  if (kind === "ellipse" || kind === "capsule") return STEPS_PER_CORNER * (CURVE_CORNERS + 2);
+  return STEPS_PER_CORNER * parts.reduce((count, part) => count + part.length, 4);
 }
 
 /** The simplest shapes that an outline is once transformed. Without `round`, curves become polygons. */
 export function shapesOf(outline: Outline, transform: Affine, round = true): StoredShape[] {
   const { kind, size, parts } = outline;
-  const place = (corners: Vec3[]): Vec3[] => corners.map((corner) => apply(transform, corner));
-  if (kind === "polygon") return parts.flatMap((part) => polygonAround(place(part)));
+  const transformed = (corners: Vec3[]): Vec3[] => corners.map((corner) => apply(transform, corner));
+  if (kind === "polygon") return parts.flatMap((part) => polygonAround(transformed(part)));
   if (kind === "polyline") {
-    const points = place(parts[0]);
+    const points = transformed(parts[0]);
     return points.slice(1).map((end, i) => ({ start: points[i], end, radius: 0 }));
   }
   const { xx, xy, yx, yy } = transform;
   if (size.x * size.y * (xx * yy - xy * yx) === 0) return [];
   if (kind === "box") {
-    const corners = place(cornersOf({ min: point(0, 0), max: size }));
+    const corners = transformed(cornersOf({ min: point(0, 0), max: size }));
     const upright = (xy === 0 && yx === 0) || (xx === 0 && yy === 0);
     return upright ? [boundsOf(corners)] : polygonAround(corners);
   }
@@ -50,13 +51,13 @@ export function shapesOf(outline: Outline, transform: Affine, round = true): Sto
   );
   const keepsCircles = (xx === yy && xy === -yx) || (xx === -yy && xy === yx);
   if (round && keepsCircles && radii.x === radii.y) {
-    const [start, end] = place(ends);
+    const [start, end] = transformed(ends);
     const radius = least * Math.sqrt(xx * xx + yx * yx);
     return [half.x === half.y ? { center: start, radius } : { start, end, radius }];
   }
   const rim = Array.from({ length: CURVE_CORNERS }, (_, i) => rotate((360 * i) / CURVE_CORNERS));
   return polygonAround(
-    place(ends.flatMap(({ x, y }) => rim.map((at) => point(x + at.xx * radii.x, y + at.yx * radii.y)))),
+    transformed(ends.flatMap(({ x, y }) => rim.map((at) => point(x + at.xx * radii.x, y + at.yx * radii.y)))),
   );
 }
 

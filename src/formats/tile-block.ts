@@ -1,14 +1,19 @@
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
-import type { TileGrid } from "../grid/tile-grid.js";
+import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tile-grid.js";
 import type { Budget } from "./budget.js";
 import type { Fields } from "./fields.js";
 import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import { type Place, quote } from "./place.js";
-import type { Frame } from "./types.js";
 
 export const MAX_GID = 0xffff_ffff;
 
-const CHUNK_SIDE = 32;
+/** A rectangle of cells. */
+export interface TileBlock {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
 
 /** The flip in the top bits of a GID. */
 export function flipOf(gid: number): number {
@@ -16,21 +21,21 @@ export function flipOf(gid: number): number {
 }
 
 /** Reads the size of a block of cells, and pays for it. */
-export function claimBlock(fields: Fields, widthKey: string, heightKey: string, budget: Budget): Frame {
+export function claimBlock(fields: Fields, widthKey: string, heightKey: string, budget: Budget): TileBlock {
   const width = fields.integer(widthKey, 0, MAX_SIDE);
   const height = fields.integer(heightKey, 0, MAX_SIDE);
   budget.cells.spend(width * height, fields);
-  budget.chunks.spend(Math.ceil(width / CHUNK_SIDE) * Math.ceil(height / CHUNK_SIDE), fields);
+  budget.chunks.spend(Math.ceil(width / TILE_CHUNK_SIZE) * Math.ceil(height / TILE_CHUNK_SIZE), fields);
   return { x: 0, y: 0, width, height };
 }
 
-export function checkCellCount(count: number, { width, height }: Frame, place: Place): void {
+export function checkCellCount(count: number, { width, height }: TileBlock, place: Place): void {
   if (count === width * height) return;
   throw place.error(`the data holds ${count} cells, but ${width} × ${height} makes ${width * height}`);
 }
 
 /** Checks an array that should hold an integer up to `max` for each cell of a block. */
-export function checkCells(cells: readonly unknown[], block: Frame, max: number, place: Place): readonly number[] {
+export function checkCells(cells: readonly unknown[], block: TileBlock, max: number, place: Place): readonly number[] {
   checkCellCount(cells.length, block, place);
   const wrong = cells.findIndex((cell) => typeof cell !== "number" || cell >>> 0 !== cell || cell > max);
   if (wrong >= 0) throw badCell(wrong, cells[wrong], max, place);
@@ -42,10 +47,10 @@ export function badCell(index: number, value: unknown, max: number, place: Place
 }
 
 /** Writes GIDs, flips included, a band of rows at a time so that the copy without flips stays small. */
-export function writeBlock(tiles: TileGrid, { x, y, width, height }: Frame, gids: ArrayLike<number>): void {
-  const band = new Uint32Array(width * Math.min(height, CHUNK_SIDE));
-  for (let row = 0; row < height && width > 0; row += CHUNK_SIDE) {
-    const rows = Math.min(CHUNK_SIDE, height - row);
+export function writeBlock(tiles: TileGrid, { x, y, width, height }: TileBlock, gids: ArrayLike<number>): void {
+  const band = new Uint32Array(width * Math.min(height, TILE_CHUNK_SIZE));
+  for (let row = 0; row < height && width > 0; row += TILE_CHUNK_SIZE) {
+    const rows = Math.min(TILE_CHUNK_SIZE, height - row);
     const ids = band.subarray(0, width * rows);
     const first = row * width;
     for (let i = 0; i < ids.length; i++) ids[i] = gids[first + i] & MAX_TILE_ID;

@@ -5,8 +5,7 @@ import { decompress } from "./decompress.js";
 import type { Fields } from "./fields.js";
 import { MAX_START } from "./limits.js";
 import { type Place, quote } from "./place.js";
-import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, writeBlock } from "./tile-block.js";
-import type { Frame } from "./types.js";
+import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, type TileBlock, writeBlock } from "./tile-block.js";
 
 const GID_BYTES = 4;
 const ZERO = 48;
@@ -28,7 +27,7 @@ export function claimCells(layer: Fields, infinite: boolean, budget: Budget): (t
   };
 }
 
-function decodeGids(holder: Fields, block: Frame, layer: Fields, budget: Budget): ArrayLike<number> {
+function decodeGids(holder: Fields, block: TileBlock, layer: Fields, budget: Budget): ArrayLike<number> {
   const { data } = holder.values;
   if (Array.isArray(data)) return checkCells(data, block, MAX_GID, holder);
   const text = holder.text("data");
@@ -49,7 +48,7 @@ function decodeGids(holder: Fields, block: Frame, layer: Fields, budget: Budget)
 }
 
 /** Splitting the text would make a string for every cell. */
-function decodeCsv(text: string, block: Frame, place: Place): Uint32Array {
+function decodeCsv(text: string, block: TileBlock, place: Place): Uint32Array {
   const gids = new Uint32Array(Math.min(block.width * block.height, text.length));
   let count = 0;
   for (let at = skipSpace(text, 0); at < text.length; count++) {

@@ -1,30 +1,30 @@
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
 import type { Vec3 } from "../query/types.js";
 import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } from "./affine.js";
-import { type Budget, STEPS_PER_CORNER } from "./budget.js";
+import type { Budget } from "./budget.js";
 import type { Companions } from "./companions.js";
 import type { Fields } from "./fields.js";
 import { MAX_TILE_ID } from "./limits.js";
-import { boxOutline, cornerCount, type Outline, shapesOf } from "./outline.js";
+import { boxOutline, type Outline, shapesOf, stepsFor } from "./outline.js";
 import { flipOf, MAX_GID } from "./tile-block.js";
 import { readOutline } from "./tiled-outline.js";
+import type { Projection } from "./tiled-projection.js";
 import { readProperties, readType } from "./tiled-properties.js";
 import { applyTemplate } from "./tiled-template.js";
 import type { Tilesets } from "./tiled-tilesets.js";
-import type { View } from "./tiled-view.js";
 import type { LevelObject } from "./types.js";
 
 type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline">;
 
 /** Reads the objects of one map. */
 export class ObjectReader {
-  readonly #view: View;
+  readonly #projection: Projection;
   readonly #tilesets: Tilesets;
   readonly #files: Companions;
   readonly #budget: Budget;
 
-  constructor(view: View, tilesets: Tilesets, files: Companions, budget: Budget) {
-    this.#view = view;
+  constructor(projection: Projection, tilesets: Tilesets, files: Companions, budget: Budget) {
+    this.#projection = projection;
     this.#tilesets = tilesets;
     this.#files = files;
     this.#budget = budget;
@@ -62,7 +62,7 @@ export class ObjectReader {
     const outline = readOutline(object, this.#budget);
     if (outline === undefined) return { position, size: point(0, 0), shapes: [] };
     const { kind, size, parts } = outline;
-    const toWorld = inOrder(this.#view.rotation(rotation), shift(position.x, position.y));
+    const toWorld = inOrder(this.#projection.rotation(rotation), shift(position.x, position.y));
     if (kind !== "polyline") return { position, size, shapes: this.#shapesOf(outline, toWorld, object) };
     return { position, size, shapes: [], polyline: parts[0].map((corner) => apply(toWorld, corner)) };
   }
@@ -72,7 +72,7 @@ export class ObjectReader {
     const found = this.#tilesets.ranges.find(tile);
     if (found === undefined) throw object.error(`no tileset has its tile, ${tile}`);
     const { owner: tileset, index } = found;
-    const { isometric } = this.#view;
+    const { isometric } = this.#projection;
     const image = tileset.sizeOf(index);
     const size = point(object.number("width", 0) || image.x, object.number("height", 0) || image.y);
     const pivot = pivotOf(tileset.alignment, isometric);
@@ -80,7 +80,7 @@ export class ObjectReader {
       shift((tileset.offset.x * size.x) / image.x, (tileset.offset.y * size.y) / image.y),
       shift(-pivot.x * size.x, -pivot.y * size.y),
       rotate(rotation),
-      this.#view.toWorld,
+      this.#projection.toWorld,
       shift(anchor.x, anchor.y),
     );
     const imageToWorld = inOrder(flipWithin(image, flip), tileset.fitInto(index, size), boxToWorld);
@@ -93,7 +93,7 @@ export class ObjectReader {
   }
 
   #shapesOf(outline: Outline, toWorld: Affine, object: Fields): LevelObject["shapes"] {
-    this.#budget.outlines.spend(STEPS_PER_CORNER * cornerCount(outline), object);
+    this.#budget.outlines.spend(stepsFor(outline), object);
     return shapesOf(outline, toWorld);
   }
 }

@@ -7,13 +7,13 @@ import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
 import type { Outline } from "./outline.js";
 import { frameInSheet, type Sheet } from "./sheet.js";
 import { readOutline } from "./tiled-outline.js";
+import { Projection } from "./tiled-projection.js";
 import { readProperties, readType } from "./tiled-properties.js";
 import { applyTemplate } from "./tiled-template.js";
-import { View } from "./tiled-view.js";
 import type { Tile } from "./types.js";
 
 /** A collision shape, and the way from its own coordinates to the pixels of its tile's image. */
-export interface Collider {
+interface Collider {
   readonly outline: Outline;
   readonly toImage: Affine;
 }
@@ -37,17 +37,19 @@ export class Tileset {
 
   static async read(source: Fields, files: Companions, budget: Budget): Promise<Tileset> {
     const tileset = new Tileset(source);
-    const view = collisionView(source);
+    const projection = collisionProjection(source);
     for (const tile of describedTiles(source)) {
       const id = tileset.#describe(tile);
       // On an isometric grid, shapes are drawn in a diamond at the foot of the image.
-      const foot = view.isometric ? shift(view.cellInset, tileset.sizeOf(id).y - view.tileHeight) : IDENTITY;
+      const foot = projection.isometric
+        ? shift(projection.cellInset, tileset.sizeOf(id).y - projection.tileHeight)
+        : IDENTITY;
       const colliders: Collider[] = [];
       for (const instance of tile.child("objectgroup").children("objects", "object")) {
         const { object } = await applyTemplate(instance, files, budget);
         const outline = readOutline(object, budget);
         const position = shift(object.number("x", 0), object.number("y", 0));
-        const toImage = inOrder(view.rotation(object.number("rotation", 0)), position, view.toScreen, foot);
+        const toImage = inOrder(projection.rotation(object.number("rotation", 0)), position, projection.toScreen, foot);
         if (outline) colliders.push({ outline, toImage });
       }
       if (colliders.length > 0) tileset.colliders.set(id, colliders);
@@ -101,14 +103,14 @@ export class Tileset {
   }
 
   /** From a tile's image to its cell, 0 to 1. The image stands on the cell's bottom left corner. */
-  imageToCell(id: number, view: View): Affine {
-    const size = this.#fitsGrid ? point(view.tileWidth, view.tileHeight) : this.sizeOf(id);
+  imageToCell(id: number, projection: Projection): Affine {
+    const size = this.#fitsGrid ? point(projection.tileWidth, projection.tileHeight) : this.sizeOf(id);
     return inOrder(
       shift(this.offset.x, this.offset.y),
       this.fitInto(id, size),
-      shift(-view.cellInset, view.tileHeight - size.y),
-      view.toWorld,
-      scale(1 / view.cellWidth, 1 / view.tileHeight),
+      shift(-projection.cellInset, projection.tileHeight - size.y),
+      projection.toWorld,
+      scale(1 / projection.cellWidth, 1 / projection.tileHeight),
     );
   }
 
@@ -131,10 +133,10 @@ export class Tileset {
   }
 }
 
-function collisionView(source: Fields): View {
+function collisionProjection(source: Fields): Projection {
   const grid = source.child("grid");
-  if (grid.text("orientation", "") !== "isometric") return new View(false, 1, 1);
-  return new View(true, grid.integer("width", 1, MAX_SIDE), grid.integer("height", 1, MAX_SIDE));
+  if (grid.text("orientation", "") !== "isometric") return new Projection(false, 1, 1);
+  return new Projection(true, grid.integer("width", 1, MAX_SIDE), grid.integer("height", 1, MAX_SIDE));
 }
 
 /** Before Tiled 1.2, JSON keyed the tiles by id and kept their properties apart. */

@@ -1,15 +1,15 @@
 import type { CellKind } from "../query/types.js";
 import { inOrder } from "./affine.js";
-import { type Budget, STEPS_PER_CORNER } from "./budget.js";
+import type { Budget } from "./budget.js";
 import { shapesInCell } from "./cell-shapes.js";
 import type { Companions } from "./companions.js";
 import type { Fields } from "./fields.js";
 import { IdRanges } from "./id-ranges.js";
-import { MAX_TILE_ID } from "./limits.js";
-import { cornerCount } from "./outline.js";
+import { checkTileId, MAX_TILE_ID } from "./limits.js";
+import { stepsFor } from "./outline.js";
 import type { Place } from "./place.js";
+import type { Projection } from "./tiled-projection.js";
 import { Tileset } from "./tiled-tileset.js";
-import type { View } from "./tiled-view.js";
 
 /** The tilesets of one map, numbered by GID. */
 export class Tilesets {
@@ -28,7 +28,7 @@ export class Tilesets {
     this.#budget = budget;
   }
 
-  async readAll(map: Fields, view: View): Promise<void> {
+  async readAll(map: Fields, projection: Projection): Promise<void> {
     const references = map.children("tilesets", "tileset");
     const sources = await this.#sourcesOf(references);
     const entries = references.map((reference, i) => ({
@@ -40,10 +40,10 @@ export class Tilesets {
       const tileset = await this.#add(source, firstGid);
       const endGid = entries[i + 1]?.firstGid ?? MAX_TILE_ID + 1;
       for (const [id, colliders] of tileset.colliders) {
-        const steps = colliders.reduce((sum, { outline }) => sum + STEPS_PER_CORNER * cornerCount(outline), 0);
+        const steps = colliders.reduce((sum, { outline }) => sum + stepsFor(outline), 0);
         this.#budget.outlines.spend(steps, source);
         if (firstGid + id >= endGid) continue;
-        const toCell = tileset.imageToCell(id, view);
+        const toCell = tileset.imageToCell(id, projection);
         const shape = colliders.flatMap(({ outline, toImage }) => shapesInCell(outline, inOrder(toImage, toCell)));
         this.#kinds[firstGid + id] = { shape };
         this.#kindSteps += steps;
@@ -63,7 +63,7 @@ export class Tilesets {
     const [source] = await this.#sourcesOf([reference]);
     const firstGid = this.#loaded.get(source.values)?.firstGid ?? this.#freeGid;
     if (!this.#loaded.has(source.values)) await this.#add(source, firstGid);
-    if (firstGid + index > MAX_TILE_ID) throw reference.error(`its tile ids pass the limit of ${MAX_TILE_ID}`);
+    checkTileId(firstGid + index, reference);
     return firstGid + index;
   }
 

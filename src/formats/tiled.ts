@@ -11,10 +11,10 @@ import { boundsOf } from "./outline.js";
 import { quote } from "./place.js";
 import { claimCells } from "./tiled-cells.js";
 import { ObjectReader } from "./tiled-objects.js";
+import { Projection } from "./tiled-projection.js";
 import { readProperties } from "./tiled-properties.js";
 import type { Tileset } from "./tiled-tileset.js";
 import { Tilesets } from "./tiled-tilesets.js";
-import { View } from "./tiled-view.js";
 import { readTmx } from "./tmx.js";
 import type { Layer, Level, LevelObject, MapFile, ReadOptions } from "./types.js";
 
@@ -31,28 +31,28 @@ export async function readTiled(file: MapFile, options: ReadOptions = {}): Promi
   const budget = new Budget(options);
   const files = new Companions(options, readTmx);
   const map = expectKind(openDocument(file, "Tiled map", "", readTmx), "a Tiled map");
-  const view = readView(map);
+  const projection = readProjection(map);
   const infinite = map.flag("infinite", false);
-  const declaredBounds = infinite ? undefined : readBounds(map, view, budget);
+  const declaredBounds = infinite ? undefined : readBounds(map, projection, budget);
   const flattened = flatten(map, undefined, budget, 0);
   const ofType = (type: string): Flattened[] => flattened.filter(({ source }) => source.text("type") === type);
   // Every layer is paid for before any is decoded.
   const claimed = ofType("tilelayer").map((layer) => ({ layer, fill: claimCells(layer.source, infinite, budget) }));
 
   const tilesets = new Tilesets(files, budget);
-  await tilesets.readAll(map, view);
+  await tilesets.readAll(map, projection);
   const kinds = tilesets.claimKinds(claimed.length, map);
-  const tileSize = point(view.cellWidth, view.tileHeight);
+  const tileSize = point(projection.cellWidth, projection.tileHeight);
   const layers = claimed.map(({ layer: { source, offset, ...layer }, fill }): Layer => {
-    const tiles = new TileGrid({ tileSize, origin: apply(view.toWorld, offset), kinds });
+    const tiles = new TileGrid({ tileSize, origin: apply(projection.toWorld, offset), kinds });
     fill(tiles);
     return { ...layer, tiles };
   });
 
-  const reader = new ObjectReader(view, tilesets, files, budget);
+  const reader = new ObjectReader(projection, tilesets, files, budget);
   const objects: LevelObject[] = [];
   for (const { source, name, offset } of ofType("objectgroup")) {
-    const origin = apply(view.toWorld, offset);
+    const origin = apply(projection.toWorld, offset);
     for (const object of source.children("objects", "object")) objects.push(await reader.read(object, name, origin));
   }
   return {
@@ -66,7 +66,7 @@ export async function readTiled(file: MapFile, options: ReadOptions = {}): Promi
   };
 }
 
-function readView(map: Fields): View {
+function readProjection(map: Fields): Projection {
   const orientation = map.text("orientation");
   if (orientation !== "orthogonal" && orientation !== "isometric") {
     throw map.error(
@@ -74,13 +74,13 @@ function readView(map: Fields): View {
     );
   }
   const [width, height] = [map.integer("tilewidth", 1, MAX_SIDE), map.integer("tileheight", 1, MAX_SIDE)];
-  return new View(orientation === "isometric", width, height);
+  return new Projection(orientation === "isometric", width, height);
 }
 
-function readBounds(map: Fields, view: View, budget: Budget): Bounds {
+function readBounds(map: Fields, projection: Projection, budget: Budget): Bounds {
   const [width, height] = [map.integer("width", 0, MAX_SIDE), map.integer("height", 0, MAX_SIDE)];
   budget.cells.check(width * height, map);
-  return { min: point(0, 0), max: point(width * view.cellWidth, height * view.tileHeight) };
+  return { min: point(0, 0), max: point(width * projection.cellWidth, height * projection.tileHeight) };
 }
 
 function boundsOfTiles(layers: Layer[]): Bounds {

@@ -38,7 +38,7 @@ export interface Level {
     opacity: number;
     /** Its tiles. The grid's origin includes the layer's offset. */
     tiles: TileGrid;
-    /** Its custom properties in Tiled; in LDtk, the layer's `type`. */
+    /** Its custom properties in Tiled; in LDtk, the layer's `type`, and the names of an IntGrid's `values`. */
     properties: Record<string, unknown>;
   }[];
   /** Tiled's objects or LDtk's entities, from the bottom layer up, hidden ones included. */

@@ -20,7 +20,7 @@ export interface Model {
 }
 
 /** A transform, a group or a shape. Of several keyframes, the first is kept. */
-export interface SceneNode {
+interface SceneNode {
   readonly place: Place;
   readonly hidden: boolean;
   layer?: number;
@@ -77,13 +77,13 @@ export function parseVox(bytes: Uint8Array, place: Place): VoxFile {
 function readChunk(
   reader: ByteReader,
   start: number,
-  file: Place,
+  place: Place,
 ): { id: string; content: ByteReader; children: Uint8Array } {
   const at = start + reader.position;
   const id = headOf(reader.take(4), 4);
   const [contentLength, childrenLength] = [reader.unsigned(4), reader.unsigned(4)];
   const rest = reader.take(Math.min(contentLength + childrenLength, reader.remaining));
-  const whole = new ByteReader(rest, `${file.where}, chunk ${quote(id)} at byte ${at}`);
+  const whole = new ByteReader(rest, `${place.where}, chunk ${quote(id)} at byte ${at}`);
   return { id, content: new ByteReader(whole.take(contentLength), whole.where), children: whole.take(childrenLength) };
 }
 

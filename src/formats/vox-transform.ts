@@ -13,14 +13,14 @@ export const NO_TRANSFORM: Transform = [
 const NO_ROTATION = "4";
 
 /** From the dictionary of a keyframe. */
-export function readTransform(frame: Map<string, string>, place: Place): Transform {
-  const rotation = frame.get("_r") ?? NO_ROTATION;
+export function readTransform(keyframe: Map<string, string>, place: Place): Transform {
+  const rotation = keyframe.get("_r") ?? NO_ROTATION;
   const bits = toNumber(rotation);
   const [first, second] = [bits & 3, (bits >> 2) & 3];
   if ((bits & 255) !== bits || first === second || first === 3 || second === 3) {
     throw place.error(`the rotation ${quote(rotation)} is not a turn or a mirror`);
   }
-  const translation = frame.get("_t") ?? "0 0 0";
+  const translation = keyframe.get("_t") ?? "0 0 0";
   const shifts = translation.trim().split(/\s+/).map(toNumber);
   if (shifts.length !== 3 || !shifts.every(Number.isSafeInteger)) {
     throw place.error(`the translation must be three integers, but is ${quote(translation)}`);

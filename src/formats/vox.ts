@@ -1,6 +1,6 @@
 import { VoxelStore } from "../voxel/voxel-store.js";
 import { Allowance, Budget } from "./budget.js";
-import { MAX_START } from "./limits.js";
+import { checkStart } from "./limits.js";
 import { Place, quote } from "./place.js";
 import { bytesOf } from "./text.js";
 import { type Model, parseVox, VOXEL_BYTES, type VoxFile } from "./vox-file.js";
@@ -46,9 +46,7 @@ export function readVox(
   forEachInstance(vox, whole, (model, toWorld, place) => {
     budget.cells.spend(model.voxels.length / VOXEL_BYTES, place);
     budget.chunks.spend(model.maxChunks, place);
-    if (toWorld.some(({ shift }) => Math.abs(shift) > MAX_START)) {
-      throw place.error(`it lies over ${MAX_START} cells away`);
-    }
+    for (const { shift } of toWorld) checkStart(shift, place);
   });
   const voxels = new VoxelStore();
   forEachInstance(vox, whole, (model, toWorld) => placeModel(voxels, model, toWorld));

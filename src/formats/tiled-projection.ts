@@ -1,7 +1,7 @@
 import { type Affine, IDENTITY, inOrder, rotate } from "./affine.js";
 
 /** How a grid of tiles lies on the editor's screen. Both transforms keep the origin. */
-export class View {
+export class Projection {
   readonly isometric: boolean;
   /** A tile's size on the screen, in pixels. */
   readonly tileWidth: number;
