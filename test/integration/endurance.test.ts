@@ -24,11 +24,33 @@ test.each(["tiles", "voxels", "streamed voxels", "2D bodies", "3D bodies", "tria
   },
 );
 
-test("under a 256 MB heap, each limit refuses before it takes memory", async () => {
-  const { "items in a list": list, ...others } = await run("--max-old-space-size=256", "limits.js");
-  for (const [name, { error, megabytes }] of Object.entries<{ error: string; megabytes: number }>(others)) {
-    expect(error, name).toMatch(name.includes("map") ? /^FormatError: .*\d{3}/ : /^RangeError: .*\d\d/);
-    expect(megabytes, name).toBeLessThan(200);
+/** The words that tell each limit from any other error, such as the engine's refusal of a large array. */
+const REFUSALS = {
+  "a cell coordinate": /^RangeError: .*to 1073741824,/,
+  "cells in a read": /^RangeError: .*cells, but the limit is 268435456;/,
+  "cells in a write": /^RangeError: .*cells, but the limit is 268435456;/,
+  "chunks in a fill": /^RangeError: .*chunks, but the limit is 1048576;/,
+  "chunks in a load": /^RangeError: .*chunks, but the limit is 1048576;/,
+  "an anchor's radius": /^RangeError: radius .* to 32,/,
+  "periods of a ray": /^RangeError: .*more than 64 periods/,
+  "periods of a sweep": /^RangeError: .*more than 64 periods/,
+  "periods of a shape": /^RangeError: .*more than 64 periods/,
+  "segments in an advance": /^RangeError: .*more than 1048576 segments/,
+  "cells in a pathfinder's area": /^RangeError: .*options.area .* to 67108864,/,
+  "cells in a map file": /^FormatError: .*cells, but the limit is 134217728;/,
+  "instances in a map file": /^FormatError: .*cells, but the limit is 134217728;/,
+  "nesting in a map file": /^FormatError: .*deeper than the limit of 256\./,
+  "external files of a map": /^FormatError: .*external files, but the limit is 16384\./,
+  "pairs in a list": /^RangeError: .*at most 16777216 pairs/,
+  "items in a list": /^RangeError: .*at most 16777216 items/,
+};
+
+test("under a 256 MB heap, each limit refuses before it takes memory", { timeout: 180_000 }, async () => {
+  const outcomes = await run("--max-old-space-size=256", "limits.js");
+  expect(Object.keys(outcomes)).toEqual(Object.keys(REFUSALS));
+  for (const [name, refusal] of Object.entries(REFUSALS)) {
+    expect(outcomes[name].error, name).toMatch(refusal);
+    // A list is refused only once it is full, and lies outside the heap.
+    if (!name.endsWith("in a list")) expect(outcomes[name].megabytes, name).toBeLessThan(200);
   }
-  expect(list.error).toMatch(/^RangeError: A result list holds at most 16777216/);
 });

@@ -2,10 +2,11 @@
 // Goes just past each limit, and prints what was thrown and the most memory that the process had used by then.
 
 import { pathToFileURL } from "node:url";
+import { group, model, shape, vox } from "../../formats/vox-files.ts";
 
 const load = (entry) => import(pathToFileURL(`${process.argv[2]}/${entry}.js`));
 const { BodyGrid, SegmentStream, TileGrid, TilePathfinder, VoxelStore, WrapBounds, wrapAround } = await load("index");
-const { readTiled } = await load("formats");
+const { readTiled, readVox } = await load("formats");
 
 const vec = (x, y, z = 0) => ({ x, y, z });
 const upTo = (x, y, z) => ({ from: vec(0, 0, 0), to: vec(x, y, z) });
@@ -25,6 +26,18 @@ function solidCube() {
   return voxels;
 }
 
+/** 4,096 voxels, shown 32,769 times. */
+function repeatedModel() {
+  const voxels = Array.from({ length: 4096 }, (_, i) => [i & 15, (i >> 4) & 15, i >> 8, 1]);
+  return vox([model([16, 16, 16], voxels), group(0, Array(32_769).fill(1)), shape(1, 0)]);
+}
+
+function heap() {
+  const bodies = new BodyGrid({ dimensions: 2 });
+  for (let id = 0; id < 5794; id++) bodies.set(id, { x: 0, y: 0, width: 1, height: 1 });
+  return bodies;
+}
+
 const PAST_LIMITS = {
   "a cell coordinate": () => new VoxelStore().set(2 ** 30 + 1, 0, 0, 1),
   "cells in a read": () => new TileGrid().read(upTo(2 ** 14 + 1, 2 ** 14)),
@@ -40,6 +53,7 @@ const PAST_LIMITS = {
   "cells in a pathfinder's area": () => new TilePathfinder(new TileGrid(), { area: upTo(2 ** 13 + 1, 2 ** 13) }),
   "cells in a map file": () =>
     readTiled(map('<layer width="11600" height="11600"><data encoding="csv">1</data></layer>', 11_600)),
+  "instances in a map file": () => readVox(repeatedModel()),
   "nesting in a map file": () => readTiled(map("<group>".repeat(300) + "</group>".repeat(300))),
   "external files of a map": () => {
     const tilesets = Array.from({ length: 16_385 }, (_, i) => `<tileset firstgid="${i + 1}" source="${i}.tsx"/>`);
@@ -47,7 +61,8 @@ const PAST_LIMITS = {
       resolve: () => '<tileset tilewidth="1" tileheight="1" tilecount="1"/>',
     });
   },
-  // Last, since it is refused only when it is reached.
+  // Last, since these are refused only when they are reached.
+  "pairs in a list": () => heap().pairs(),
   "items in a list": () => solidCube().overlap({ min: vec(0, 0, 0), max: vec(999, 999, 999) }),
 };
 

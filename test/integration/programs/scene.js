@@ -63,6 +63,14 @@ function makeMesh(random) {
   return { positions: squares.flatMap((i) => [i, i + 11, i + 1, i + 1, i + 11, i + 12].flatMap(corner)) };
 }
 
+/** Generated ground that ends in unloaded space. */
+function makeStreamed() {
+  const store = new VoxelStore({ generate: ({ from }, values) => void (from.y === 0 && values.fill(1, 0, 2000)) });
+  store.anchor(vec(8, 8, 8), 1);
+  store.update();
+  return store;
+}
+
 /** The structures, and movers and pathfinders in them. `edit` is how they get their contents. */
 class Stage {
   constructor(mesh, { cellSize, chunkSize }) {
@@ -84,6 +92,7 @@ class Stage {
     const flat = wrapAround(combine(this.tiles, this.rocks), WRAP);
     const solid = combine(this.voxels, this.crates, translate(this.tree, vec(0.1, 2.3, -0.7)));
     this.worlds = [this.tiles, this.rocks, flat, this.voxels, this.crates, this.tree, solid, this.track];
+    this.worlds.push(makeStreamed());
     const gait = { stepHeight: 0.6, snapDistance: 0.3 };
     this.movers = [
       new Mover(this.tiles, { shape: { x: 0, y: 0, width: 0.7, height: 1.4 }, ...gait }),
@@ -95,6 +104,9 @@ class Stage {
     const area = { from: vec(0, 0, 0), to: vec(SIDE, SIDE, SIDE) };
     this.finders = [
       new TilePathfinder(this.tiles, { area, wrap: WRAP }),
+      // With the costly tiles as walls, and no `wrap`, these search by jumps, which they keep between searches.
+      new TilePathfinder(this.tiles, { area, mask: -1 }),
+      new TilePathfinder(this.tiles, { area, mask: -1, diagonal: false }),
       new VoxelPathfinder(this.voxels, { area }),
       new VoxelPathfinder(this.voxels, { area, mode: "fly" }),
     ];
@@ -116,6 +128,13 @@ function randomEdit(random) {
   return [part, random.int(0, part === "rocks" ? 30 : 200), random.chance(0.2) ? null : shape];
 }
 
+/** A frustum that opens along x and ends 6 further on. */
+function wedgeAt(tip) {
+  const planeThrough = (normal, { x, y }) => ({ normal, constant: -normal.x * x - normal.y * y });
+  const sides = [vec(0.6, 0.8), vec(0.6, -0.8)].map((normal) => planeThrough(normal, tip));
+  return { planes: [...sides, planeThrough(vec(-1, 0), vec(tip.x + 6, 0))] };
+}
+
 function askEverything(world, random, hash) {
   const { dimensions } = world;
   const point = pointIn(random);
@@ -123,10 +142,12 @@ function askEverything(world, random, hash) {
   const ray = { origin: point, direction: random.direction(dimensions), length: 30 };
   hash.add([world.overlapPoint(point).sort(), world.overlap(shape).sort(), world.nearest(point, { count: 3 })]);
   hash.add([world.raycast(ray), world.raycastAll(ray), world.sweep(shape, vec(ray.direction.x * 5, -4, 1.3))]);
+  hash.add([world.bounds(), world.overlap(shape).incomplete]);
+  hash.add(world.overlap(wedgeAt(point)).sort());
 }
 
-function travel(finder, stage, random, hash) {
-  const [from, to] = [0, 1].map(() => ({ ...pointIn(random), y: finder === stage.finders[0] ? 4.5 : 1 }));
+function travel(finder, random, hash) {
+  const [from, to] = [0, 1].map(() => ({ ...pointIn(random), y: finder instanceof TilePathfinder ? 4.5 : 1 }));
   const path = finder.findPath(from, to, { prune: random.chance(0.3) });
   const smooth = finder.smooth(path, { cornerRadius: 1 });
   const follower = new PathFollower({ speed: 3 });
@@ -151,8 +172,8 @@ function play(rebuildAt) {
     for (let z = 0; z < SIDE; z++) apply(["voxels", [x, 0, z], [1]]);
   }
 
-  let searched = 0;
-  let grounded = 0;
+  const searched = stage.finders.map(() => 0);
+  const grounded = stage.movers.map(() => 0);
   for (let tick = 0; tick < TICKS; tick++) {
     if (tick === rebuildAt) {
       const { distance } = stage.track;
@@ -165,17 +186,20 @@ function play(rebuildAt) {
     stage.track.advance(0.125);
 
     askEverything(stage.worlds[tick % stage.worlds.length], random, hash);
-    for (const mover of stage.movers) {
+    for (const [i, mover] of stage.movers.entries()) {
       mover.move(vec(random.float(-0.2, 0.3), random.chance(0.05) ? 1 : -0.3, random.float(-0.2, 0.2)));
       hash.add([mover.position, mover.ground, mover.contacts, mover.onWall, mover.crushed]);
-      if (mover.ground) grounded++;
+      if (mover.ground) grounded[i]++;
     }
     hash.add([stage.rocks.pairs({ wrap: WRAP }).sort(), stage.crates.pairs().sort()]);
-    if (tick % 5 > 0) continue;
-    if (travel(stage.finders[tick % 3], stage, random, hash)) searched++;
+    if (tick % 2 > 0) continue;
+    const turn = tick % stage.finders.length;
+    if (travel(stage.finders[turn], random, hash)) searched[turn]++;
     hash.add(stage.faces.backToFront({ eye: pointIn(random) }));
   }
-  if (searched < 30 || grounded < 1000) throw new Error(`Too dull: ${searched} searches, ${grounded} steps on ground.`);
+  if (Math.min(...searched) < 10 || Math.min(...grounded) < 100) {
+    throw new Error(`Too dull: ${searched} searches, ${grounded} steps on ground.`);
+  }
   return hash;
 }
 

@@ -72,7 +72,7 @@ function bodies(dimensions) {
     );
     index.set(id, asBox(held.get(id)));
     if (held.delete(nextId - ITEMS - 1)) index.delete(nextId - ITEMS - 1);
-    if (random.chance(1e-4)) index.pairs();
+    if (random.chance(1e-4)) assert.equal(index.pairs().length, countPairs([...held.values()]));
   }
   return { index, edit, boxes: () => held.values() };
 }
@@ -121,6 +121,8 @@ const SUBJECTS = {
 
 const gap = ([min, max], point) => Math.hypot(...point.map((at, axis) => Math.max(min[axis] - at, at - max[axis], 0)));
 const overlap = ([min, max], [low, high]) => min.every((at, axis) => at < high[axis] && max[axis] > low[axis]);
+
+const countPairs = (boxes) => boxes.reduce((n, a, i) => n + boxes.filter((b, j) => j < i && overlap(a, b)).length, 0);
 
 /** When `mover`, going by `step`, first meets `box`; Infinity if it does not within the step. */
 function meeting([min, max], [low, high], step) {
