@@ -136,8 +136,8 @@ class CellRay {
     this.time = larger(larger(passages[X], passages[Y]), larger(passages[Z], 0));
   }
 
-  /** Sets `time` to when the ray leaves its chunk, whose side is `last + 1`. */
-  leaveChunk(last: number): void {
+  /** Sets `time` to when the ray leaves the aligned cube of side `last + 1` that it is in: a chunk, or a cell. */
+  leaveCube(last: number): void {
     const exitX = ((this.x | last) + 1 - this.fromX) * this.paceX;
     const exitY = ((this.y | last) + 1 - this.fromY) * this.paceY;
     const exitZ = ((this.z | last) + 1 - this.fromZ) * this.paceZ;

@@ -44,7 +44,7 @@ export function stepRay(space: CellSpace, stored: Block, probe: Probe | null): n
     );
     if (chunk === null || (isLong && ray.misses(chunk.bounds))) {
       if (watching && chunk === null) return UNSURE;
-      ray.leaveChunk((1 << shift) - 1);
+      ray.leaveCube((1 << shift) - 1);
       if (ray.time > ray.end) return DONE;
       if (!ray.leap()) return UNSURE;
     } else {
@@ -122,5 +122,8 @@ function meetCell(space: CellSpace, value: number, probe: Probe | null): number 
   if (probe === null) return UNSURE;
   const found = probe.rows.count;
   offerCell(space, probe, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, value);
-  return probe.rows.count > found ? DONE : ONWARDS;
+  if (probe.rows.count === found) return ONWARDS;
+  // A shape that is met just where the ray leaves its cell competes with the next one.
+  ray.leaveCube(0);
+  return ray.time < probe.limit + ray.doubt ? UNSURE : DONE;
 }

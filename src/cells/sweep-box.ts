@@ -21,9 +21,11 @@ const X = 0;
 const Y = 1;
 const Z = 2;
 
-/** Sweeps a box a short way, for a probe that is not screened. False, with nothing done, if the way is long. */
+/** Sweeps a box a short way, for a probe that is not screened. False, with nothing done, if the way is long or far out. */
 export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean {
   const { origin, cellsPerUnit: scale, reach } = space.lattice;
+  // Cells as thin as the tolerance are sheets, which only the general test stops at.
+  if (probe.tolerance * (scale.x + scale.y) > 1 / 8) return false;
   const { shape } = probe;
   const { x: dx, y: dy, z: dz } = probe.direction;
   const aheadX = forwardPart(dx);

@@ -39,3 +39,20 @@ describe.each([
     }
   });
 });
+
+test("a ray that meets a shape just where it leaves the cell gives the tie to the lower cell", () => {
+  const carpet = { shape: { min: { x: 0, y: 0, z: 0 }, max: { x: 1, y: 0, z: 1 } } };
+  const store = new VoxelStore({ kinds: { 2: carpet } });
+  store.set(0, 0, 0, 1);
+  store.set(0, 1, 0, 2);
+  const ray = { origin: { x: 0.5, y: 3.5, z: 0.5 }, direction: { x: 0, y: -1, z: 0 } };
+  expect(store.raycast(ray)).toMatchObject({ id: 1, distance: 2.5 });
+  expect(store.raycast(ray)).toEqual(store.raycastAll(ray).at(0));
+});
+
+test("a box does not pass through tiles that are as thin as the tolerance", () => {
+  const tiles = new TileGrid({ tileSize: { x: 1000, y: 1 } });
+  tiles.set(2 ** 30 - 1, 0, 1);
+  const box = { x: (2 ** 30 - 1) * 1000, y: 2.5, width: 500, height: 0.6 };
+  expect(tiles.sweep(box, { x: 0, y: -5 })?.distance).toBe(1.5);
+});
