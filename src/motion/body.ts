@@ -10,6 +10,8 @@ const DEFAULT_SKIN = 1 / 1024;
 /** Keeps `maxSlope` inclusive on a ramp whose corners were rounded to Float32. */
 const SLOPE_SLACK = 1 + 1e-5;
 
+const down = /* @__PURE__ */ new Point();
+
 /** What a mover's options and shape come to. */
 export class Body extends Subject {
   readonly up = new Point();
@@ -27,6 +29,8 @@ export class Body extends Subject {
   groundMargin = 0;
   /** How far the shape reaches below its position. */
   footDepth = 0;
+  /** Along `up`. */
+  height = 0;
   /** The longest side of its bounding box. */
   size = 0;
 
@@ -70,5 +74,7 @@ export class Body extends Subject {
     this.skin = this.#givenSkin ?? this.hair;
     this.groundMargin = (2 * this.skin) / Math.max(this.groundRise, 1 / 8) + this.hair / 16;
     this.footDepth = shape.reachAgainst(this.up);
+    down.setOpposite(this.up);
+    this.height = this.footDepth + shape.reachAgainst(down);
   }
 }

@@ -3,6 +3,9 @@ import { type Actor, skipWhatItIsIn } from "./actor.js";
 import { type Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
 import { SAME_FACE } from "./slide.js";
 
+/** A step that is still blocked after coming down this often is a wall. */
+const MAX_DUCKS = 8;
+
 /** Takes a walking actor over a low wall: up, forwards past the wall, and down. */
 export class Step {
   /** What is left of the level move after a step. */
@@ -13,7 +16,8 @@ export class Step {
   readonly #actor: Actor;
   readonly #footing: Footing;
   readonly #before = new Point();
-  readonly #raised = new Point();
+  /** The highest place from which the shape may still fit through the wall. */
+  readonly #highest = new Point();
   readonly #move = new Point();
   readonly #otherWall = new Point();
 
@@ -44,8 +48,10 @@ export class Step {
     this.#move.setScaled(up, stepHeight + skin + hair);
     actor.advance(this.#move);
     if (actor.stuck) return TOO_STEEP;
-    this.#raised.copy(position);
-    if (!(this.#pass(wall, level) || (this.#duck(wall) && this.#pass(wall, level)))) return TOO_STEEP;
+    this.#highest.copy(position);
+    for (let ducks = 0; !this.#pass(wall, level); ducks++) {
+      if (ducks === MAX_DUCKS || !this.#duck(wall)) return TOO_STEEP;
+    }
 
     const raised = up.dot(position) - start;
     this.#footing.reach = raised;
@@ -84,9 +90,9 @@ export class Step {
   #duck(wall: Point): boolean {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, skin, hair } = actor.subject;
+    const { up, skin, hair, height } = actor.subject;
     const start = up.dot(this.#before);
-    position.setAlong(this.#raised, wall, -4 * (skin + hair));
+    position.setAlong(this.#highest, wall, -4 * (skin + hair));
     this.#move.setScaled(up, start + skin + hair - up.dot(position));
     if (this.#move.dot(up) >= 0) return false;
     actor.stuck = false;
@@ -94,6 +100,8 @@ export class Step {
     const found = actor.advance(this.#move);
     actor.stopSkipping();
     position.setAlong(this.#before, up, up.dot(position) - start);
+    // If that was a face within the lintel, the opening is wholly below it.
+    this.#highest.setAlong(position, up, hair - height);
     return found;
   }
 }

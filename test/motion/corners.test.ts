@@ -166,3 +166,18 @@ describe.each([
     for (const each of cases) expect(walk(each, 1.75), JSON.stringify(each)).toBeLessThan(1);
   });
 });
+
+test.each([
+  ["bodies", (boxes) => bodiesOf(3, boxes)],
+  ["triangles", meshOfBoxes],
+])("a mover that can step higher than itself finds the doorway in a wall of stacked %s", (_, worldOf) => {
+  const courses = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => box(1, 2.4 + i / 2, -9, 2, 2.9 + i / 2, 9));
+  const world = worldOf([box(-9, -1, -9, 9, 0, 9), box(1, 0, -9, 2, 0.5, 9), ...courses]);
+  for (const shape of [CRATE, CAPSULE]) {
+    for (const stepHeight of [2.5, 3.2, 5]) {
+      const mover = new Mover(world, { shape, position: vec(0, 0.01), stepHeight });
+      repeat(mover, vec(0.1, -0.1), 15);
+      expect([mover.position.x, mover.position.y]).toEqual([expect.closeTo(1.5, 1), expect.closeTo(0.5, 2)]);
+    }
+  }
+});
