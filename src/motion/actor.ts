@@ -113,9 +113,3 @@ export class Actor extends Caster<Body> {
     this.standOnHit();
   }
 }
-
-export function copyVec(from: Readonly<Vec3>, to: Vec3): void {
-  to.x = from.x;
-  to.y = from.y;
-  to.z = from.z;
-}

@@ -1,7 +1,8 @@
 import { Point } from "../query/caster.js";
+import { copyVec } from "../query/read-vec.js";
 import { createHit, NO_SOURCE } from "../query/results.js";
 import type { RayOptions } from "../query/types.js";
-import { type Actor, copyVec } from "./actor.js";
+import type { Actor } from "./actor.js";
 
 // What `lower` found.
 export const NOTHING = 0;

@@ -2,11 +2,11 @@ import { checkFunction, checkMask, checkObject } from "../internal/checks.js";
 import { Point, type Skip } from "../query/caster.js";
 import { Coast } from "../query/coast.js";
 import { SOLID } from "../query/constants.js";
-import { createVec3, readVec } from "../query/read-vec.js";
+import { copyVec, createVec3, readMove, readVec } from "../query/read-vec.js";
 import { createHit, Hits } from "../query/results.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
-import { type Actor, copyVec } from "./actor.js";
+import type { Actor } from "./actor.js";
 import { Body } from "./body.js";
 import type { MoverOptions } from "./options.js";
 import { acquireTravel, releaseTravel, type Travel } from "./travel.js";
@@ -123,6 +123,7 @@ export class Mover {
   teleport(position: Vec, options?: { keepGround?: boolean }): void {
     this.#checkAtRest();
     readVec(position, this.#body.flat, target, "position");
+    if (options !== undefined) checkObject("options", options);
     if (options?.keepGround) {
       this.#teleportOnGround(target);
     } else {
@@ -274,9 +275,4 @@ export class Mover {
     copyVec(at, position);
     this.#movedHere = true;
   }
-}
-
-function readMove(move: Vec, flat: boolean, out: Point, name: string): void {
-  readVec(move, flat, out, name);
-  if (out.dot(out) === Infinity) throw new RangeError(`${name} is too long; keep its length below 1e154.`);
 }

@@ -25,6 +25,7 @@ export function frustumFromMatrix(
   for (let i = 0; i < 16; i++) {
     if (!Number.isFinite(matrix[i])) checkFinite(`matrix[${i}]`, matrix[i]);
   }
+  if (options !== undefined) checkObject("options", options);
   const depth = checkChoice("options.depth", options?.depth ?? "-1..1", DEPTH_RANGES);
   if (!Array.isArray(out?.planes)) throw badType("out", out, "an earlier result");
 

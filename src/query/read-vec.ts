@@ -30,6 +30,12 @@ function copySolid({ x, y, z }: Vec3, out: Vec3): boolean {
   return true;
 }
 
+/** As `readVec`, for a vector whose length must be finite too. */
+export function readMove(move: Vec, flat: boolean, out: Point, name: string): void {
+  readVec(move, flat, out, name);
+  if (out.dot(out) === Infinity) throw new RangeError(`${name} is too long; keep its length below 1e154.`);
+}
+
 /** As `readVec`, scaled to unit length. Returns the length that it had. */
 export function readDirection(vec: Vec, flat: boolean, out: Point, name: string): number {
   readVec(vec, flat, out, name);
@@ -61,4 +67,10 @@ function badVec(vec: Vec, flat: boolean, name: string): Error {
 
 export function createVec3(): Vec3 {
   return { x: 0, y: 0, z: 0 };
+}
+
+export function copyVec(from: Readonly<Vec3>, to: Vec3): void {
+  to.x = from.x;
+  to.y = from.y;
+  to.z = from.z;
 }

@@ -37,7 +37,13 @@ export function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
   rows.clear();
   rows.ordered = probe.mode > FRUSTUM;
   probe.rows = rows;
-  search(index, probe);
+  try {
+    search(index, probe);
+  } catch (error) {
+    // Half a list would pass for an answer.
+    rows.clear();
+    throw error;
+  }
   finish(probe);
 }
 

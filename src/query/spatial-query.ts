@@ -6,7 +6,7 @@ import { readFrustum } from "./frustum.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
 import { acquireProbe, readCount, readLimit, releaseProbe } from "./probe-pool.js";
 import { readShape } from "./read-shape.js";
-import { readDirection, readVec } from "./read-vec.js";
+import { readDirection, readMove, readVec } from "./read-vec.js";
 import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
 import { prepare, run, runForHit } from "./run.js";
 import type { Bounds, Frustum, Hit, NearestOptions, QueryOptions, Ray, RayOptions, Shape, Vec } from "./types.js";
@@ -153,7 +153,7 @@ export abstract class SpatialQuery {
       prepare(this, probe, SWEEP, options, out);
       const { direction } = probe;
       readShape(shape, probe.flat, probe.callerShape, "shape");
-      readVec(delta, probe.flat, direction, "delta");
+      readMove(delta, probe.flat, direction, "delta");
       probe.distancePerStep = Math.sqrt(direction.dot(direction));
       return runForHit(this, probe, out);
     } finally {

@@ -181,3 +181,9 @@ test.each([
     }
   }
 });
+
+test("keepGround given in place of the options is refused", () => {
+  const mover = new Mover(new TileGrid(), { shape: CRATE });
+  expect(() => mover.teleport(vec(1, 1), true)).toThrow("options must be an object");
+  expect(mover.position).toEqual(vec(0, 0));
+});

@@ -1,4 +1,4 @@
-import { BodyGrid, BspTree } from "partitia";
+import { BodyGrid, BspTree, VoxelStore } from "partitia";
 import { expect, test } from "vitest";
 
 const square = new BspTree({ positions: [0, 0, 0, 4, 0, 0, 4, 4, 0, 0, 4, 0], indices: [0, 1, 2, 0, 2, 3] });
@@ -19,4 +19,23 @@ test("a point cannot pass through a body without width", () => {
   const bodies = new BodyGrid({ dimensions: 2 });
   bodies.set(1, { x: 3, y: 0, width: 0, height: 2 });
   expect(bodies.sweep({ x: 0, y: 1, radius: 0 }, { x: 6, y: 0 }).t).toBe(0.5);
+});
+
+test("a ray that lies in a face of a box grazes it, and is never NaN", () => {
+  const [bodies, voxels] = [new BodyGrid({ dimensions: 3 }), new VoxelStore()];
+  bodies.set(1, voxels.cellBox(0, 0, 0));
+  voxels.set(0, 0, 0, 1);
+  for (const world of [bodies, voxels]) {
+    for (const [along, across] of ["xy", "xz", "yx", "yz", "zx", "zy"]) {
+      const origin = { x: 0.5, y: 0.5, z: 0.5, [along]: -2 };
+      for (const zero of [0, -0]) {
+        const direction = { x: zero, y: zero, z: zero, [along]: 1 };
+        // Like a point, it belongs to the box on the lower face only.
+        const lower = { ...origin, [across]: 0 };
+        const hit = world.raycast({ origin: lower, direction });
+        expect([hit.distance, hit.point]).toEqual([2, { ...lower, [along]: 0 }]);
+        expect(world.raycast({ origin: { ...origin, [across]: 1 }, direction })).toBeNull();
+      }
+    }
+  }
 });

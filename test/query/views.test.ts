@@ -1,4 +1,4 @@
-import { BodyGrid, combine, createHit, Hits, Matches, translate } from "partitia";
+import { BodyGrid, combine, createHit, frustumFromMatrix, Hits, Matches, translate } from "partitia";
 import { expect, test } from "vitest";
 
 const right = { origin: { x: 0, y: 0.5 }, direction: { x: 2, y: 0 } };
@@ -64,4 +64,27 @@ test("a filter cannot edit any part of the world that is being queried", () => {
   expect(() => world.raycast(right, { filter: () => other.delete(1) })).toThrow(/cannot be edited/);
   expect(() => world.raycast(right, { filter: () => world.remove(other) })).toThrow(/cannot be edited/);
   expect(other.delete(1)).toBe(true);
+});
+
+test("a query that fails midway leaves its list empty", () => {
+  const world = new BodyGrid({ dimensions: 2 });
+  for (const id of [0, 1]) world.set(id, { x: 3 * id, y: 0, radius: 1 });
+  const failsLater = (calls = 0) => ({ filter: () => calls++ === 0 || expect.unreachable("second item") });
+  const [matches, hits] = [new Matches(), new Hits()];
+  expect(() => world.overlap({ x: 0, y: 0, radius: 9 }, failsLater(), matches)).toThrow("second item");
+  const ray = { origin: { x: -5, y: 0 }, direction: { x: 1, y: 0 } };
+  expect(() => world.raycastAll(ray, failsLater(), hits)).toThrow("second item");
+  expect([matches.length, hits.length]).toEqual([0, 0]);
+});
+
+test("a sweep too long to measure is refused", () => {
+  const world = new BodyGrid({ dimensions: 2 });
+  world.set(0, { x: 3, y: 0, width: 1, height: 1 });
+  const box = { x: 0, y: 0, width: 1, height: 1 };
+  expect(world.sweep(box, { x: 1e150, y: 0 }).distance).toBeCloseTo(2, 12);
+  expect(() => world.sweep(box, { x: Number.MAX_VALUE, y: 0 })).toThrow("delta is too long");
+});
+
+test("a depth range given in place of the options is refused", () => {
+  expect(() => frustumFromMatrix(new Array(16).fill(1), "0..1")).toThrow("options must be an object");
 });
