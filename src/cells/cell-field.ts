@@ -13,9 +13,9 @@ import { Kinds } from "./kinds.js";
 import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
 
 /** 2^28, in one read or write. */
-const MAX_CELLS = 268_435_456;
+const MAX_BULK_CELLS = 268_435_456;
 /** 2^20, in one fill or load. */
-const MAX_CHUNKS = 1_048_576;
+const MAX_BULK_CHUNKS = 1_048_576;
 
 const box = /* @__PURE__ */ new Convex();
 const oneCell = /* @__PURE__ */ new Block();
@@ -71,7 +71,7 @@ export class CellField implements CellSpace {
 
   write(range: CellRange, ids: ArrayLike<number>): void {
     const cells = readRange(range, this.lattice.flat);
-    checkSpan(cells, MAX_CELLS, "cells");
+    checkSpan(cells, MAX_BULK_CELLS, "cells");
     const { volume } = cells;
     const { max } = this.#ids;
     const name = `${this.#ids.name}s`;
@@ -98,7 +98,7 @@ export class CellField implements CellSpace {
     absentId?: (cells: Block) => number,
   ): Ids {
     const cells = readRange(range, this.lattice.flat);
-    checkSpan(cells, MAX_CELLS, "cells");
+    checkSpan(cells, MAX_BULK_CELLS, "cells");
     const absent = cells.empty ? 0 : (absentId?.(cells) ?? 0);
     const { ArrayType } = this.#ids;
     const ids = out ?? (new ArrayType(cells.volume) as Ids);
@@ -161,7 +161,7 @@ export class CellField implements CellSpace {
 }
 
 export function checkChunkSpan(chunks: Block): void {
-  checkSpan(chunks, MAX_CHUNKS, "chunks");
+  checkSpan(chunks, MAX_BULK_CHUNKS, "chunks");
 }
 
 function checkSpan({ volume }: Block, max: number, units: string): void {

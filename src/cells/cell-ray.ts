@@ -1,14 +1,10 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import type { Vec3 } from "../query/types.js";
+import { NO_AXIS, X, Y, Z } from "./axes.js";
 import type { Block } from "./block.js";
 import { larger, smaller } from "./compare.js";
 import type { Lattice } from "./lattice.js";
-
-export const NO_AXIS = -1;
-export const X = 0;
-export const Y = 1;
-export const Z = 2;
 
 /** Passing this near to a border, as a share of the largest coordinate, may touch the cell beyond it. */
 const NEAR = 4 * RELATIVE_TOLERANCE;

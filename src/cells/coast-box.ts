@@ -3,8 +3,8 @@ import type { Coast } from "../query/coast.js";
 import type { CellSpace } from "./cell-space.js";
 import { clamp } from "./compare.js";
 import { ID_MASK } from "./form.js";
-import { isEmpty } from "./is-air.js";
-import { MAX_CELLS, ROUNDING } from "./sweep-box.js";
+import { isLoadedAir } from "./is-air.js";
+import { MAX_SWEPT_CELLS, ROUNDING } from "./sweep-box.js";
 
 /** True if the box's path is empty and, unless it is in the air, it ends on a full cell, which `coast` is given. */
 export function coastBox(space: CellSpace, coast: Coast): boolean {
@@ -20,8 +20,8 @@ export function coastBox(space: CellSpace, coast: Coast): boolean {
   const toY = Math.floor((path.maxY - inset - origin.y) * scale.y) + 1;
   const toZ = Math.floor((path.maxZ - inset - origin.z) * scale.z) + 1;
   const volume = (toX - fromX) * (toY - fromY) * (toZ - fromZ);
-  if (!(volume > 0 && volume <= MAX_CELLS)) return false;
-  if (!isEmpty(space.store, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0)) return false;
+  if (!(volume > 0 && volume <= MAX_SWEPT_CELLS)) return false;
+  if (!isLoadedAir(space.store, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0)) return false;
   return coast.up === 0 || findFloor(space, coast, coast.up > 0 ? (fromY - 1) | 0 : toY | 0);
 }
 

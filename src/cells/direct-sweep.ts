@@ -5,7 +5,7 @@ import type { Box, Hit, QueryOptions, Shape, Vec, Vec3 } from "../query/types.js
 import type { CellSpace } from "./cell-space.js";
 import { clamp } from "./compare.js";
 import { hitOn, isDirect } from "./direct.js";
-import { isEmpty } from "./is-air.js";
+import { isLoadedAir } from "./is-air.js";
 import { ROUNDING } from "./sweep-box.js";
 
 /** In voxels: the sides of the box, and its move on each axis, added up. */
@@ -105,7 +105,7 @@ export function sweepDirectly(
   if (!((shape as Box)?.min && isOnlyBox(shape) && isDirect(options, out) && aim(space, shape, delta as Vec3)))
     return undefined;
   const { store } = space;
-  if (!isEmpty(store, x.from, y.from, z.from, x.to, y.to, z.to)) return undefined;
+  if (!isLoadedAir(store, x.from, y.from, z.from, x.to, y.to, z.to)) return undefined;
   for (;;) {
     const leader = y.time <= x.time && y.time <= z.time ? y : x.time <= z.time ? x : z;
     if (leader.time === Infinity) return null;

@@ -1,6 +1,7 @@
-// A ray or a short sweep through voxels can take less time than setting up a probe. So a store that is asked directly, without a filter,
-// first tries to answer from the caller's own objects. Wherever the input is unusual or bad, or the answer hangs on
-// the tolerance, it gives `undefined` and leaves the query to the probe. Any answer is the probe's, to the last bit.
+// A ray or a short sweep through voxels can take less time than setting up a probe. So a store that is asked
+// directly, without a filter, first tries to answer from the caller's own objects. Wherever the input is unusual or
+// bad, or the answer hangs on the tolerance, it gives `undefined` and leaves the query to the probe. Any answer is
+// the probe's, to the last bit.
 
 import { isMask } from "../internal/checks.js";
 import { isQuerying } from "../query/probe-pool.js";

@@ -1,5 +1,5 @@
 import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { reachesInto } from "../query/offer.js";
+import { placedMatch, reachesInto } from "../query/offer.js";
 import type { Probe } from "../query/probe.js";
 import type { CellSpace } from "./cell-space.js";
 import { ID_MASK } from "./form.js";
@@ -105,19 +105,14 @@ function isCovered({ lattice, store, kinds }: CellSpace, probe: Probe, face: num
 }
 
 function filterKeepsNeighbour({ store }: CellSpace, probe: Probe, face: number): boolean {
-  const { filter, match, offset } = probe;
+  const { filter, match } = probe;
   if (filter === undefined) return true;
   const { cell } = match;
   cell.x = probe.cellX + stepOf(face, 0);
   cell.y = probe.cellY + stepOf(face, 1);
   cell.z = probe.cellZ + stepOf(face, 2);
   match.id = store.get(cell.x, cell.y, cell.z) & ID_MASK;
-  match.source = probe.source;
-  match.segment = probe.segment;
-  match.offset.x = offset.x;
-  match.offset.y = offset.y;
-  match.offset.z = offset.z;
-  return Boolean(filter(match));
+  return Boolean(filter(placedMatch(probe)));
 }
 
 function leadsThrough({ contact: { normal } }: Probe, face: number): boolean {

@@ -4,7 +4,7 @@ import type { ChunkStore } from "./chunk-store.js";
 /** An aligned run of this many cells along x has its slots, or its solid bits, in one word. */
 export const RUN = 16;
 
-/** Whether a block within the chunk, and along x within one `RUN`, is empty. It reads a row at a time. */
+/** Whether a block within the chunk, and along x within one `RUN`, is all air. It reads a row at a time. */
 export function isAir(
   chunk: Chunk,
   minX: number,
@@ -29,8 +29,8 @@ export function isAir(
   return solid << (32 - Math.imul(maxX - minX, bits)) === 0;
 }
 
-/** Whether a block is loaded and empty. */
-export function isEmpty(
+/** As `isAir`, for any block of the store. Unloaded space is not air. */
+export function isLoadedAir(
   store: ChunkStore,
   minX: number,
   minY: number,

@@ -8,7 +8,7 @@ const ARRAY_OVERHEAD = 200;
 
 /** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
 export class PackedCells {
-  /** The slots of the cells, perhaps their solid bits, then the palette's values, then how many cells use each. Shared while uniform. */
+  /** The cells' slots, perhaps their solid bits, the palette's values, and their counts. Shared while uniform. */
   data: Int32Array = NO_DATA;
   /** Per cell: 1, 2, 4, 8 or 16, so that none straddles two words; 0 while all cells are equal. */
   bits = 0;

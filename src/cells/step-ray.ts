@@ -1,6 +1,7 @@
 import type { Probe } from "../query/probe.js";
+import { NO_AXIS, X, Y, Z } from "./axes.js";
 import type { Block } from "./block.js";
-import { NO_AXIS, ray, X, Y, Z } from "./cell-ray.js";
+import { ray } from "./cell-ray.js";
 import type { CellSpace } from "./cell-space.js";
 import type { Chunk } from "./chunk.js";
 import { offerCell } from "./offer-cell.js";
@@ -12,7 +13,7 @@ export const DONE = 0;
 /** On a face of a full cell. The ray holds the cell, the axis and the distance. */
 export const ON_FACE = 1;
 /** Near an edge, where several cells compete, or at something that takes a probe. The general walk must start over. */
-export const UNSURE = 2;
+const UNSURE = 2;
 const ONWARDS = 3;
 
 /** After this many chunks, the tree is the quicker way over empty space. */

@@ -3,6 +3,7 @@ import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { forwardPart } from "../query/coast.js";
 import { keepHit } from "../query/collect.js";
 import type { Probe } from "../query/probe.js";
+import { NO_AXIS, X, Y, Z } from "./axes.js";
 import type { Block } from "./block.js";
 import type { CellSpace } from "./cell-space.js";
 import type { Chunk } from "./chunk.js";
@@ -12,14 +13,9 @@ import { offerCell, selectCell } from "./offer-cell.js";
 import { slotAt } from "./packed-cells.js";
 
 /** A move that spans more cells than this is left to the general walk. */
-export const MAX_CELLS = 128;
+export const MAX_SWEPT_CELLS = 128;
 /** Well above the rounding of a cell's border, as a share of the largest coordinate, and well below the tolerance. */
 export const ROUNDING = RELATIVE_TOLERANCE / 256;
-
-const NO_AXIS = -1;
-const X = 0;
-const Y = 1;
-const Z = 2;
 
 /** Sweeps a box a short way, for a probe that is not screened. False, with nothing done, if the way is long or far out. */
 export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean {
@@ -42,7 +38,7 @@ export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean
   if (toX <= stored.minX || toY <= stored.minY || toZ <= stored.minZ) return true;
   if (fromX >= stored.maxX || fromY >= stored.maxY || fromZ >= stored.maxZ) return true;
   const volume = (toX - fromX) * (toY - fromY) * (toZ - fromZ);
-  if (!(volume > 0 && volume <= MAX_CELLS && toX > fromX && toY > fromY)) return false;
+  if (!(volume > 0 && volume <= MAX_SWEPT_CELLS && toX > fromX && toY > fromY)) return false;
 
   sweepCells(space, probe, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0);
   return true;

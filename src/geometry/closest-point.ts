@@ -36,7 +36,7 @@ export function closestOnBox(box: Convex, point: Point, out: Contact): void {
   out.feature = isAlongAxis(out.normal) ? FACE : EDGE;
 }
 
-export function isAlongAxis({ x, y, z }: Point): boolean {
+function isAlongAxis({ x, y, z }: Point): boolean {
   return x === 0 ? y === 0 || z === 0 : y === 0 && z === 0;
 }
 

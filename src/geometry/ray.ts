@@ -3,9 +3,7 @@ import { CORNER, Contact, FACE } from "./contact.js";
 import { type Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
-import { HIGH, LOW, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
-
-const NO_SLAB = -1;
+import { HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
 
 const origin = /* @__PURE__ */ new Point();
 const fromCenter = /* @__PURE__ */ new Point();

@@ -3,14 +3,15 @@ import { BOX, type Convex, POLYGON, SEGMENT, TRIANGLE } from "./convex.js";
 import { Point } from "./point.js";
 
 // A slab is a unit axis, and the range of moves along it over which the query's shadow overlaps the item's.
-export const AXIS_X = 0;
-export const AXIS_Y = 1;
-export const AXIS_Z = 2;
+const AXIS_X = 0;
+const AXIS_Y = 1;
+const AXIS_Z = 2;
 export const LOW = 3;
 export const HIGH = 4;
 /** Of the query along the axis; set by `orient`. */
 export const SPEED = 5;
 export const SLAB_STRIDE = 6;
+export const NO_SLAB = -1;
 
 /** The least cosine between directions that count as one: the rounding of a Float32 mesh. */
 const PARALLEL = 1 - 1e-10;
@@ -22,7 +23,7 @@ const queryEdge = /* @__PURE__ */ new Point();
 const shadow = /* @__PURE__ */ new Float64Array(2);
 
 /** The separating axes of two shapes: the moves that make them overlap lie in every slab. */
-export class Slabs {
+class Slabs {
   values: Float64Array = new Float64Array(16 * SLAB_STRIDE);
   /** Where in `values` the slabs end. The world's axes come first. */
   end = 0;

@@ -4,9 +4,8 @@ import { BOX, Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import { markInside, measureDepth } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
-import { HIGH, LOW, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
+import { HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
 
-const NO_SLAB = -1;
 /** A path that only grazes halves its gap with each step, and a double has 53 bits. */
 const MAX_STEPS = 64;
 /** The part of the tolerance to which a round contact is refined. */

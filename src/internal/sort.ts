@@ -1,5 +1,5 @@
 /** Negative if `a` comes first. */
-export type IndexOrder<Context> = (context: Context, a: number, b: number) => number;
+type IndexOrder<Context> = (context: Context, a: number, b: number) => number;
 
 /** Up to this many, insertion beats the heap. */
 const FEW = 24;

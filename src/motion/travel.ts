@@ -44,8 +44,7 @@ export class Travel {
   /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */
   run(): boolean {
     const { actor } = this;
-    const { grounded, groundHeight } = actor;
-    const { rows } = actor;
+    const { grounded, groundHeight, rows } = actor;
     const contactCount = rows.kept;
     this.#start.copy(actor.position);
     actor.onWall = false;

@@ -102,8 +102,7 @@ export class Walk {
   /** Returns whether the wall just met was a step, and is now climbed. */
   #stepOrNoteWall(): boolean {
     const actor = this.#actor;
-    const { subject: body, onWall, onCeiling, rise } = actor;
-    const { rows } = actor;
+    const { subject: body, onWall, onCeiling, rise, rows } = actor;
     const contactCount = rows.kept;
     actor.noteContact();
     if (body.stepHeight === 0 || rise <= -body.groundRise) return false;

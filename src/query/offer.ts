@@ -5,6 +5,7 @@ import { raycastSolid } from "../geometry/ray.js";
 import { sweepAgainst } from "../geometry/sweep.js";
 import { keepHit } from "./collect.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, SWEEP } from "./probe.js";
+import type { Match } from "./types.js";
 
 const itemCenter = /* @__PURE__ */ new Point();
 const queryCenter = /* @__PURE__ */ new Point();
@@ -84,16 +85,22 @@ function passesScreen(probe: Probe, item: Convex): boolean {
   if (probe.clipped && !reachesIntoClip(probe, item)) return false;
   const { filter, match } = probe;
   if (filter === undefined) return true;
-  match.source = probe.source;
   match.id = probe.id;
   match.cell.x = probe.cellX;
   match.cell.y = probe.cellY;
   match.cell.z = probe.cellZ;
+  return Boolean(filter(placedMatch(probe)));
+}
+
+/** Completes `probe.match`, whose id and cell are set, with the place that the probe is in. */
+export function placedMatch(probe: Probe): Match {
+  const { match } = probe;
+  match.source = probe.source;
   match.offset.x = probe.offset.x;
   match.offset.y = probe.offset.y;
   match.offset.z = probe.offset.z;
   match.segment = probe.segment;
-  return Boolean(filter(match));
+  return match;
 }
 
 function reachesIntoClip({ clipMin, clipMax, offset, tolerance, flat }: Probe, item: Convex): boolean {

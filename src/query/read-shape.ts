@@ -45,7 +45,7 @@ function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string)
   else throw badShape(fits, name);
 }
 
-export function readBox(box: Box, flat: boolean, out: Convex, name: string): void {
+function readBox(box: Box, flat: boolean, out: Convex, name: string): void {
   readVec(box.min, flat, first, name, ".min");
   readVec(box.max, flat, second, name, ".max");
   if (first.x > second.x || first.y > second.y || first.z > second.z) throw invertedBox(first, second, name);

@@ -15,7 +15,7 @@ import {
 } from "./rows.js";
 
 // Every comparison gives -1, 0 or 1: a fractional result would be allocated on its way out.
-export type RowOrder = (rows: Rows, a: number, b: number) => number;
+type RowOrder = (rows: Rows, a: number, b: number) => number;
 
 function compareAt(values: Float64Array, a: number, b: number): number {
   if (values[a] === values[b]) return 0;

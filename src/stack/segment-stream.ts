@@ -176,7 +176,9 @@ export class SegmentStream<Design, Content = Design> extends View {
     const slots = window.live.map((stretch) => {
       const slot = old[stretch.index - oldFirst];
       if (slot && !(retryFailed && slot.state === "failed")) return slot;
-      return arriving[arriving.push(new Slot(stretch)) - 1];
+      const fresh = new Slot<Design, Content>(stretch);
+      arriving.push(fresh);
+      return fresh;
     });
 
     this.#window = window;

@@ -12,8 +12,8 @@ export interface Stretch<Design> {
   readonly endError: number;
 }
 
-export type Designs<Design> = readonly Design[] | ((index: number) => Design | undefined);
-export type Lengths<Design> = number | ((design: Design, index: number) => number);
+type Designs<Design> = readonly Design[] | ((index: number) => Design | undefined);
+type Lengths<Design> = number | ((design: Design, index: number) => number);
 
 /** With uneven lengths, every so many segments' start is remembered, for seeking without adding up from 0. */
 const MARK_SPACING = 1024;

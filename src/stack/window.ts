@@ -59,13 +59,9 @@ export function planWindow<Design>(
   }
 
   // Where `maxLive` is too few for all, the distance ahead comes first, then the distance behind, then the counts.
-  for (
-    ;
-    next && next.start < distance + reach.ahead && next.index < current.index + reach.maxLive;
-    next = after(next)
-  ) {
+  const horizon = distance + reach.ahead;
+  for (; next && next.start < horizon && next.index < current.index + reach.maxLive; next = after(next))
     live.push(next);
-  }
   live.splice(0, live.length - reach.maxLive);
   const first = live[0]?.index ?? current.index + 1;
   const counted = from ? from.counted + reach.increment * (first - from.first) : current.index + reach.initial;
