@@ -161,6 +161,8 @@ describe("damaged bytes", () => {
     ["infinite bounds", "header", MAX_X, Infinity, /bounds/],
     ["an item larger than the bounds", "header", ITEM_SIZE_X, 3, /bounds/],
     ["a plane that is NaN", "planes", 0, Number.NaN, /plane/],
+    ["a plane above its cell", "planes", 0, 99, /plane/],
+    ["a plane below its cell", "planes", 0, -99, /plane/],
     ["a cycle", "words", 3, 0, /link/],
     ["a shared subtree", "words", 3, sectionsOf(small).words[2], /link/],
     ["a link past the end", "words", 3, 1 << 20, /link/],

@@ -111,6 +111,13 @@ test("a shape shows four times at a corner, once when it only touches a seam, an
   expect(seen).toEqual(["0,-10", "10,-10", "0,0", "10,0"]);
 });
 
+test("on an axis that does not wrap, a point shows on the lower edge and not on the upper", () => {
+  const bounds = WrapBounds.centered({ x: 10, y: 10 }, { axes: ["x"] });
+  expect(images(bounds, { x: 0, y: -5, radius: 0 })).toEqual([[0, 0, 0]]);
+  expect(images(bounds, { x: 0, y: 5, radius: 0 })).toEqual([]);
+  expect(images(bounds, { x: 0, y: -6, radius: 1 })).toEqual([]);
+});
+
 test("bad input names its cause and changes nothing", () => {
   const bounds = WrapBounds.centered({ x: 10, y: 10, z: 10 });
   const point = { x: 99, y: Number.NaN, z: 0 };
