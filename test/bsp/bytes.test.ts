@@ -161,8 +161,6 @@ describe("damaged bytes", () => {
     ["infinite bounds", "header", MAX_X, Infinity, /bounds/],
     ["an item larger than the bounds", "header", ITEM_SIZE_X, 3, /bounds/],
     ["a plane that is NaN", "planes", 0, Number.NaN, /plane/],
-    ["a plane above its cell", "planes", 0, 99, /plane/],
-    ["a plane below its cell", "planes", 0, -99, /plane/],
     ["a cycle", "words", 3, 0, /link/],
     ["a shared subtree", "words", 3, sectionsOf(small).words[2], /link/],
     ["a link past the end", "words", 3, 1 << 20, /link/],
@@ -200,6 +198,12 @@ describe("damaged bytes", () => {
   test("a tree may be 80 deep, and no deeper", () => {
     expect(answersOf(BspTree.fromBytes(chainOf(80)))).toEqual(answersOf(BspTree.fromBytes(chainOf(1))));
     for (const depth of [81, 50_000]) expect(() => BspTree.fromBytes(chainOf(depth))).toThrow(/too far/);
+  });
+
+  test.each([-0.1, 1.1])("a plane at %d, outside its cell, is refused", (plane) => {
+    const bytes = chainOf(1);
+    sectionsOf(bytes).planes[0] = plane;
+    expect(() => BspTree.fromBytes(resealed(bytes))).toThrow(/plane is outside/);
   });
 
   test("the message names other data and newer versions", () => {

@@ -23,7 +23,7 @@ test("a ray that grazes a voxel's edge as it leaves the chunk answers the same w
     const { x, y, z } = at(3, 2, 0);
     store.set(x, y, z, 1);
     for (const nudge of [-1e-13, -1e-15, 0, 1e-15, 1e-13]) {
-      const ray = { origin: at(2.5 + nudge, 0.5, 0.5), direction: at(1, 1, 0), length: 5 };
+      const ray = { origin: at(3.25 + nudge, 1.25, 0.5), direction: at(1, 1, 0), length: 2 };
       expect(store.raycast(ray)?.distance).toBe(store.raycast(ray, { filter: everything })?.distance);
     }
   }

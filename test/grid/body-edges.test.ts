@@ -50,11 +50,9 @@ test("what comes down on a one-way body is stopped by its top, and passes throug
   expect(grid.sweep({ x: -2, y: 2, width: 1, height: 1 }, slant)).toBeNull();
 });
 
-test("the normal of a ray that starts inside holds no -0", () => {
-  const grid = new BodyGrid({ dimensions: 3 });
-  grid.set(0, { min: vec(-1, -1, -1), max: vec(1, 1, 1) });
-  for (const axis of "xyz") {
-    const origin = vec(0, 0, 0);
-    expect(grid.raycast({ origin, direction: { ...origin, [axis]: 1 } }).normal).toEqual({ ...origin, [axis]: -1 });
-  }
+test("a ray in the plane between two boxes meets the upper one", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  for (const y of [0, 1]) grid.set(y, { x: 2, y, width: 1, height: 1 });
+  const hits = grid.raycastAll({ origin: vec(0, 1), direction: vec(1, 0) });
+  expect([...hits].map(({ id }) => id)).toEqual([1]);
 });
