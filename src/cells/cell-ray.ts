@@ -7,9 +7,9 @@ import { larger, smaller } from "./compare.js";
 import type { Lattice } from "./lattice.js";
 
 /** Passing this near to a border, as a share of the largest coordinate, may touch the cell beyond it. */
-const NEAR = 4 * RELATIVE_TOLERANCE;
+export const NEAR = 4 * RELATIVE_TOLERANCE;
 /** Added to each speed, so that its inverse stays finite. */
-const STILL = 1e-200;
+export const STILL = 1e-200;
 
 /** When the ray comes level with a block on each axis; then, from `PAST` on, when it has passed it. */
 const passages = /* @__PURE__ */ new Float64Array(6);

@@ -1,10 +1,11 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { isGiven } from "../internal/checks.js";
 import { isOnlyBox } from "../query/read-shape.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Box, Hit, QueryOptions, Shape, Vec, Vec3 } from "../query/types.js";
 import type { CellSpace } from "./cell-space.js";
 import { clamp } from "./compare.js";
-import { hitOn, isDirect } from "./direct.js";
+import { directMask, hitOn } from "./direct.js";
 import { isLoadedAir } from "./is-air.js";
 import { ROUNDING } from "./sweep-box.js";
 
@@ -101,9 +102,9 @@ export function sweepDirectly(
   options: QueryOptions | undefined,
   out: Hit | undefined,
 ): Hit | null | undefined {
-  const mask = options?.mask ?? -1;
-  if (!((shape as Box)?.min && isOnlyBox(shape) && isDirect(options, out) && aim(space, shape, delta as Vec3)))
-    return undefined;
+  if (!(isGiven(shape) && isGiven((shape as Box).min) && isOnlyBox(shape))) return undefined;
+  const mask = directMask(options, out);
+  if (mask === 0 || !aim(space, shape, delta as Vec3)) return undefined;
   const { store } = space;
   if (!isLoadedAir(store, x.from, y.from, z.from, x.to, y.to, z.to)) return undefined;
   for (;;) {
@@ -117,7 +118,7 @@ export function sweepDirectly(
 
 /** False if the input is bad, or the way is long or far out. */
 function aim({ lattice }: CellSpace, box: Box, delta: Vec3): boolean {
-  if (typeof delta !== "object" || delta === null || !box.max) return false;
+  if (!(isGiven(delta) && isGiven(box.max))) return false;
   const { x: minX, y: minY, z: minZ } = box.min as Vec3;
   const { x: maxX, y: maxY, z: maxZ } = box.max as Vec3;
   const { x: moveX, y: moveY, z: moveZ } = delta;

@@ -9,18 +9,18 @@ import { checkHit, createHit } from "../query/results.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, QueryOptions } from "../query/types.js";
 
-/** Whether the query needs no more than its `mask`. From inside a filter, `out` may be in use. */
-export function isDirect(options: QueryOptions | undefined, out: Hit | undefined): boolean {
-  if (isQuerying()) return false;
+/**
+ * The query's mask, or 0 if it takes a probe. From inside a filter, `out` may
+ * be in use.
+ */
+export function directMask(options: QueryOptions | undefined, out: Hit | undefined): number {
+  if (isQuerying()) return 0;
   if (out !== undefined) checkHit(out);
-  if (options === undefined) return true;
-  if (typeof options !== "object" || options === null) return false;
-  const { mask, filter, unloaded } = options;
-  return (
-    filter === undefined &&
-    (mask === undefined || isMask(mask)) &&
-    (unloaded === undefined || unloaded === "solid" || unloaded === "empty")
-  );
+  if (options === undefined) return -1;
+  if (typeof options !== "object" || options === null) return 0;
+  const { mask = -1, filter, unloaded } = options;
+  const isKnown = unloaded === undefined || unloaded === "solid" || unloaded === "empty";
+  return filter === undefined && isKnown && isMask(mask) ? mask | 0 : 0;
 }
 
 /** Begins a hit on a face of a voxel. Its `distance`, `t`, `point` and `normal` are left to write. */

@@ -2,7 +2,7 @@ import { runs } from "./runs.js";
 
 /** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
 const VACANT = -1;
-const NO_DATA = /* @__PURE__ */ new Int32Array(1);
+export const NO_DATA = /* @__PURE__ */ new Int32Array(1);
 /** What V8 spends on a typed array and its buffer, beside the elements. */
 const ARRAY_OVERHEAD = 200;
 

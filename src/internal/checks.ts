@@ -66,3 +66,8 @@ export function checkChoice<Choice>(name: string, value: Choice, choices: readon
 export function isMask(value: number): boolean {
   return typeof value === "number" && ((value | 0) === value || value >>> 0 === value);
 }
+
+/** For hot paths, where `?.` and a test for truth each cost V8 several times as much. */
+export function isGiven<Value>(value: Value | undefined | null): value is Value {
+  return value !== undefined && value !== null;
+}

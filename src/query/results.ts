@@ -1,4 +1,4 @@
-import { badType } from "../internal/checks.js";
+import { badType, isGiven } from "../internal/checks.js";
 import { UNLOADED } from "./constants.js";
 import { createVec3 } from "./read-vec.js";
 import { byItem, sortRows } from "./row-order.js";
@@ -32,7 +32,9 @@ export function createHit(): Hit {
 }
 
 export function checkHit(out: Hit): Hit {
-  if (!(out?.cell && out.offset && out.point && out.normal)) throw badType("out", out, "a hit from createHit()");
+  if (out === null || !(isGiven(out.cell) && isGiven(out.offset) && isGiven(out.point) && isGiven(out.normal))) {
+    throw badType("out", out, "a hit from createHit()");
+  }
   return out;
 }
 

@@ -52,7 +52,7 @@ test.each([
       const sides = vector(() => random.pick([0.6, 1, 1.8, 0.01]) * size);
       const delta = vector(() => (random.chance(0.2) ? nudge() : number(-2, 2) * random.pick([1, 1, 1e-3])) * size);
       const options = { mask: random.pick([1, -1]), unloaded: random.pick(["solid", "empty"]) };
-      options.maxDistance = random.chance(0.3) ? undefined : number(1, 16) * size;
+      options.maxDistance = random.chance(0.3) ? undefined : number(1, 32) * size;
       const filtered = { ...options, filter: () => true };
 
       const ray = { origin: start, direction: delta };
