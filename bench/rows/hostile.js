@@ -1,6 +1,6 @@
 // Contents chosen to defeat a partition. The cost of building, and of a query, may grow only as the contents do.
 
-import { BodyGrid, BspTree, createHit, Hits, Matches } from "../library.js";
+import { BodyGrid, BspTree, createHit, Hits, Matches, TileGrid, VoxelStore } from "../library.js";
 import { race } from "../measure.js";
 import { formatTime } from "../table.js";
 import { Random } from "../worlds/random.js";
@@ -9,6 +9,8 @@ const [FEW, MANY] = [4000, 40_000];
 const QUERIES = 20;
 /** The least ratio of the time per item among few to that among many. Quadratic growth gives 0.1. */
 const FLOOR = 0.4;
+/** With a chunk for each item, the time per item climbs about 2.5 times between these counts, then levels off. */
+const CELL_FLOOR = 0.25;
 
 /** Each gives a corner and a size. */
 const LAYOUTS = {
@@ -17,6 +19,20 @@ const LAYOUTS = {
   "a billion apart": (random) => [0, 1, 2].map(() => random.pick([-1e9, 0, 1e9]) + random.between(0, 30)).concat(1),
   "of all sizes": (random) => [0, 1, 2].map(() => random.between(0, 1000)).concat(10 ** random.between(-6, 6)),
 };
+
+/** Cells have one size and cannot share a place. What hurts them is a chunk each. */
+const CELL_LAYOUTS = {
+  "on one line": (random) => [...Array(3).fill(Math.floor(random.between(0, 1e8))), 1],
+  "a billion apart": (random) => [0, 1, 2].map(() => Math.floor(random.between(-1e9, 1e9))).concat(1),
+};
+
+function cellsOf(Structure) {
+  return (items) => {
+    const cells = new Structure();
+    for (const item of items) cells.set(...item.slice(0, cells.dimensions), 1);
+    return cells;
+  };
+}
 
 function bodiesOf(dimensions) {
   return (items) => {
@@ -54,7 +70,7 @@ function workOn(build, items) {
   };
 }
 
-function hostileRow(name, build, place) {
+function hostileRow(name, build, place, floor) {
   async function measure() {
     const random = new Random(10);
     const [few, many] = [FEW, MANY].map((length) =>
@@ -66,7 +82,7 @@ function hostileRow(name, build, place) {
     const failure = few() + many() > 0 ? "A query missed the item that it was aimed at." : undefined;
     const times = race({ long: true, ours: many, peers: { few } });
     const [ours, theirs] = [times.ours / MANY, times.theirs / FEW];
-    const verdict = { ratio: theirs / ours, floor: `≥ ${FLOOR}`, holds: theirs / ours >= FLOOR, failure };
+    const verdict = { ratio: theirs / ours, floor: `≥ ${floor}`, holds: theirs / ours >= floor, failure };
     return {
       unit: "item",
       ours: formatTime(ours),
@@ -78,6 +94,15 @@ function hostileRow(name, build, place) {
   return { name, measure };
 }
 
-export const hostileRows = Object.entries(STRUCTURES).flatMap(([structure, build]) =>
-  Object.entries(LAYOUTS).map(([layout, place]) => hostileRow(`hostile: ${structure} ${layout}`, build, place)),
-);
+function rowsOf(structures, layouts, floor) {
+  return Object.entries(structures).flatMap(([structure, build]) =>
+    Object.entries(layouts).map(([layout, place]) =>
+      hostileRow(`hostile: ${structure} ${layout}`, build, place, floor),
+    ),
+  );
+}
+
+export const hostileRows = [
+  ...rowsOf(STRUCTURES, LAYOUTS, FLOOR),
+  ...rowsOf({ tiles: cellsOf(TileGrid), voxels: cellsOf(VoxelStore) }, CELL_LAYOUTS, CELL_FLOOR),
+];
