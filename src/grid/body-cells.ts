@@ -1,7 +1,7 @@
 import type { Convex } from "../geometry/convex.js";
 import { type BoxList, Follower } from "./body-boxes.js";
 import { Buckets } from "./body-buckets.js";
-import { Level } from "./body-level.js";
+import { Tier } from "./body-tier.js";
 
 // Size classes. Most bodies are ordinary; points have a class of their own, and the outermost have no limit.
 const POINTS = 0;
@@ -30,14 +30,14 @@ const MISFIT_BUCKET = 0;
 
 const samples = /* @__PURE__ */ new Float64Array(SAMPLES);
 
-/** The grid proper: a level of cells for each class of sizes. It serves small regions and pairs. */
+/** The grid proper: a tier of cells for each class of sizes. It serves small regions and pairs. */
 export class BodyCells extends Follower {
   readonly buckets: Buckets;
-  /** The first `levelCount` are those in use, smallest bodies first. */
-  readonly levels: Level[] = [];
-  levelCount = 0;
+  /** The first `tierCount` are those in use, smallest bodies first. */
+  readonly tiers: Tier[] = [];
+  tierCount = 0;
 
-  readonly #byClass: (Level | undefined)[] = Array.from({ length: LARGEST + 1 }, () => undefined);
+  readonly #byClass: (Tier | undefined)[] = Array.from({ length: LARGEST + 1 }, () => undefined);
   /** 0 to choose one. */
   readonly #cellSize: number = 0;
   // Ordinary bodies are larger than the first and no larger than the second.
@@ -62,7 +62,7 @@ export class BodyCells extends Follower {
   /** Chooses the cells for `gather`. Returns their cost, in box tests. */
   cover(region: Convex): number {
     let cost = 0;
-    for (let i = 0; i < this.levelCount; i++) cost += this.levels[i].cover(region);
+    for (let i = 0; i < this.tierCount; i++) cost += this.tiers[i].cover(region);
     return cost;
   }
 
@@ -70,16 +70,16 @@ export class BodyCells extends Follower {
   gather(region: Convex): void {
     const { buckets } = this;
     buckets.foundCount = 0;
-    for (let i = 0; i < this.levelCount; i++) this.levels[i].gather(buckets, region);
+    for (let i = 0; i < this.tierCount; i++) this.tiers[i].gather(buckets, region);
     if (buckets.hasStrays) buckets.gather(MISFIT_BUCKET, MISFIT_BUCKET + 1, region);
   }
 
   /** Catches up so that every body is in sorted order, in a cell no smaller than itself. */
   tidy(): void {
     this.catchUp();
-    let tidy = !this.buckets.hasStrays && !this.buckets.hasHoles;
-    for (let i = 0; i < this.levelCount; i++) tidy &&= this.levels[i].fits;
-    if (!tidy) this.rebuild();
+    let isTidy = !this.buckets.hasStrays && !this.buckets.hasHoles;
+    for (let i = 0; i < this.tierCount; i++) isTidy &&= this.tiers[i].fits;
+    if (!isTidy) this.rebuild();
   }
 
   patch(slot: number): boolean {
@@ -89,18 +89,18 @@ export class BodyCells extends Follower {
       return true;
     }
     const at = 2 * dimensions * slot;
-    const level = this.#byClass[this.#isOrdinary(at) ? ORDINARY : this.#classAt(at)];
-    if (level === undefined || level.count === 0) return this.buckets.refile(slot, MISFIT_BUCKET);
-    level.include(boxes, at);
-    return this.buckets.refile(slot, level.keyAt(boxes, at));
+    const tier = this.#byClass[this.#isOrdinary(at) ? ORDINARY : this.#classAt(at)];
+    if (tier === undefined || tier.count === 0) return this.buckets.refile(slot, MISFIT_BUCKET);
+    tier.include(boxes, at);
+    return this.buckets.refile(slot, tier.keyAt(boxes, at));
   }
 
   rebuild(): void {
     this.buckets.reserve();
     this.#chooseOrdinarySize();
     this.#rebuilds = (this.#rebuilds + 1) % REBUILDS_PER_TRIAL;
-    for (let i = 0; i < this.levelCount; i++) this.levels[i].empty();
-    const ordinary = this.#levelOf(ORDINARY);
+    for (let i = 0; i < this.tierCount; i++) this.tiers[i].empty();
+    const ordinary = this.#tierOf(ORDINARY);
     this.#unusualCount = this.#includeOrdinary(ordinary);
     ordinary.count = this.list.count - this.#unusualCount;
     this.#includeUnusual();
@@ -158,18 +158,18 @@ export class BodyCells extends Follower {
     return sizeClass;
   }
 
-  #levelOf(sizeClass: number): Level {
-    this.#byClass[sizeClass] ??= new Level(this.list.dimensions);
+  #tierOf(sizeClass: number): Tier {
+    this.#byClass[sizeClass] ??= new Tier(this.list.dimensions);
     return this.#byClass[sizeClass];
   }
 
   /** Lists the other bodies, and returns how many they are. */
-  #includeOrdinary(level: Level): number {
+  #includeOrdinary(tier: Tier): number {
     const { boxes, count, dimensions } = this.list;
     const { found } = this.buckets;
     let others = 0;
     for (let slot = 0, at = 0; slot < count; slot++, at += 2 * dimensions) {
-      if (this.#isOrdinary(at)) level.include(boxes, at);
+      if (this.#isOrdinary(at)) tier.include(boxes, at);
       else found[others++] = slot;
     }
     return others;
@@ -179,9 +179,9 @@ export class BodyCells extends Follower {
     const { boxes, dimensions } = this.list;
     for (let i = 0; i < this.#unusualCount; i++) {
       const at = 2 * dimensions * this.buckets.found[i];
-      const level = this.#levelOf(this.#classAt(at));
-      level.count++;
-      level.include(boxes, at);
+      const tier = this.#tierOf(this.#classAt(at));
+      tier.count++;
+      tier.include(boxes, at);
     }
   }
 
@@ -190,39 +190,39 @@ export class BodyCells extends Follower {
     const { found, keyOf } = this.buckets;
     for (let i = 0; i < this.#unusualCount; i++) {
       const at = 2 * dimensions * found[i];
-      keyOf[found[i]] = this.#levelOf(this.#classAt(at)).keyAt(boxes, at);
+      keyOf[found[i]] = this.#tierOf(this.#classAt(at)).keyAt(boxes, at);
     }
   }
 
   /** Returns the number of buckets. */
   #layOut(): number {
     let bucketCount = MISFIT_BUCKET + 1;
-    this.levelCount = 0;
+    this.tierCount = 0;
     for (let sizeClass = POINTS; sizeClass <= LARGEST; sizeClass++) {
-      const level = this.#byClass[sizeClass];
-      if (level === undefined || level.count === 0) continue;
-      this.levels[this.levelCount++] = level;
-      if (this.#cellSize > 0) level.spacing = this.#cellSize;
-      else level.chooseSpacing();
-      level.layOut(bucketCount);
-      bucketCount += level.bucketCount;
+      const tier = this.#byClass[sizeClass];
+      if (tier === undefined || tier.count === 0) continue;
+      this.tiers[this.tierCount++] = tier;
+      if (this.#cellSize > 0) tier.spacing = this.#cellSize;
+      else tier.chooseSpacing();
+      tier.layOut(bucketCount);
+      bucketCount += tier.bucketCount;
     }
     return bucketCount;
   }
 
-  /** Returns whether any level needs laying out again. */
+  /** Returns whether any tier needs laying out again. */
   #narrowCrowded(factor: number): boolean {
     if (this.#cellSize > 0) return false;
     let narrowed = false;
-    for (let i = 0; i < this.levelCount; i++) {
-      const level = this.levels[i];
-      const { firstBucket, bucketCount } = level;
-      if (level.widened && this.buckets.crowding(firstBucket, firstBucket + bucketCount) >= CROWDED) {
-        level.maxSpacing = level.spacing / factor;
+    for (let i = 0; i < this.tierCount; i++) {
+      const tier = this.tiers[i];
+      const { firstBucket, bucketCount } = tier;
+      if (tier.widened && this.buckets.crowding(firstBucket, firstBucket + bucketCount) >= CROWDED) {
+        tier.maxSpacing = tier.spacing / factor;
         narrowed = true;
       }
     }
-    for (let i = 0; i < this.levelCount && !narrowed && this.#rebuilds === 0; i++) this.levels[i].maxSpacing = Infinity;
+    for (let i = 0; i < this.tierCount && !narrowed && this.#rebuilds === 0; i++) this.tiers[i].maxSpacing = Infinity;
     return narrowed;
   }
 }

@@ -212,6 +212,7 @@ function keepFromOutside(probe: Probe): void {
   keepHit(probe, false);
 }
 
+/** Without a branch: which side of a box is nearest cannot be guessed. */
 function clamp(value: number, min: number, max: number): number {
   const below = +(value < min);
   const above = +(value > max);

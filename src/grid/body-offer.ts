@@ -37,7 +37,7 @@ function matchBoxes(probe: Probe, store: BodyStore, buckets: Buckets): void {
   const { found, foundCount, boxes, ids, slots } = buckets;
   const { dimensions, kinds, layers } = store;
   const { minX, minY, minZ, maxX, maxY, maxZ } = probe.shape;
-  const reach = -probe.tolerance;
+  const touching = -probe.tolerance;
   const plain = allPlain(probe, store);
   for (let i = 0; i < foundCount; i++) {
     const entry = found[i];
@@ -47,9 +47,9 @@ function matchBoxes(probe: Probe, store: BodyStore, buckets: Buckets): void {
     }
     const min = 2 * dimensions * entry;
     const max = min + dimensions;
-    if (boxes[min] - maxX >= reach || minX - boxes[max] >= reach) continue;
-    if (boxes[min + 1] - maxY >= reach || minY - boxes[max + 1] >= reach) continue;
-    if (dimensions === 3 && (boxes[min + 2] - maxZ >= reach || minZ - boxes[max + 2] >= reach)) continue;
+    if (boxes[min] - maxX >= touching || minX - boxes[max] >= touching) continue;
+    if (boxes[min + 1] - maxY >= touching || minY - boxes[max + 1] >= touching) continue;
+    if (dimensions === 3 && (boxes[min + 2] - maxZ >= touching || minZ - boxes[max + 2] >= touching)) continue;
     probe.addMatch(ids[entry], 0, 0, 0);
   }
 }

@@ -3,7 +3,7 @@ import { withRoom } from "../internal/arrays.js";
 import { loadBox } from "./body-boxes.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
-import type { Level } from "./body-level.js";
+import type { Tier } from "./body-tier.js";
 
 export interface CandidateSink {
   /** `candidates` holds two entries for each pair whose bounding boxes meet, up to `end`. */
@@ -28,14 +28,14 @@ export class PairFinder {
 
   find(cells: BodyCells, sink: CandidateSink): void {
     cells.tidy();
-    const { levels, levelCount, buckets } = cells;
+    const { tiers, tierCount, buckets } = cells;
     this.#end = 0;
-    for (let i = 0; i < levelCount; i++) {
-      const level = levels[i];
-      if (!level.flat) this.#findWithin(cells, level, sink);
+    for (let i = 0; i < tierCount; i++) {
+      const tier = tiers[i];
+      if (!tier.flat) this.#findWithin(cells, tier, sink);
       for (let j = 0; j < i; j++) {
-        if (cheaperDownwards(buckets, level, levels[j])) this.#findAcross(cells, level, levels[j], sink);
-        else this.#findAcross(cells, levels[j], level, sink);
+        if (cheaperDownwards(buckets, tier, tiers[j])) this.#findAcross(cells, tier, tiers[j], sink);
+        else this.#findAcross(cells, tiers[j], tier, sink);
       }
     }
     this.#flush(cells, sink);
@@ -47,15 +47,15 @@ export class PairFinder {
   }
 
   /** Tests each entry against the half of its neighbours that comes after it. */
-  #findWithin(cells: BodyCells, level: Level, sink: CandidateSink): void {
+  #findWithin(cells: BodyCells, tier: Tier, sink: CandidateSink): void {
     const { buckets } = cells;
-    const first = buckets.starts[level.firstBucket];
-    const last = first + level.count;
+    const first = buckets.starts[tier.firstBucket];
+    const last = first + tier.count;
     for (let entry = first; entry < last; ) {
-      entry = level.solid
-        ? this.#findSolidRun(buckets, level, entry, last)
-        : this.#findFlatRun(buckets, level, entry, last);
-      if (entry < last) this.#findAround(buckets, level, entry++);
+      entry = tier.solid
+        ? this.#findSolidRun(buckets, tier, entry, last)
+        : this.#findFlatRun(buckets, tier, entry, last);
+      if (entry < last) this.#findAround(buckets, tier, entry++);
       if (this.#end >= RUN) this.#flush(cells, sink);
     }
   }
@@ -64,15 +64,15 @@ export class PairFinder {
    * The common case, with nothing in its loop that calls or grows. It returns the first entry that it cannot take:
    * one whose neighbours run off the table of buckets or might not fit among the candidates.
    */
-  #findFlatRun({ starts, boxes }: Buckets, level: Level, first: number, last: number): number {
-    const { rowStep } = level;
-    const lastKey = level.firstBucket + level.bucketCount - rowStep - 2;
+  #findFlatRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
+    const { rowStep } = tier;
+    const lastKey = tier.firstBucket + tier.bucketCount - rowStep - 2;
     const candidates = this.#candidates;
     let end = this.#end;
     let entry = first;
     for (; entry < last; entry++) {
       const at = entry << 2;
-      const key = level.keyAt(boxes, at);
+      const key = tier.keyAt(boxes, at);
       if (key > lastKey) break;
       const rowEnd = starts[key + 2];
       const gap = starts[key + rowStep - 1] - rowEnd;
@@ -96,17 +96,17 @@ export class PairFinder {
   }
 
   /** As `#findFlatRun`. */
-  #findSolidRun({ starts, boxes }: Buckets, level: Level, first: number, last: number): number {
-    const { rowStep, layerStep } = level;
-    const lastKey = level.firstBucket + level.bucketCount - layerStep - rowStep - 2;
+  #findSolidRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
+    const { rowStep, layerStep } = tier;
+    const lastKey = tier.firstBucket + tier.bucketCount - layerStep - rowStep - 2;
     const candidates = this.#candidates;
     let end = this.#end;
     for (let entry = first; entry < last; entry++) {
       const at = 6 * entry;
-      const key = level.keyAt(boxes, at);
+      const key = tier.keyAt(boxes, at);
       if (key > lastKey) return entry;
       for (let row = 0; row < SOLID_ROWS; row++) {
-        const middle = key + rowOffset(level, row);
+        const middle = key + rowOffset(tier, row);
         const from = row === 0 ? entry + 1 : starts[middle - 1];
         const to = starts[middle + 2];
         if (end + 2 * (to - from) > 2 * RUN) return entry;
@@ -127,17 +127,17 @@ export class PairFinder {
   }
 
   /** The general case, for one entry. */
-  #findAround(buckets: Buckets, level: Level, entry: number): void {
+  #findAround(buckets: Buckets, tier: Tier, entry: number): void {
     const { starts, boxes } = buckets;
-    const { firstBucket, solid } = level;
+    const { firstBucket, solid } = tier;
     const dimensions = solid ? 3 : 2;
-    const cell = level.keyAt(boxes, 2 * dimensions * entry) - firstBucket;
+    const cell = tier.keyAt(boxes, 2 * dimensions * entry) - firstBucket;
     loadBox(boxes, entry, dimensions, box);
     buckets.foundCount = 0;
     buckets.gatherEntries(entry + 1, starts[firstBucket + cell + 1], box);
-    level.gatherRow(buckets, cell + 1, 1, box);
+    tier.gatherRow(buckets, cell + 1, 1, box);
     for (let row = 1; row < (solid ? SOLID_ROWS : FLAT_ROWS); row++) {
-      level.gatherRow(buckets, cell + rowOffset(level, row) - 1, 3, box);
+      tier.gatherRow(buckets, cell + rowOffset(tier, row) - 1, 3, box);
     }
     this.#pairWithFound(buckets, entry);
   }
@@ -153,16 +153,16 @@ export class PairFinder {
     this.#end = end;
   }
 
-  /** Each body of `askers` queries the cells of `level`. */
-  #findAcross(cells: BodyCells, askers: Level, level: Level, sink: CandidateSink): void {
+  /** Each body of `askers` queries the cells of `tier`. */
+  #findAcross(cells: BodyCells, askers: Tier, tier: Tier, sink: CandidateSink): void {
     const { buckets } = cells;
     const { starts, boxes } = buckets;
     const first = starts[askers.firstBucket];
     for (let entry = first; entry < first + askers.count; entry++) {
       loadBox(boxes, entry, cells.list.dimensions, box);
-      if (level.cover(box) === 0) continue;
+      if (tier.cover(box) === 0) continue;
       buckets.foundCount = 0;
-      level.gather(buckets, box);
+      tier.gather(buckets, box);
       this.#pairWithFound(buckets, entry);
       if (this.#end >= RUN) this.#flush(cells, sink);
     }
@@ -170,12 +170,12 @@ export class PairFinder {
 }
 
 /** From a cell to the middle of one of its rows of neighbours. */
-function rowOffset({ rowStep, layerStep }: Level, row: number): number {
+function rowOffset({ rowStep, layerStep }: Tier, row: number): number {
   return row < FLAT_ROWS ? row * rowStep : layerStep + (row - 3) * rowStep;
 }
 
 /** Whether the large bodies should look for the small ones, rather than the other way round. */
-function cheaperDownwards({ starts, boxes }: Buckets, large: Level, small: Level): boolean {
+function cheaperDownwards({ starts, boxes }: Buckets, large: Tier, small: Tier): boolean {
   const first = starts[large.firstBucket];
   let budget = small.count * UPWARD_COST;
   for (let entry = first; entry < first + large.count && budget > 0; entry++) {

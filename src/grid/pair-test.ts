@@ -34,10 +34,10 @@ export class PairTest implements CandidateSink {
     if (left > 0) this.#takeEach(cells.buckets, candidates, left);
   }
 
-  #fitCertainGap({ levels, levelCount }: BodyCells): void {
+  #fitCertainGap({ tiers, tierCount }: BodyCells): void {
     let largest = 0;
-    for (let i = 0; i < levelCount; i++) {
-      const { minX, minY, minZ, maxX, maxY, maxZ, sizeX, sizeY, sizeZ } = levels[i];
+    for (let i = 0; i < tierCount; i++) {
+      const { minX, minY, minZ, maxX, maxY, maxZ, sizeX, sizeY, sizeZ } = tiers[i];
       largest = Math.max(largest, Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) + 2 * Math.max(sizeX, sizeY, sizeZ));
     }
     this.#certainGap = -RELATIVE_TOLERANCE * largest;

@@ -19,7 +19,7 @@ const ROW_COST = 3;
  * The grid for bodies of one size class. Each lies in the cell of its minimum corner, and no cell is smaller than
  * a body. Cells are numbered row by row, and those numbers wrap round a table of buckets.
  */
-export class Level {
+export class Tier {
   readonly solid: boolean;
   /** The bodies that it had when it was laid out. */
   count = 0;
