@@ -49,16 +49,18 @@ export function race({ ours, peers, long, ...hooks }) {
   return { ours: median(us.times), theirs: median(fastest.times), setting: fastest.name };
 }
 
-/** The median seconds of a run that is asynchronous, and so cannot race. */
-export async function medianSeconds(run) {
-  const times = [];
+/** The median seconds of each of `runs`, which take turns and may be asynchronous. */
+export async function medianSeconds(...runs) {
+  const times = runs.map(() => []);
   globalThis.gc();
   for (let round = -WARM_UP.minRounds; round < TIMED.minRounds; round++) {
-    const start = cpuSeconds();
-    await run();
-    if (round >= 0) times.push(cpuSeconds() - start);
+    for (const [i, run] of runs.entries()) {
+      const start = cpuSeconds();
+      await run();
+      if (round >= 0) times[i].push(cpuSeconds() - start);
+    }
   }
-  return median(times);
+  return times.map(median);
 }
 
 /** The heap bytes that `run` allocates: what it leaves behind, plus what was collected meanwhile. */

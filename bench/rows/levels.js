@@ -8,6 +8,8 @@ import { Random } from "../worlds/random.js";
 const SIDES = [512, 1620];
 /** The least ratio of the cost per cell on the small map to that on the large one. */
 const FLOOR = 0.67;
+/** Several copies of a map outweigh what else comes and goes on the heap. */
+const COPIES = 4;
 const MODEL_SIDE = 256;
 
 /** Runs of 60 kinds of tile, with a third of the cells empty. */
@@ -76,26 +78,30 @@ function sumOf(structure) {
   return blocks.reduce((total, cells) => structure.read(cells).reduce((a, b) => a + b, total), 0);
 }
 
-async function keptBytes(load) {
-  // Several copies outweigh what else comes and goes on the heap.
+async function keptBytes(...loads) {
+  const costs = [];
   const copies = [];
-  const before = liveBytes();
-  while (copies.length < 4) copies.push(await load());
-  return (liveBytes() - before) / copies.length;
+  for (const load of loads) {
+    const before = liveBytes();
+    for (let copy = 0; copy < COPIES; copy++) copies.push(await load());
+    costs.push((liveBytes() - before) / COPIES);
+  }
+  copies.length = 0;
+  return costs;
 }
 
 /** The cost per cell of a large map, beside that of a small one. */
 function growthRow(name, [write, read], costOf, format) {
   async function measure() {
-    const costs = [];
+    const loads = [];
     let failure;
     for (const side of SIDES) {
       const cells = makeCells(side);
       const file = write(side, cells);
       if (sumOf(await read(file)) !== cells.reduce((a, b) => a + b)) failure = `The ${side}² map was misread.`;
-      costs.push((await costOf(() => read(file))) / cells.length);
+      loads.push(() => read(file));
     }
-    const [small, large] = costs;
+    const [small, large] = (await costOf(...loads)).map((cost, i) => cost / SIDES[i] ** 2);
     const ratio = small / large;
     const verdict = { ratio, floor: `≥ ${FLOOR}`, holds: ratio >= FLOOR, failure };
     return { unit: "cell", ours: format(large), theirs: format(small), peer: "ourselves, on 512²", ...verdict };

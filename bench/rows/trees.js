@@ -53,7 +53,7 @@ function publicMeshRow(task, name, measureOn) {
 
 async function cutting(mesh) {
   const pieces = new PolygonBsp(mesh).pieces.count / countOf(mesh);
-  const ours = formatTime(await medianSeconds(() => new PolygonBsp(mesh)));
+  const [ours] = (await medianSeconds(() => new PolygonBsp(mesh))).map(formatTime);
   return { unit: "build", ours, peer: `none; ${countOf(mesh)} triangles, ${pieces.toFixed(2)} pieces each` };
 }
 
@@ -173,7 +173,7 @@ function containment() {
 function openingRow(name, verify) {
   async function measure() {
     const bytes = dragon.tree().toBytes();
-    const ours = formatTime(await medianSeconds(() => BspTree.fromBytes(bytes, { verify })));
+    const [ours] = (await medianSeconds(() => BspTree.fromBytes(bytes, { verify }))).map(formatTime);
     return { unit: "open", ours, peer: `none; ${formatBytes(bytes.length)}` };
   }
   return { name, measure };

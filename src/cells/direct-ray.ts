@@ -21,17 +21,17 @@ export function castDirectly(
   if (!(mask !== 0 && isGiven(asked) && isGiven(asked.origin) && isGiven(asked.direction))) return undefined;
   let limit = options === undefined ? undefined : options.maxDistance;
   if (limit === undefined) limit = asked.length === undefined ? Infinity : asked.length;
+  if (!(typeof limit === "number" && limit >= 0)) return undefined;
+  ray.limit = limit;
+  if (limit * space.lattice.cellsPerUnit.x <= SHORT_RAY) return castShortRay(source, space, asked, mask, out);
+
+  const { root } = space.store.tree;
   const { x, y, z } = asked.origin as Vec3;
   const { x: wayX, y: wayY, z: wayZ } = asked.direction as Vec3;
   if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return undefined;
   if (typeof wayX !== "number" || typeof wayY !== "number" || typeof wayZ !== "number") return undefined;
   const square = wayX * wayX + wayY * wayY + wayZ * wayZ;
-  if (!(square > LEAST_SQUARE && square < MOST_SQUARE && typeof limit === "number" && limit >= 0)) return undefined;
-  ray.limit = limit;
-  if (limit * space.lattice.cellsPerUnit.x <= SHORT_RAY) return castShortRay(source, space, asked, mask, out);
-
-  const { root } = space.store.tree;
-  if (root === null) return undefined;
+  if (!(square > LEAST_SQUARE && square < MOST_SQUARE) || root === null) return undefined;
   const length = Math.sqrt(square);
   ray.start.set(x, y, z);
   ray.direction.set(wayX / length, wayY / length, wayZ / length);

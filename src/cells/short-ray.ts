@@ -1,3 +1,4 @@
+import { LEAST_SQUARE, MOST_SQUARE } from "../query/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Ray, Vec3 } from "../query/types.js";
 import { NO_AXIS, X, Y, Z } from "./axes.js";
@@ -10,7 +11,7 @@ import { NO_DATA, slotAt } from "./packed-cells.js";
 export const SHORT_RAY = 24;
 
 /**
- * Steps a checked ray from voxel to voxel, as far as `ray.limit`. It is `stepRay` for the ray that picks a voxel:
+ * Steps a ray from voxel to voxel, as far as `ray.limit`. It is `stepRay` for the ray that picks a voxel:
  * one function on locals, since keeping so short a ray in a `CellRay` takes a third of its time.
  */
 export function castShortRay(
@@ -22,6 +23,8 @@ export function castShortRay(
 ): Hit | null | undefined {
   const { x: startX, y: startY, z: startZ } = asked.origin as Vec3;
   const { x: wayX, y: wayY, z: wayZ } = asked.direction as Vec3;
+  if (typeof startX !== "number" || typeof startY !== "number" || typeof startZ !== "number") return undefined;
+  if (typeof wayX !== "number" || typeof wayY !== "number" || typeof wayZ !== "number") return undefined;
   const scale = lattice.cellsPerUnit.x;
   const mirrorX = 0 - +(wayX < 0);
   const mirrorY = 0 - +(wayY < 0);
@@ -39,7 +42,9 @@ export function castShortRay(
     return undefined;
 
   // Times are distances in voxels.
-  const length = Math.sqrt(wayX * wayX + wayY * wayY + wayZ * wayZ);
+  const square = wayX * wayX + wayY * wayY + wayZ * wayZ;
+  if (!(square > LEAST_SQUARE && square < MOST_SQUARE)) return undefined;
+  const length = Math.sqrt(square);
   const paceX = length / (Math.abs(wayX) + length * STILL);
   const paceY = length / (Math.abs(wayY) + length * STILL);
   const paceZ = length / (Math.abs(wayZ) + length * STILL);

@@ -83,8 +83,10 @@ test("short rays and sweeps refuse bad input as any other does", () => {
   for (const bad of [NaN, Infinity, "0.5", undefined, null]) {
     for (const axis of "xyz") {
       const spoilt = { ...at, [axis]: bad };
-      expect(() => store.raycast({ origin: spoilt, direction: down }, near)).toThrow(`ray.origin.${axis}`);
-      expect(() => store.raycast({ origin: at, direction: spoilt }, near)).toThrow(`ray.direction.${axis}`);
+      for (const options of [near, undefined]) {
+        expect(() => store.raycast({ origin: spoilt, direction: down }, options)).toThrow(`ray.origin.${axis}`);
+        expect(() => store.raycast({ origin: at, direction: spoilt }, options)).toThrow(`ray.direction.${axis}`);
+      }
       expect(() => store.sweep({ ...box, min: spoilt }, down)).toThrow(`shape.min.${axis}`);
       expect(() => store.sweep({ ...box, max: spoilt }, down)).toThrow(`shape.max.${axis}`);
       expect(() => store.sweep(box, spoilt)).toThrow(`delta.${axis}`);
