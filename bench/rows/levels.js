@@ -8,8 +8,6 @@ import { Random } from "../worlds/random.js";
 const SIDES = [512, 1620];
 /** The least ratio of the cost per cell on the small map to that on the large one. */
 const FLOOR = 0.67;
-/** Several copies of a map outweigh what else comes and goes on the heap. */
-const COPIES = 4;
 const MODEL_SIDE = 256;
 
 /** Runs of 60 kinds of tile, with a third of the cells empty. */
@@ -78,38 +76,47 @@ function sumOf(structure) {
   return blocks.reduce((total, cells) => structure.read(cells).reduce((a, b) => a + b, total), 0);
 }
 
-async function keptBytes(...loads) {
-  const costs = [];
+async function keptBytes(load) {
+  // Several copies outweigh what else comes and goes on the heap.
   const copies = [];
-  for (const load of loads) {
-    const before = liveBytes();
-    for (let copy = 0; copy < COPIES; copy++) copies.push(await load());
-    costs.push((liveBytes() - before) / COPIES);
-  }
-  copies.length = 0;
-  return costs;
+  const before = liveBytes();
+  while (copies.length < 4) copies.push(await load());
+  return (liveBytes() - before) / copies.length;
+}
+
+/** Makes a map and checks that it is read right. Returns how to load it. */
+async function loaderOf([write, read], side) {
+  const cells = makeCells(side);
+  const file = write(side, cells);
+  if (sumOf(await read(file)) !== cells.reduce((a, b) => a + b)) throw new Error(`The ${side}² map was misread.`);
+  return () => read(file);
+}
+
+async function secondsOf(format) {
+  const loads = [];
+  for (const side of SIDES) loads.push(await loaderOf(format, side));
+  return medianSeconds(...loads);
+}
+
+/** The small map goes first and alone, since what is left of a large one would swamp it. */
+async function bytesOf(format) {
+  const bytes = [];
+  for (const side of SIDES) bytes.push(await keptBytes(await loaderOf(format, side)));
+  return bytes;
 }
 
 /** The cost per cell of a large map, beside that of a small one. */
-function growthRow(name, [write, read], costOf, format) {
+function growthRow(name, format, costsOf, describe) {
   async function measure() {
-    const loads = [];
-    let failure;
-    for (const side of SIDES) {
-      const cells = makeCells(side);
-      const file = write(side, cells);
-      if (sumOf(await read(file)) !== cells.reduce((a, b) => a + b)) failure = `The ${side}² map was misread.`;
-      loads.push(() => read(file));
-    }
-    const [small, large] = (await costOf(...loads)).map((cost, i) => cost / SIDES[i] ** 2);
+    const [small, large] = (await costsOf(format)).map((cost, i) => cost / SIDES[i] ** 2);
     const ratio = small / large;
-    const verdict = { ratio, floor: `≥ ${FLOOR}`, holds: ratio >= FLOOR, failure };
-    return { unit: "cell", ours: format(large), theirs: format(small), peer: "ourselves, on 512²", ...verdict };
+    const verdict = { ratio, floor: `≥ ${FLOOR}`, holds: ratio >= FLOOR };
+    return { unit: "cell", ours: describe(large), theirs: describe(small), peer: "ourselves, on 512²", ...verdict };
   }
   return { name, measure };
 }
 
 export const levelRows = Object.entries(FORMATS).flatMap(([name, format]) => [
-  growthRow(`levels 1620², ${name}, time`, format, medianSeconds, formatTime),
-  growthRow(`levels 1620², ${name}, memory`, format, keptBytes, formatBytes),
+  growthRow(`levels 1620², ${name}, time`, format, secondsOf, formatTime),
+  growthRow(`levels 1620², ${name}, memory`, format, bytesOf, formatBytes),
 ]);

@@ -33,8 +33,14 @@ export function castDirectly(
   const square = wayX * wayX + wayY * wayY + wayZ * wayZ;
   if (!(square > LEAST_SQUARE && square < MOST_SQUARE) || root === null) return undefined;
   const length = Math.sqrt(square);
-  ray.start.set(x, y, z);
-  ray.direction.set(wayX / length, wayY / length, wayZ / length);
+  // Not through `set`: V8 may not inline it here, and would then allocate for each number.
+  const { start, direction } = ray;
+  start.x = x;
+  start.y = y;
+  start.z = z;
+  direction.x = wayX / length;
+  direction.y = wayY / length;
+  direction.z = wayZ / length;
   ray.mask = mask;
   ray.tolerance = (Math.abs(x) + Math.abs(y) + Math.abs(z)) * RELATIVE_TOLERANCE;
   const outcome = stepRay(space, root.bounds, null);
