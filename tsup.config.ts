@@ -5,6 +5,17 @@ const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion", "n
 const bindingsOf = (list: string): string[][] =>
   list.split(",").map((binding) => binding.trim().split(" as ").concat(binding.trim()));
 
+const FUNCTION = /^(async )?function (\w+)(\(.*\)) (\{$[\s\S]*?^\})\n/gm;
+
+/** Turns a source file's function declarations into constants, which go first since they are no longer hoisted. */
+function hoistFunctions(file: string): string {
+  const constants = Array.from(
+    file.matchAll(FUNCTION),
+    ([, async = "", name, parameters, body]) => `const ${name} = ${async}${parameters} => ${body};\n`,
+  );
+  return constants.join("") + file.replace(FUNCTION, "");
+}
+
 /**
  * V8 folds a module's private constants into its hot loops, but reloads and checks a `var`, an import or an export at
  * each use. The bundler makes every top-level declaration a `var`, so this makes it a `const` (the source has no
@@ -12,6 +23,9 @@ const bindingsOf = (list: string): string[][] =>
  */
 function keepConstants(code: string): string {
   return code
+    .split(/(?<=^\/\/ src\/.+\n)/m)
+    .map(hoistFunctions)
+    .join("")
     .replace(/^var /gm, "const ")
     .replace(/^import \{([^}]+)\} from ("\.\/.+");$/gm, (_, list, from) => {
       const bindings = bindingsOf(list);

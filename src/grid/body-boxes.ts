@@ -46,6 +46,11 @@ export abstract class Follower<List extends BoxList = BoxList> {
   /** Takes in one slot, which may have been vacated. False asks for a rebuild instead. */
   abstract patch(slot: number): boolean;
 
+  /** Makes the next `catchUp` rebuild. */
+  invalidate(): void {
+    this.#seen = -Infinity;
+  }
+
   catchUp(): void {
     const { edits, journal } = this.list;
     if (edits === this.#seen) return;

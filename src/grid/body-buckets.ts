@@ -1,5 +1,5 @@
-import type { Convex } from "../geometry/convex.js";
 import { type BoxList, copyBox, NO_INTEGERS, NO_REALS } from "./body-boxes.js";
+import type { Runs } from "./body-runs.js";
 
 /** No entry, or the slot of an entry that its body has left. */
 export const NONE = -1;
@@ -9,8 +9,6 @@ const ENTRIES_PER_STRAY = 4;
 const SPARE_STRAYS = 16;
 /** Sorting a body again costs about as much as this many visits to strays. */
 const VISITS_PER_SORT = 8;
-/** In doubles. */
-const CACHE_LINE = 8;
 
 /**
  * Copies of the boxes, sorted into buckets so that neighbours lie together in memory. A box that changes bucket
@@ -38,12 +36,6 @@ export class Buckets {
   #nextStrays = NO_INTEGERS;
   #strayVisits = 0;
 
-  /** The entries that `gather` has found. */
-  found = NO_INTEGERS;
-  foundCount = 0;
-  /** Never read: it keeps the compiler from dropping the loads of `prefetch`. */
-  prefetched = 0;
-
   constructor(list: BoxList) {
     this.list = list;
   }
@@ -68,7 +60,6 @@ export class Buckets {
     this.boxes = new Float64Array(capacity * 2 * dimensions);
     this.slots = new Int32Array(capacity);
     this.ids = new Int32Array(capacity);
-    this.found = new Int32Array(capacity + 1);
   }
 
   /** Counts the boxes of each bucket, into `starts`. */
@@ -145,34 +136,17 @@ export class Buckets {
     return this.#nextStrays[entry - this.#sorted];
   }
 
-  /** Starts loading a bucket's entries. Cache misses overlap here; between the loops of `gather` they would queue. */
-  prefetch(bucket: number): void {
-    const entry = this.starts[bucket];
-    const at = entry * 2 * this.list.dimensions;
-    this.prefetched = this.boxes[at] + this.boxes[at + CACHE_LINE] + this.ids[entry];
+  /** Adds the entries of these buckets to `runs`. */
+  addRuns(from: number, to: number, runs: Runs): void {
+    runs.add(this.starts[from], this.starts[to]);
+    if (this.hasStrays) this.#addStrayRuns(from, to, runs);
   }
 
-  /** Adds to `found` the entries of these buckets whose boxes meet `region`, if only by touching. */
-  gather(from: number, to: number, region: Convex): void {
-    this.gatherEntries(this.starts[from], this.starts[to], region);
-    if (this.hasStrays) this.#gatherStrays(from, to, region);
-  }
-
-  #gatherStrays(from: number, to: number, region: Convex): void {
+  #addStrayRuns(from: number, to: number, runs: Runs): void {
     const firstStrays = this.#firstStrays;
     for (let bucket = from; bucket < to; bucket++) {
-      for (let entry = firstStrays[bucket]; entry !== NONE; entry = this.nextStray(entry)) {
-        this.gatherEntries(entry, entry + 1, region);
-      }
+      for (let entry = firstStrays[bucket]; entry !== NONE; entry = this.nextStray(entry)) runs.add(entry, entry + 1);
     }
-  }
-
-  gatherEntries(from: number, to: number, region: Convex): void {
-    const { boxes, found, foundCount } = this;
-    this.foundCount =
-      this.list.dimensions === 2
-        ? gatherFlat(boxes, from, to, region, found, foundCount)
-        : gatherSolid(boxes, from, to, region, found, foundCount);
   }
 
   #addStray(key: number): number {
@@ -190,45 +164,6 @@ export class Buckets {
     if (this.#firstStrays.length < this.#bucketCount) this.#firstStrays = new Int32Array(this.starts.length);
     this.#firstStrays.fill(NONE, 0, this.#bucketCount);
   }
-}
-
-// Each entry is written, and kept by adding its test to the count: a branch would often be mispredicted.
-function gatherFlat(
-  boxes: Float64Array,
-  from: number,
-  to: number,
-  region: Convex,
-  out: Int32Array,
-  length: number,
-): number {
-  const { minX, minY, maxX, maxY } = region;
-  let count = length;
-  for (let entry = from; entry < to; entry++) {
-    const at = entry << 2;
-    out[count] = entry;
-    count += +(boxes[at] <= maxX) & +(boxes[at + 1] <= maxY) & +(boxes[at + 2] >= minX) & +(boxes[at + 3] >= minY);
-  }
-  return count;
-}
-
-function gatherSolid(
-  boxes: Float64Array,
-  from: number,
-  to: number,
-  region: Convex,
-  out: Int32Array,
-  length: number,
-): number {
-  const { minX, minY, minZ, maxX, maxY, maxZ } = region;
-  let count = length;
-  for (let entry = from; entry < to; entry++) {
-    const at = 6 * entry;
-    const below = +(boxes[at] <= maxX) & +(boxes[at + 1] <= maxY) & +(boxes[at + 2] <= maxZ);
-    const above = +(boxes[at + 3] >= minX) & +(boxes[at + 4] >= minY) & +(boxes[at + 5] >= minZ);
-    out[count] = entry;
-    count += below & above;
-  }
-  return count;
 }
 
 /** Turns the count of each bucket into its end. */

@@ -1,6 +1,7 @@
 import type { Convex } from "../geometry/convex.js";
 import { type BoxList, Follower } from "./body-boxes.js";
 import { Buckets } from "./body-buckets.js";
+import { Runs } from "./body-runs.js";
 import { Tier } from "./body-tier.js";
 
 // Size classes. Most bodies are ordinary; points have a class of their own, and the outermost have no limit.
@@ -24,6 +25,8 @@ const SAMPLES = 15;
 const CROWDED = 3;
 /** After this many rebuilds, they may try to widen again. */
 const REBUILDS_PER_TRIAL = 64;
+/** The `Tier.stretch` that suits queries. Pairs are found sooner without any. */
+const QUERY_STRETCH = 4;
 
 /** Holds the bodies of classes that had none at the last rebuild. Every query looks at them. */
 const MISFIT_BUCKET = 0;
@@ -33,6 +36,7 @@ const samples = /* @__PURE__ */ new Float64Array(SAMPLES);
 /** The grid proper: a tier of cells for each class of sizes. It serves small regions and pairs. */
 export class BodyCells extends Follower {
   readonly buckets: Buckets;
+  readonly runs = new Runs();
   /** The first `tierCount` are those in use, smallest bodies first. */
   readonly tiers: Tier[] = [];
   tierCount = 0;
@@ -44,13 +48,15 @@ export class BodyCells extends Follower {
   #ordinaryAbove = 0;
   #ordinaryUpTo = 0;
   #rebuilds = 0;
-  /** During a rebuild, this many slots of bodies that are not ordinary wait in `buckets.found`. */
+  #stretch = 1;
+  /** During a rebuild, this many slots of bodies that are not ordinary wait in `buckets.slots`. */
   #unusualCount = 0;
 
   constructor(list: BoxList, cellSize: number) {
     super(list);
     this.buckets = new Buckets(list);
     this.#cellSize = cellSize;
+    if (cellSize === 0) this.#stretch = QUERY_STRETCH;
   }
 
   /** Call once before a search, and not during it: it may move the entries. */
@@ -59,23 +65,29 @@ export class BodyCells extends Follower {
     if (this.buckets.worn) this.rebuild();
   }
 
-  /** Chooses the cells for `gather`. Returns their cost, in box tests. */
+  /** Chooses the cells for `listRuns`. Returns their cost, in box tests. */
   cover(region: Convex): number {
     let cost = 0;
     for (let i = 0; i < this.tierCount; i++) cost += this.tiers[i].cover(region);
     return cost;
   }
 
-  /** After `cover`: leaves in `buckets.found` the entries whose boxes meet `region`. */
-  gather(region: Convex): void {
-    const { buckets } = this;
-    buckets.foundCount = 0;
-    for (let i = 0; i < this.tierCount; i++) this.tiers[i].gather(buckets, region);
-    if (buckets.hasStrays) buckets.gather(MISFIT_BUCKET, MISFIT_BUCKET + 1, region);
+  /** Makes `runs` the cells that `cover` chose. */
+  listRuns(): Runs {
+    const { buckets, runs } = this;
+    runs.clear();
+    for (let i = 0; i < this.tierCount; i++) this.tiers[i].addRuns(buckets, runs);
+    if (buckets.hasStrays) buckets.addRuns(MISFIT_BUCKET, MISFIT_BUCKET + 1, runs);
+    return runs;
   }
 
-  /** Catches up so that every body is in sorted order, in a cell no smaller than itself. */
+  /** For pairs: catches up so that every body is in sorted order, in a cell no smaller than itself. */
   tidy(): void {
+    if (this.#stretch > 1) {
+      this.#stretch = 1;
+      this.#widen();
+      this.invalidate();
+    }
     this.catchUp();
     let isTidy = !this.buckets.hasStrays && !this.buckets.hasHoles;
     for (let i = 0; i < this.tierCount; i++) isTidy &&= this.tiers[i].fits;
@@ -159,18 +171,18 @@ export class BodyCells extends Follower {
   }
 
   #tierOf(sizeClass: number): Tier {
-    this.#byClass[sizeClass] ??= new Tier(this.list.dimensions);
+    this.#byClass[sizeClass] ??= new Tier(this.list.dimensions, this.#stretch);
     return this.#byClass[sizeClass];
   }
 
   /** Lists the other bodies, and returns how many they are. */
   #includeOrdinary(tier: Tier): number {
     const { boxes, count, dimensions } = this.list;
-    const { found } = this.buckets;
+    const { slots } = this.buckets;
     let others = 0;
     for (let slot = 0, at = 0; slot < count; slot++, at += 2 * dimensions) {
       if (this.#isOrdinary(at)) tier.include(boxes, at);
-      else found[others++] = slot;
+      else slots[others++] = slot;
     }
     return others;
   }
@@ -178,7 +190,7 @@ export class BodyCells extends Follower {
   #includeUnusual(): void {
     const { boxes, dimensions } = this.list;
     for (let i = 0; i < this.#unusualCount; i++) {
-      const at = 2 * dimensions * this.buckets.found[i];
+      const at = 2 * dimensions * this.buckets.slots[i];
       const tier = this.#tierOf(this.#classAt(at));
       tier.count++;
       tier.include(boxes, at);
@@ -187,10 +199,10 @@ export class BodyCells extends Follower {
 
   #fileUnusual(): void {
     const { boxes, dimensions } = this.list;
-    const { found, keyOf } = this.buckets;
+    const { slots, keyOf } = this.buckets;
     for (let i = 0; i < this.#unusualCount; i++) {
-      const at = 2 * dimensions * found[i];
-      keyOf[found[i]] = this.#tierOf(this.#classAt(at)).keyAt(boxes, at);
+      const at = 2 * dimensions * slots[i];
+      keyOf[slots[i]] = this.#tierOf(this.#classAt(at)).keyAt(boxes, at);
     }
   }
 
@@ -218,12 +230,16 @@ export class BodyCells extends Follower {
       const tier = this.tiers[i];
       const { firstBucket, bucketCount } = tier;
       if (tier.widened && this.buckets.crowding(firstBucket, firstBucket + bucketCount) >= CROWDED) {
-        tier.maxSpacing = tier.spacing / factor;
+        tier.narrow(factor);
         narrowed = true;
       }
     }
-    for (let i = 0; i < this.tierCount && !narrowed && this.#rebuilds === 0; i++) this.tiers[i].maxSpacing = Infinity;
+    if (!narrowed && this.#rebuilds === 0) this.#widen();
     return narrowed;
+  }
+
+  #widen(): void {
+    for (const tier of this.#byClass) tier?.widen(this.#stretch);
   }
 }
 

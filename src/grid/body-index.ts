@@ -6,7 +6,7 @@ import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BodyCells } from "./body-cells.js";
 import { BodyExtent } from "./body-extent.js";
 import { MAX_SHORTLIST, Shortlist } from "./body-nearest.js";
-import { offerFound } from "./body-offer.js";
+import { offerCovered } from "./body-offer.js";
 import type { BodyStore } from "./body-store.js";
 import { BodyTree } from "./body-tree.js";
 import { walkTree } from "./body-walk.js";
@@ -44,8 +44,7 @@ export class BodyIndex {
     if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_SHORTLIST) {
       this.#searchNearest(probe);
     } else if (this.#coverInCells(probe)) {
-      cells.gather(region);
-      offerFound(probe, store, cells.buckets);
+      offerCovered(probe, store, cells, region);
     } else {
       walkTree(probe, store, this.#freshTree());
     }
@@ -78,7 +77,8 @@ export class BodyIndex {
     this.#shortlist ??= new Shortlist();
     const shortlist = this.#shortlist;
     const store = this.#store;
-    if (!shortlist.searchCells(probe, store, this.#cells)) shortlist.searchTree(probe, store, this.#freshTree());
+    const cells = this.#cells;
+    if (!shortlist.searchCells(probe, store, cells)) shortlist.searchTree(probe, store, this.#freshTree(), cells.runs);
     shortlist.learn(probe);
   }
 

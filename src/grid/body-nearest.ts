@@ -1,13 +1,12 @@
-import { FACE } from "../geometry/contact.js";
 import { BOX, Convex } from "../geometry/convex.js";
-import { keepHit } from "../query/collect.js";
-import { offer } from "../query/offer.js";
+import { keepNearest } from "../query/collect.js";
 import type { Probe } from "../query/probe.js";
 import { ROUNDING_MARGIN } from "../query/reach.js";
-import { loadBox } from "./body-boxes.js";
-import { type Buckets, NONE } from "./body-buckets.js";
+import { CONTACT_STRIDE, DEPTH, DISTANCE, NORMAL, POINT, RANK, RANK_OF_FACE, T } from "../query/rows.js";
+import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import { allPlain, offerBody } from "./body-offer.js";
+import type { Runs } from "./body-runs.js";
 import type { BodyStore } from "./body-store.js";
 import { type BodyTree, ROOT } from "./body-tree.js";
 
@@ -24,6 +23,18 @@ const LEARNING_RATE = 1 / 8;
 
 const region = /* @__PURE__ */ new Convex();
 
+/** Entries are measured this many at a time. */
+const BATCH = 64;
+// The entries within the bound, with their squared distances.
+const nearEntries = /* @__PURE__ */ new Int32Array(2 * BATCH);
+const nearGaps = /* @__PURE__ */ new Float64Array(2 * BATCH);
+// The winners so far, nearest first.
+const winners = /* @__PURE__ */ new Int32Array(MAX_SHORTLIST + 1);
+const distances = /* @__PURE__ */ new Float64Array(MAX_SHORTLIST + 1);
+// The nodes put off until later, one for each level of the tree, with their squared distances.
+const laterNodes = /* @__PURE__ */ new Int32Array(32);
+const laterGaps = /* @__PURE__ */ new Float64Array(32);
+
 /**
  * Finds the nearest boxes by distance alone, so that only the winners have their contacts worked out. It looks in
  * a few rings of cells, then in the tree. It serves probes that are not screened, so no other query can interrupt.
@@ -32,12 +43,6 @@ export class Shortlist {
   /** By the count wanted, about how far away the last of them has been of late. It only affects speed. */
   readonly #usualReach = new Float64Array(MAX_SHORTLIST + 1);
 
-  #x = 0;
-  #y = 0;
-  #z = 0;
-  #plain = false;
-  /** From the point to the box last measured. */
-  #squaredGap = 0;
   // Squared distances: boxes up to the first have been seen, and those past the second wait for a later ring.
   #inner = 0;
   #outer = 0;
@@ -46,16 +51,16 @@ export class Shortlist {
   /** The lesser of its square and `#outer`. */
   #bound = 0;
 
-  // Nearest first.
-  readonly #entries = new Int32Array(MAX_SHORTLIST + 1);
-  readonly #distances = new Float64Array(MAX_SHORTLIST + 1);
+  /** The number of winners. */
   #length = 0;
 
   /** Starts a search. False if `searchTree` must finish it. */
   searchCells(probe: Probe, store: BodyStore, cells: BodyCells): boolean {
     const { buckets } = cells;
     cells.refresh();
-    this.#start(probe, store);
+    this.#length = 0;
+    this.#inner = -1;
+    this.#tighten(probe);
     let radius = this.#usualReach[probe.count] * RING_MARGIN;
     let finished = false;
     for (let ring = 0; ring < MAX_RINGS && !finished; ring++) {
@@ -68,10 +73,11 @@ export class Shortlist {
       region.maxY = probe.maxY + margin;
       region.maxZ = probe.maxZ + margin;
       if (!(radius * radius < Infinity) || cells.cover(region) > MAX_RING_COST) break;
-      cells.gather(region);
+      const runs = cells.listRuns();
+      runs.prefetch(buckets);
       this.#outer = radius * radius;
       this.#tighten(probe);
-      this.#considerFound(probe, store, buckets);
+      this.#consider(probe, store, buckets, runs);
       this.#inner = this.#outer;
       finished = this.#reach <= radius;
       radius *= RING_GROWTH;
@@ -88,128 +94,171 @@ export class Shortlist {
     this.#usualReach[count] = usual === 0 ? limit : usual + (Math.min(limit, 4 * usual) - usual) * LEARNING_RATE;
   }
 
-  searchTree(probe: Probe, store: BodyStore, tree: BodyTree): void {
+  searchTree(probe: Probe, store: BodyStore, tree: BodyTree, runs: Runs): void {
     const { bounds, leafCount, buckets } = tree;
     const { dimensions } = store;
-    const { integers: nodes, reals: gaps } = probe;
+    const { minX: x, minY: y, minZ: z } = probe.shape;
     this.#outer = Infinity;
     this.#tighten(probe);
-    nodes[0] = ROOT;
-    gaps[0] = 0;
+    let bound = this.#bound;
+    laterNodes[0] = ROOT;
+    laterGaps[0] = 0;
     for (let waiting = 1; waiting > 0; ) {
-      let node = nodes[--waiting];
-      let gap = gaps[waiting];
-      while (node < leafCount && gap <= this.#bound) {
-        this.#measure(bounds, 2 * node, dimensions);
-        const left = this.#squaredGap;
-        this.#measure(bounds, 2 * node + 1, dimensions);
-        const right = this.#squaredGap;
+      let node = laterNodes[--waiting];
+      let gap = laterGaps[waiting];
+      while (node < leafCount && gap <= bound) {
+        const left = squaredGap(bounds, 2 * node, dimensions, x, y, z);
+        const right = squaredGap(bounds, 2 * node + 1, dimensions, x, y, z);
         const side = +(right < left);
         // Choosing by index spares a branch that cannot be predicted.
-        gaps[waiting + 1 - side] = left;
-        gaps[waiting + side] = right;
+        laterGaps[waiting + 1 - side] = left;
+        laterGaps[waiting + side] = right;
         node = 2 * node + side;
-        nodes[waiting] = node ^ 1;
-        gap = gaps[++waiting];
+        laterNodes[waiting] = node ^ 1;
+        gap = laterGaps[++waiting];
       }
-      if (!(gap <= this.#bound)) continue;
-      this.#considerLeaf(probe, store, buckets, node - leafCount);
+      if (!(gap <= bound)) continue;
+      runs.clear();
+      buckets.addRuns(node - leafCount, node - leafCount + 1, runs);
+      this.#consider(probe, store, buckets, runs);
+      bound = this.#bound;
     }
     this.#offerWinners(probe, store, buckets);
   }
 
-  #start(probe: Probe, store: BodyStore): void {
-    this.#x = probe.shape.minX;
-    this.#y = probe.shape.minY;
-    this.#z = probe.shape.minZ;
-    this.#plain = allPlain(probe, store);
-    this.#length = 0;
-    this.#inner = -1;
-    this.#tighten(probe);
-  }
-
-  /** Sets `#squaredGap`, to NaN for a hole. Returning it would allocate wherever V8 does not inline this. */
-  #measure(boxes: Float64Array, index: number, dimensions: number): void {
-    const min = Math.imul(index, dimensions) << 1;
-    const max = min + dimensions;
-    const x = excess(boxes[min] - this.#x) + excess(this.#x - boxes[max]);
-    const y = excess(boxes[min + 1] - this.#y) + excess(this.#y - boxes[max + 1]);
-    const z = dimensions === 2 ? 0 : excess(boxes[min + 2] - this.#z) + excess(this.#z - boxes[max + 2]);
-    this.#squaredGap = x * x + y * y + z * z;
-  }
-
-  #considerFound(probe: Probe, store: BodyStore, buckets: Buckets): void {
-    const { found, foundCount } = buckets;
-    for (let i = 0; i < foundCount; i++) this.#consider(probe, store, buckets, found[i]);
-  }
-
-  #considerLeaf(probe: Probe, store: BodyStore, buckets: Buckets, leaf: number): void {
-    const end = buckets.starts[leaf + 1];
-    for (let entry = buckets.starts[leaf]; entry < end; entry++) this.#consider(probe, store, buckets, entry);
-    for (let entry = buckets.firstStray(leaf); entry !== NONE; entry = buckets.nextStray(entry)) {
-      this.#consider(probe, store, buckets, entry);
+  #consider(probe: Probe, store: BodyStore, buckets: Buckets, { spans, end }: Runs): void {
+    let count = 0;
+    for (let run = 0; run < end; run += 2) {
+      for (let from = spans[run], to = spans[run + 1]; from < to; from += BATCH) {
+        count = this.#listNear(probe.shape, buckets, from, Math.min(to, from + BATCH), count);
+        if (count < BATCH) continue;
+        this.#admit(probe, store, buckets, count);
+        count = 0;
+      }
     }
+    if (count > 0) this.#admit(probe, store, buckets, count);
   }
 
-  #consider(probe: Probe, store: BodyStore, buckets: Buckets, entry: number): void {
-    this.#measure(buckets.boxes, entry, store.dimensions);
-    if (this.#squaredGap <= this.#bound && this.#squaredGap > this.#inner) this.#admit(probe, store, buckets, entry);
+  /** Adds to the `listed` near entries, and returns their new number. */
+  #listNear(point: Convex, { boxes, list }: Buckets, from: number, to: number, listed: number): number {
+    const { minX: x, minY: y, minZ: z } = point;
+    const { dimensions } = list;
+    const inner = this.#inner;
+    const bound = this.#bound;
+    let count = listed;
+    for (let entry = from; entry < to; entry++) {
+      const gap = squaredGap(boxes, entry, dimensions, x, y, z);
+      nearEntries[count] = entry;
+      nearGaps[count] = gap;
+      count += +(gap <= bound) & +(gap > inner);
+    }
+    return count;
   }
 
-  #admit(probe: Probe, store: BodyStore, { slots, ids }: Buckets, entry: number): void {
-    if (this.#plain || (store.kinds[slots[entry]] === BOX && (store.layers[slots[entry]] & probe.mask) !== 0)) {
-      const entries = this.#entries;
-      const distances = this.#distances;
-      let at = this.#length;
+  /** Sorts the near entries in among the winners. */
+  #admit(probe: Probe, store: BodyStore, buckets: Buckets, listed: number): void {
+    const count = allPlain(probe, store) ? listed : keepBoxes(probe, store, buckets, listed);
+    const wanted = probe.count;
+    const { ids } = buckets;
+    let length = this.#length;
+    for (let i = 0; i < count; i++) {
+      const entry = nearEntries[i];
       // The same bits as the contact's distance, so that ties fall the same way.
-      const distance = Math.sqrt(this.#squaredGap);
+      const distance = Math.sqrt(nearGaps[i]);
+      let at = length;
       for (; at > 0 && distance <= distances[at - 1]; at--) {
-        if (distance === distances[at - 1] && ids[entry] >>> 0 > ids[entries[at - 1]] >>> 0) break;
+        if (distance === distances[at - 1] && ids[entry] >>> 0 > ids[winners[at - 1]] >>> 0) break;
         distances[at] = distances[at - 1];
-        entries[at] = entries[at - 1];
+        winners[at] = winners[at - 1];
       }
       distances[at] = distance;
-      entries[at] = entry;
-      if (this.#length < probe.count && ++this.#length < probe.count) return;
-    } else {
-      offerBody(probe, store, slots[entry]);
+      winners[at] = entry;
+      length += +(length < wanted);
     }
+    this.#length = length;
     this.#tighten(probe);
   }
 
   #tighten({ limit, count }: Probe): void {
-    const last = this.#length === count ? this.#distances[count - 1] : limit;
+    const last = this.#length === count ? distances[count - 1] : limit;
     this.#reach = Math.min(last, limit) * ROUNDING_MARGIN;
     this.#bound = Math.min(this.#reach * this.#reach, this.#outer);
   }
 
-  #offerWinners(probe: Probe, store: BodyStore, { boxes, ids }: Buckets): void {
-    for (let i = 0; i < this.#length; i++) {
-      const entry = this.#entries[i];
-      probe.id = ids[entry] >>> 0;
-      loadBox(boxes, entry, store.dimensions, probe.item);
-      probe.contact.distance = this.#distances[i];
-      if (this.#distances[i] <= probe.tolerance) offer(probe, probe.item);
-      else if (this.#distances[i] <= probe.limit) keepFromOutside(probe);
-    }
+  #offerWinners(probe: Probe, store: BodyStore, buckets: Buckets): void {
+    const wasEmpty = probe.rows.kept === 0;
+    let from = 0;
+    let to = this.#length;
     this.#length = 0;
+    for (; from < to && distances[from] <= probe.tolerance; from++)
+      offerBody(probe, store, buckets.slots[winners[from]]);
+    while (to > from && distances[to - 1] > probe.limit) to--;
+    if (from === to) return;
+    const { rows } = probe;
+    const first = rows.count;
+    addHits(probe, buckets, from, to);
+    for (let row = first; row < rows.count; row++) {
+      rows.keep(row);
+      // Winners come in order, so in a list of their own only the last needs a look, to draw the limit in.
+      if (!wasEmpty || row === rows.count - 1) keepNearest(probe);
+    }
   }
 }
 
-/** What `offer` does for a box that lies `contact.distance` away, to the same bits, without its branches. */
-function keepFromOutside(probe: Probe): void {
-  const { contact, item, shape } = probe;
-  const { point, normal, distance } = contact;
-  point.x = clamp(shape.minX, item.minX, item.maxX);
-  point.y = clamp(shape.minY, item.minY, item.maxY);
-  point.z = clamp(shape.minZ, item.minZ, item.maxZ);
-  normal.x = (shape.minX - point.x) / distance;
-  normal.y = (shape.minY - point.y) / distance;
-  normal.z = (shape.minZ - point.z) / distance;
-  contact.inside = false;
-  contact.depth = 0;
-  contact.feature = FACE;
-  keepHit(probe, false);
+/** Offers the near entries that have other shapes, and returns how many boxes on the right layers are left. */
+function keepBoxes(probe: Probe, store: BodyStore, { slots }: Buckets, count: number): number {
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = slots[nearEntries[i]];
+    if (store.kinds[slot] === BOX) {
+      nearEntries[kept] = nearEntries[i];
+      nearGaps[kept] = nearGaps[i];
+      kept += +((store.layers[slot] & probe.mask) !== 0);
+    } else if (Math.sqrt(nearGaps[i]) <= probe.limit * ROUNDING_MARGIN) {
+      offerBody(probe, store, slot);
+    }
+  }
+  return kept;
+}
+
+/** From a point to the box at `index`. NaN for a hole. */
+function squaredGap(boxes: Float64Array, index: number, dimensions: number, x: number, y: number, z: number): number {
+  const min = Math.imul(index, dimensions) << 1;
+  const max = min + dimensions;
+  const gapX = excess(boxes[min] - x, x - boxes[max]);
+  const gapY = excess(boxes[min + 1] - y, y - boxes[max + 1]);
+  if (dimensions === 2) return gapX * gapX + gapY * gapY;
+  const gapZ = excess(boxes[min + 2] - z, z - boxes[max + 2]);
+  return gapX * gapX + gapY * gapY + gapZ * gapZ;
+}
+
+/** The rows that `findNearest` and `addHit` make of winners that are not touched, to the same bits. */
+function addHits(probe: Probe, { boxes, ids, list }: Buckets, from: number, to: number): void {
+  const { rows, shape, offset } = probe;
+  const { dimensions } = list;
+  const { minX: x, minY: y, minZ: z } = shape;
+  const { x: offsetX, y: offsetY, z: offsetZ } = offset;
+  let at = rows.count * CONTACT_STRIDE;
+  rows.addPicked(probe, ids, winners, from, to);
+  const contacts = rows.reserveContacts();
+  for (let i = from; i < to; i++, at += CONTACT_STRIDE) {
+    const min = 2 * dimensions * winners[i];
+    const max = min + dimensions;
+    const distance = distances[i];
+    const pointX = clamp(x, boxes[min], boxes[max]);
+    const pointY = clamp(y, boxes[min + 1], boxes[max + 1]);
+    const pointZ = dimensions === 2 ? 0 : clamp(z, boxes[min + 2], boxes[max + 2]);
+    contacts[at + DISTANCE] = distance;
+    contacts[at + T] = 0;
+    contacts[at + POINT] = pointX + offsetX;
+    contacts[at + POINT + 1] = pointY + offsetY;
+    contacts[at + POINT + 2] = pointZ + offsetZ;
+    contacts[at + NORMAL] = (x - pointX) / distance + 0;
+    contacts[at + NORMAL + 1] = (y - pointY) / distance + 0;
+    contacts[at + NORMAL + 2] = (z - pointZ) / distance + 0;
+    contacts[at + DEPTH] = 0;
+    contacts[at + RANK] = RANK_OF_FACE;
+  }
 }
 
 /** Without a branch: which side of a box is nearest cannot be guessed. */
@@ -219,7 +268,7 @@ function clamp(value: number, min: number, max: number): number {
   return min * below + max * above + value * (1 - below - above);
 }
 
-/** `Math.max(value, 0)` without a branch. */
-function excess(value: number): number {
-  return (value + Math.abs(value)) * 0.5;
+/** `Math.max(a, b, 0)` without a branch, where at most one is positive. */
+function excess(a: number, b: number): number {
+  return (a + Math.abs(a) + (b + Math.abs(b))) * 0.5;
 }

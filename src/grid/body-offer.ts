@@ -1,8 +1,8 @@
-import { BOX } from "../geometry/convex.js";
+import { BOX, type Convex } from "../geometry/convex.js";
 import { withRoom } from "../internal/arrays.js";
 import { offer } from "../query/offer.js";
 import { OVERLAP, type Probe } from "../query/probe.js";
-import type { Buckets } from "./body-buckets.js";
+import type { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
 
 export function offerBody(probe: Probe, store: BodyStore, slot: number): void {
@@ -18,38 +18,38 @@ export function allPlain(probe: Probe, store: BodyStore): boolean {
   return probe.mask === -1 && store.shapedCount === 0 && store.layerlessCount === 0;
 }
 
-/** Offers the entries that the buckets have found. */
-export function offerFound(probe: Probe, store: BodyStore, buckets: Buckets): void {
+/** Offers the bodies that meet `region`, which the cells have covered. */
+export function offerCovered(probe: Probe, store: BodyStore, cells: BodyCells, region: Convex): void {
   if (probe.mode === OVERLAP && probe.shape.kind === BOX && !probe.screened) {
-    matchBoxes(probe, store, buckets);
+    matchBox(probe, store, cells);
     return;
   }
+  const runs = cells.listRuns();
+  runs.find(cells.buckets, region);
   // A filter may query this grid again, which overwrites what was found and may move the entries.
-  const { found, foundCount, slots } = buckets;
+  const { found, foundCount } = runs;
+  const { slots } = cells.buckets;
   probe.integers = withRoom(probe.integers, foundCount);
   const { integers } = probe;
   for (let i = 0; i < foundCount; i++) integers[i] = slots[found[i]];
   for (let i = 0; i < foundCount; i++) offerBody(probe, store, integers[i]);
 }
 
-/** The test of `overlaps` for two boxes, straight from the entries. */
-function matchBoxes(probe: Probe, store: BodyStore, buckets: Buckets): void {
-  const { found, foundCount, boxes, ids, slots } = buckets;
-  const { dimensions, kinds, layers } = store;
-  const { minX, minY, minZ, maxX, maxY, maxZ } = probe.shape;
-  const touching = -probe.tolerance;
-  const plain = allPlain(probe, store);
+/** With this gap, `Runs.find` is the very test that `overlaps` makes of two boxes. */
+function matchBox(probe: Probe, store: BodyStore, cells: BodyCells): void {
+  const runs = cells.listRuns();
+  runs.gap = -probe.tolerance;
+  runs.find(cells.buckets, probe.shape);
+  const { found, foundCount } = runs;
+  const { ids, slots } = cells.buckets;
+  if (allPlain(probe, store)) {
+    probe.rows.addPicked(probe, ids, found, 0, foundCount);
+    return;
+  }
+  const { kinds, layers } = store;
   for (let i = 0; i < foundCount; i++) {
-    const entry = found[i];
-    if (!plain && (kinds[slots[entry]] !== BOX || (layers[slots[entry]] & probe.mask) === 0)) {
-      offerBody(probe, store, slots[entry]);
-      continue;
-    }
-    const min = 2 * dimensions * entry;
-    const max = min + dimensions;
-    if (boxes[min] - maxX >= touching || minX - boxes[max] >= touching) continue;
-    if (boxes[min + 1] - maxY >= touching || minY - boxes[max + 1] >= touching) continue;
-    if (dimensions === 3 && (boxes[min + 2] - maxZ >= touching || minZ - boxes[max + 2] >= touching)) continue;
-    probe.addMatch(ids[entry], 0, 0, 0);
+    const slot = slots[found[i]];
+    if (kinds[slot] !== BOX) offerBody(probe, store, slot);
+    else if ((layers[slot] & probe.mask) !== 0) probe.addMatch(ids[found[i]], 0, 0, 0);
   }
 }

@@ -1,6 +1,7 @@
 import { type Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { powerOfTwoFor } from "./body-boxes.js";
 import type { Buckets } from "./body-buckets.js";
+import type { Runs } from "./body-runs.js";
 
 /** Cells exceed their bodies by more than rounding can, so that bodies which meet are at most one cell apart. */
 const ROOM = 1 + 1 / 1024;
@@ -39,6 +40,8 @@ export class Tier {
   spacing = 0;
   /** Lowered when that crowds them. */
   maxSpacing = Infinity;
+  /** Cells are this many times as large across their rows, since each row that a query meets is a cache miss. */
+  stretch = 1;
   #cellsPerX = 0;
   #cellsPerY = 0;
   #cellsPerZ = 0;
@@ -55,14 +58,15 @@ export class Tier {
   #rows = 0;
   #layers = 0;
 
-  constructor(dimensions: number) {
+  constructor(dimensions: number, stretch: number) {
     this.solid = dimensions === 3;
+    this.stretch = stretch;
     this.empty();
   }
 
-  /** Whether a lower `spacing` would make cells smaller. */
+  /** Whether `narrow` would make cells smaller. */
   get widened(): boolean {
-    return this.spacing > this.#narrowest();
+    return this.stretch > 1 || this.spacing > this.#narrowest();
   }
 
   /** Whether its bodies are all flat the same way, so that none can overlap another. */
@@ -110,15 +114,27 @@ export class Tier {
     }
   }
 
+  narrow(factor: number): void {
+    if (this.stretch > 1) this.stretch >>= 1;
+    else this.maxSpacing = this.spacing / factor;
+  }
+
+  /** Undoes `narrow`, from the next `chooseSpacing` on. */
+  widen(stretch: number): void {
+    this.stretch = stretch;
+    this.maxSpacing = Infinity;
+  }
+
   /** Fixes the cells and their numbering, from `spacing` and the bodies included. */
   layOut(firstBucket: number): void {
     const least = Math.max(this.spacing, this.#resolution());
     this.#cellsPerX = 1 / Math.max(this.sizeX * ROOM, least);
-    this.#cellsPerY = 1 / Math.max(this.sizeY * ROOM, least);
-    this.#cellsPerZ = 1 / Math.max(this.sizeZ * ROOM, least);
+    const across = this.solid ? Math.sqrt(this.stretch) : this.stretch;
+    this.#cellsPerY = 1 / across / Math.max(this.sizeY * ROOM, least);
+    this.#cellsPerZ = 1 / across / Math.max(this.sizeZ * ROOM, least);
     this.firstBucket = firstBucket;
     this.bucketCount = Math.max(
-      powerOfTwoFor(BUCKETS_PER_BODY * this.count),
+      powerOfTwoFor(Math.ceil((BUCKETS_PER_BODY * this.count) / this.stretch)),
       this.solid ? MIN_BUCKETS_3D : MIN_BUCKETS_2D,
     );
 
@@ -155,7 +171,7 @@ export class Tier {
     for (let slot = 0, at = 0; slot < count; slot++, at += stride) keyOf[slot] = this.keyAt(boxes, at);
   }
 
-  /** Chooses the cells whose bodies may meet `region`, for `gather`. Returns their cost, in box tests. */
+  /** Chooses the cells whose bodies may meet `region`, for `addRuns`. Returns their cost, in box tests. */
   cover(region: Convex): number {
     const lowX = region.minX - this.sizeX * ROOM;
     const lowY = region.minY - this.sizeY * ROOM;
@@ -187,28 +203,23 @@ export class Tier {
     return this.count;
   }
 
-  /** Gathers the entries that meet `region` from the cells that `cover` chose for it. */
-  gather(buckets: Buckets, region: Convex): void {
-    const { rowStep, layerStep, firstBucket, bucketCount } = this;
+  /** Adds the cells that `cover` chose to `runs`. */
+  addRuns(buckets: Buckets, runs: Runs): void {
+    const { rowStep, layerStep } = this;
     for (let layer = 0; layer < this.#layers; layer++) {
       for (let row = 0; row < this.#rows; row++) {
-        buckets.prefetch(firstBucket + ((this.#corner + row * rowStep + layer * layerStep) & (bucketCount - 1)));
-      }
-    }
-    for (let layer = 0; layer < this.#layers; layer++) {
-      for (let row = 0; row < this.#rows; row++) {
-        this.gatherRow(buckets, this.#corner + row * rowStep + layer * layerStep, this.#columns, region);
+        this.addRow(buckets, this.#corner + row * rowStep + layer * layerStep, this.#columns, runs);
       }
     }
   }
 
   /** A row that runs off the table goes on at its start. */
-  gatherRow(buckets: Buckets, firstCell: number, length: number, region: Convex): void {
+  addRow(buckets: Buckets, firstCell: number, length: number, runs: Runs): void {
     const { firstBucket, bucketCount } = this;
     const from = firstCell & (bucketCount - 1);
     const to = from + length;
-    buckets.gather(firstBucket + from, firstBucket + Math.min(to, bucketCount), region);
-    if (to > bucketCount) buckets.gather(firstBucket, firstBucket + to - bucketCount, region);
+    buckets.addRuns(firstBucket + from, firstBucket + Math.min(to, bucketCount), runs);
+    if (to > bucketCount) buckets.addRuns(firstBucket, firstBucket + to - bucketCount, runs);
   }
 
   /** Cells any smaller would be lost in the rounding of their coordinates. */

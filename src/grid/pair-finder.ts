@@ -3,6 +3,7 @@ import { withRoom } from "../internal/arrays.js";
 import { loadBox } from "./body-boxes.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
+import type { Runs } from "./body-runs.js";
 import type { Tier } from "./body-tier.js";
 
 export interface CandidateSink {
@@ -55,7 +56,7 @@ export class PairFinder {
       entry = tier.solid
         ? this.#findSolidRun(buckets, tier, entry, last)
         : this.#findFlatRun(buckets, tier, entry, last);
-      if (entry < last) this.#findAround(buckets, tier, entry++);
+      if (entry < last) this.#findAround(cells, tier, entry++);
       if (this.#end >= RUN) this.#flush(cells, sink);
     }
   }
@@ -127,22 +128,23 @@ export class PairFinder {
   }
 
   /** The general case, for one entry. */
-  #findAround(buckets: Buckets, tier: Tier, entry: number): void {
+  #findAround({ buckets, runs }: BodyCells, tier: Tier, entry: number): void {
     const { starts, boxes } = buckets;
     const { firstBucket, solid } = tier;
     const dimensions = solid ? 3 : 2;
     const cell = tier.keyAt(boxes, 2 * dimensions * entry) - firstBucket;
     loadBox(boxes, entry, dimensions, box);
-    buckets.foundCount = 0;
-    buckets.gatherEntries(entry + 1, starts[firstBucket + cell + 1], box);
-    tier.gatherRow(buckets, cell + 1, 1, box);
+    runs.clear();
+    runs.add(entry + 1, starts[firstBucket + cell + 1]);
+    tier.addRow(buckets, cell + 1, 1, runs);
     for (let row = 1; row < (solid ? SOLID_ROWS : FLAT_ROWS); row++) {
-      tier.gatherRow(buckets, cell + rowOffset(tier, row) - 1, 3, box);
+      tier.addRow(buckets, cell + rowOffset(tier, row) - 1, 3, runs);
     }
-    this.#pairWithFound(buckets, entry);
+    runs.find(buckets, box);
+    this.#pairWithFound(runs, entry);
   }
 
-  #pairWithFound({ found, foundCount }: Buckets, entry: number): void {
+  #pairWithFound({ found, foundCount }: Runs, entry: number): void {
     let end = this.#end;
     this.#candidates = withRoom(this.#candidates, end + 2 * foundCount);
     const candidates = this.#candidates;
@@ -155,15 +157,16 @@ export class PairFinder {
 
   /** Each body of `askers` queries the cells of `tier`. */
   #findAcross(cells: BodyCells, askers: Tier, tier: Tier, sink: CandidateSink): void {
-    const { buckets } = cells;
+    const { buckets, runs } = cells;
     const { starts, boxes } = buckets;
     const first = starts[askers.firstBucket];
     for (let entry = first; entry < first + askers.count; entry++) {
       loadBox(boxes, entry, cells.list.dimensions, box);
       if (tier.cover(box) === 0) continue;
-      buckets.foundCount = 0;
-      tier.gather(buckets, box);
-      this.#pairWithFound(buckets, entry);
+      runs.clear();
+      tier.addRuns(buckets, runs);
+      runs.find(buckets, box);
+      this.#pairWithFound(runs, entry);
       if (this.#end >= RUN) this.#flush(cells, sink);
     }
   }

@@ -30,7 +30,8 @@ export function keepHit(probe: Probe, unloaded: boolean): void {
   }
 }
 
-function keepNearest(probe: Probe): void {
+/** For the row last kept. */
+export function keepNearest(probe: Probe): void {
   const { rows, count } = probe;
   if (count <= MAX_KEPT_SORTED && !probe.wrapped) {
     insertLast(rows.order, rows.kept, byDistance, rows);

@@ -1,5 +1,5 @@
 import { Point } from "../geometry/point.js";
-import { withRoom } from "../internal/arrays.js";
+import { resized, withRoom } from "../internal/arrays.js";
 import { badIndex } from "../internal/checks.js";
 import { UNLOADED } from "./constants.js";
 import type { Probe } from "./probe.js";
@@ -14,15 +14,16 @@ export const ITEM_STRIDE = 5;
 
 // A row of a hit also holds the contact.
 export const DISTANCE = 0;
-const T = 1;
-const POINT = 2;
-const NORMAL = 5;
+export const T = 1;
+export const POINT = 2;
+export const NORMAL = 5;
 export const DEPTH = 8;
 /** Orders simultaneous hits: starting inside comes first, then by feature, with an item before unloaded space. */
 export const RANK = 9;
 export const CONTACT_STRIDE = 10;
 const RANK_UNLOADED = 1;
 const RANK_PER_FEATURE = 2;
+export const RANK_OF_FACE = RANK_PER_FEATURE;
 
 // A place is what all the items from one visit to a structure share.
 export const OFFSET = 0;
@@ -90,12 +91,36 @@ export class Rows {
     return row;
   }
 
+  /** As `add`, for items without cells. `picks` holds indices into `ids`. */
+  addPicked(probe: Probe, ids: Int32Array, picks: Int32Array, from: number, to: number): void {
+    if (from === to) return;
+    const rowCount = this.count + to - from;
+    while (rowCount * ITEM_STRIDE > this.items.length) this.#grow();
+    if (probe.place < 0) probe.place = this.#addPlace(probe.source, probe.offset, probe.segment, probe.part);
+    const { items } = this;
+    const { place } = probe;
+    for (let i = from, at = this.count * ITEM_STRIDE; i < to; i++, at += ITEM_STRIDE) {
+      items[at + ID] = ids[picks[i]];
+      items[at + PLACE] = place;
+      items[at + CELL] = 0;
+      items[at + CELL + 1] = 0;
+      items[at + CELL + 2] = 0;
+    }
+    this.count = rowCount;
+  }
+
+  /** `contacts`, with room for every row. */
+  reserveContacts(): Float64Array {
+    const length = this.count * CONTACT_STRIDE;
+    if (length > this.contacts.length) this.contacts = withRoom(this.contacts, length + 3 * CONTACT_STRIDE);
+    return this.contacts;
+  }
+
   /** Appends the probe's current item with its contact, and returns its row. */
   addHit(probe: Probe, unloaded: boolean): number {
     const row = this.add(probe, probe.id, probe.cellX, probe.cellY, probe.cellZ);
     const at = row * CONTACT_STRIDE;
-    if (at >= this.contacts.length) this.contacts = withRoom(this.contacts, at + 4 * CONTACT_STRIDE);
-    const { contacts } = this;
+    const contacts = this.reserveContacts();
     const { contact, offset } = probe;
     const { point, normal } = contact;
     contacts[at + DISTANCE] = contact.distance * probe.distancePerStep;
@@ -120,8 +145,9 @@ export class Rows {
       this.#addPlace(source, UNMOVED, -1, 1);
     }
     if (this.items.length === 0) this.#grow();
-    if (this.contacts.length === 0) this.contacts = withRoom(this.contacts, 4 * CONTACT_STRIDE);
-    const { items, contacts } = this;
+    this.count = 1;
+    const { items } = this;
+    const contacts = this.reserveContacts();
     items[ID] = id;
     items[PLACE] = 0;
     items[CELL] = cell.x;
@@ -132,8 +158,7 @@ export class Rows {
     storeVec(point, contacts, POINT);
     storeVec(normal, contacts, NORMAL);
     contacts[DEPTH] = 0;
-    contacts[RANK] = RANK_PER_FEATURE;
-    this.count = 1;
+    contacts[RANK] = RANK_OF_FACE;
     this.ordered = false;
   }
 
@@ -203,11 +228,11 @@ export class Rows {
   }
 
   #grow(): void {
-    if (this.count === MAX_ROWS) {
+    if (this.items.length === MAX_ROWS * ITEM_STRIDE) {
       throw new RangeError(`A result list holds at most ${MAX_ROWS} items; query a smaller shape, or use a mask.`);
     }
     // Doubling from 16 rows meets the limit exactly.
-    this.items = withRoom(this.items, Math.max(this.count + 1, 16) * ITEM_STRIDE);
+    this.items = resized(this.items, Math.max(2 * this.items.length, 16 * ITEM_STRIDE));
   }
 
   #addPlace(source: SpatialQuery, offset: Vec3, segment: number, part: number): number {
