@@ -21,6 +21,11 @@ export class BoxList {
     this.dimensions = dimensions;
   }
 
+  /** True only if each id is its slot. */
+  get idsAreSlots(): boolean {
+    return false;
+  }
+
   noteEdit(slot: number): void {
     this.journal[this.edits++ & (this.journal.length - 1)] = slot;
   }

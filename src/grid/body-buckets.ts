@@ -91,7 +91,8 @@ export class Buckets {
     accumulate(this.starts, this.#bucketCount);
     place(this.keyOf, this.starts, this.#entryOf, count);
     invert(this.#entryOf, this.slots, count);
-    pick(ids, this.slots, this.ids, count);
+    if (this.list.idsAreSlots) this.ids.set(this.slots);
+    else pick(ids, this.slots, this.ids, count);
     scatterBoxes(boxes, this.#entryOf, this.boxes, count, 2 * dimensions);
     this.#entryOf.fill(NONE, count);
     this.#sorted = count;

@@ -180,11 +180,32 @@ export class BodyCells extends Follower {
     const { boxes, count, dimensions } = this.list;
     const { slots } = this.buckets;
     let others = 0;
-    for (let slot = 0, at = 0; slot < count; slot++, at += 2 * dimensions) {
+    for (let slot = 0; slot < count; slot = this.#skipIncluded(tier, slot + 1)) {
+      const at = 2 * dimensions * slot;
       if (this.#isOrdinary(at)) tier.include(boxes, at);
       else slots[others++] = slot;
     }
     return others;
+  }
+
+  /** The first slot from `first` on whose box is too small for the tier or would make it grow. Few are either. */
+  #skipIncluded({ minX, minY, minZ, maxX, maxY, maxZ, sizeX, sizeY, sizeZ }: Tier, first: number): number {
+    const { boxes, count, dimensions } = this.list;
+    const above = this.#ordinaryAbove;
+    for (let slot = first, at = 2 * dimensions * first; slot < count; slot++, at += 2 * dimensions) {
+      const x = boxes[at];
+      const y = boxes[at + 1];
+      const width = boxes[at + dimensions] - x;
+      const height = boxes[at + dimensions + 1] - y;
+      if (x < minX || x > maxX || y < minY || y > maxY || width > sizeX || height > sizeY) return slot;
+      let depth = 0;
+      if (dimensions === 3) {
+        depth = boxes[at + 5] - boxes[at + 2];
+        if (boxes[at + 2] < minZ || boxes[at + 2] > maxZ || depth > sizeZ) return slot;
+      }
+      if (width <= above && height <= above && depth <= above) return slot;
+    }
+    return count;
   }
 
   #includeUnusual(): void {

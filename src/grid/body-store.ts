@@ -30,6 +30,10 @@ export class BodyStore extends BoxList {
   /** Only the ids that differ from their slots: bodies numbered from 0 need no table. */
   readonly #displaced = new IdTable();
 
+  override get idsAreSlots(): boolean {
+    return this.#displaced.size === 0;
+  }
+
   slotOf(id: number): number {
     return id >= 0 && id < this.count && this.ids[id] === id ? id : this.#displaced.get(id);
   }
@@ -76,7 +80,7 @@ export class BodyStore extends BoxList {
     const stride = 2 * this.dimensions;
     const count = boxes.length / stride;
     if (count > this.ids.length) this.#resize(Math.max(count, 2 * this.ids.length, MIN_CAPACITY));
-    if (ids === undefined && this.#displaced.size === 0 && this.shapedCount === 0 && count > this.journal.length) {
+    if (ids === undefined && this.idsAreSlots && this.shapedCount === 0 && count > this.journal.length) {
       while (this.count < count) this.claim(this.count);
       this.boxes.set(boxes);
       this.noteAllEdited();

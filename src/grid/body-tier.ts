@@ -42,9 +42,9 @@ export class Tier {
   maxSpacing = Infinity;
   /** Cells are this many times as large across their rows, since each row that a query meets is a cache miss. */
   stretch = 1;
-  #cellsPerX = 0;
-  #cellsPerY = 0;
-  #cellsPerZ = 0;
+  cellsPerX = 0;
+  cellsPerY = 0;
+  cellsPerZ = 0;
 
   firstBucket = 0;
   bucketCount = 0;
@@ -128,10 +128,10 @@ export class Tier {
   /** Fixes the cells and their numbering, from `spacing` and the bodies included. */
   layOut(firstBucket: number): void {
     const least = Math.max(this.spacing, this.#resolution());
-    this.#cellsPerX = 1 / Math.max(this.sizeX * ROOM, least);
+    this.cellsPerX = 1 / Math.max(this.sizeX * ROOM, least);
     const across = this.solid ? Math.sqrt(this.stretch) : this.stretch;
-    this.#cellsPerY = 1 / across / Math.max(this.sizeY * ROOM, least);
-    this.#cellsPerZ = 1 / across / Math.max(this.sizeZ * ROOM, least);
+    this.cellsPerY = 1 / across / Math.max(this.sizeY * ROOM, least);
+    this.cellsPerZ = 1 / across / Math.max(this.sizeZ * ROOM, least);
     this.firstBucket = firstBucket;
     this.bucketCount = Math.max(
       powerOfTwoFor(Math.ceil((BUCKETS_PER_BODY * this.count) / this.stretch)),
@@ -139,9 +139,9 @@ export class Tier {
     );
 
     // Where the bodies span more cells than there are buckets, the longest side folds over.
-    let columns = this.#span(this.maxX * this.#cellsPerX - this.minX * this.#cellsPerX);
-    let rows = this.#span(this.maxY * this.#cellsPerY - this.minY * this.#cellsPerY);
-    let layers = this.solid ? this.#span(this.maxZ * this.#cellsPerZ - this.minZ * this.#cellsPerZ) : 1;
+    let columns = this.#span(this.maxX * this.cellsPerX - this.minX * this.cellsPerX);
+    let rows = this.#span(this.maxY * this.cellsPerY - this.minY * this.cellsPerY);
+    let layers = this.solid ? this.#span(this.maxZ * this.cellsPerZ - this.minZ * this.cellsPerZ) : 1;
     while (step(columns) * (this.solid ? step(rows) : rows) * layers > this.bucketCount) {
       if (columns >= rows && columns >= layers) columns = folded(columns);
       else if (rows >= layers) rows = folded(rows);
@@ -153,22 +153,27 @@ export class Tier {
 
   /** Whether the cells are still as large as every body included. */
   get fits(): boolean {
-    const cells = Math.max(this.sizeX * this.#cellsPerX, this.sizeY * this.#cellsPerY, this.sizeZ * this.#cellsPerZ);
+    const cells = Math.max(this.sizeX * this.cellsPerX, this.sizeY * this.cellsPerY, this.sizeZ * this.cellsPerZ);
     return cells * (ROOM + 1) <= 2;
   }
 
   /** The bucket of the box at `at`. */
   keyAt(boxes: Float64Array, at: number): number {
-    let cell = Math.floor(boxes[at] * this.#cellsPerX) | 0;
-    cell = (cell + Math.imul(Math.floor(boxes[at + 1] * this.#cellsPerY), this.rowStep)) | 0;
-    if (this.solid) cell = (cell + Math.imul(Math.floor(boxes[at + 2] * this.#cellsPerZ), this.layerStep)) | 0;
+    let cell = cellNumber(boxes[at] * this.cellsPerX, boxes[at + 1] * this.cellsPerY, this.rowStep);
+    if (this.solid) cell += Math.imul(Math.floor(boxes[at + 2] * this.cellsPerZ), this.layerStep);
     return this.firstBucket + (cell & (this.bucketCount - 1));
   }
 
   /** Files the first `count` boxes as if they were all its own. */
   fileAll(boxes: Float64Array, keyOf: Int32Array, count: number): void {
-    const stride = this.solid ? 6 : 4;
-    for (let slot = 0, at = 0; slot < count; slot++, at += stride) keyOf[slot] = this.keyAt(boxes, at);
+    const { solid, cellsPerX, cellsPerY, cellsPerZ, rowStep, layerStep, firstBucket } = this;
+    const stride = solid ? 6 : 4;
+    const mask = this.bucketCount - 1;
+    for (let slot = 0, at = 0; slot < count; slot++, at += stride) {
+      const layer = solid ? Math.imul(Math.floor(boxes[at + 2] * cellsPerZ), layerStep) : 0;
+      keyOf[slot] =
+        firstBucket + ((cellNumber(boxes[at] * cellsPerX, boxes[at + 1] * cellsPerY, rowStep) + layer) & mask);
+    }
   }
 
   /** Chooses the cells whose bodies may meet `region`, for `addRuns`. Returns their cost, in box tests. */
@@ -180,12 +185,12 @@ export class Tier {
     if (lowX > this.maxX || lowY > this.maxY || lowZ > this.maxZ) return 0;
     if (region.maxX < this.minX || region.maxY < this.minY || region.maxZ < this.minZ) return 0;
 
-    const x = Math.floor(Math.max(lowX, this.minX) * this.#cellsPerX);
-    const y = Math.floor(Math.max(lowY, this.minY) * this.#cellsPerY);
-    const z = Math.floor(Math.max(lowZ, this.minZ) * this.#cellsPerZ);
-    const columns = Math.floor(Math.min(region.maxX, this.maxX) * this.#cellsPerX) - x + 1;
-    const rows = Math.floor(Math.min(region.maxY, this.maxY) * this.#cellsPerY) - y + 1;
-    const layers = Math.floor(Math.min(region.maxZ, this.maxZ) * this.#cellsPerZ) - z + 1;
+    const x = Math.floor(Math.max(lowX, this.minX) * this.cellsPerX);
+    const y = Math.floor(Math.max(lowY, this.minY) * this.cellsPerY);
+    const z = Math.floor(Math.max(lowZ, this.minZ) * this.cellsPerZ);
+    const columns = Math.floor(Math.min(region.maxX, this.maxX) * this.cellsPerX) - x + 1;
+    const rows = Math.floor(Math.min(region.maxY, this.maxY) * this.cellsPerY) - y + 1;
+    const layers = Math.floor(Math.min(region.maxZ, this.maxZ) * this.cellsPerZ) - z + 1;
 
     const { rowStep, layerStep, bucketCount } = this;
     if (columns <= rowStep && rows * rowStep <= layerStep && layers * layerStep <= bucketCount) {
@@ -235,6 +240,11 @@ export class Tier {
   #span(cells: number): number {
     return Math.min(cells + MIN_SPAN, this.bucketCount) | 0;
   }
+}
+
+/** Within a layer, for a place measured in cells. Only the low bits count. */
+export function cellNumber(x: number, y: number, rowStep: number): number {
+  return ((Math.floor(x) | 0) + Math.imul(Math.floor(y), rowStep)) | 0;
 }
 
 /** Rounds up to twice an odd number, so that bodies along an axis or a diagonal spread over the table. */

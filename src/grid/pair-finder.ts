@@ -1,18 +1,18 @@
 import { Convex } from "../geometry/convex.js";
-import { withRoom } from "../internal/arrays.js";
 import { loadBox } from "./body-boxes.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
-import type { Runs } from "./body-runs.js";
-import type { Tier } from "./body-tier.js";
+import { cellNumber, type Tier } from "./body-tier.js";
 
 export interface CandidateSink {
-  /** `candidates` holds two entries for each pair whose bounding boxes meet, up to `end`. */
-  take(cells: BodyCells, candidates: Int32Array, end: number): void;
+  /** Takes `candidates` up to `end`, and may overwrite them. */
+  take(cells: BodyCells, end: number): void;
 }
 
 /** Candidates are handed on in runs of about this many numbers, while their boxes are still in the cache. */
 const RUN = 2048;
+/** Two entries for each pair whose bounding boxes meet. */
+export const candidates: Int32Array = /* @__PURE__ */ new Int32Array(2 * RUN);
 /** What it costs a small body to look at its few cells among the large ones, in box tests. */
 const UPWARD_COST = 24;
 
@@ -24,7 +24,6 @@ const box = /* @__PURE__ */ new Convex();
 
 /** Finds each pair of bodies whose bounding boxes meet, once. */
 export class PairFinder {
-  #candidates: Int32Array = new Int32Array(2 * RUN);
   #end = 0;
 
   find(cells: BodyCells, sink: CandidateSink): void {
@@ -43,7 +42,7 @@ export class PairFinder {
   }
 
   #flush(cells: BodyCells, sink: CandidateSink): void {
-    sink.take(cells, this.#candidates, this.#end);
+    sink.take(cells, this.#end);
     this.#end = 0;
   }
 
@@ -56,7 +55,7 @@ export class PairFinder {
       entry = tier.solid
         ? this.#findSolidRun(buckets, tier, entry, last)
         : this.#findFlatRun(buckets, tier, entry, last);
-      if (entry < last) this.#findAround(cells, tier, entry++);
+      if (entry < last) this.#findAround(cells, tier, entry++, sink);
       if (this.#end >= RUN) this.#flush(cells, sink);
     }
   }
@@ -66,23 +65,23 @@ export class PairFinder {
    * one whose neighbours run off the table of buckets or might not fit among the candidates.
    */
   #findFlatRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
-    const { rowStep } = tier;
+    const { rowStep, cellsPerX, cellsPerY, firstBucket } = tier;
+    const mask = tier.bucketCount - 1;
     const lastKey = tier.firstBucket + tier.bucketCount - rowStep - 2;
-    const candidates = this.#candidates;
     let end = this.#end;
     let entry = first;
     for (; entry < last; entry++) {
       const at = entry << 2;
-      const key = tier.keyAt(boxes, at);
+      const minX = boxes[at];
+      const minY = boxes[at + 1];
+      const maxX = boxes[at + 2];
+      const maxY = boxes[at + 3];
+      const key = firstBucket + (cellNumber(minX * cellsPerX, minY * cellsPerY, rowStep) & mask);
       if (key > lastKey) break;
       const rowEnd = starts[key + 2];
       const gap = starts[key + rowStep - 1] - rowEnd;
       const to = starts[key + rowStep + 2] - gap;
       if (end + 2 * (to - entry) > 2 * RUN) break;
-      const minX = boxes[at];
-      const minY = boxes[at + 1];
-      const maxX = boxes[at + 2];
-      const maxY = boxes[at + 3];
       // One loop takes both rows, jumping the gap by arithmetic: the end of a loop is a costly guess.
       for (let next = entry + 1; next < to; next++) {
         const other = next + (gap & ((rowEnd - 1 - next) >> 31));
@@ -100,23 +99,26 @@ export class PairFinder {
   #findSolidRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
     const { rowStep, layerStep } = tier;
     const lastKey = tier.firstBucket + tier.bucketCount - layerStep - rowStep - 2;
-    const candidates = this.#candidates;
     let end = this.#end;
     for (let entry = first; entry < last; entry++) {
       const at = 6 * entry;
       const key = tier.keyAt(boxes, at);
       if (key > lastKey) return entry;
+      const minX = boxes[at];
+      const minY = boxes[at + 1];
+      const minZ = boxes[at + 2];
+      const maxX = boxes[at + 3];
+      const maxY = boxes[at + 4];
+      const maxZ = boxes[at + 5];
       for (let row = 0; row < SOLID_ROWS; row++) {
-        const middle = key + rowOffset(tier, row);
+        const middle = key + rowOffset(rowStep, layerStep, row);
         const from = row === 0 ? entry + 1 : starts[middle - 1];
         const to = starts[middle + 2];
         if (end + 2 * (to - from) > 2 * RUN) return entry;
         for (let other = from; other < to; other++) {
           const o = 6 * other;
-          const below =
-            +(boxes[o] <= boxes[at + 3]) & +(boxes[o + 1] <= boxes[at + 4]) & +(boxes[o + 2] <= boxes[at + 5]);
-          const above =
-            +(boxes[o + 3] >= boxes[at]) & +(boxes[o + 4] >= boxes[at + 1]) & +(boxes[o + 5] >= boxes[at + 2]);
+          const below = +(boxes[o] <= maxX) & +(boxes[o + 1] <= maxY) & +(boxes[o + 2] <= maxZ);
+          const above = +(boxes[o + 3] >= minX) & +(boxes[o + 4] >= minY) & +(boxes[o + 5] >= minZ);
           candidates[end] = entry;
           candidates[end + 1] = other;
           end += (below & above) << 1;
@@ -128,7 +130,8 @@ export class PairFinder {
   }
 
   /** The general case, for one entry. */
-  #findAround({ buckets, runs }: BodyCells, tier: Tier, entry: number): void {
+  #findAround(cells: BodyCells, tier: Tier, entry: number, sink: CandidateSink): void {
+    const { buckets, runs } = cells;
     const { starts, boxes } = buckets;
     const { firstBucket, solid } = tier;
     const dimensions = solid ? 3 : 2;
@@ -138,21 +141,23 @@ export class PairFinder {
     runs.add(entry + 1, starts[firstBucket + cell + 1]);
     tier.addRow(buckets, cell + 1, 1, runs);
     for (let row = 1; row < (solid ? SOLID_ROWS : FLAT_ROWS); row++) {
-      tier.addRow(buckets, cell + rowOffset(tier, row) - 1, 3, runs);
+      tier.addRow(buckets, cell + rowOffset(tier.rowStep, tier.layerStep, row) - 1, 3, runs);
     }
     runs.find(buckets, box);
-    this.#pairWithFound(runs, entry);
+    this.#pairWithFound(cells, entry, sink);
   }
 
-  #pairWithFound({ found, foundCount }: Runs, entry: number): void {
-    let end = this.#end;
-    this.#candidates = withRoom(this.#candidates, end + 2 * foundCount);
-    const candidates = this.#candidates;
-    for (let i = 0; i < foundCount; i++) {
-      candidates[end++] = entry;
-      candidates[end++] = found[i];
+  #pairWithFound(cells: BodyCells, entry: number, sink: CandidateSink): void {
+    const { found, foundCount } = cells.runs;
+    for (let i = 0; i < foundCount; ) {
+      if (this.#end >= RUN) this.#flush(cells, sink);
+      let end = this.#end;
+      for (const last = Math.min(foundCount, i + RUN / 2); i < last; i++) {
+        candidates[end++] = entry;
+        candidates[end++] = found[i];
+      }
+      this.#end = end;
     }
-    this.#end = end;
   }
 
   /** Each body of `askers` queries the cells of `tier`. */
@@ -166,14 +171,13 @@ export class PairFinder {
       runs.clear();
       tier.addRuns(buckets, runs);
       runs.find(buckets, box);
-      this.#pairWithFound(runs, entry);
-      if (this.#end >= RUN) this.#flush(cells, sink);
+      this.#pairWithFound(cells, entry, sink);
     }
   }
 }
 
 /** From a cell to the middle of one of its rows of neighbours. */
-function rowOffset({ rowStep, layerStep }: Tier, row: number): number {
+function rowOffset(rowStep: number, layerStep: number, row: number): number {
   return row < FLAT_ROWS ? row * rowStep : layerStep + (row - 3) * rowStep;
 }
 

@@ -8,7 +8,7 @@ import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BoxList, copyBox, loadBox, saveBox } from "./body-boxes.js";
 import { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
-import type { CandidateSink, PairFinder } from "./pair-finder.js";
+import { type CandidateSink, candidates, type PairFinder } from "./pair-finder.js";
 import type { PairTest } from "./pair-test.js";
 
 // The bounds, by axis.
@@ -65,7 +65,7 @@ export class SeamPairs implements CandidateSink {
     finder.find(this.#cells, this);
   }
 
-  take({ buckets }: BodyCells, candidates: Int32Array, end: number): void {
+  take({ buckets }: BodyCells, end: number): void {
     const test = this.#test as PairTest;
     const { ids, slots } = buckets;
     for (let i = 0; i < end; i += 2) {

@@ -4,7 +4,7 @@ import { QueryShape } from "../geometry/query-shape.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
-import type { CandidateSink } from "./pair-finder.js";
+import { type CandidateSink, candidates } from "./pair-finder.js";
 import { FIRST, type Pairs } from "./pairs.js";
 
 /** One call of `pairs`: its options, and the test of candidates by layers and true shapes. */
@@ -27,11 +27,11 @@ export class PairTest implements CandidateSink {
     this.query.flat = store.dimensions === 2;
   }
 
-  take(cells: BodyCells, candidates: Int32Array, end: number): void {
+  take(cells: BodyCells, end: number): void {
     this.#fitCertainGap(cells);
     const plain = !this.masked && this.#store.shapedCount === 0;
-    const left = plain ? this.#takeCertain(cells.buckets, candidates, end) : end;
-    if (left > 0) this.#takeEach(cells.buckets, candidates, left);
+    const left = plain ? this.#takeCertain(cells.buckets, end) : end;
+    if (left > 0) this.#takeEach(cells.buckets, left);
   }
 
   #fitCertainGap({ tiers, tierCount }: BodyCells): void {
@@ -43,13 +43,15 @@ export class PairTest implements CandidateSink {
     this.#certainGap = -RELATIVE_TOLERANCE * largest;
   }
 
-  #takeEach({ boxes, slots }: Buckets, candidates: Int32Array, end: number): void {
+  #takeEach({ boxes, slots }: Buckets, end: number): void {
     const { kinds } = this.#store;
+    const { flat } = this.query;
+    const gap = this.#certainGap;
     for (let i = 0; i < end; i += 2) {
       const a = slots[candidates[i]];
       const b = slots[candidates[i + 1]];
       if (!this.wants(a, b)) continue;
-      if (!(kinds[a] === BOX && kinds[b] === BOX && this.#isCertain(boxes, candidates[i], candidates[i + 1]))) {
+      if (!(kinds[a] === BOX && kinds[b] === BOX && areWithin(boxes, candidates[i], candidates[i + 1], flat, gap))) {
         this.load(a, b);
         if (!this.overlapsItem(this.item)) continue;
       }
@@ -58,19 +60,20 @@ export class PairTest implements CandidateSink {
   }
 
   /** Lists the boxes that plainly overlap and moves the other candidates to the front. Returns where those end. */
-  #takeCertain({ boxes, ids }: Buckets, candidates: Int32Array, end: number): number {
+  #takeCertain({ boxes, ids }: Buckets, end: number): number {
     const out = this.out as Pairs;
     const words = out.reservePairs(end >> 1);
     if (words === undefined) return end;
-    const first = FIRST;
+    const { flat } = this.query;
+    const gap = this.#certainGap;
     let at = 2 * out.length;
     let left = 0;
     for (let i = 0; i < end; i += 2) {
       const a = candidates[i];
       const b = candidates[i + 1];
-      if (this.#isCertain(boxes, a, b)) {
+      if (areWithin(boxes, a, b, flat, gap)) {
         // Each id goes straight to its side: a branch on their order would be wrong half the time.
-        const side = first ^ +(ids[a] >>> 0 > ids[b] >>> 0);
+        const side = FIRST ^ +(ids[a] >>> 0 > ids[b] >>> 0);
         words[at + side] = ids[a];
         words[at + (side ^ 1)] = ids[b];
         at += 2;
@@ -81,24 +84,6 @@ export class PairTest implements CandidateSink {
     }
     out.endPairsAt(at >> 1);
     return left;
-  }
-
-  #isCertain(boxes: Float64Array, first: number, second: number): boolean {
-    const gap = this.#certainGap;
-    if (this.query.flat) {
-      const a = first << 2;
-      const b = second << 2;
-      return (
-        boxes[a] - boxes[b + 2] < gap &&
-        boxes[b] - boxes[a + 2] < gap &&
-        boxes[a + 1] - boxes[b + 3] < gap &&
-        boxes[b + 1] - boxes[a + 3] < gap
-      );
-    }
-    for (let a = 6 * first, b = 6 * second, end = a + 3; a < end; a++, b++) {
-      if (!(boxes[a] - boxes[b + 3] < gap && boxes[b] - boxes[a + 3] < gap)) return false;
-    }
-    return true;
   }
 
   /** Whether the masks allow these slots, either way round. */
@@ -135,4 +120,18 @@ export class PairTest implements CandidateSink {
     const { layers } = this.#store;
     return !this.masked || ((layers[first] & this.firstMask) !== 0 && (layers[second] & this.secondMask) !== 0);
   }
+}
+
+/** Whether the boxes of two entries are less than `gap` apart on every axis. */
+function areWithin(boxes: Float64Array, first: number, second: number, flat: boolean, gap: number): boolean {
+  const max = flat ? 2 : 3;
+  const a = Math.imul(first, max) << 1;
+  const b = Math.imul(second, max) << 1;
+  return (
+    boxes[a] - boxes[b + max] < gap &&
+    boxes[b] - boxes[a + max] < gap &&
+    boxes[a + 1] - boxes[b + max + 1] < gap &&
+    boxes[b + 1] - boxes[a + max + 1] < gap &&
+    (flat || (boxes[a + 2] - boxes[b + 5] < gap && boxes[b + 2] - boxes[a + 5] < gap))
+  );
 }
