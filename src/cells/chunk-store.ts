@@ -2,6 +2,7 @@ import { Block } from "./block.js";
 import { Chunk } from "./chunk.js";
 import { ChunkTable } from "./chunk-table.js";
 import { ChunkTree } from "./chunk-tree.js";
+import { Shelves } from "./shelves.js";
 
 /** Looks after a store of which only a part is in memory. There, a chunk that is not in the table is unloaded. */
 export interface ChunkKeeper {
@@ -14,6 +15,7 @@ export interface ChunkKeeper {
 export class ChunkStore {
   readonly table = new ChunkTable();
   readonly tree = new ChunkTree();
+  readonly shelves = new Shelves();
   /** A chunk's side is `1 << shift` cells. */
   shift = 0;
   /** The cells in a chunk. */
@@ -52,7 +54,7 @@ export class ChunkStore {
   open(x: number, y: number, z: number): Chunk {
     let chunk = this.table.find(x, y, z);
     if (chunk === null) {
-      chunk = new Chunk(x, y, z, this.shift, this.chunkVolume);
+      chunk = new Chunk(x, y, z, this);
       this.add(chunk);
     }
     this.#count(chunk, -1);
@@ -79,6 +81,7 @@ export class ChunkStore {
   remove(chunk: Chunk): void {
     this.#count(chunk, -1);
     this.table.remove(chunk);
+    chunk.fill(0);
     chunk.bounds.set(0, 0, 0, 0, 0, 0);
     this.tree.update(chunk);
   }

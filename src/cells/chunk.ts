@@ -1,9 +1,10 @@
 import { Block } from "./block.js";
+import type { ChunkStore } from "./chunk-store.js";
 import type { Branch } from "./chunk-tree.js";
-import { PackedCells, slotAt } from "./packed-cells.js";
+import { PackedCells, readBits } from "./packed-cells.js";
 
 /** What V8 spends on a chunk's objects, and its share of the table, the trees and the queue. */
-const CHUNK_OVERHEAD = 560;
+const CHUNK_OVERHEAD = 600;
 
 const scratch = /* @__PURE__ */ new Block();
 
@@ -27,8 +28,8 @@ export class Chunk extends PackedCells {
   holds = 0;
   queuePlace = -1;
 
-  constructor(x: number, y: number, z: number, shift: number, length: number) {
-    super(length);
+  constructor(x: number, y: number, z: number, { shift, chunkVolume, shelves }: ChunkStore) {
+    super(chunkVolume, shelves);
     // As in `Block.set`.
     this.x = x | 0;
     this.y = y | 0;
@@ -84,11 +85,11 @@ export class Chunk extends PackedCells {
   }
 
   #isAir(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): boolean {
-    const { data, bits, airSlot } = this;
+    const { data, slotsStart, bits, airSlot } = this;
     for (let z = minZ; z < maxZ; z++) {
       for (let y = minY; y < maxY; y++) {
         for (let index = this.indexOf(minX, y, z), end = index + maxX - minX; index < end; index++) {
-          if (slotAt(data, bits, index) !== airSlot) return false;
+          if (readBits(data, slotsStart, bits, index) !== airSlot) return false;
         }
       }
     }

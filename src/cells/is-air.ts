@@ -1,5 +1,6 @@
 import type { Chunk } from "./chunk.js";
 import type { ChunkStore } from "./chunk-store.js";
+import { WIDE } from "./packed-cells.js";
 
 /** An aligned run of this many cells along x has its slots, or its solid bits, in one word. */
 export const RUN = 16;
@@ -15,8 +16,8 @@ export function isAir(
   maxZ: number,
 ): boolean {
   const { data, solidStart, shift } = chunk;
-  const bits = solidStart > 0 ? 1 : chunk.bits;
-  const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
+  const bits = chunk.bits >= WIDE ? 1 : chunk.bits;
+  const airSlot = chunk.bits >= WIDE ? 0 : chunk.airSlot;
   if (bits === 0 || airSlot < 0) return airSlot === 0;
   const wordOfAir = Math.imul(airSlot, bits === 1 ? -1 : 0x5555_5555);
   const row = bits << shift;

@@ -71,12 +71,19 @@ function cellOnAxis(at: number, origin: number, size: number): number {
   return origin + (cell + 1) * size <= at ? cell + 1 : cell;
 }
 
+function isInteger(value: number): boolean {
+  return typeof value === "number" && (value | 0) === value;
+}
+
 function isCell(value: number): boolean {
-  return typeof value === "number" && (value | 0) === value && value >= -MAX_CELL && value <= MAX_CELL;
+  return isInteger(value) && value >= -MAX_CELL && value <= MAX_CELL;
 }
 
 export function checkCell(x: number, y: number, z: number): void {
-  if (!(isCell(x) && isCell(y) && isCell(z))) throw badCell(x, y, z);
+  // One test of the three ranges passes all but the last cell.
+  const isInner =
+    isInteger(x) && isInteger(y) && isInteger(z) && ((x + MAX_CELL) | (y + MAX_CELL) | (z + MAX_CELL)) >= 0;
+  if (!(isInner || (isCell(x) && isCell(y) && isCell(z)))) throw badCell(x, y, z);
 }
 
 function badCell(x: number, y: number, z: number): Error {

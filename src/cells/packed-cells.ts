@@ -1,29 +1,36 @@
 import { runs } from "./runs.js";
+import type { Shelf, Shelves, Tenant } from "./shelves.js";
 
 /** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
 const VACANT = -1;
 export const NO_DATA = /* @__PURE__ */ new Int32Array(1);
-/** What V8 spends on a typed array and its buffer, beside the elements. */
-const ARRAY_OVERHEAD = 200;
+/** Slots of this many bits or more come with a bit for each cell that is not air, so that rays read far less. */
+export const WIDE = 4;
 
 /** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
-export class PackedCells {
-  /** The cells' slots, perhaps their solid bits, the palette's values, and their counts. Shared while uniform. */
+export class PackedCells implements Tenant {
+  /** Holds its block: the palette's values, their counts, the cells' slots, and perhaps their solid bits. */
   data: Int32Array = NO_DATA;
-  /** Per cell: 1, 2, 4, 8 or 16, so that none straddles two words; 0 while all cells are equal. */
+  /** Per cell: 1, 2, 4, 8 or 16, so that none straddles two words; 0 while all cells are equal, and there is no block. */
   bits = 0;
+  // Where the parts of the block begin. These change whenever any chunk of the store is edited or dropped.
+  blockStart = 0;
+  slotsStart = 0;
+  /** Narrow slots stand in for solid bits. */
+  solidStart = 0;
   /** Cells in any other slot are not air. */
   airSlot = 0;
-  /** Where in `data` a bit for each cell that is not air begins, or 0. Rays then read far less than wide slots. */
-  solidStart = 0;
-  #paletteStart = 0;
-  #slotsInUse = 1;
   #uniformValue = 0;
+  #slotsInUse = 1;
   #length = 0;
+  readonly #shelves: Shelves;
+  #shelf: Shelf | null = null;
+  shelfPlace = 0;
 
-  /** Starts as air. */
-  constructor(length: number) {
+  /** Starts as air. Before it is dropped, `fill` must give its block back. */
+  constructor(length: number, shelves: Shelves) {
     this.#length = length;
+    this.#shelves = shelves;
   }
 
   /** The cells that are not air. */
@@ -34,19 +41,31 @@ export class PackedCells {
 
   /** The memory that the cells take, beside this object. */
   get dataBytes(): number {
-    return this.bits === 0 ? 0 : ARRAY_OVERHEAD + this.data.byteLength;
+    return this.#shelf === null ? 0 : Int32Array.BYTES_PER_ELEMENT * this.#shelf.blockSize;
   }
 
   get #countsStart(): number {
-    return (this.data.length + this.#paletteStart) >> 1;
+    return (this.blockStart + this.slotsStart) >> 1;
   }
 
   valueOfSlot(slot: number): number {
-    return this.bits === 0 ? this.#uniformValue : this.data[this.#paletteStart + slot];
+    // One of the two is always 0. A branch would wait for this object to come into the cache, and often be misguessed.
+    return this.#uniformValue | this.data[this.blockStart + slot];
+  }
+
+  slotAt(index: number): number {
+    return readBits(this.data, this.slotsStart, this.bits, index);
   }
 
   valueAt(index: number): number {
-    return this.valueOfSlot(slotAt(this.data, this.bits, index));
+    return this.valueOfSlot(this.slotAt(index));
+  }
+
+  moveBlock(page: Int32Array, start: number): void {
+    this.data = page;
+    this.slotsStart += start - this.blockStart;
+    this.solidStart += start - this.blockStart;
+    this.blockStart = start;
   }
 
   /** `value` must differ from the one that is there. */
@@ -57,24 +76,27 @@ export class PackedCells {
 
     const { data, bits } = this;
     const counts = this.#countsStart;
-    const oldSlot = slotAt(data, bits, index);
-    data[(index * bits) >> 5] ^= (oldSlot ^ slot) << (index * bits);
-    if (this.solidStart > 0 && (value === 0 || oldSlot === this.airSlot))
-      data[this.solidStart + (index >> 5)] ^= 1 << index;
+    const oldSlot = this.slotAt(index);
+    data[this.slotsStart + ((index * bits) >> 5)] ^= (oldSlot ^ slot) << (index * bits);
+    if (bits >= WIDE && (value === 0 || oldSlot === this.airSlot)) data[this.solidStart + (index >> 5)] ^= 1 << index;
     data[counts + slot]++;
     if (--data[counts + oldSlot] > 0) return;
 
-    data[this.#paletteStart + oldSlot] = VACANT;
+    data[this.blockStart + oldSlot] = VACANT;
     if (oldSlot === this.airSlot) this.airSlot = VACANT;
     const inUse = --this.#slotsInUse;
     if (inUse === 1) this.fill(value);
     // Shrinking late keeps a value that comes and goes from repacking the cells each time.
-    else if (4 * inUse < counts - this.#paletteStart) this.#repack(inUse);
+    else if (4 * inUse < counts - this.blockStart) this.#repack(inUse);
   }
 
   fill(value: number): void {
+    this.#shelf?.remove(this);
+    this.#shelf = null;
     this.data = NO_DATA;
     this.bits = 0;
+    this.blockStart = 0;
+    this.slotsStart = 0;
     this.solidStart = 0;
     this.airSlot = value === 0 ? 0 : VACANT;
     this.#slotsInUse = 1;
@@ -95,7 +117,7 @@ export class PackedCells {
       return;
     }
     this.#allocate(palette, needed);
-    const { data, bits, solidStart, airSlot } = this;
+    const { data, bits, slotsStart, solidStart, airSlot } = this;
     const counts = this.#countsStart;
     // Times a slot, this repeats it all through a word.
     const lowestBits = (0xffff_ffff / ((1 << bits) - 1)) | 0;
@@ -103,14 +125,14 @@ export class PackedCells {
       const slot = slots[run];
       const end = ends[run];
       data[counts + slot] += end - index;
-      setBits(data, index * bits, end * bits, Math.imul(slot, lowestBits));
-      if (solidStart > 0 && slot !== airSlot) setBits(data, 32 * solidStart + index, 32 * solidStart + end, -1);
+      setBits(data, 32 * slotsStart + index * bits, 32 * slotsStart + end * bits, Math.imul(slot, lowestBits));
+      if (bits >= WIDE && slot !== airSlot) setBits(data, 32 * solidStart + index, 32 * solidStart + end, -1);
     }
   }
 
   #findSlot(value: number): number {
     const { data } = this;
-    const start = this.#paletteStart;
+    const start = this.blockStart;
     for (let at = start, end = this.#countsStart; at < end; at++) {
       if (data[at] === value) return at - start;
     }
@@ -120,7 +142,7 @@ export class PackedCells {
   #addSlot(value: number): number {
     if (this.#findSlot(VACANT) === VACANT) this.#repack(this.#slotsInUse + 1);
     const slot = this.#findSlot(VACANT);
-    this.data[this.#paletteStart + slot] = value;
+    this.data[this.blockStart + slot] = value;
     this.#slotsInUse++;
     if (value === 0) this.airSlot = slot;
     return slot;
@@ -142,13 +164,22 @@ export class PackedCells {
     const bits = bitsFor(room);
     const capacity = bits <= 4 ? 1 << bits : 1 << (32 - Math.clz32(room - 1));
     const words = this.#length >> 5;
-    this.solidStart = bits >= 4 ? words * bits : 0;
-    const start = words * (bits >= 4 ? bits + 1 : bits);
-    this.data = new Int32Array(start + 2 * capacity);
-    this.data.fill(VACANT, start, start + capacity).set(palette, start);
+    const shelf = this.#shelves.of(2 * capacity + words * (bits >= WIDE ? bits + 1 : bits));
+    if (shelf !== this.#shelf) {
+      this.fill(0);
+      shelf.add(this);
+      this.#shelf = shelf;
+    }
+    const start = this.blockStart;
+    this.data
+      .fill(0, start, start + shelf.blockSize)
+      .fill(VACANT, start, start + capacity)
+      .set(palette, start);
+    this.slotsStart = start + 2 * capacity;
+    this.solidStart = this.slotsStart + (bits >= WIDE ? words * bits : 0);
     this.bits = bits;
     this.airSlot = palette.indexOf(0);
-    this.#paletteStart = start;
+    this.#uniformValue = 0;
     this.#slotsInUse = palette.length;
   }
 }
@@ -168,8 +199,8 @@ export function bitsFor(count: number): number {
   return bits;
 }
 
-/** The palette slot of a cell. A shift only counts its low five bits, which are the place in the word. */
-export function slotAt(data: Int32Array, bits: number, index: number): number {
+/** Number `index` of those of `bits` bits that begin at word `start`. A shift only counts its low five bits. */
+export function readBits(data: Int32Array, start: number, bits: number, index: number): number {
   const bit = Math.imul(index, bits);
-  return (data[bit >> 5] >> bit) & ((1 << bits) - 1);
+  return (data[start + (bit >> 5)] >> bit) & ((1 << bits) - 1);
 }

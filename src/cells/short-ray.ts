@@ -5,7 +5,7 @@ import { NO_AXIS, X, Y, Z } from "./axes.js";
 import { NEAR, ray, STILL } from "./cell-ray.js";
 import type { CellSpace } from "./cell-space.js";
 import { hitOn } from "./direct.js";
-import { NO_DATA, slotAt } from "./packed-cells.js";
+import { NO_DATA, readBits, WIDE } from "./packed-cells.js";
 
 /** In voxels. Past this, leaping over empty space repays the setting up of `stepRay`. */
 export const SHORT_RAY = 24;
@@ -66,19 +66,19 @@ export function castShortRay(
     let data: Int32Array = NO_DATA;
     let bits = 0;
     let airSlot = 0;
-    let skipped = 0;
+    let solidStart = 0;
     if (chunk !== null) {
       data = chunk.data;
-      skipped = chunk.solidStart << 5;
-      bits = skipped > 0 ? 1 : chunk.bits;
-      airSlot = skipped > 0 ? 0 : chunk.airSlot;
+      solidStart = chunk.solidStart;
+      bits = chunk.bits >= WIDE ? 1 : chunk.bits;
+      airSlot = chunk.bits >= WIDE ? 0 : chunk.airSlot;
     } else if (store.keeper !== null) {
       return undefined;
     }
 
     for (let stepped = 1; (stepped & last) !== 0; ) {
       const index = ((x & last) | (((y & last) | ((z & last) << shift)) << shift)) ^ mirror;
-      if (slotAt(data, bits, (skipped + index) | 0) !== airSlot && chunk !== null) {
+      if (readBits(data, solidStart, bits, index) !== airSlot && chunk !== null) {
         value = chunk.valueAt(index);
         const form = kinds.formOf(value);
         if ((form.layers & mask) !== 0) {

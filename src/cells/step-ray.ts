@@ -5,7 +5,7 @@ import { ray } from "./cell-ray.js";
 import type { CellSpace } from "./cell-space.js";
 import type { Chunk } from "./chunk.js";
 import { offerCell } from "./offer-cell.js";
-import { slotAt } from "./packed-cells.js";
+import { readBits, WIDE } from "./packed-cells.js";
 
 // How the stepping ended.
 /** There is nothing more to find. */
@@ -58,10 +58,8 @@ export function stepRay(space: CellSpace, stored: Block, probe: Probe | null): n
 
 function crossChunk(space: CellSpace, chunk: Chunk, probe: Probe | null): number {
   const { data, solidStart, shift } = chunk;
-  // Solid bits read as slots of one bit, further into the data.
-  const bits = solidStart > 0 ? 1 : chunk.bits;
-  const airSlot = solidStart > 0 ? 0 : chunk.airSlot;
-  const skipped = solidStart << 5;
+  const bits = chunk.bits >= WIDE ? 1 : chunk.bits;
+  const airSlot = chunk.bits >= WIDE ? 0 : chunk.airSlot;
   const last = (1 << shift) - 1;
   const mirror = chunk.indexOf(ray.mirrorX, ray.mirrorY, ray.mirrorZ);
   const { paceX, paceY, paceZ, doubt, end } = ray;
@@ -74,7 +72,7 @@ function crossChunk(space: CellSpace, chunk: Chunk, probe: Probe | null): number
   do {
     const index = chunk.indexOf(x, y, z) ^ mirror;
     const soonest = time + doubt;
-    if (slotAt(data, bits, (skipped + index) | 0) !== airSlot) {
+    if (readBits(data, solidStart, bits, index) !== airSlot) {
       if (nextX < soonest || nextY < soonest || nextZ < soonest) return UNSURE;
       ray.x = x;
       ray.y = y;

@@ -10,7 +10,6 @@ import type { Chunk } from "./chunk.js";
 import { clamp, larger, smaller } from "./compare.js";
 import { isAir, RUN } from "./is-air.js";
 import { offerCell, selectCell } from "./offer-cell.js";
-import { slotAt } from "./packed-cells.js";
 
 /** A move that spans more cells than this is left to the general walk. */
 export const MAX_SWEPT_CELLS = 128;
@@ -67,7 +66,7 @@ function sweepCells(
       for (let x = minX; x < maxX; x++) {
         if (!inOneChunk) chunk = table.find(x >> shift, y >> shift, z >> shift);
         if (chunk === null) continue;
-        const slot = slotAt(chunk.data, chunk.bits, chunk.indexOf(x, y, z));
+        const slot = chunk.slotAt(chunk.indexOf(x, y, z));
         if (slot === chunk.airSlot) continue;
         const face = sweepCell(space, probe, x, y, z, chunk.valueOfSlot(slot));
         if (face === Y) {

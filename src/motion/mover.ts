@@ -46,6 +46,8 @@ export class Mover {
   #grounded = false;
   /** A move ended at `position`, so `ground` is known there. */
   #movedHere = false;
+  /** The last move coasted over `ground`, which is its one contact. */
+  #coasted = false;
   #onWall = false;
   #onCeiling = false;
   #crushed = false;
@@ -177,6 +179,7 @@ export class Mover {
   #begin(position: Readonly<Vec3>): Travel {
     const travel = acquireTravel();
     this.#moving = true;
+    this.#coasted = false;
     travel.actor.place(this.#body, position);
     return travel;
   }
@@ -227,6 +230,14 @@ export class Mover {
     const ground = this.#ground;
     const { shape } = this.#body;
     coast.position.y = coast.point.y - (coast.up > 0 ? shape.minY : shape.maxY);
+    const { cell } = ground;
+    if (this.#coasted && cell.x === coast.cell.x && cell.z === coast.cell.z && ground.id === coast.id) {
+      ground.point.x = coast.point.x;
+      ground.point.z = coast.point.z;
+      this.contacts.hitRows.setPoint(0, coast.point);
+      return;
+    }
+    this.#coasted = true;
     ground.id = coast.id;
     ground.unloaded = false;
     ground.distance = 0;

@@ -223,6 +223,10 @@ export class Rows {
     return this.sources[this.items[row * ITEM_STRIDE + PLACE]] as SpatialQuery;
   }
 
+  setPoint(row: number, point: Vec3): void {
+    storeVec(point, this.contacts, row * CONTACT_STRIDE + POINT);
+  }
+
   setNormal(row: number, normal: Vec3): void {
     storeVec(normal, this.contacts, row * CONTACT_STRIDE + NORMAL);
   }

@@ -58,7 +58,7 @@ export class ResidentSet implements ChunkKeeper {
   hold(x: number, y: number, z: number): Chunk {
     let chunk = this.find(x, y, z);
     if (chunk === null) {
-      chunk = new Chunk(x, y, z, this.store.shift, this.store.chunkVolume);
+      chunk = new Chunk(x, y, z, this.store);
       this.#awaited.add(chunk);
     }
     chunk.holds++;
