@@ -13,7 +13,7 @@ import { KIND_MASK, LEAF } from "./layout.js";
 import { type MeshData, readMesh } from "./read-mesh.js";
 import { readTree, writeTree } from "./stored-tree.js";
 import { visitNodes } from "./visit-nodes.js";
-import { walkFor } from "./walk.js";
+import { acquireWalk, releaseWalk } from "./walk.js";
 import { walkOutwards } from "./walk-outwards.js";
 import { walkPath } from "./walk-path.js";
 import { walkRegion } from "./walk-region.js";
@@ -70,7 +70,10 @@ export class BspTree extends SpatialQuery {
    */
   contains(point: Vec): boolean {
     readVec(point, false, position, "point");
-    return encloses(this.#tree, position);
+    const walk = acquireWalk(this.#tree);
+    const inside = encloses(this.#tree, position, walk);
+    releaseWalk(walk);
+    return inside;
   }
 
   /**
@@ -120,11 +123,15 @@ export class BspTree extends SpatialQuery {
     const tree = this.#tree;
     const { mode } = probe;
     if (mode === AT_POINT || !tree.hasLayer(probe.mask)) return;
-    const walk = walkFor(probe);
-    walk.begin(probe, tree);
-    if (mode >= RAY) walkPath(probe, tree, walk);
-    else if (mode === NEAREST) walkOutwards(probe, tree, walk);
-    else walkRegion(probe, tree, walk);
+    const walk = acquireWalk(tree);
+    try {
+      walk.aim(probe, tree);
+      if (mode >= RAY) walkPath(probe, tree, walk);
+      else if (mode === NEAREST) walkOutwards(probe, tree, walk);
+      else walkRegion(probe, tree, walk);
+    } finally {
+      releaseWalk(walk);
+    }
   }
 
   /** @internal */

@@ -12,14 +12,15 @@ import {
   TRIANGLE_STRIDE,
   triangleOf,
 } from "./layout.js";
-import { sharedWalk } from "./walk.js";
+import type { Walk } from "./walk.js";
+import { scratch } from "./walk-scratch.js";
 
 const origin = /* @__PURE__ */ new Float64Array(3);
 
 /** Whether a ray from the point crosses the mesh an odd number of times. It takes the shortest way out of the bounds. */
-export function encloses(tree: FlatTree, point: Point): boolean {
+export function encloses(tree: FlatTree, point: Point, walk: Walk): boolean {
   const { planes, words, corners, bounds, tolerance } = tree;
-  const { region, links: stack } = sharedWalk;
+  const { region, links: stack } = scratch;
   origin[0] = point.x;
   origin[1] = point.y;
   origin[2] = point.z;
@@ -38,7 +39,6 @@ export function encloses(tree: FlatTree, point: Point): boolean {
   region[exit] = bounds[exit];
 
   let inside = false;
-  sharedWalk.forgetClaims(tree);
   stack[0] = tree.root;
   for (let top = 1; top > 0; ) {
     const link = stack[--top];
@@ -51,7 +51,7 @@ export function encloses(tree: FlatTree, point: Point): boolean {
       for (let next = first, reference = 0; reference >= 0; next++) {
         reference = words[next];
         const triangle = triangleOf(reference);
-        if (crosses(corners, triangle * TRIANGLE_STRIDE, exit) && sharedWalk.claim(triangle)) inside = !inside;
+        if (crosses(corners, triangle * TRIANGLE_STRIDE, exit) && walk.claim(triangle)) inside = !inside;
       }
     }
   }

@@ -1,4 +1,4 @@
-import { type Convex, RELATIVE_TOLERANCE, TRIANGLE } from "../geometry/convex.js";
+import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { HEADER_BYTES } from "../internal/envelope.js";
 import type { Partition } from "./build.js";
 import { BOX_STRIDE, type Corners, TRIANGLE_STRIDE } from "./layout.js";
@@ -34,10 +34,14 @@ export class FlatTree {
   readonly planes: Float64Array;
   readonly words: Int32Array;
   readonly corners: Corners;
+  /** The same, for `loadCorners`. */
+  readonly cornerView: DataView;
+  readonly hasDoubles: boolean;
   readonly layers: Int32Array;
   /** Turns a triangle into its index in `layers`: all bits, or none when they share one entry. */
   readonly #layerIndexMask: number = 0;
   readonly #layersInUse: number = 0;
+  readonly #layersOfAll: number = 0;
 
   /** `bytes` must start at a multiple of 8 and pass `hasSoundHeader`. */
   constructor(bytes: Uint8Array) {
@@ -53,24 +57,25 @@ export class FlatTree {
     this.planes = new Float64Array(buffer, endOf(header), header[WORD_COUNT] / 2);
     this.words = new Int32Array(buffer, endOf(header), header[WORD_COUNT]);
     this.corners = new Coordinates(buffer as ArrayBuffer, endOf(this.words), this.count * TRIANGLE_STRIDE);
+    this.cornerView = new DataView(buffer, this.corners.byteOffset, this.corners.byteLength);
+    this.hasDoubles = Coordinates === Float64Array;
     this.layers = new Int32Array(buffer, endOf(this.corners), header[LAYER_COUNT]);
     this.#layerIndexMask = this.layers.length > 1 ? -1 : 0;
     this.#layersInUse = this.layers.reduce((all, mask) => all | mask, 0);
+    this.#layersOfAll = this.layers.reduce((all, mask) => all & mask, -1);
   }
 
   hasLayer(mask: number): boolean {
     return (this.#layersInUse & mask) !== 0;
   }
 
-  isOnLayer(triangle: number, mask: number): boolean {
-    return (this.layers[triangle & this.#layerIndexMask] & mask) !== 0;
+  /** True only if every triangle is. */
+  isAllOnLayer(mask: number): boolean {
+    return (this.#layersOfAll & mask) !== 0;
   }
 
-  /** Leaves the bounds unfitted: most tests do without them, and they cost more than the rest. */
-  loadTriangle(triangle: number, out: Convex): void {
-    const { corners } = this;
-    const vertices = out.reset(TRIANGLE, 3);
-    for (let i = 0; i < TRIANGLE_STRIDE; i++) vertices[i] = corners[triangle * TRIANGLE_STRIDE + i];
+  isOnLayer(triangle: number, mask: number): boolean {
+    return (this.layers[triangle & this.#layerIndexMask] & mask) !== 0;
   }
 }
 

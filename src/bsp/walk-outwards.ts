@@ -1,20 +1,24 @@
 import type { Probe } from "../query/probe.js";
+import { addLeaf, testBatch } from "./batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
-import { nearestInLeaf } from "./nearest-leaf.js";
 import type { Walk } from "./walk.js";
+import { scratch } from "./walk-scratch.js";
 
 /** With each subtree on the stack: the squared gap from the region to its cell, on each axis. */
 const GAPS_STRIDE = 3;
+/** Waiting for more triangles overlaps more cache misses, but draws the limit in later. */
+const LEAST_BATCH = 4;
 
 /** Visits the leaves within the limit of the probe's point, taking the point's side of each plane first. */
 export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
   const { planes, words, bounds } = tree;
-  const { region, links: stack, values: gaps } = walk;
+  const { region, links: stack, values: gaps } = scratch;
   for (let axis = 0; axis < 3; axis++) {
     const gap = Math.max(bounds[axis] - region[MAX + axis], region[axis] - bounds[MAX + axis], 0);
     gaps[axis] = gap * gap;
   }
+  const halfWidth = probe.tolerance + walk.slack;
   stack[0] = tree.root;
 
   for (let top = 0; top >= 0; top--) {
@@ -22,27 +26,32 @@ export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
     const x = gaps[top * GAPS_STRIDE];
     const y = gaps[top * GAPS_STRIDE + 1];
     const z = gaps[top * GAPS_STRIDE + 2];
-    if (x + y + z > limitSquared) continue;
+    const spare = limitSquared - (x + y + z);
+    if (spare < 0) continue;
 
     // The nearer side is as far away as the whole, so x, y and z hold all the way down.
     let link = stack[top];
     for (let axis = link & KIND_MASK; axis !== LEAF; axis = link & KIND_MASK) {
       const node = link >> KIND_BITS;
-      const plane = planes[node >> 1];
-      const toAbove = plane - region[MAX + axis];
-      const toBelow = region[axis] - plane;
-      const isAbove = +(toBelow > toAbove);
-      const gap = Math.max(toAbove, toBelow, 0);
+      // Sides and pushes are both too random to predict, so nothing here branches.
+      const height = region[axis] + halfWidth - planes[node >> 1];
+      const isAbove = +(height > 0);
+      const beyond = Math.abs(height) - halfWidth;
+      const gap = (beyond + Math.abs(beyond)) * 0.5;
       const far = words[node + ABOVE - isAbove];
       link = words[node + BELOW + isAbove];
-      if (far === EMPTY || gap * gap > limitSquared) continue;
       const at = top * GAPS_STRIDE;
       gaps[at] = x;
       gaps[at + 1] = y;
       gaps[at + 2] = z;
+      const isWithin = +(gap * gap - gaps[at + axis] <= spare);
       gaps[at + axis] = gap * gap;
-      stack[top++] = far;
+      stack[top] = far;
+      top += isWithin & +(far !== EMPTY);
     }
-    if (link !== EMPTY) nearestInLeaf(probe, tree, walk, link >> KIND_BITS);
+    if (link === EMPTY) continue;
+    addLeaf(probe, tree, walk, link >> KIND_BITS);
+    if (walk.batchCount >= LEAST_BATCH) testBatch(probe, tree, walk);
   }
+  testBatch(probe, tree, walk);
 }

@@ -1,9 +1,9 @@
 import { type Probe, SWEEP } from "../query/probe.js";
+import { addLeaf, testBatch } from "./batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
-import { raycastLeaf } from "./ray-leaf.js";
-import { sweepLeaf } from "./shape-leaf.js";
 import type { Walk } from "./walk.js";
+import { scratch } from "./walk-scratch.js";
 
 // With each subtree put off: the stretch of the path over which the region touches its cell.
 const ENTER = 0;
@@ -19,7 +19,7 @@ const SPAN_STRIDE = 2;
  */
 export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
   const { planes, words, bounds } = tree;
-  const { region, inverse, links: laterLinks, values: laterSpans } = walk;
+  const { region, inverse, links: laterLinks, values: laterSpans } = scratch;
   const { direction } = probe;
   inverse[0] = 1 / direction.x;
   inverse[1] = 1 / direction.y;
@@ -41,8 +41,7 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
   }
   if (enter > exit) return;
 
-  const isRay = probe.mode !== SWEEP;
-  if (isRay) walk.ray.aim(probe);
+  if (probe.mode !== SWEEP) walk.ray.aim(probe);
   else walk.sieve.aim(probe, probe.direction, walk);
   let link = tree.root;
   let later = 0;
@@ -70,8 +69,8 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
       }
     }
     if (link !== EMPTY) {
-      if (isRay) raycastLeaf(probe, tree, walk, link >> KIND_BITS);
-      else sweepLeaf(probe, tree, walk, link >> KIND_BITS);
+      addLeaf(probe, tree, walk, link >> KIND_BITS);
+      testBatch(probe, tree, walk);
     }
 
     const { limit } = probe;

@@ -1,16 +1,17 @@
 import { Point } from "../geometry/point.js";
 import { FRUSTUM, type Probe } from "../query/probe.js";
+import { addLeaf, testBatch } from "./batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, BOX_STRIDE, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
-import { overlapLeaf } from "./shape-leaf.js";
 import type { Walk } from "./walk.js";
+import { scratch } from "./walk-scratch.js";
 
 const STILL = /* @__PURE__ */ new Point();
 
 /** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
 export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
   const { planes, words, bounds } = tree;
-  const { region, links: stack, values: cells } = walk;
+  const { region, links: stack, values: cells } = scratch;
   for (let axis = 0; axis < 3; axis++) {
     if (region[axis] > bounds[MAX + axis] || region[MAX + axis] < bounds[axis]) return;
     cells[axis] = bounds[axis];
@@ -26,7 +27,7 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
     if (link === EMPTY || (probe.mode === FRUSTUM && isOutsideFrustum(probe, cells, cell))) {
       top--;
     } else if (axis === LEAF) {
-      overlapLeaf(probe, tree, walk, link >> KIND_BITS);
+      addLeaf(probe, tree, walk, link >> KIND_BITS);
       top--;
     } else {
       const node = link >> KIND_BITS;
@@ -45,6 +46,7 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
       cells[top * BOX_STRIDE + MAX + axis] = plane;
     }
   }
+  testBatch(probe, tree, walk);
 }
 
 function isOutsideFrustum({ item, planes, offset }: Probe, cells: Float64Array, at: number): boolean {

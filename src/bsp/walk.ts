@@ -2,46 +2,54 @@ import type { Margin } from "../geometry/margin.js";
 import { TriangleSieve } from "../geometry/triangle-sieve.js";
 import type { Probe } from "../query/probe.js";
 import type { FlatTree } from "./flat-tree.js";
-import { BOX_STRIDE, MAX, MAX_DEPTH } from "./layout.js";
+import { MAX } from "./layout.js";
 import { RayFrame } from "./ray-frame.js";
 import { Shortlist } from "./shortlist.js";
+import { scratch } from "./walk-scratch.js";
 
 /** The tolerances by which a walk errs towards visiting: more than any shape test allows, with rounding on top. */
 const SLACK_TOLERANCES = 4;
 const LAST_STAMP = 0xffff;
 
-/** Everything that a query writes on its way through a tree. */
+/** Small enough to stay in the cache, unlike a stamp for every triangle of a large tree. */
+const RECENT = 256;
+// The claims of the outermost walk, by the low bits of their triangles. Those that find their place taken get a stamp.
+const recentTriangles = /* @__PURE__ */ new Int32Array(RECENT);
+const recentStamps = /* @__PURE__ */ new Uint16Array(RECENT);
+
+/** The state of a query on its way through a tree, beside the scratch. */
 export class Walk implements Margin {
-  /** The subtrees put off until later, and up to a box's worth of numbers about each. */
-  readonly links = new Int32Array(MAX_DEPTH + 1);
-  readonly values = new Float64Array((MAX_DEPTH + 1) * BOX_STRIDE);
-  /** The probe's region, grown by `slack`. */
-  readonly region = new Float64Array(BOX_STRIDE);
   slack = 0;
-  /** On a path: one over the direction, by axis. */
-  readonly inverse = new Float64Array(3);
+  batchCount = 0;
   readonly ray = new RayFrame();
   readonly sieve = new TriangleSieve();
   readonly shortlist = new Shortlist();
 
+  /** The scratch as the walk whose filter started this one left it. Null for the outermost. */
+  readonly outerScratch: Uint8Array | null;
+
   #stamps = new Uint16Array(0);
   #stamp = 0;
+
+  constructor(isNested: boolean) {
+    this.outerScratch = isNested ? scratch.bytes.slice() : null;
+  }
 
   /** Makes every triangle of the tree free to `claim`. */
   forgetClaims(tree: FlatTree): void {
     if (this.#stamps.length < tree.count) this.#stamps = new Uint16Array(tree.count);
     if (this.#stamp === LAST_STAMP) {
       this.#stamps.fill(0);
+      if (this.outerScratch === null) recentStamps.fill(0);
       this.#stamp = 0;
     }
     this.#stamp++;
   }
 
-  begin(probe: Probe, tree: FlatTree): void {
-    this.forgetClaims(tree);
+  aim(probe: Probe, tree: FlatTree): void {
+    this.batchCount = 0;
     this.shortlist.clear();
-
-    const { region } = this;
+    const { region } = scratch;
     const slack = SLACK_TOLERANCES * Math.max(probe.tolerance, tree.tolerance);
     this.slack = slack;
     region[0] = probe.minX - slack;
@@ -54,23 +62,36 @@ export class Walk implements Margin {
 
   /** True only the first time in a walk, since a triangle may be in many leaves. */
   claim(triangle: number): boolean {
-    if (this.#stamps[triangle] === this.#stamp) return false;
-    this.#stamps[triangle] = this.#stamp;
+    const stamp = this.#stamp;
+    if (this.outerScratch === null) {
+      const place = triangle & (RECENT - 1);
+      if (recentStamps[place] !== stamp) {
+        recentStamps[place] = stamp;
+        recentTriangles[place] = triangle;
+        return true;
+      }
+      if (recentTriangles[place] === triangle) return false;
+    }
+    if (this.#stamps[triangle] === stamp) return false;
+    this.#stamps[triangle] = stamp;
     return true;
   }
 }
 
-/** For walks that run none of the caller's code. */
-export const sharedWalk = /* @__PURE__ */ new Walk();
-const ownWalks = /* @__PURE__ */ new WeakMap<Probe, Walk>();
+/** One walk for each depth of nesting: a filter may start another query. */
+const pool = { walks: [] as Walk[], depth: 0 };
 
-/** Only a filter can start another query during a walk, so only probes with one need a walk of their own. */
-export function walkFor(probe: Probe): Walk {
-  if (probe.filter === undefined) return sharedWalk;
-  let walk = ownWalks.get(probe);
-  if (walk === undefined) {
-    walk = new Walk();
-    ownWalks.set(probe, walk);
-  }
+/** Must be released whatever happens. */
+export function acquireWalk(tree: FlatTree): Walk {
+  if (pool.depth === pool.walks.length) pool.walks.push(new Walk(pool.depth > 0));
+  const walk = pool.walks[pool.depth];
+  walk.forgetClaims(tree);
+  if (walk.outerScratch !== null) walk.outerScratch.set(scratch.bytes);
+  pool.depth++;
   return walk;
+}
+
+export function releaseWalk({ outerScratch }: Walk): void {
+  pool.depth--;
+  if (outerScratch !== null) scratch.bytes.set(outerScratch);
 }

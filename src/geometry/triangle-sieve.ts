@@ -1,49 +1,36 @@
-import { BOX, SEGMENT } from "./convex.js";
+import { BOX, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import type { Margin } from "./margin.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
 
+/** Covers the rounding of a move that is far longer than the world. */
+const ROUND_UP = 1 + RELATIVE_TOLERANCE;
+
 /**
  * Rules out triangles that a shape, moving or still, cannot touch, for far less than the full tests cost.
  * Any axis can prove a gap, so rounding in an axis does no harm, and the shape is grown to cover the rest.
+ * A triangle is nine numbers of `corners`.
  */
 export class TriangleSieve {
   /** After `admits`: the shape does not touch the triangle before this multiple of its move. */
   enter = 0;
-  #exit = 0;
 
   // The shape is a box around `#center`, stretched both ways by `#halfSegment`, and rounded by `#radius`.
-  readonly #center = new Float64Array(3);
+  readonly #center = new Point();
   readonly #halfBox = new Point();
   readonly #halfSegment = new Point();
   #radius = 0;
   readonly #move = new Point();
-  // By world axis: half the size of the whole shape, and the move.
-  readonly #halfSize = new Float64Array(3);
-  readonly #travel = new Float64Array(3);
-
-  /** The triangle's corners, from the centre. */
-  readonly #corners = new Float64Array(9);
-  readonly #edge = new Point();
-  readonly #normal = new Point();
-  readonly #axis = new Point();
 
   aim({ shape }: QueryShape, move: Point, { slack }: Margin): void {
     const { kind, vertices } = shape;
-    const radius = shape.radius + slack;
     const x = (shape.maxX - shape.minX) / 2;
     const y = (shape.maxY - shape.minY) / 2;
     const z = (shape.maxZ - shape.minZ) / 2;
-    this.#center[0] = shape.minX + x;
-    this.#center[1] = shape.minY + y;
-    this.#center[2] = shape.minZ + z;
-    this.#halfSize[0] = x + radius;
-    this.#halfSize[1] = y + radius;
-    this.#halfSize[2] = z + radius;
-    this.#travel[0] = move.x;
-    this.#travel[1] = move.y;
-    this.#travel[2] = move.z;
-    this.#radius = radius;
+    this.#center.x = shape.minX + x;
+    this.#center.y = shape.minY + y;
+    this.#center.z = shape.minZ + z;
+    this.#radius = shape.radius + slack;
     this.#move.copy(move);
 
     const boxShare = kind === BOX ? 1 : 0;
@@ -56,44 +43,44 @@ export class TriangleSieve {
   }
 
   /**
-   * Takes the triangle whose nine coordinates begin at `at`, and returns whether its bounds meet those of the move
-   * up to the query's limit. Most triangles end here, unpredictably, so absolute values stand in for branches.
+   * A bit for each of the first `count` triangles whose bounds meet those of the move up to the query's limit.
+   * Most triangles end here, too unpredictably for a branch.
    */
-  load({ limit }: QueryShape, coordinates: Float32Array | Float64Array, at: number): boolean {
-    const corners = this.#corners;
-    let apart = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const center = this.#center[axis];
-      const a = coordinates[at + axis] - center;
-      const b = coordinates[at + 3 + axis] - center;
-      const c = coordinates[at + 6 + axis] - center;
-      corners[axis] = a;
-      corners[3 + axis] = b;
-      corners[6 + axis] = c;
-      const lowOfTwo = (a + b - Math.abs(a - b)) / 2;
-      const highOfTwo = a + b - lowOfTwo;
-      const low = (lowOfTwo + c - Math.abs(lowOfTwo - c)) / 2;
-      const high = (highOfTwo + c + Math.abs(highOfTwo - c)) / 2;
-      const travel = this.#travel[axis] * limit;
-      const forwards = (travel + Math.abs(travel)) / 2;
-      const ahead = low - this.#halfSize[axis] - forwards;
-      const behind = travel - forwards - this.#halfSize[axis] - high;
-      apart += ahead + Math.abs(ahead) + (behind + Math.abs(behind));
+  sift({ limit }: QueryShape, corners: Float64Array, count: number): number {
+    const box = this.#halfBox;
+    const segment = this.#halfSegment;
+    const halfMoveX = (this.#move.x * limit) / 2;
+    const halfMoveY = (this.#move.y * limit) / 2;
+    const halfMoveZ = (this.#move.z * limit) / 2;
+    const x = this.#center.x + halfMoveX;
+    const y = this.#center.y + halfMoveY;
+    const z = this.#center.z + halfMoveZ;
+    const radius = this.#radius;
+    const reachX = (box.x + Math.abs(segment.x) + Math.abs(halfMoveX)) * ROUND_UP + radius;
+    const reachY = (box.y + Math.abs(segment.y) + Math.abs(halfMoveY)) * ROUND_UP + radius;
+    const reachZ = (box.z + Math.abs(segment.z) + Math.abs(halfMoveZ)) * ROUND_UP + radius;
+    let near = 0;
+    for (let i = 0, at = 0; i < count; i++, at += 9) {
+      const apart =
+        areBeyond(corners[at] - x, corners[at + 3] - x, corners[at + 6] - x, reachX) |
+        areBeyond(corners[at + 1] - y, corners[at + 4] - y, corners[at + 7] - y, reachY) |
+        areBeyond(corners[at + 2] - z, corners[at + 5] - z, corners[at + 8] - z, reachZ);
+      near |= (apart ^ 1) << i;
     }
-    return !(apart > 0);
+    return near;
   }
 
-  /** Whether a corner of the loaded triangle is well inside the shape where it starts. */
-  holdsCorner({ slack }: Margin): boolean {
-    const corners = this.#corners;
+  /** Whether a corner of the triangle at `first` is well inside the shape where it starts. */
+  holdsCorner({ slack }: Margin, corners: Float64Array, first: number): boolean {
+    const center = this.#center;
     const box = this.#halfBox;
     const segment = this.#halfSegment;
     const radius = Math.max(this.#radius - 2 * slack, 0);
     const lengthSquared = segment.dot(segment);
-    for (let at = 0; at < 9; at += 3) {
-      let x = corners[at];
-      let y = corners[at + 1];
-      let z = corners[at + 2];
+    for (let at = first; at < first + 9; at += 3) {
+      let x = corners[at] - center.x;
+      let y = corners[at + 1] - center.y;
+      let z = corners[at + 2] - center.z;
       if (Math.abs(x) < box.x - slack && Math.abs(y) < box.y - slack && Math.abs(z) < box.z - slack) return true;
       if (lengthSquared > 0) {
         const along = Math.min(Math.max((x * segment.x + y * segment.y + z * segment.z) / lengthSquared, -1), 1);
@@ -106,55 +93,74 @@ export class TriangleSieve {
     return false;
   }
 
-  /** Whether the shape may touch the loaded triangle, going by its normal and those of its edges in its plane. */
-  admits({ limit }: QueryShape): boolean {
-    this.enter = 0;
-    this.#exit = limit;
-    const axis = this.#axis;
-    const edge = this.#edge;
-    const normal = this.#normal;
-    this.#loadEdge(0, axis);
-    this.#loadEdge(3, edge);
-    normal.setCross(axis, edge);
-    if (!normal.normalize()) return true;
-    if (this.#separates(normal)) return false;
-    for (let from = 0; from < 9; from += 3) {
-      this.#loadEdge(from, edge);
-      axis.setCross(edge, normal);
-      if (this.#separates(axis)) return false;
+  /**
+   * Whether the shape may touch the triangle at `at`, going by its normal and those of its edges in its plane.
+   * Each narrows the stretch of the move to where the shadows on it overlap.
+   */
+  admits({ limit }: QueryShape, corners: Float64Array, at: number): boolean {
+    const { x: centerX, y: centerY, z: centerZ } = this.#center;
+    const { x: boxX, y: boxY, z: boxZ } = this.#halfBox;
+    const { x: segmentX, y: segmentY, z: segmentZ } = this.#halfSegment;
+    const { x: moveX, y: moveY, z: moveZ } = this.#move;
+    const radius = this.#radius;
+    const ax = corners[at] - centerX;
+    const ay = corners[at + 1] - centerY;
+    const az = corners[at + 2] - centerZ;
+    const bx = corners[at + 3] - centerX;
+    const by = corners[at + 4] - centerY;
+    const bz = corners[at + 5] - centerZ;
+    const cx = corners[at + 6] - centerX;
+    const cy = corners[at + 7] - centerY;
+    const cz = corners[at + 8] - centerZ;
+    const normalX = (by - ay) * (cz - bz) - (bz - az) * (cy - by);
+    const normalY = (bz - az) * (cx - bx) - (bx - ax) * (cz - bz);
+    const normalZ = (bx - ax) * (cy - by) - (by - ay) * (cx - bx);
+    // Scaled so that products with it neither overflow nor vanish. Without area it is NaN, which rules nothing out.
+    const scale = 1 / (Math.abs(normalX) + Math.abs(normalY) + Math.abs(normalZ));
+    let x = normalX * scale;
+    let y = normalY * scale;
+    let z = normalZ * scale;
+    let enter = 0;
+    let exit = limit;
+    for (let edge = 0; ; edge++) {
+      const reach =
+        radius * Math.sqrt(x * x + y * y + z * z) +
+        Math.abs(x * segmentX + y * segmentY + z * segmentZ) +
+        (Math.abs(x) * boxX + Math.abs(y) * boxY + Math.abs(z) * boxZ);
+      const a = x * ax + y * ay + z * az;
+      const b = x * bx + y * by + z * bz;
+      const c = x * cx + y * cy + z * cz;
+      const low = lesser(lesser(a, b), c) - reach;
+      const high = reach - lesser(lesser(-a, -b), -c);
+      const speed = x * moveX + y * moveY + z * moveZ;
+      if (speed === 0) {
+        if (low > 0 || high < 0) return false;
+      } else {
+        const arrives = (speed < 0 ? high : low) / speed;
+        const leaves = (speed < 0 ? low : high) / speed;
+        if (arrives > enter) enter = arrives;
+        if (leaves < exit) exit = leaves;
+        if (enter > exit) return false;
+      }
+      if (edge === 3) break;
+      const edgeX = (edge === 0 ? bx - ax : edge === 1 ? cx - bx : ax - cx) * scale;
+      const edgeY = (edge === 0 ? by - ay : edge === 1 ? cy - by : ay - cy) * scale;
+      const edgeZ = (edge === 0 ? bz - az : edge === 1 ? cz - bz : az - cz) * scale;
+      x = edgeY * normalZ - edgeZ * normalY;
+      y = edgeZ * normalX - edgeX * normalZ;
+      z = edgeX * normalY - edgeY * normalX;
     }
+    this.enter = enter;
     return true;
   }
+}
 
-  #loadEdge(from: number, out: Point): void {
-    const corners = this.#corners;
-    const to = from === 6 ? 0 : from + 3;
-    out.x = corners[to] - corners[from];
-    out.y = corners[to + 1] - corners[from + 1];
-    out.z = corners[to + 2] - corners[from + 2];
-  }
+/** 1 if all three are above `reach`, or all below minus it. */
+function areBeyond(a: number, b: number, c: number, reach: number): number {
+  return (+(a > reach) & +(b > reach) & +(c > reach)) | (+(a < -reach) & +(b < -reach) & +(c < -reach));
+}
 
-  /** Narrows the stretch of the move to where the shadows on `axis` overlap. True if nothing is left. */
-  #separates({ x, y, z }: Point): boolean {
-    const corners = this.#corners;
-    const box = this.#halfBox;
-    const segment = this.#halfSegment;
-    const move = this.#move;
-    const reach =
-      this.#radius * Math.sqrt(x * x + y * y + z * z) +
-      Math.abs(x * segment.x + y * segment.y + z * segment.z) +
-      (Math.abs(x) * box.x + Math.abs(y) * box.y + Math.abs(z) * box.z);
-    const a = x * corners[0] + y * corners[1] + z * corners[2];
-    const b = x * corners[3] + y * corners[4] + z * corners[5];
-    const c = x * corners[6] + y * corners[7] + z * corners[8];
-    const low = Math.min(a, b, c) - reach;
-    const high = Math.max(a, b, c) + reach;
-    const speed = x * move.x + y * move.y + z * move.z;
-    if (speed === 0) return low > 0 || high < 0;
-    const arrives = (speed < 0 ? high : low) / speed;
-    const leaves = (speed < 0 ? low : high) / speed;
-    if (arrives > this.enter) this.enter = arrives;
-    if (leaves < this.#exit) this.#exit = leaves;
-    return this.enter > this.#exit;
-  }
+/** `Math.min` without a branch, but with rounding. */
+function lesser(a: number, b: number): number {
+  return (a + b - Math.abs(a - b)) * 0.5;
 }

@@ -13,7 +13,7 @@ const subpaths = Object.keys(manifest.exports).filter((subpath) => manifest.expo
 // In kB, minified and gzipped. The targets of the last two are not met, so they are held to a little over their size.
 test.each([
   { names: "{ WrapBounds }", target: 3, ceiling: 3 },
-  { names: "{ BodyGrid }", target: 16, ceiling: 28 },
+  { names: "{ BodyGrid }", target: 16, ceiling: 29 },
   { names: "*", target: 50, ceiling: 95 },
 ])("a bundle of $names, whose target is $target kB, stays under $ceiling kB", async ({ names, ceiling }) => {
   const stdin = { contents: `export ${names} from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };

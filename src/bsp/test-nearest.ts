@@ -1,26 +1,57 @@
 import type { Probe } from "../query/probe.js";
-import type { FlatTree } from "./flat-tree.js";
-import { type Corners, TRIANGLE_STRIDE, triangleOf } from "./layout.js";
+import { TRIANGLE_STRIDE } from "./layout.js";
+import { firstPlace } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
+import { scratch } from "./walk-scratch.js";
 
-/** Offers those triangles of the leaf whose references begin at `first` that may be within the limit. */
-export function nearestInLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
-  const { words, corners } = tree;
+/** Offers those triangles of the loaded batch that may be within the limit. */
+export function testForNearest(probe: Probe, walk: Walk, count: number): void {
   const { shortlist } = walk;
-  for (let next = first, reference = 0; reference >= 0; next++) {
-    reference = words[next];
-    const triangle = triangleOf(reference);
-    if (!walk.claim(triangle) || !tree.isOnLayer(triangle, probe.mask)) continue;
-    if (mayBeWithinLimit(probe, walk, corners, triangle * TRIANGLE_STRIDE)) shortlist.add(probe, tree, triangle);
+  for (let near = sift(probe, walk, count); near !== 0; near &= near - 1) {
+    const place = firstPlace(near);
+    if (mayBeWithinLimit(probe, walk, place * TRIANGLE_STRIDE)) shortlist.add(probe, place);
   }
-  shortlist.flush(probe, tree);
+  shortlist.flush(probe);
+}
+
+/**
+ * A bit for each triangle that the axis through its middle does not rule out. It does rule out most that are small
+ * for their distance, too unpredictably for a branch.
+ */
+function sift({ shape, limit }: Probe, { slack }: Walk, count: number): number {
+  const { corners } = scratch;
+  const { minX, minY, minZ } = shape;
+  const reachSquared = (limit + slack) * (limit + slack);
+  let near = 0;
+  for (let place = 0, at = 0; place < count; place++, at += TRIANGLE_STRIDE) {
+    const ax = corners[at] - minX;
+    const ay = corners[at + 1] - minY;
+    const az = corners[at + 2] - minZ;
+    const bx = corners[at + 3] - minX;
+    const by = corners[at + 4] - minY;
+    const bz = corners[at + 5] - minZ;
+    const cx = corners[at + 6] - minX;
+    const cy = corners[at + 7] - minY;
+    const cz = corners[at + 8] - minZ;
+    const x = ax + bx + cx;
+    const y = ay + by + cy;
+    const z = az + bz + cz;
+    const a = x * ax + y * ay + z * az;
+    const b = x * bx + y * by + z * bz;
+    const c = x * cx + y * cy + z * cz;
+    const lowOfTwo = (a + b - Math.abs(a - b)) * 0.5;
+    const low = (lowOfTwo + c - Math.abs(lowOfTwo - c)) * 0.5;
+    near |= (1 - +(low * (Math.abs(low) / (x * x + y * y + z * z)) > reachSquared)) << place;
+  }
+  return near;
 }
 
 /**
  * Sets `probe.entry` to just under the triangle's distance. Along any axis, no point of a triangle is nearer than
  * its nearest corner. The axis through the closest point makes that tight, and rounding in it can only loosen it.
  */
-function mayBeWithinLimit(probe: Probe, { slack }: Walk, corners: Corners, at: number): boolean {
+function mayBeWithinLimit(probe: Probe, { slack }: Walk, at: number): boolean {
+  const { corners } = scratch;
   const { shape, limit } = probe;
   // From the probe's point to corner a, and from there along the edges e and f.
   const ax = corners[at] - shape.minX;
@@ -32,11 +63,8 @@ function mayBeWithinLimit(probe: Probe, { slack }: Walk, corners: Corners, at: n
   const fx = corners[at + 6] - corners[at];
   const fy = corners[at + 7] - corners[at + 1];
   const fz = corners[at + 8] - corners[at + 2];
-  const aa = ax * ax + ay * ay + az * az;
   const ae = ax * ex + ay * ey + az * ez;
   const af = ax * fx + ay * fy + az * fz;
-  // The axis through a rules out most triangles that are small for their distance. `v - |v|` is twice min(v, 0).
-  if (aa + (ae - Math.abs(ae) + af - Math.abs(af)) / 2 > (limit + slack) * Math.sqrt(aa)) return false;
 
   // The closest point is a + s e + t f: first in the plane, then on the edge that faces it.
   const ee = ex * ex + ey * ey + ez * ez;

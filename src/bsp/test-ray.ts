@@ -1,24 +1,22 @@
 import { raycastTriangle } from "../geometry/ray-triangle.js";
 import type { Probe } from "../query/probe.js";
-import type { FlatTree } from "./flat-tree.js";
-import { TRIANGLE_STRIDE, triangleOf } from "./layout.js";
-import { reportTriangle } from "./offer-triangle.js";
+import { TRIANGLE_STRIDE } from "./layout.js";
+import { loadTriangle, reportTriangle } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
+import { scratch } from "./walk-scratch.js";
 
 /**
- * Tests the ray on the leaf whose references begin at `first`, after Woop, Benthin and Wald's watertight method.
+ * Tests the ray on the loaded batch, after Woop, Benthin and Wald's watertight method.
  * A corner's place in the ray's frame depends on that corner alone, so the triangles on either side of an edge
  * agree to the bit on which side of it the ray passes.
  */
-export function raycastLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
-  const { words, corners } = tree;
+export function testOnRay(probe: Probe, walk: Walk, count: number): void {
+  const { corners } = scratch;
   const { axisU, axisV, axisW, slopeU, slopeV, shiftU, shiftV } = walk.ray;
   const { slack } = walk;
 
-  for (let next = first, reference = 0; reference >= 0; next++) {
-    reference = words[next];
-    const triangle = triangleOf(reference);
-    const at = triangle * TRIANGLE_STRIDE;
+  for (let place = 0; place < count; place++) {
+    const at = place * TRIANGLE_STRIDE;
     const aw = corners[at + axisW];
     const bw = corners[at + 3 + axisW];
     const cw = corners[at + 6 + axisW];
@@ -42,12 +40,7 @@ export function raycastLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: num
       if (Math.min(au, bu, cu) > slack || Math.max(au, bu, cu) < -slack) continue;
       if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
     }
-    offerToRay(probe, tree, walk, triangle, disagreement === 0);
+    loadTriangle(place, probe.item);
+    if (raycastTriangle(probe, probe.item, disagreement === 0, walk, probe.contact)) reportTriangle(probe, place);
   }
-}
-
-function offerToRay(probe: Probe, tree: FlatTree, walk: Walk, triangle: number, pierced: boolean): void {
-  if (!tree.isOnLayer(triangle, probe.mask) || !walk.claim(triangle)) return;
-  tree.loadTriangle(triangle, probe.item);
-  if (raycastTriangle(probe, probe.item, pierced, walk, probe.contact)) reportTriangle(probe, triangle);
 }

@@ -1,0 +1,36 @@
+import { NEAREST, type Probe, RAY, SWEEP } from "../query/probe.js";
+import type { FlatTree } from "./flat-tree.js";
+import { triangleOf } from "./layout.js";
+import { loadCorners } from "./load-corners.js";
+import { testForNearest } from "./test-nearest.js";
+import { testOnRay } from "./test-ray.js";
+import { testOverlap, testSweep } from "./test-shape.js";
+import type { Walk } from "./walk.js";
+import { BATCH, scratch } from "./walk-scratch.js";
+
+/** Adds the triangles of the leaf whose references begin at `first` to the batch, unless they have been in one. */
+export function addLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
+  const { words } = tree;
+  const { triangles } = scratch;
+  const isMasked = !tree.isAllOnLayer(probe.mask);
+  for (let next = first, reference = 0; reference >= 0; next++) {
+    reference = words[next];
+    const triangle = triangleOf(reference);
+    if (!walk.claim(triangle) || (isMasked && !tree.isOnLayer(triangle, probe.mask))) continue;
+    triangles[walk.batchCount++] = triangle;
+    if (walk.batchCount === BATCH) testBatch(probe, tree, walk);
+  }
+}
+
+/** Tests the batch and empties it. */
+export function testBatch(probe: Probe, tree: FlatTree, walk: Walk): void {
+  const { mode } = probe;
+  const count = walk.batchCount;
+  if (count === 0) return;
+  walk.batchCount = 0;
+  loadCorners(tree, count);
+  if (mode === SWEEP) testSweep(probe, walk, count);
+  else if (mode >= RAY) testOnRay(probe, walk, count);
+  else if (mode === NEAREST) testForNearest(probe, walk, count);
+  else testOverlap(probe, walk, count);
+}

@@ -1,0 +1,51 @@
+import type { FlatTree } from "./flat-tree.js";
+import { TRIANGLE_STRIDE } from "./layout.js";
+import { scratch } from "./walk-scratch.js";
+
+/** The order in which this machine's typed arrays wrote the tree. */
+const LITTLE_ENDIAN = /* @__PURE__ */ isLittleEndian();
+
+function isLittleEndian(): boolean {
+  return new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+}
+
+/**
+ * Fills `scratch.corners` for the first `count` of `scratch.triangles`. The tests then see one kind of array, and with
+ * no inner loop, the cache misses of several triangles overlap.
+ */
+export function loadCorners({ cornerView, hasDoubles }: FlatTree, count: number): void {
+  if (hasDoubles) loadDoubles(cornerView, count);
+  else loadFloats(cornerView, count);
+}
+
+function loadFloats(view: DataView, count: number): void {
+  const { triangles, corners } = scratch;
+  for (let place = 0, to = 0; place < count; place++, to += TRIANGLE_STRIDE) {
+    const from = triangles[place] * TRIANGLE_STRIDE * 4;
+    corners[to] = view.getFloat32(from, LITTLE_ENDIAN);
+    corners[to + 1] = view.getFloat32(from + 4, LITTLE_ENDIAN);
+    corners[to + 2] = view.getFloat32(from + 8, LITTLE_ENDIAN);
+    corners[to + 3] = view.getFloat32(from + 12, LITTLE_ENDIAN);
+    corners[to + 4] = view.getFloat32(from + 16, LITTLE_ENDIAN);
+    corners[to + 5] = view.getFloat32(from + 20, LITTLE_ENDIAN);
+    corners[to + 6] = view.getFloat32(from + 24, LITTLE_ENDIAN);
+    corners[to + 7] = view.getFloat32(from + 28, LITTLE_ENDIAN);
+    corners[to + 8] = view.getFloat32(from + 32, LITTLE_ENDIAN);
+  }
+}
+
+function loadDoubles(view: DataView, count: number): void {
+  const { triangles, corners } = scratch;
+  for (let place = 0, to = 0; place < count; place++, to += TRIANGLE_STRIDE) {
+    const from = triangles[place] * TRIANGLE_STRIDE * 8;
+    corners[to] = view.getFloat64(from, LITTLE_ENDIAN);
+    corners[to + 1] = view.getFloat64(from + 8, LITTLE_ENDIAN);
+    corners[to + 2] = view.getFloat64(from + 16, LITTLE_ENDIAN);
+    corners[to + 3] = view.getFloat64(from + 24, LITTLE_ENDIAN);
+    corners[to + 4] = view.getFloat64(from + 32, LITTLE_ENDIAN);
+    corners[to + 5] = view.getFloat64(from + 40, LITTLE_ENDIAN);
+    corners[to + 6] = view.getFloat64(from + 48, LITTLE_ENDIAN);
+    corners[to + 7] = view.getFloat64(from + 56, LITTLE_ENDIAN);
+    corners[to + 8] = view.getFloat64(from + 64, LITTLE_ENDIAN);
+  }
+}

@@ -1,0 +1,28 @@
+import { BOX_STRIDE, MAX_DEPTH, TRIANGLE_STRIDE } from "./layout.js";
+
+/** The most triangles that are tested together. */
+export const BATCH = 16;
+
+// What the walks read and write at every node. A walk that a filter starts puts it back as it found it.
+const LEVELS = MAX_DEPTH + 1;
+const REGION_AT = 8 * LEVELS * BOX_STRIDE;
+const INVERSE_AT = REGION_AT + 8 * BOX_STRIDE;
+const CORNERS_AT = INVERSE_AT + 8 * 3;
+const TRIANGLES_AT = CORNERS_AT + 8 * BATCH * TRIANGLE_STRIDE;
+const LINKS_AT = TRIANGLES_AT + 4 * BATCH;
+
+class Scratch {
+  readonly bytes = new Uint8Array(LINKS_AT + 4 * LEVELS);
+  /** The subtrees put off until later, and up to a box's worth of numbers about each. */
+  readonly links = new Int32Array(this.bytes.buffer, LINKS_AT, LEVELS);
+  readonly values = new Float64Array(this.bytes.buffer, 0, LEVELS * BOX_STRIDE);
+  /** The probe's region, grown by the walk's slack. */
+  readonly region = new Float64Array(this.bytes.buffer, REGION_AT, BOX_STRIDE);
+  /** On a path: one over the direction, by axis. */
+  readonly inverse = new Float64Array(this.bytes.buffer, INVERSE_AT, 3);
+  /** The batch, and once it is loaded, the corners of each. */
+  readonly triangles = new Int32Array(this.bytes.buffer, TRIANGLES_AT, BATCH);
+  readonly corners = new Float64Array(this.bytes.buffer, CORNERS_AT, BATCH * TRIANGLE_STRIDE);
+}
+
+export const scratch = /* @__PURE__ */ new Scratch();
