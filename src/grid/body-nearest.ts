@@ -25,15 +25,17 @@ const region = /* @__PURE__ */ new Convex();
 
 /** Entries are measured this many at a time. */
 const BATCH = 64;
-// The entries within the bound, with their squared distances.
-const nearEntries = /* @__PURE__ */ new Int32Array(2 * BATCH);
-const nearGaps = /* @__PURE__ */ new Float64Array(2 * BATCH);
-// The winners so far, nearest first.
-const winners = /* @__PURE__ */ new Int32Array(MAX_SHORTLIST + 1);
-const distances = /* @__PURE__ */ new Float64Array(MAX_SHORTLIST + 1);
-// The nodes put off until later, one for each level of the tree, with their squared distances.
-const laterNodes = /* @__PURE__ */ new Int32Array(32);
-const laterGaps = /* @__PURE__ */ new Float64Array(32);
+const scratch = {
+  // The entries within the bound, with their squared distances.
+  nearEntries: /* @__PURE__ */ new Int32Array(2 * BATCH),
+  nearGaps: /* @__PURE__ */ new Float64Array(2 * BATCH),
+  // The winners so far, nearest first.
+  winners: /* @__PURE__ */ new Int32Array(MAX_SHORTLIST + 1),
+  distances: /* @__PURE__ */ new Float64Array(MAX_SHORTLIST + 1),
+  // The nodes put off until later, one for each level of the tree, with their squared distances.
+  laterNodes: /* @__PURE__ */ new Int32Array(32),
+  laterGaps: /* @__PURE__ */ new Float64Array(32),
+};
 
 /**
  * Finds the nearest boxes by distance alone, so that only the winners have their contacts worked out. It looks in
@@ -96,6 +98,7 @@ export class Shortlist {
 
   searchTree(probe: Probe, store: BodyStore, tree: BodyTree, runs: Runs): void {
     const { bounds, leafCount, buckets } = tree;
+    const { laterNodes, laterGaps } = scratch;
     const { dimensions } = store;
     const { minX: x, minY: y, minZ: z } = probe.shape;
     this.#outer = Infinity;
@@ -143,6 +146,7 @@ export class Shortlist {
   #listNear(point: Convex, { boxes, list }: Buckets, from: number, to: number, listed: number): number {
     const { minX: x, minY: y, minZ: z } = point;
     const { dimensions } = list;
+    const { nearEntries, nearGaps } = scratch;
     const inner = this.#inner;
     const bound = this.#bound;
     let count = listed;
@@ -160,6 +164,7 @@ export class Shortlist {
     const count = allPlain(probe, store) ? listed : keepBoxes(probe, store, buckets, listed);
     const wanted = probe.count;
     const { ids } = buckets;
+    const { nearEntries, nearGaps, winners, distances } = scratch;
     let length = this.#length;
     for (let i = 0; i < count; i++) {
       const entry = nearEntries[i];
@@ -180,12 +185,13 @@ export class Shortlist {
   }
 
   #tighten({ limit, count }: Probe): void {
-    const last = this.#length === count ? distances[count - 1] : limit;
+    const last = this.#length === count ? scratch.distances[count - 1] : limit;
     this.#reach = Math.min(last, limit) * ROUNDING_MARGIN;
     this.#bound = Math.min(this.#reach * this.#reach, this.#outer);
   }
 
   #offerWinners(probe: Probe, store: BodyStore, buckets: Buckets): void {
+    const { winners, distances } = scratch;
     const wasEmpty = probe.rows.kept === 0;
     let from = 0;
     let to = this.#length;
@@ -207,6 +213,7 @@ export class Shortlist {
 
 /** Offers the near entries that have other shapes, and returns how many boxes on the right layers are left. */
 function keepBoxes(probe: Probe, store: BodyStore, { slots }: Buckets, count: number): number {
+  const { nearEntries, nearGaps } = scratch;
   let kept = 0;
   for (let i = 0; i < count; i++) {
     const slot = slots[nearEntries[i]];
@@ -234,6 +241,7 @@ function squaredGap(boxes: Float64Array, index: number, dimensions: number, x: n
 
 /** The rows that `findNearest` and `addHit` make of winners that are not touched, to the same bits. */
 function addHits(probe: Probe, { boxes, ids, list }: Buckets, from: number, to: number): void {
+  const { winners, distances } = scratch;
   const { rows, shape, offset } = probe;
   const { dimensions } = list;
   const { minX: x, minY: y, minZ: z } = shape;

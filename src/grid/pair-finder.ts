@@ -5,14 +5,16 @@ import type { BodyCells } from "./body-cells.js";
 import { cellNumber, type Tier } from "./body-tier.js";
 
 export interface CandidateSink {
-  /** Takes `candidates` up to `end`, and may overwrite them. */
+  /** Takes `pairScratch.candidates` up to `end`, and may overwrite them. */
   take(cells: BodyCells, end: number): void;
 }
 
 /** Candidates are handed on in runs of about this many numbers, while their boxes are still in the cache. */
 const RUN = 2048;
-/** Two entries for each pair whose bounding boxes meet. */
-export const candidates: Int32Array = /* @__PURE__ */ new Int32Array(2 * RUN);
+export const pairScratch = {
+  /** Two entries for each pair whose bounding boxes meet. */
+  candidates: /* @__PURE__ */ new Int32Array(2 * RUN),
+};
 /** What it costs a small body to look at its few cells among the large ones, in box tests. */
 const UPWARD_COST = 24;
 
@@ -68,6 +70,7 @@ export class PairFinder {
     const { rowStep, cellsPerX, cellsPerY, firstBucket } = tier;
     const mask = tier.bucketCount - 1;
     const lastKey = tier.firstBucket + tier.bucketCount - rowStep - 2;
+    const { candidates } = pairScratch;
     let end = this.#end;
     let entry = first;
     for (; entry < last; entry++) {
@@ -99,6 +102,7 @@ export class PairFinder {
   #findSolidRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
     const { rowStep, layerStep } = tier;
     const lastKey = tier.firstBucket + tier.bucketCount - layerStep - rowStep - 2;
+    const { candidates } = pairScratch;
     let end = this.#end;
     for (let entry = first; entry < last; entry++) {
       const at = 6 * entry;
@@ -149,6 +153,7 @@ export class PairFinder {
 
   #pairWithFound(cells: BodyCells, entry: number, sink: CandidateSink): void {
     const { found, foundCount } = cells.runs;
+    const { candidates } = pairScratch;
     for (let i = 0; i < foundCount; ) {
       if (this.#end >= RUN) this.#flush(cells, sink);
       let end = this.#end;

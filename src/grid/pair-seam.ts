@@ -8,7 +8,7 @@ import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BoxList, copyBox, loadBox, saveBox } from "./body-boxes.js";
 import { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
-import { type CandidateSink, candidates, type PairFinder } from "./pair-finder.js";
+import { type CandidateSink, type PairFinder, pairScratch } from "./pair-finder.js";
 import type { PairTest } from "./pair-test.js";
 
 // The bounds, by axis.
@@ -68,6 +68,7 @@ export class SeamPairs implements CandidateSink {
   take({ buckets }: BodyCells, end: number): void {
     const test = this.#test as PairTest;
     const { ids, slots } = buckets;
+    const { candidates } = pairScratch;
     for (let i = 0; i < end; i += 2) {
       const a = ids[candidates[i]];
       const b = ids[candidates[i + 1]];

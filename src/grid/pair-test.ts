@@ -4,7 +4,7 @@ import { QueryShape } from "../geometry/query-shape.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
-import { type CandidateSink, candidates } from "./pair-finder.js";
+import { type CandidateSink, pairScratch } from "./pair-finder.js";
 import { FIRST, type Pairs } from "./pairs.js";
 
 /** One call of `pairs`: its options, and the test of candidates by layers and true shapes. */
@@ -45,6 +45,7 @@ export class PairTest implements CandidateSink {
 
   #takeEach({ boxes, slots }: Buckets, end: number): void {
     const { kinds } = this.#store;
+    const { candidates } = pairScratch;
     const { flat } = this.query;
     const gap = this.#certainGap;
     for (let i = 0; i < end; i += 2) {
@@ -64,6 +65,7 @@ export class PairTest implements CandidateSink {
     const out = this.out as Pairs;
     const words = out.reservePairs(end >> 1);
     if (words === undefined) return end;
+    const { candidates } = pairScratch;
     const { flat } = this.query;
     const gap = this.#certainGap;
     let at = 2 * out.length;
