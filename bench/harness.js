@@ -1,6 +1,6 @@
 // A row is `{ name, measure }`, where `measure` builds its own data and resolves to a line of the table.
 
-import { garbageOf, race, residentBytes } from "./measure.js";
+import { garbageOf, race, residentBytes, tierUp } from "./measure.js";
 import { formatBytes, formatTime } from "./table.js";
 
 /** Bytes of garbage that a warm query with `out` may make. */
@@ -18,6 +18,7 @@ export const MISS = -1;
  * @property {(answers: ArrayLike<number>) => ArrayLike<number>} [digest] Makes answers comparable, off the clock.
  * @property {number} [tolerance] How far two answers may differ. Default 0.
  * @property {boolean} [long] One run takes seconds, so there are few rounds.
+ * @property {boolean} [wasm] The peer is WebAssembly.
  */
 
 /**
@@ -34,6 +35,7 @@ export function speedRow({ name, unit, peer, floor }, setUp) {
     const inspect = (runners) => {
       failure ??= findMismatch(runners, contest);
     };
+    if (contest.wasm) await tierUp(Object.values(contest.peers));
     const { ours, theirs, setting } = race({ ...contest, inspect });
 
     let garbage = [];

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { GCProfiler, getHeapStatistics } from "node:v8";
 
 const WARM_UP = { seconds: 0.6, minRounds: 3, maxRounds: 12 };
@@ -47,6 +48,21 @@ export function race({ ours, peers, long, ...hooks }) {
   runRounds([us, ...settings], long ? LONG : TIMED, hooks);
   const [fastest] = settings.sort((a, b) => median(a.times) - median(b.times));
   return { ours: median(us.times), theirs: median(fastest.times), setting: fastest.name };
+}
+
+/**
+ * Warms WebAssembly up. V8 optimises it on other threads for seconds, and until it is done, the peer runs slow code
+ * and both sides are charged for the compiler's time.
+ */
+export async function tierUp(runs) {
+  for (let round = 0; round < WARM_UP.minRounds; round++) {
+    for (const run of runs) run();
+    for (let busy = true; busy; ) {
+      const start = cpuSeconds();
+      await sleep(100);
+      busy = cpuSeconds() - start > 0.02;
+    }
+  }
 }
 
 /** The median seconds of each of `runs`, which take turns and may be asynchronous. */

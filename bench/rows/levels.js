@@ -92,10 +92,14 @@ async function loaderOf([write, read], side) {
   return () => read(file);
 }
 
+/** The small map is loaded ten times a turn, so that both turns make as much garbage and pay for collecting it. */
 async function secondsOf(format) {
-  const loads = [];
-  for (const side of SIDES) loads.push(await loaderOf(format, side));
-  return medianSeconds(...loads);
+  const [loadSmall, loadLarge] = [await loaderOf(format, SIDES[0]), await loaderOf(format, SIDES[1])];
+  const loadTen = async () => {
+    for (let i = 0; i < 10; i++) await loadSmall();
+  };
+  const [ten, large] = await medianSeconds(loadTen, loadLarge);
+  return [ten / 10, large];
 }
 
 /** The small map goes first and alone, since what is left of a large one would swamp it. */

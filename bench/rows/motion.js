@@ -141,7 +141,7 @@ async function againstRapier(world, pickStart, describeColliders) {
   }
   const ours = replay(capsuleMovers(world), ticks);
   const peers = { "character controller": theirs };
-  return { count: ticks.length / 6, ours, peers, digest: progressOf(ticks), tolerance: 0.1 };
+  return { count: ticks.length / 6, ours, peers, wasm: true, digest: progressOf(ticks), tolerance: 0.1 };
 }
 
 /** `show` puts the building's tree in a view that leaves it where it is. */

@@ -107,7 +107,7 @@ async function againstRecast(name) {
   const digest = (paths) => [
     paths.reduce((sum, points, i) => sum + lengthOf(points) / queries[i].length / paths.length, 0),
   ];
-  return { count: queries.length, ours, peers: { "baked beforehand": theirs }, digest, tolerance: 0.08 };
+  return { count: queries.length, ours, peers: { "baked beforehand": theirs }, wasm: true, digest, tolerance: 0.08 };
 }
 
 const mapRows = new Map(

@@ -193,6 +193,7 @@ async function rapierRays() {
       "world.castRay": rapierCasts(rays, ray, () => world.castRay(ray, reach, true)?.timeOfImpact ?? MISS),
       "collider.castRay": rapierCasts(rays, ray, () => Math.max(MISS, collider.castRay(ray, reach, true))),
     },
+    wasm: true,
     tolerance: 1e-3,
   };
 }
@@ -230,6 +231,7 @@ async function rapierSweeps() {
       "world.castShape": rapierCasts(moves, move, () => viaWorld()?.time_of_impact ?? 1),
       "collider.castShape": rapierCasts(moves, move, () => viaCollider()?.time_of_impact ?? 1),
     },
+    wasm: true,
     // Rapier stops up to 1.5 mm short of a surface, which at a glancing angle is a centimetre of the move.
     tolerance: 5e-3,
   };

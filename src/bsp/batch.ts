@@ -8,15 +8,17 @@ import { testOverlap, testSweep } from "./test-shape.js";
 import type { Walk } from "./walk.js";
 import { BATCH, scratch } from "./walk-scratch.js";
 
-/** Adds the triangles of the leaf whose references begin at `first` to the batch, unless they have been in one. */
+/** Adds the triangles of the leaf whose references begin at `first` to the batch, unless they are claimed. */
 export function addLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number): void {
   const { words } = tree;
   const { triangles } = scratch;
   const isMasked = !tree.isAllOnLayer(probe.mask);
+  // A ray's own test costs little more than a claim, so it claims only what passes.
+  const isRay = probe.mode >= RAY && probe.mode !== SWEEP;
   for (let next = first, reference = 0; reference >= 0; next++) {
     reference = words[next];
     const triangle = triangleOf(reference);
-    if (!walk.claim(triangle) || (isMasked && !tree.isOnLayer(triangle, probe.mask))) continue;
+    if ((!isRay && !walk.claim(triangle)) || (isMasked && !tree.isOnLayer(triangle, probe.mask))) continue;
     triangles[walk.batchCount++] = triangle;
     if (walk.batchCount === BATCH) testBatch(probe, tree, walk);
   }

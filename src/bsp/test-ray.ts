@@ -11,7 +11,7 @@ import { scratch } from "./walk-scratch.js";
  * agree to the bit on which side of it the ray passes.
  */
 export function testOnRay(probe: Probe, walk: Walk, count: number): void {
-  const { corners } = scratch;
+  const { triangles, corners } = scratch;
   const { axisU, axisV, axisW, slopeU, slopeV, shiftU, shiftV } = walk.ray;
   const { slack } = walk;
 
@@ -40,6 +40,7 @@ export function testOnRay(probe: Probe, walk: Walk, count: number): void {
       if (Math.min(au, bu, cu) > slack || Math.max(au, bu, cu) < -slack) continue;
       if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
     }
+    if (!walk.claim(triangles[place])) continue;
     loadTriangle(place, probe.item);
     if (raycastTriangle(probe, probe.item, disagreement === 0, walk, probe.contact)) reportTriangle(probe, place);
   }
