@@ -15,13 +15,19 @@ export function addLeaf(probe: Probe, tree: FlatTree, walk: Walk, first: number)
   const isMasked = !tree.isAllOnLayer(probe.mask);
   // A ray's own test costs little more than a claim, so it claims only what passes.
   const isRay = probe.mode >= RAY && probe.mode !== SWEEP;
+  let count = walk.batchCount;
   for (let next = first, reference = 0; reference >= 0; next++) {
     reference = words[next];
     const triangle = triangleOf(reference);
-    if ((!isRay && !walk.claim(triangle)) || (isMasked && !tree.isOnLayer(triangle, probe.mask))) continue;
-    triangles[walk.batchCount++] = triangle;
-    if (walk.batchCount === BATCH) testBatch(probe, tree, walk);
+    if (isMasked && !tree.isOnLayer(triangle, probe.mask)) continue;
+    triangles[count] = triangle;
+    count += isRay ? 1 : walk.claim(triangle);
+    if (count < BATCH) continue;
+    walk.batchCount = count;
+    testBatch(probe, tree, walk);
+    count = 0;
   }
+  walk.batchCount = count;
 }
 
 /** Tests the batch and empties it. */

@@ -16,7 +16,7 @@ import type { Triangles } from "./read-mesh.js";
 import { SplitFinder } from "./split-finder.js";
 
 /** A node with no more triangles than this is not split. */
-const LEAF_SIZE = 4;
+const LEAF_SIZE = 3;
 /** A triangle that crosses a plane goes to both sides. This bounds the references, however the triangles tangle. */
 const REFERENCES_PER_TRIANGLE = 8;
 /** 2^29: what a link can address. */

@@ -51,7 +51,7 @@ export function encloses(tree: FlatTree, point: Point, walk: Walk): boolean {
       for (let next = first, reference = 0; reference >= 0; next++) {
         reference = words[next];
         const triangle = triangleOf(reference);
-        if (crosses(corners, triangle * TRIANGLE_STRIDE, exit) && walk.claim(triangle)) inside = !inside;
+        if (crosses(corners, triangle * TRIANGLE_STRIDE, exit) && walk.claim(triangle) === 1) inside = !inside;
       }
     }
   }

@@ -3,7 +3,7 @@ import { BOX_STRIDE, MAX } from "./layout.js";
 /** What a step down the tree costs, where testing a triangle costs 1. */
 const STEP_COST = 1;
 /** Cutting off empty space is worth more than areas alone say: it spares every kind of query a leaf. */
-const EMPTY_DISCOUNT = 0.7;
+const EMPTY_DISCOUNT = 0.85;
 /** The discount is only for cuts that leave less than this part of the cost. */
 const WORTHWHILE_CUT = 0.9;
 /**
@@ -11,9 +11,9 @@ const WORTHWHILE_CUT = 0.9;
  * It is less than the cost of any leaf that could be split.
  */
 const GOOD_ENOUGH = 0.66;
-const MAX_BINS = 16;
+const MAX_BINS = 32;
 /** Larger nodes are judged by an even sample of about this many triangles. */
-const SAMPLE_SIZE = 64;
+const SAMPLE_SIZE = 256;
 
 // For each bin: how many boxes start and end in it, and where the first starts and the last ends.
 const STARTS = 0;
@@ -21,6 +21,8 @@ const ENDS = 1;
 const FIRST_START = 2;
 const LAST_END = 3;
 const BIN_STRIDE = 4;
+
+const scratch = { bins: /* @__PURE__ */ new Float64Array(MAX_BINS * BIN_STRIDE) };
 
 /**
  * Chooses planes by the surface area heuristic: a ray meets a cell about in proportion to its area. Candidates
@@ -34,7 +36,6 @@ export class SplitFinder {
 
   readonly #boxes: Float64Array;
   readonly #cell: Float64Array;
-  readonly #bins = new Float64Array(MAX_BINS * BIN_STRIDE);
   #binCount = 0;
   #sampled = 0;
   /** The least so far, in triangle tests per sampled triangle. */
@@ -69,7 +70,7 @@ export class SplitFinder {
 
   #fillBins(axis: number, list: Int32Array, start: number, end: number, step: number): void {
     const boxes = this.#boxes;
-    const bins = this.#bins;
+    const { bins } = scratch;
     const min = this.#cell[axis];
     const max = this.#cell[MAX + axis];
     const lastBin = this.#binCount - 1;
@@ -96,7 +97,7 @@ export class SplitFinder {
 
   #tryPlanes(axis: number): void {
     const cell = this.#cell;
-    const bins = this.#bins;
+    const { bins } = scratch;
     const total = this.#sampled;
     const min = cell[axis];
     const max = cell[MAX + axis];
@@ -106,9 +107,11 @@ export class SplitFinder {
     const girth = width + height;
     const perArea = 1 / ((capArea + girth * (max - min)) * total);
 
+    const end = this.#binCount * BIN_STRIDE;
+    let least = this.#cost;
     let startedBefore = 0;
     let endedBefore = 0;
-    for (let bin = 0; bin < this.#binCount * BIN_STRIDE; bin += BIN_STRIDE) {
+    for (let bin = 0; bin < end; bin += BIN_STRIDE) {
       const starts = bins[bin + STARTS] | 0;
       const ends = bins[bin + ENDS] | 0;
       // Where the bin's boxes interleave, its counts go to both sides.
@@ -125,8 +128,8 @@ export class SplitFinder {
         const tests = (capArea + girth * (plane - min)) * below + (capArea + girth * (max - plane)) * above;
         const cutsEmpty = (below === 0 && plane > min) || (above === 0 && plane < max);
         const cost = tests * perArea * (cutsEmpty && tests * perArea < WORTHWHILE_CUT ? EMPTY_DISCOUNT : 1);
-        if (cost < this.#cost) {
-          this.#cost = cost;
+        if (cost < least) {
+          least = cost;
           this.axis = axis;
           this.plane = plane;
           this.flatsGoBelow = thinnerBelow;
@@ -135,5 +138,6 @@ export class SplitFinder {
       startedBefore += starts;
       endedBefore += ends;
     }
+    this.#cost = least;
   }
 }

@@ -40,7 +40,7 @@ export function testOnRay(probe: Probe, walk: Walk, count: number): void {
       if (Math.min(au, bu, cu) > slack || Math.max(au, bu, cu) < -slack) continue;
       if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
     }
-    if (!walk.claim(triangles[place])) continue;
+    if (walk.claim(triangles[place]) === 0) continue;
     loadTriangle(place, probe.item);
     if (raycastTriangle(probe, probe.item, disagreement === 0, walk, probe.contact)) reportTriangle(probe, place);
   }

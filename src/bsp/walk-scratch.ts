@@ -2,6 +2,8 @@ import { BOX_STRIDE, MAX_DEPTH, TRIANGLE_STRIDE } from "./layout.js";
 
 /** The most triangles that are tested together. */
 export const BATCH = 16;
+/** Few enough to stay in the cache, unlike a stamp for every triangle of a large tree. */
+export const RECENT = 512;
 
 // What the walks read and write at every node. A walk that a filter starts puts it back as it found it.
 const LEVELS = MAX_DEPTH + 1;
@@ -10,9 +12,11 @@ const INVERSE_AT = REGION_AT + 8 * BOX_STRIDE;
 const CORNERS_AT = INVERSE_AT + 8 * 3;
 const TRIANGLES_AT = CORNERS_AT + 8 * BATCH * TRIANGLE_STRIDE;
 const LINKS_AT = TRIANGLES_AT + 4 * BATCH;
+const RECENT_AT = LINKS_AT + 4 * LEVELS;
+const STAMPS_AT = RECENT_AT + 4 * RECENT;
 
 class Scratch {
-  readonly bytes = new Uint8Array(LINKS_AT + 4 * LEVELS);
+  readonly bytes = new Uint8Array(STAMPS_AT + 2 * RECENT);
   /** The subtrees put off until later, and up to a box's worth of numbers about each. */
   readonly links = new Int32Array(this.bytes.buffer, LINKS_AT, LEVELS);
   readonly values = new Float64Array(this.bytes.buffer, 0, LEVELS * BOX_STRIDE);
@@ -23,6 +27,9 @@ class Scratch {
   /** The batch, and once it is loaded, the corners of each. */
   readonly triangles = new Int32Array(this.bytes.buffer, TRIANGLES_AT, BATCH);
   readonly corners = new Float64Array(this.bytes.buffer, CORNERS_AT, BATCH * TRIANGLE_STRIDE);
+  /** The walk's claims, by the low bits of their triangles. The first to come keeps its place. */
+  readonly recentTriangles = new Int32Array(this.bytes.buffer, RECENT_AT, RECENT);
+  readonly recentStamps = new Uint16Array(this.bytes.buffer, STAMPS_AT, RECENT);
 }
 
 export const scratch = /* @__PURE__ */ new Scratch();

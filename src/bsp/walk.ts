@@ -5,17 +5,11 @@ import type { FlatTree } from "./flat-tree.js";
 import { MAX } from "./layout.js";
 import { RayFrame } from "./ray-frame.js";
 import { Shortlist } from "./shortlist.js";
-import { scratch } from "./walk-scratch.js";
+import { RECENT, scratch } from "./walk-scratch.js";
 
 /** The tolerances by which a walk errs towards visiting: more than any shape test allows, with rounding on top. */
 const SLACK_TOLERANCES = 4;
 const LAST_STAMP = 0xffff;
-
-/** Small enough to stay in the cache, unlike a stamp for every triangle of a large tree. */
-const RECENT = 256;
-// The claims of the outermost walk, by the low bits of their triangles. Those that find their place taken get a stamp.
-const recentTriangles = /* @__PURE__ */ new Int32Array(RECENT);
-const recentStamps = /* @__PURE__ */ new Uint16Array(RECENT);
 
 /** The state of a query on its way through a tree, beside the scratch. */
 export class Walk implements Margin {
@@ -40,7 +34,7 @@ export class Walk implements Margin {
     if (this.#stamps.length < tree.count) this.#stamps = new Uint16Array(tree.count);
     if (this.#stamp === LAST_STAMP) {
       this.#stamps.fill(0);
-      if (this.outerScratch === null) recentStamps.fill(0);
+      scratch.recentStamps.fill(0);
       this.#stamp = 0;
     }
     this.#stamp++;
@@ -60,21 +54,21 @@ export class Walk implements Margin {
     region[MAX + 2] = probe.maxZ + slack;
   }
 
-  /** True only the first time in a walk, since a triangle may be in many leaves. */
-  claim(triangle: number): boolean {
-    const stamp = this.#stamp;
-    if (this.outerScratch === null) {
-      const place = triangle & (RECENT - 1);
-      if (recentStamps[place] !== stamp) {
-        recentStamps[place] = stamp;
-        recentTriangles[place] = triangle;
-        return true;
-      }
-      if (recentTriangles[place] === triangle) return false;
-    }
-    if (this.#stamps[triangle] === stamp) return false;
-    this.#stamps[triangle] = stamp;
-    return true;
+  /** 1 the first time in a walk and then 0, since a triangle may be in many leaves. */
+  claim(triangle: number): number {
+    const { recentStamps, recentTriangles } = scratch;
+    const place = triangle & (RECENT - 1);
+    const isFree = +(recentStamps[place] !== this.#stamp);
+    if ((isFree | +(recentTriangles[place] === triangle)) === 0) return this.#claimByStamp(triangle);
+    recentStamps[place] = this.#stamp;
+    recentTriangles[place] = triangle;
+    return isFree;
+  }
+
+  #claimByStamp(triangle: number): number {
+    const isNew = this.#stamps[triangle] !== this.#stamp;
+    this.#stamps[triangle] = this.#stamp;
+    return +isNew;
   }
 }
 
@@ -85,8 +79,11 @@ const pool = { walks: [] as Walk[], depth: 0 };
 export function acquireWalk(tree: FlatTree): Walk {
   if (pool.depth === pool.walks.length) pool.walks.push(new Walk(pool.depth > 0));
   const walk = pool.walks[pool.depth];
+  if (walk.outerScratch !== null) {
+    walk.outerScratch.set(scratch.bytes);
+    scratch.recentStamps.fill(0);
+  }
   walk.forgetClaims(tree);
-  if (walk.outerScratch !== null) walk.outerScratch.set(scratch.bytes);
   pool.depth++;
   return walk;
 }

@@ -146,6 +146,37 @@ describe("walking the tree", () => {
     expect(seen.sort((a, b) => a - b)).toEqual([...triangles.keys()]);
   });
 
+  test("no query is disturbed by a filter that asks other things, even if they throw", () => {
+    const other = new BspTree(soup(cube(4)));
+    const fail = () => expect.fail();
+    function meddle() {
+      other.raycastAll({ origin: vec(-1, 1.5, 1.2), direction: vec(1, 0.1, 0.2) });
+      other.contains(vec(1, 1, 1));
+      tree.nearest(vec(3, 3, 3), { count: 3 });
+      expect(() => tree.overlap(everything, { filter: fail })).toThrow();
+      return true;
+    }
+    for (let i = 0; i < 6; i++) {
+      const [origin, direction] = [vec(...corner()), vec(...near([0, 0, 0], 5))];
+      const [plain, disturbed] = [undefined, meddle].map((filter) => [
+        sortedIds(tree.overlap({ center: origin, radius: 2 }, { filter })),
+        ids(tree.raycastAll({ origin, direction }, { filter })),
+        ids(tree.nearest(origin, { count: 12, filter })),
+        tree.sweep({ center: origin, radius: 0.3 }, direction, { filter })?.id,
+      ]);
+      expect(disturbed).toEqual(plain);
+    }
+  });
+
+  test("a triangle is found again after as many queries as there are stamps", () => {
+    const two = new BspTree(soup([...FLOOR, ...FLOOR.map((corners) => corners.map(([x, , z]) => [x + 50, 0, z]))]));
+    const far = { center: vec(99, 99, 99), radius: 1 };
+    const both = { min: vec(-1, -1, -1), max: vec(60, 1, 5) };
+    const out = two.overlap(both);
+    for (let i = 1; i < 0xffff; i++) two.overlap(far, undefined, out);
+    expect(sortedIds(two.overlap(both))).toEqual([0, 1, 2, 3]);
+  });
+
   test("it answers as one tree for each triangle does", () => {
     const singles = triangles.map((triangle) => new BspTree(soup([triangle])));
     const parts = combine(...singles);
