@@ -2,7 +2,7 @@ import type { Pairs, Vec } from "partitia";
 import { held } from "../shared/input.js";
 import { hash } from "../shared/noise.js";
 import { canvas, onResize } from "../shared/page.js";
-import { type Body, bounds, type Rock, rocks, SIZE, space } from "./world.js";
+import { type Body, bodies, bounds, cellSize, type Rock, rocks, SIZE, space } from "./world.js";
 
 type Ship = Body & { heading: number };
 
@@ -117,18 +117,17 @@ export function drawScene(ship: Ship, shots: Iterable<Body>, alpha: number, seco
   });
 }
 
-/** Squares shaded by the rocks that a query finds in them, a link for each touching pair, and the line of fire. */
+/** The grid's cells around the ship, shaded by the rocks in them, a link for each touching pair, and the line of fire. */
 export function drawOverlay(ship: Ship, pairs: Pairs): void {
-  const side = 5;
-  const average = (rocks.length * side * side) / (SIZE.x * SIZE.y);
-  for (let y = bounds.min.y; y < bounds.max.y; y += side) {
-    for (let x = bounds.min.x; x < bounds.max.x; x += side) {
-      const crowding = space.overlap({ x, y, width: side, height: side }).length / (average + 1);
-      outline(
-        [x, y, x + side, y, x + side, y + side, x, y + side],
-        "#5eead430",
-        `rgb(94 234 212 / ${0.12 * crowding})`,
-      );
+  const reachInCells = 14;
+  for (let row = -reachInCells; row <= reachInCells; row++) {
+    for (let column = -reachInCells; column <= reachInCells; column++) {
+      const x = (Math.floor(ship.x / cellSize) + column) * cellSize;
+      const y = (Math.floor(ship.y / cellSize) + row) * cellSize;
+      const { length } = bodies.overlap({ x, y, width: cellSize, height: cellSize });
+      const inset = cellSize / 100;
+      pen.fillStyle = `rgb(94 234 212 / ${0.04 + 0.09 * length})`;
+      pen.fillRect(x + inset, y + inset, cellSize - 2 * inset, cellSize - 2 * inset);
     }
   }
   const link = (from: Vec, { x, y }: Vec, color: string): void =>

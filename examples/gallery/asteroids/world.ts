@@ -19,9 +19,11 @@ export interface Rock extends Body {
 
 export const SIZE = { x: 70, y: 40 };
 export const bounds = WrapBounds.centered(SIZE);
-export const bodies = new BodyGrid({ dimensions: 2 });
+/** Wider than any rock. The grid could choose a size itself, but then the overlay would not know its cells. */
+export let cellSize = 1;
+export let bodies = new BodyGrid({ dimensions: 2, cellSize });
 /** The rocks repeated for ever: what is asked of this also reaches across the seams. */
-export const space = wrapAround(bodies, bounds);
+export let space = wrapAround(bodies, bounds);
 /** By id, without gaps. */
 export const rocks: Rock[] = [];
 const random = seeded(3);
@@ -48,7 +50,9 @@ function addRock(x: number, y: number, radius: number): void {
 /** Replaces the rocks, leaving room around `clearing`. */
 export function scatter(count: number, radius: number, clearing: Body): void {
   rocks.length = 0;
-  bodies.clear();
+  cellSize = 2 * radius + 0.15;
+  bodies = new BodyGrid({ dimensions: 2, cellSize });
+  space = wrapAround(bodies, bounds);
   while (rocks.length < count) {
     const place = { x: random(bounds.min.x, bounds.max.x), y: random(bounds.min.y, bounds.max.y) };
     if (bounds.distance(place, clearing) > 4 + 2 * radius) addRock(place.x, place.y, radius * random(0.5, 1));
