@@ -14,7 +14,7 @@ async function run(flag, program, ...rest) {
   return JSON.parse(stdout);
 }
 
-test.each(["tiles", "voxels", "streamed voxels", "2D bodies", "3D bodies", "triangles", "track"])(
+test.each(["tiles", "voxels", "streamed voxels", "2D bodies", "3D bodies", "triangles", "drawing order", "track"])(
   "%s: a million edits and queries leave memory flat and answers right",
   { timeout: 180_000 },
   async (subject) => {

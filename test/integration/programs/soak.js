@@ -8,7 +8,7 @@ import { Random } from "../../support/random.ts";
 
 const [folder, name] = process.argv.slice(2);
 const library = await import(pathToFileURL(`${folder}/index.js`));
-const { BodyGrid, BspTree, createHit, Hits, Matches, SegmentStream, TileGrid, VoxelStore } = library;
+const { BodyGrid, BspTree, createHit, Hits, Matches, PolygonBsp, SegmentStream, TileGrid, VoxelStore } = library;
 
 const STEPS = 1_000_000;
 const ITEMS = 1500;
@@ -109,6 +109,27 @@ function track() {
   return { index, edit: () => index.advance(random.float(0, 0.5)), boxes: () => index.live.map(placed), still: true };
 }
 
+/** Parallel panes, so that on either side of the eye the further one must be drawn first. */
+function drawingOrder() {
+  const places = Array.from({ length: 60 }, () => random.float(-SIDE, SIDE));
+  const tree = new PolygonBsp({ positions: places.flatMap((x) => [x, 0, 0, x, 1, 0, x, 0, 1]) });
+  const order = new Uint32Array(tree.pieces.count);
+  function ask(_subject, _drift, checked) {
+    const eye = vec(cornerNear(3, random.next()));
+    tree.backToFront({ eye }, order);
+    if (checked === undefined) return;
+    const gaps = Array.from(order, (piece) => places[tree.pieces.sources[piece]] - eye.x);
+    for (const side of [-1, 1]) {
+      const furthestFirst = places.map((x) => side * (x - eye.x)).sort((a, b) => b - a);
+      assert.deepEqual(
+        gaps.map((gap) => side * gap).filter((gap) => gap > 0),
+        furthestFirst.filter((gap) => gap > 0),
+      );
+    }
+  }
+  return { edit: ask, ask, still: true };
+}
+
 const SUBJECTS = {
   tiles: () => cells(new TileGrid()),
   voxels: () => cells(new VoxelStore()),
@@ -116,6 +137,7 @@ const SUBJECTS = {
   "2D bodies": () => bodies(2),
   "3D bodies": () => bodies(3),
   triangles,
+  "drawing order": drawingOrder,
   track,
 };
 
@@ -179,13 +201,14 @@ function memoryInUse() {
 }
 
 const subject = SUBJECTS[name]();
+const { ask = query } = subject;
 const memory = [];
 for (let step = 0; step < STEPS; step += 2) {
   const drift = subject.still ? 0 : Math.floor(step / 500);
   if (step % 500 === 0) await subject.settle?.(drift);
   subject.edit(drift);
-  query(subject, drift);
-  if (step % STEPS_PER_CHECK === 0) for (const kind of [0, 1, 2, 3]) query(subject, drift, kind);
+  ask(subject, drift);
+  if (step % STEPS_PER_CHECK === 0) for (const kind of [0, 1, 2, 3]) ask(subject, drift, kind);
   if (step === STEPS / 5) memory.push(memoryInUse());
 }
 console.log(JSON.stringify([...memory, memoryInUse()]));
