@@ -17,9 +17,9 @@ function hoistFunctions(file: string): string {
 }
 
 /**
- * V8 folds a module's private constants into its hot loops, but reloads and checks a `var`, an import or an export at
- * each use. The bundler makes every top-level declaration a `var`, so this makes it a `const` (the source has no
- * top-level `let`), and gives each import and export a private alias.
+ * V8 folds a module's private constants into its hot loops, but reloads and checks a `var`, a declared function, an
+ * import or an export at each use. The bundler makes every other top-level declaration a `var`, so this makes them all
+ * `const` (the source has no top-level `let`), and gives each import and export a private alias.
  */
 function keepConstants(code: string): string {
   return code

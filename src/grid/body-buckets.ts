@@ -1,5 +1,7 @@
-import { type BoxList, copyBox, NO_INTEGERS, NO_REALS } from "./body-boxes.js";
+import { NO_INTEGERS, NO_REALS } from "../internal/arrays.js";
+import { copyBox } from "./body-boxes.js";
 import type { Runs } from "./body-runs.js";
+import type { BoxList } from "./box-list.js";
 
 /** No entry, or the slot of an entry that its body has left. */
 export const NONE = -1;

@@ -1,8 +1,8 @@
 import type { Convex } from "../geometry/convex.js";
-import { type BoxList, Follower } from "./body-boxes.js";
 import { Buckets } from "./body-buckets.js";
 import { Runs } from "./body-runs.js";
 import { Tier } from "./body-tier.js";
+import { type BoxList, Follower } from "./box-list.js";
 
 // Size classes. Most bodies are ordinary; points have a class of their own, and the outermost have no limit.
 const POINTS = 0;

@@ -1,7 +1,8 @@
 import { BOX } from "../geometry/convex.js";
+import { NO_REALS, powerOfTwoFor } from "../internal/arrays.js";
 import type { Extent } from "../query/extent.js";
-import { Follower, NO_REALS, powerOfTwoFor } from "./body-boxes.js";
 import type { BodyStore } from "./body-store.js";
+import { Follower } from "./box-list.js";
 
 // Each node holds four greatest values for each axis: of minus the min, the max, the size, and the size unless a box.
 const LOW = 0;
@@ -50,7 +51,7 @@ export class BodyExtent extends Follower<BodyStore> {
   }
 
   #fitBlock(block: number): void {
-    const { boxes, kinds, dimensions, count } = this.list;
+    const { boxes, shapeKinds, dimensions, count } = this.list;
     const stride = 2 * dimensions;
     const end = Math.min((block + 1) << BLOCK_SHIFT, count);
     for (let axis = 0; axis < dimensions; axis++) {
@@ -65,7 +66,7 @@ export class BodyExtent extends Follower<BodyStore> {
         if (min < low) low = min;
         if (max > high) high = max;
         if (max - min > size) size = max - min;
-        if (kinds[slot] !== BOX && max - min > shapeSize) shapeSize = max - min;
+        if (shapeKinds[slot] !== BOX && max - min > shapeSize) shapeSize = max - min;
       }
       const field = (this.#blocks + block) * NODE_STRIDE + axis;
       this.#nodes[field + LOW] = -low;

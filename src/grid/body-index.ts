@@ -5,11 +5,12 @@ import { ROUNDING_MARGIN } from "../query/reach.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BodyCells } from "./body-cells.js";
 import { BodyExtent } from "./body-extent.js";
-import { MAX_SHORTLIST, Shortlist } from "./body-nearest.js";
+import { NearestSearch } from "./body-nearest.js";
 import { offerCovered } from "./body-offer.js";
 import type { BodyStore } from "./body-store.js";
 import { BodyTree } from "./body-tree.js";
 import { walkTree } from "./body-walk.js";
+import { MAX_WINNERS } from "./body-winners.js";
 import { PairFinder } from "./pair-finder.js";
 import { SeamPairs } from "./pair-seam.js";
 import type { PairTest } from "./pair-test.js";
@@ -26,7 +27,7 @@ export class BodyIndex {
   readonly #cellSize: number = 0;
   readonly #cells: BodyCells;
   #tree: BodyTree | undefined;
-  #shortlist: Shortlist | undefined;
+  #nearest: NearestSearch | undefined;
   #extent: BodyExtent | undefined;
   #finder: PairFinder | undefined;
   #seam: SeamPairs | undefined;
@@ -41,7 +42,7 @@ export class BodyIndex {
   search(probe: Probe): void {
     const store = this.#store;
     const cells = this.#cells;
-    if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_SHORTLIST) {
+    if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_WINNERS) {
       this.#searchNearest(probe);
     } else if (this.#coverInCells(probe)) {
       offerCovered(probe, store, cells, region);
@@ -74,12 +75,12 @@ export class BodyIndex {
   }
 
   #searchNearest(probe: Probe): void {
-    this.#shortlist ??= new Shortlist();
-    const shortlist = this.#shortlist;
+    this.#nearest ??= new NearestSearch();
+    const nearest = this.#nearest;
     const store = this.#store;
     const cells = this.#cells;
-    if (!shortlist.searchCells(probe, store, cells)) shortlist.searchTree(probe, store, this.#freshTree(), cells.runs);
-    shortlist.learn(probe);
+    if (!nearest.searchCells(probe, store, cells)) nearest.searchTree(probe, store, this.#freshTree(), cells.runs);
+    nearest.learn(probe);
   }
 
   #freshTree(): BodyTree {

@@ -1,16 +1,13 @@
 import { BOX, Convex } from "../geometry/convex.js";
-import { keepNearest } from "../query/collect.js";
 import type { Probe } from "../query/probe.js";
 import { ROUNDING_MARGIN } from "../query/reach.js";
-import { CONTACT_STRIDE, DEPTH, DISTANCE, NORMAL, POINT, RANK, RANK_OF_FACE, T } from "../query/rows.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import { allPlain, offerBody } from "./body-offer.js";
 import type { Runs } from "./body-runs.js";
 import type { BodyStore } from "./body-store.js";
 import { type BodyTree, ROOT } from "./body-tree.js";
-
-export const MAX_SHORTLIST = 32;
+import { MAX_WINNERS, offerWinners, winners } from "./body-winners.js";
 
 /** Past this many box tests, or this many rings, the tree is the quicker way. */
 const MAX_RING_COST = 256;
@@ -29,9 +26,6 @@ const scratch = {
   // The entries within the bound, with their squared distances.
   nearEntries: /* @__PURE__ */ new Int32Array(2 * BATCH),
   nearGaps: /* @__PURE__ */ new Float64Array(2 * BATCH),
-  // The winners so far, nearest first.
-  winners: /* @__PURE__ */ new Int32Array(MAX_SHORTLIST + 1),
-  distances: /* @__PURE__ */ new Float64Array(MAX_SHORTLIST + 1),
   // The nodes put off until later, one for each level of the tree, with their squared distances.
   laterNodes: /* @__PURE__ */ new Int32Array(32),
   laterGaps: /* @__PURE__ */ new Float64Array(32),
@@ -41,9 +35,9 @@ const scratch = {
  * Finds the nearest boxes by distance alone, so that only the winners have their contacts worked out. It looks in
  * a few rings of cells, then in the tree. It serves probes that are not screened, so no other query can interrupt.
  */
-export class Shortlist {
+export class NearestSearch {
   /** By the count wanted, about how far away the last of them has been of late. It only affects speed. */
-  readonly #usualReach = new Float64Array(MAX_SHORTLIST + 1);
+  readonly #usualReach = new Float64Array(MAX_WINNERS + 1);
 
   // Squared distances: boxes up to the first have been seen, and those past the second wait for a later ring.
   #inner = 0;
@@ -53,14 +47,11 @@ export class Shortlist {
   /** The lesser of its square and `#outer`. */
   #bound = 0;
 
-  /** The number of winners. */
-  #length = 0;
-
   /** Starts a search. False if `searchTree` must finish it. */
   searchCells(probe: Probe, store: BodyStore, cells: BodyCells): boolean {
     const { buckets } = cells;
     cells.refresh();
-    this.#length = 0;
+    winners.count = 0;
     this.#inner = -1;
     this.#tighten(probe);
     let radius = this.#usualReach[probe.count] * RING_MARGIN;
@@ -84,7 +75,7 @@ export class Shortlist {
       finished = this.#reach <= radius;
       radius *= RING_GROWTH;
     }
-    this.#offerWinners(probe, store, buckets);
+    offerWinners(probe, store, buckets);
     return finished;
   }
 
@@ -126,7 +117,7 @@ export class Shortlist {
       this.#consider(probe, store, buckets, runs);
       bound = this.#bound;
     }
-    this.#offerWinners(probe, store, buckets);
+    offerWinners(probe, store, buckets);
   }
 
   #consider(probe: Probe, store: BodyStore, buckets: Buckets, { spans, end }: Runs): void {
@@ -164,50 +155,31 @@ export class Shortlist {
     const count = allPlain(probe, store) ? listed : keepBoxes(probe, store, buckets, listed);
     const wanted = probe.count;
     const { ids } = buckets;
-    const { nearEntries, nearGaps, winners, distances } = scratch;
-    let length = this.#length;
+    const { nearEntries, nearGaps } = scratch;
+    const { entries, distances } = winners;
+    let length = winners.count;
     for (let i = 0; i < count; i++) {
       const entry = nearEntries[i];
       // The same bits as the contact's distance, so that ties fall the same way.
       const distance = Math.sqrt(nearGaps[i]);
       let at = length;
       for (; at > 0 && distance <= distances[at - 1]; at--) {
-        if (distance === distances[at - 1] && ids[entry] >>> 0 > ids[winners[at - 1]] >>> 0) break;
+        if (distance === distances[at - 1] && ids[entry] >>> 0 > ids[entries[at - 1]] >>> 0) break;
         distances[at] = distances[at - 1];
-        winners[at] = winners[at - 1];
+        entries[at] = entries[at - 1];
       }
       distances[at] = distance;
-      winners[at] = entry;
+      entries[at] = entry;
       length += +(length < wanted);
     }
-    this.#length = length;
+    winners.count = length;
     this.#tighten(probe);
   }
 
   #tighten({ limit, count }: Probe): void {
-    const last = this.#length === count ? scratch.distances[count - 1] : limit;
+    const last = winners.count === count ? winners.distances[count - 1] : limit;
     this.#reach = Math.min(last, limit) * ROUNDING_MARGIN;
     this.#bound = Math.min(this.#reach * this.#reach, this.#outer);
-  }
-
-  #offerWinners(probe: Probe, store: BodyStore, buckets: Buckets): void {
-    const { winners, distances } = scratch;
-    const wasEmpty = probe.rows.kept === 0;
-    let from = 0;
-    let to = this.#length;
-    this.#length = 0;
-    for (; from < to && distances[from] <= probe.tolerance; from++)
-      offerBody(probe, store, buckets.slots[winners[from]]);
-    while (to > from && distances[to - 1] > probe.limit) to--;
-    if (from === to) return;
-    const { rows } = probe;
-    const first = rows.count;
-    addHits(probe, buckets, from, to);
-    for (let row = first; row < rows.count; row++) {
-      rows.keep(row);
-      // Winners come in order, so in a list of their own only the last needs a look, to draw the limit in.
-      if (!wasEmpty || row === rows.count - 1) keepNearest(probe);
-    }
   }
 }
 
@@ -217,7 +189,7 @@ function keepBoxes(probe: Probe, store: BodyStore, { slots }: Buckets, count: nu
   let kept = 0;
   for (let i = 0; i < count; i++) {
     const slot = slots[nearEntries[i]];
-    if (store.kinds[slot] === BOX) {
+    if (store.shapeKinds[slot] === BOX) {
       nearEntries[kept] = nearEntries[i];
       nearGaps[kept] = nearGaps[i];
       kept += +((store.layers[slot] & probe.mask) !== 0);
@@ -237,43 +209,6 @@ function squaredGap(boxes: Float64Array, index: number, dimensions: number, x: n
   if (dimensions === 2) return gapX * gapX + gapY * gapY;
   const gapZ = excess(boxes[min + 2] - z, z - boxes[max + 2]);
   return gapX * gapX + gapY * gapY + gapZ * gapZ;
-}
-
-/** The rows that `findNearest` and `addHit` make of winners that are not touched, to the same bits. */
-function addHits(probe: Probe, { boxes, ids, list }: Buckets, from: number, to: number): void {
-  const { winners, distances } = scratch;
-  const { rows, shape, offset } = probe;
-  const { dimensions } = list;
-  const { minX: x, minY: y, minZ: z } = shape;
-  const { x: offsetX, y: offsetY, z: offsetZ } = offset;
-  let at = rows.count * CONTACT_STRIDE;
-  rows.addPicked(probe, ids, winners, from, to);
-  const contacts = rows.reserveContacts();
-  for (let i = from; i < to; i++, at += CONTACT_STRIDE) {
-    const min = 2 * dimensions * winners[i];
-    const max = min + dimensions;
-    const distance = distances[i];
-    const pointX = clamp(x, boxes[min], boxes[max]);
-    const pointY = clamp(y, boxes[min + 1], boxes[max + 1]);
-    const pointZ = dimensions === 2 ? 0 : clamp(z, boxes[min + 2], boxes[max + 2]);
-    contacts[at + DISTANCE] = distance;
-    contacts[at + T] = 0;
-    contacts[at + POINT] = pointX + offsetX;
-    contacts[at + POINT + 1] = pointY + offsetY;
-    contacts[at + POINT + 2] = pointZ + offsetZ;
-    contacts[at + NORMAL] = (x - pointX) / distance + 0;
-    contacts[at + NORMAL + 1] = (y - pointY) / distance + 0;
-    contacts[at + NORMAL + 2] = (z - pointZ) / distance + 0;
-    contacts[at + DEPTH] = 0;
-    contacts[at + RANK] = RANK_OF_FACE;
-  }
-}
-
-/** Without a branch: which side of a box is nearest cannot be guessed. */
-function clamp(value: number, min: number, max: number): number {
-  const below = +(value < min);
-  const above = +(value > max);
-  return min * below + max * above + value * (1 - below - above);
 }
 
 /** `Math.max(a, b, 0)` without a branch, where at most one is positive. */

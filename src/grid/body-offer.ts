@@ -46,10 +46,10 @@ function matchBox(probe: Probe, store: BodyStore, cells: BodyCells): void {
     probe.rows.addPicked(probe, ids, found, 0, foundCount);
     return;
   }
-  const { kinds, layers } = store;
+  const { shapeKinds, layers } = store;
   for (let i = 0; i < foundCount; i++) {
     const slot = slots[found[i]];
-    if (kinds[slot] !== BOX) offerBody(probe, store, slot);
+    if (shapeKinds[slot] !== BOX) offerBody(probe, store, slot);
     else if ((layers[slot] & probe.mask) !== 0) probe.addMatch(ids[found[i]], 0, 0, 0);
   }
 }

@@ -1,9 +1,10 @@
 import { BOX, type Convex, POINT, POLYGON } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
-import { resized } from "../internal/arrays.js";
+import { NO_INTEGERS, NO_REALS, powerOfTwoFor, resized } from "../internal/arrays.js";
 import { SOLID } from "../query/constants.js";
-import { BoxList, copyBox, loadBox, NO_INTEGERS, NO_REALS, powerOfTwoFor, saveBox } from "./body-boxes.js";
+import { copyBox, loadBox, saveBox } from "./body-boxes.js";
 import { ABSENT, IdTable } from "./body-ids.js";
+import { BoxList } from "./box-list.js";
 
 // The core of a sphere or capsule: one or two vertices, then the radius.
 const RADIUS = 6;
@@ -18,7 +19,7 @@ const MIN_JOURNAL = 16;
 export class BodyStore extends BoxList {
   layers = NO_INTEGERS;
   /** The kind of each core. The bounding box of a `BOX` is the body; any other's is slightly too large. */
-  kinds: Uint8Array = new Uint8Array(0);
+  shapeKinds: Uint8Array = new Uint8Array(0);
   /** How many bodies are not boxes, and how many are on no layer. While 0, hot loops skip a look-up. */
   shapedCount = 0;
   layerlessCount = 0;
@@ -47,12 +48,12 @@ export class BodyStore extends BoxList {
     this.count++;
     this.#name(slot, id);
     this.layers[slot] = SOLID;
-    this.kinds[slot] = BOX;
+    this.shapeKinds[slot] = BOX;
     return slot;
   }
 
   setShape(slot: number, shape: Convex): void {
-    if (this.kinds[slot] !== shape.kind) this.#changeShapeKind(slot, shape.kind);
+    if (this.shapeKinds[slot] !== shape.kind) this.#changeShapeKind(slot, shape.kind);
     saveBox(this.boxes, slot, this.dimensions, shape);
     if (shape.kind !== BOX) {
       if (shape.kind === POLYGON) this.#saveOutline(slot, shape);
@@ -62,7 +63,7 @@ export class BodyStore extends BoxList {
     this.noteEdit(slot);
   }
 
-  /** Sets the `ItemKind`, which has nothing to do with `kinds`. `oneWay` is copied. */
+  /** `oneWay` is copied. */
   setKind(slot: number, layers: number, oneWay: Point | null): void {
     this.layerlessCount += Number(layers === 0) - Number(this.layers[slot] === 0);
     this.layers[slot] = layers;
@@ -88,7 +89,7 @@ export class BodyStore extends BoxList {
     }
     for (let i = 0; i < count; i++) {
       const slot = this.claim(ids === undefined ? i : ids[i] | 0);
-      if (this.kinds[slot] !== BOX) this.#changeShapeKind(slot, BOX);
+      if (this.shapeKinds[slot] !== BOX) this.#changeShapeKind(slot, BOX);
       for (let field = 0; field < stride; field++) this.boxes[slot * stride + field] = boxes[i * stride + field];
       this.noteEdit(slot);
     }
@@ -104,7 +105,7 @@ export class BodyStore extends BoxList {
       this.#unname(last);
       this.#name(slot, this.ids[last]);
       this.layers[slot] = this.layers[last];
-      this.kinds[slot] = this.kinds[last];
+      this.shapeKinds[slot] = this.shapeKinds[last];
       copyBox(this.boxes, last, this.boxes, slot, 2 * this.dimensions);
       this.#cores.copyWithin(slot * CORE_STRIDE, last * CORE_STRIDE, (last + 1) * CORE_STRIDE);
       this.noteEdit(slot);
@@ -117,7 +118,7 @@ export class BodyStore extends BoxList {
 
   /** Makes `out` the body's true shape. */
   load(slot: number, out: Convex): void {
-    const kind = this.kinds[slot];
+    const kind = this.shapeKinds[slot];
     if (kind === BOX) {
       loadBox(this.boxes, slot, this.dimensions, out);
     } else if (kind === POLYGON) {
@@ -148,9 +149,9 @@ export class BodyStore extends BoxList {
   }
 
   #changeShapeKind(slot: number, kind: number): void {
-    if (this.kinds[slot] === POLYGON) this.#outlines.delete(this.ids[slot]);
-    this.shapedCount += Number(kind !== BOX) - Number(this.kinds[slot] !== BOX);
-    this.kinds[slot] = kind;
+    if (this.shapeKinds[slot] === POLYGON) this.#outlines.delete(this.ids[slot]);
+    this.shapedCount += Number(kind !== BOX) - Number(this.shapeKinds[slot] !== BOX);
+    this.shapeKinds[slot] = kind;
   }
 
   #saveCore(slot: number, shape: Convex): void {
@@ -190,7 +191,7 @@ export class BodyStore extends BoxList {
     this.boxes = resized(this.boxes, capacity * 2 * this.dimensions);
     this.ids = resized(this.ids, capacity);
     this.layers = resized(this.layers, capacity);
-    this.kinds = resized(this.kinds, capacity);
+    this.shapeKinds = resized(this.shapeKinds, capacity);
     this.#cores = this.shapedCount > 0 ? resized(this.#cores, capacity * CORE_STRIDE) : NO_REALS;
     this.journal = new Int32Array(powerOfTwoFor(Math.max(Math.floor(capacity / BODIES_PER_PATCH), MIN_JOURNAL)));
     this.noteAllEdited();

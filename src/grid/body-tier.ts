@@ -1,5 +1,5 @@
 import { type Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { powerOfTwoFor } from "./body-boxes.js";
+import { powerOfTwoFor } from "../internal/arrays.js";
 import type { Buckets } from "./body-buckets.js";
 import type { Runs } from "./body-runs.js";
 
@@ -54,9 +54,9 @@ export class Tier {
 
   // The block of cells that `cover` chose.
   #corner = 0;
-  #columns = 0;
-  #rows = 0;
-  #layers = 0;
+  #columnCount = 0;
+  #rowCount = 0;
+  #layerCount = 0;
 
   constructor(dimensions: number, stretch: number) {
     this.solid = dimensions === 3;
@@ -70,7 +70,7 @@ export class Tier {
   }
 
   /** Whether its bodies are all flat the same way, so that none can overlap another. */
-  get flat(): boolean {
+  get isDegenerate(): boolean {
     return this.sizeX === 0 || this.sizeY === 0 || (this.solid && this.sizeZ === 0);
   }
 
@@ -181,7 +181,7 @@ export class Tier {
     const lowX = region.minX - this.sizeX * ROOM;
     const lowY = region.minY - this.sizeY * ROOM;
     const lowZ = region.minZ - this.sizeZ * ROOM;
-    this.#layers = 0;
+    this.#layerCount = 0;
     if (lowX > this.maxX || lowY > this.maxY || lowZ > this.maxZ) return 0;
     if (region.maxX < this.minX || region.maxY < this.minY || region.maxZ < this.minZ) return 0;
 
@@ -195,25 +195,25 @@ export class Tier {
     const { rowStep, layerStep, bucketCount } = this;
     if (columns <= rowStep && rows * rowStep <= layerStep && layers * layerStep <= bucketCount) {
       this.#corner = ((x | 0) + Math.imul(y, rowStep) + Math.imul(z, layerStep)) & (bucketCount - 1);
-      this.#columns = columns | 0;
-      this.#rows = rows | 0;
-      this.#layers = layers | 0;
-      return this.#rows * this.#layers * (ROW_COST + (this.#columns >> 1));
+      this.#columnCount = columns | 0;
+      this.#rowCount = rows | 0;
+      this.#layerCount = layers | 0;
+      return this.#rowCount * this.#layerCount * (ROW_COST + (this.#columnCount >> 1));
     }
     // The block would meet some bucket twice, so the whole table is taken as one row.
     this.#corner = 0;
-    this.#columns = bucketCount;
-    this.#rows = 1;
-    this.#layers = 1;
+    this.#columnCount = bucketCount;
+    this.#rowCount = 1;
+    this.#layerCount = 1;
     return this.count;
   }
 
   /** Adds the cells that `cover` chose to `runs`. */
   addRuns(buckets: Buckets, runs: Runs): void {
     const { rowStep, layerStep } = this;
-    for (let layer = 0; layer < this.#layers; layer++) {
-      for (let row = 0; row < this.#rows; row++) {
-        this.addRow(buckets, this.#corner + row * rowStep + layer * layerStep, this.#columns, runs);
+    for (let layer = 0; layer < this.#layerCount; layer++) {
+      for (let row = 0; row < this.#rowCount; row++) {
+        this.addRow(buckets, this.#corner + row * rowStep + layer * layerStep, this.#columnCount, runs);
       }
     }
   }

@@ -1,5 +1,7 @@
-import { type BoxList, copyBox, Follower, NO_REALS, powerOfTwoFor } from "./body-boxes.js";
+import { NO_REALS, powerOfTwoFor } from "../internal/arrays.js";
+import { copyBox } from "./body-boxes.js";
 import { Buckets } from "./body-buckets.js";
+import { type BoxList, Follower } from "./box-list.js";
 import { quickselect } from "./quickselect.js";
 
 /** The children of node `n` are `2n` and `2n + 1`. */

@@ -34,7 +34,7 @@ export class PairFinder {
     this.#end = 0;
     for (let i = 0; i < tierCount; i++) {
       const tier = tiers[i];
-      if (!tier.flat) this.#findWithin(cells, tier, sink);
+      if (!tier.isDegenerate) this.#findWithin(cells, tier, sink);
       for (let j = 0; j < i; j++) {
         if (cheaperDownwards(buckets, tier, tiers[j])) this.#findAcross(cells, tier, tiers[j], sink);
         else this.#findAcross(cells, tiers[j], tier, sink);

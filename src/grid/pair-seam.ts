@@ -5,9 +5,10 @@ import { reachesInto } from "../query/offer.js";
 import type { Vec3 } from "../query/types.js";
 import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
-import { BoxList, copyBox, loadBox, saveBox } from "./body-boxes.js";
+import { copyBox, loadBox, saveBox } from "./body-boxes.js";
 import { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
+import { BoxList } from "./box-list.js";
 import { type CandidateSink, type PairFinder, pairScratch } from "./pair-finder.js";
 import type { PairTest } from "./pair-test.js";
 

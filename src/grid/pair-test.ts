@@ -44,7 +44,7 @@ export class PairTest implements CandidateSink {
   }
 
   #takeEach({ boxes, slots }: Buckets, end: number): void {
-    const { kinds } = this.#store;
+    const { shapeKinds } = this.#store;
     const { candidates } = pairScratch;
     const { flat } = this.query;
     const gap = this.#certainGap;
@@ -52,7 +52,13 @@ export class PairTest implements CandidateSink {
       const a = slots[candidates[i]];
       const b = slots[candidates[i + 1]];
       if (!this.wants(a, b)) continue;
-      if (!(kinds[a] === BOX && kinds[b] === BOX && areWithin(boxes, candidates[i], candidates[i + 1], flat, gap))) {
+      if (
+        !(
+          shapeKinds[a] === BOX &&
+          shapeKinds[b] === BOX &&
+          areWithin(boxes, candidates[i], candidates[i + 1], flat, gap)
+        )
+      ) {
         this.load(a, b);
         if (!this.overlapsItem(this.item)) continue;
       }

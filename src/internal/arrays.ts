@@ -1,5 +1,8 @@
 type NumberArray = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
+export const NO_INTEGERS: Int32Array = /* @__PURE__ */ new Int32Array(0);
+export const NO_REALS: Float64Array = /* @__PURE__ */ new Float64Array(0);
+
 /** `array` itself if it has `length` elements, otherwise a copy with room for them and to grow. */
 export function withRoom<Numbers extends NumberArray>(array: Numbers, length: number): Numbers {
   return length <= array.length ? array : resized(array, Math.max(length, 2 * array.length));
@@ -10,4 +13,9 @@ export function resized<Numbers extends NumberArray>(array: Numbers, length: num
   const copy = new (array.constructor as new (length: number) => Numbers)(length);
   copy.set(length < array.length ? array.subarray(0, length) : array);
   return copy;
+}
+
+/** The least power of two that is `count` or more. */
+export function powerOfTwoFor(count: number): number {
+  return count <= 1 ? 1 : 1 << (32 - Math.clz32(count - 1));
 }

@@ -1,5 +1,5 @@
 import { Point } from "../geometry/point.js";
-import { resized, withRoom } from "../internal/arrays.js";
+import { NO_INTEGERS, NO_REALS, resized, withRoom } from "../internal/arrays.js";
 import { badIndex } from "../internal/checks.js";
 import { UNLOADED } from "./constants.js";
 import type { Probe } from "./probe.js";
@@ -35,8 +35,6 @@ export const PLACE_STRIDE = 5;
 export const MAX_ROWS = 16_777_216;
 
 const UNMOVED = /* @__PURE__ */ new Point();
-const NO_INTEGERS = /* @__PURE__ */ new Int32Array(0);
-const NO_REALS = /* @__PURE__ */ new Float64Array(0);
 
 /** Query results in flat arrays. Rows are only appended; `order` picks and sorts them. */
 export class Rows {

@@ -57,6 +57,18 @@ describe.each([
   });
 });
 
+test("a chunk that is dropped leaves its memory to the next", () => {
+  const store = new VoxelStore();
+  const pages = new Set();
+  for (let chunk = 0; chunk < 50; chunk++) {
+    store.set(16 * chunk, 0, 0, 1);
+    const { store: chunks } = store.field;
+    pages.add(chunks.table.find(chunk, 0, 0).data);
+    chunks.remove(chunks.table.find(chunk, 0, 0));
+  }
+  expect(pages.size).toBe(1);
+});
+
 test("a palette grows and shrinks with its values, and an emptied chunk is freed", () => {
   const store = new VoxelStore();
   const { table } = store.field.store;

@@ -129,3 +129,20 @@ test("steady churn under ever new ids stops allocating arrays", () => {
   expect(bytesAllocatedBy(live)).toBeGreaterThan(100_000);
   expect(bytesAllocatedBy(live)).toBe(0);
 });
+
+test.each([2, 3] as const)("in %iD, queries give the same before and after the first pairs", (dimensions) => {
+  const mirror = new Mirror(new BodyGrid({ dimensions }), "with a few giants", new Random(8));
+  mirror.churn(900, 0);
+  for (let i = 0; i < 10; i++) checkQueries(mirror);
+  const boxes = [...mirror.boxes.values()];
+  const overlapping = boxes.flatMap((a, i) => boxes.filter((b, j) => j < i && boxesOverlap(a, b)));
+  expect(mirror.grid.pairs().length).toBe(overlapping.length);
+  for (let i = 0; i < 10; i++) checkQueries(mirror);
+});
+
+test("a giant is paired with each of thousands of small bodies under it", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  for (let id = 0; id < 4900; id++) grid.set(id, { x: 2 * (id % 70), y: 2 * Math.floor(id / 70), width: 1, height: 1 });
+  grid.set(4900, { x: -1, y: -1, width: 200, height: 200 });
+  expect([...grid.pairs().sort()].join()).toBe(Array.from({ length: 4900 }, (_, id) => [id, 4900]).join());
+});
