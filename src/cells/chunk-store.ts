@@ -24,6 +24,8 @@ export class ChunkStore {
   filled = 0;
   /** The memory that the chunks take. */
   bytes = 0;
+  /** Rises whenever a chunk is edited, comes or goes. */
+  changes = 0;
   keeper: ChunkKeeper | null = null;
   readonly #flat: boolean;
   readonly #oldBounds = new Block();
@@ -87,6 +89,7 @@ export class ChunkStore {
   }
 
   #count(chunk: Chunk, sign: 1 | -1): void {
+    this.changes++;
     this.filled += sign * chunk.filled;
     this.bytes += sign * chunk.bytes;
   }

@@ -5,7 +5,7 @@ import { Lattice } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
-import type { Coast } from "../query/coast.js";
+import type { Coast, Surroundings } from "../query/coast.js";
 import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { createVec3, readVec } from "../query/read-vec.js";
@@ -142,8 +142,8 @@ export class TileGrid extends SpatialQuery {
   }
 
   /** @internal */
-  override coast(coast: Coast): boolean {
-    return coastBox(this.field, coast);
+  override coast(coast: Coast, known: Surroundings): boolean {
+    return coastBox(this.field, coast, known);
   }
 
   /** @internal */

@@ -1,6 +1,6 @@
 import { checkFunction, checkMask, checkObject } from "../internal/checks.js";
 import { Point, type Skip } from "../query/caster.js";
-import { Coast } from "../query/coast.js";
+import { Coast, Surroundings } from "../query/coast.js";
 import { SOLID } from "../query/constants.js";
 import { copyVec, createVec3, readMove, readVec } from "../query/read-vec.js";
 import { createHit, Hits } from "../query/results.js";
@@ -40,6 +40,7 @@ export class Mover {
   readonly #body: Body;
   readonly #carry: MoverOptions["carry"];
   readonly #carried = new Point();
+  readonly #surroundings = new Surroundings();
   #moving = false;
 
   readonly #ground = createHit();
@@ -214,7 +215,7 @@ export class Mover {
     }
     coast.mask = mask;
     coast.aim(shape, this.position, delta);
-    if (hair < LEAST_HAIR * coast.tolerance || !world.coast(coast)) return false;
+    if (hair < LEAST_HAIR * coast.tolerance || !world.coast(coast, this.#surroundings)) return false;
 
     if (coast.up === 0) this.contacts.hitRows.clear();
     else this.#restOnFloor();

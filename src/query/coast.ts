@@ -43,6 +43,24 @@ export class Coast {
   }
 }
 
+/** The cells that a mover last read. It stays among them for several moves, which then need no look-up. */
+export class Surroundings {
+  /** The structure's count of changes at the time. */
+  changes = -1;
+  // A block of air.
+  fromX = 0;
+  fromY = 0;
+  fromZ = 0;
+  toX = 0;
+  toY = 0;
+  toZ = 0;
+  // A cell of floor, unless its value is 0.
+  floorX = 0;
+  floorY = 0;
+  floorZ = 0;
+  floorValue = 0;
+}
+
 /** `Math.max(move, 0)`, without a branch that the processor would guess wrong. */
 export function forwardPart(move: number): number {
   return (move + Math.abs(move)) / 2;

@@ -1,6 +1,6 @@
 import { Point } from "../geometry/point.js";
 import { badType, checkObject } from "../internal/checks.js";
-import type { Coast } from "./coast.js";
+import type { Coast, Surroundings } from "./coast.js";
 import { Extent } from "./extent.js";
 import { readFrustum } from "./frustum.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
@@ -72,7 +72,7 @@ export abstract class SpatialQuery {
    * True if it is sure that the box coasts, and has filled in any floor. False promises nothing.
    * @internal
    */
-  coast(_coast: Coast): boolean {
+  coast(_coast: Coast, _known: Surroundings): boolean {
     return false;
   }
 

@@ -7,7 +7,7 @@ import { checkCell, Lattice, readRange } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
-import type { Coast } from "../query/coast.js";
+import type { Coast, Surroundings } from "../query/coast.js";
 import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { createVec3 } from "../query/read-vec.js";
@@ -290,8 +290,8 @@ export class VoxelStore extends SpatialQuery {
   }
 
   /** @internal */
-  override coast(coast: Coast): boolean {
-    if (!coastBox(this.field, coast)) return false;
+  override coast(coast: Coast, known: Surroundings): boolean {
+    if (!coastBox(this.field, coast, known)) return false;
     if (coast.up !== 0) this.#residency?.chunks.use(coast.cell.x, coast.cell.y, coast.cell.z);
     return true;
   }

@@ -77,6 +77,36 @@ test.each(["tiles", "voxels", "streamed voxels"])(
   },
 );
 
+test.each(["tiles", "voxels", "streamed voxels"])("a box in bare %s notices each edit around it", async (kind) => {
+  const random = new Random(3);
+  const world = await makeWorld(random, kind, 1);
+  const shape = kind === "tiles" ? rect(0, 0, 0.6, 1.5) : box(0, 0, 0, 0.6, 1.5, 0.6);
+  const movers = [new Mover(world, { shape }), new Mover(combine(world), { shape })];
+  for (let tick = 0; tick < 3000; tick++) {
+    if (tick % 50 === 0) {
+      const start = vec(random.float(-15, 15), 0, random.float(-15, 15));
+      for (const mover of movers) mover.teleport(start);
+    }
+    const { x, y, z } = movers[0].position;
+    const cell = [x + random.int(0, 1) / 2, y + random.int(-1, 1), z].slice(0, world.dimensions).map(Math.floor);
+    if (y > -15 && random.chance(0.15)) world.set(...cell, random.pick([0, 1, 1, 2, 5]));
+    if (random.chance(0.05)) world.define(5, { layers: random.int(1, 2) });
+    for (const mover of movers) mover.move(vec(0.04, -0.1, 0.02));
+    expect(stateOf(movers[0]), `tick ${tick}`).toBe(stateOf(movers[1]));
+  }
+});
+
+test("a box stops where the air that it was flying through has been unloaded", async () => {
+  const world = new VoxelStore({ generate() {} });
+  const cells = { from: vec(0, 0, 0), to: vec(16, 16, 16) };
+  await world.load(cells);
+  const mover = new Mover(world, { shape: box(0, 0, 0, 0.5, 0.5, 0.5), position: vec(8.1, 8.1, 8.1) });
+  mover.move(vec(0.125, 0, 0));
+  await world.unload(cells);
+  mover.move(vec(0.125, 0, 0));
+  expect([mover.crushed, mover.position.x]).toEqual([true, 8.225]);
+});
+
 test("a landing lists its floor once", () => {
   const tiles = new TileGrid();
   tiles.set(0, 0, 5);
