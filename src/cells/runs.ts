@@ -21,6 +21,7 @@ class Runs {
     let count = 0;
     for (let end = 0; end < length; count++) {
       const value = values[end++];
+      while (end + 4 <= length && areFourOf(value, values, end)) end += 4;
       while (end < length && values[end] === value) end++;
       let slot = slotOf === undefined ? palette.indexOf(value) : (slotOf.get(value) ?? -1);
       if (slot < 0) {
@@ -35,6 +36,11 @@ class Runs {
     this.count = count;
     return this;
   }
+}
+
+/** Runs are mostly long, and a turn of a loop costs more than a comparison. */
+function areFourOf(value: number, values: Int32Array, at: number): boolean {
+  return ((values[at] ^ value) | (values[at + 1] ^ value) | (values[at + 2] ^ value) | (values[at + 3] ^ value)) === 0;
 }
 
 /** Packing never calls out, so all of it can share this. */
