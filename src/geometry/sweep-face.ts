@@ -2,12 +2,7 @@ import { normalOfFace } from "./closest-point.js";
 import { type Contact, FACE } from "./contact.js";
 import { type Convex, SEGMENT } from "./convex.js";
 import type { Margin } from "./margin.js";
-import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
-
-const corner = /* @__PURE__ */ new Point();
-const lowEnd = /* @__PURE__ */ new Point();
-const highEnd = /* @__PURE__ */ new Point();
 
 /**
  * The commonest contact in closed form: a sphere or capsule that starts clear of a triangle's plane, lands well
@@ -21,30 +16,33 @@ export function landsOnFace(query: QueryShape, triangle: Convex, margin: Margin,
   const { normal, point } = out;
   if (radius <= slack || !normalOfFace(triangle, normal)) return false;
 
+  // On locals, since V8 would allocate for each dot product that it has no budget left to inline.
+  const { x: normalX, y: normalY, z: normalZ } = normal;
+  const { x: moveX, y: moveY, z: moveZ } = direction;
   // Heights are towards the side that the move comes from.
-  const facing = -Math.sign(direction.dot(normal));
-  const closing = -facing * direction.dot(normal);
-  corner.load(triangle.vertices, 0);
+  const along = moveX * normalX + moveY * normalY + moveZ * normalZ;
+  const facing = -Math.sign(along);
+  const closing = -facing * along;
+  let { minX: lowX, minY: lowY, minZ: lowZ } = shape;
   if (shape.kind === SEGMENT) {
-    lowEnd.load(shape.vertices, 0);
-    highEnd.load(shape.vertices, 1);
-    point.setDifference(highEnd, lowEnd);
-    if (facing * point.dot(normal) < 0) lowEnd.copy(highEnd);
-  } else {
-    lowEnd.x = shape.minX;
-    lowEnd.y = shape.minY;
-    lowEnd.z = shape.minZ;
+    const ends = shape.vertices;
+    const rise = (ends[3] - ends[0]) * normalX + (ends[4] - ends[1]) * normalY + (ends[5] - ends[2]) * normalZ;
+    const low = facing * rise < 0 ? 3 : 0;
+    lowX = ends[low];
+    lowY = ends[low + 1];
+    lowZ = ends[low + 2];
   }
-  point.setDifference(lowEnd, corner);
-  const gap = facing * point.dot(normal) - radius;
+  const { vertices } = triangle;
+  const height = (lowX - vertices[0]) * normalX + (lowY - vertices[1]) * normalY + (lowZ - vertices[2]) * normalZ;
+  const gap = facing * height - radius;
   if (!(gap > slack && closing - gap > slack)) return false;
 
   const t = gap / closing;
-  point.x = lowEnd.x + direction.x * t - facing * radius * normal.x;
-  point.y = lowEnd.y + direction.y * t - facing * radius * normal.y;
-  point.z = lowEnd.z + direction.z * t - facing * radius * normal.z;
+  point.x = lowX + moveX * t - facing * radius * normalX;
+  point.y = lowY + moveY * t - facing * radius * normalY;
+  point.z = lowZ + moveZ * t - facing * radius * normalZ;
   // It must stay over the face for as long as it takes to sink in.
-  out.distance = slack * (1 + Math.sqrt(direction.dot(direction)) / closing);
+  out.distance = slack * (1 + Math.sqrt(moveX * moveX + moveY * moveY + moveZ * moveZ) / closing);
   if (!isWellWithin(triangle, out)) return false;
 
   if (facing < 0) normal.setOpposite(normal);

@@ -28,10 +28,11 @@ export function landsOnRim(query: QueryShape, triangle: Convex, { slack }: Margi
   center.y = shape.minY + direction.y * t;
   center.z = shape.minZ + direction.z * t;
   closestToPoint(triangle, center, out);
-  const closing = -out.normal.dot(direction);
+  const { x, y, z } = direction;
+  const closing = -(out.normal.x * x + out.normal.y * y + out.normal.z * z);
   const touches = Math.abs(out.distance - shape.radius) <= slack * PRECISION;
   const hasRoom = closing * Math.min(t, 1 - t) > 2 * slack;
-  const grazes = closing * closing * shape.radius <= 2 * slack * direction.dot(direction);
+  const grazes = closing * closing * shape.radius <= 2 * slack * (x * x + y * y + z * z);
   out.distance = t;
   out.inside = false;
   out.depth = 0;
