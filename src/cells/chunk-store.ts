@@ -1,5 +1,5 @@
 import { Block } from "./block.js";
-import { Chunk } from "./chunk.js";
+import { Chunk, indexInChunk } from "./chunk.js";
 import { ChunkTable } from "./chunk-table.js";
 import { ChunkTree } from "./chunk-tree.js";
 import { Shelves } from "./shelves.js";
@@ -39,7 +39,7 @@ export class ChunkStore {
   get(x: number, y: number, z: number): number {
     const { shift } = this;
     const chunk = this.table.find(x >> shift, y >> shift, z >> shift);
-    return chunk === null ? 0 : chunk.get(x, y, z);
+    return chunk === null ? 0 : chunk.valueAt(indexInChunk(x, y, z, shift));
   }
 
   /** Returns whether the cell changed. */

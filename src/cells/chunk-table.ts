@@ -7,6 +7,16 @@ const SPREAD_X = 0xd1b54a33 | 0;
 const SPREAD_Y = 0xabc98389 | 0;
 const SPREAD_Z = 0x8cb92ba7 | 0;
 
+/** What the table knows of a chunk. As its base class, this shares a cache line with where the cells are. */
+export class TableEntry {
+  // In chunks, not cells.
+  x = 0;
+  y = 0;
+  z = 0;
+  /** The next chunk in its bucket. */
+  next: Chunk | null = null;
+}
+
 /** Finds chunks by their coordinates. A `Map` would need a string for a key this wide. */
 export class ChunkTable {
   size = 0;

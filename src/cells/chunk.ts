@@ -10,14 +10,8 @@ const scratch = /* @__PURE__ */ new Block();
 
 /** A cube of cells, or in 2D a square. They run along x, then y, then z. */
 export class Chunk extends PackedCells {
-  // In chunks, not cells.
-  x = 0;
-  y = 0;
-  z = 0;
   /** The side is `1 << shift` cells. */
   shift = 0;
-  /** The next chunk in its bucket of the table. */
-  next: Chunk | null = null;
   /** Exactly around the cells that are not air. */
   readonly bounds = new Block();
   parent: Branch | null = null;
@@ -44,9 +38,7 @@ export class Chunk extends PackedCells {
 
   /** The position of a cell, given in the coordinates of the whole grid. */
   indexOf(x: number, y: number, z: number): number {
-    const { shift } = this;
-    const last = (1 << shift) - 1;
-    return (x & last) | (((y & last) | ((z & last) << shift)) << shift);
+    return indexInChunk(x, y, z, this.shift);
   }
 
   get(x: number, y: number, z: number): number {
@@ -95,4 +87,9 @@ export class Chunk extends PackedCells {
     }
     return true;
   }
+}
+
+export function indexInChunk(x: number, y: number, z: number, shift: number): number {
+  const last = (1 << shift) - 1;
+  return (x & last) | (((y & last) | ((z & last) << shift)) << shift);
 }

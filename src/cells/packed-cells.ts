@@ -1,3 +1,4 @@
+import { TableEntry } from "./chunk-table.js";
 import { runs } from "./runs.js";
 import type { Shelf, Shelves, Tenant } from "./shelves.js";
 
@@ -8,7 +9,7 @@ export const NO_DATA = /* @__PURE__ */ new Int32Array(1);
 export const WIDE = 4;
 
 /** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
-export class PackedCells implements Tenant {
+export class PackedCells extends TableEntry implements Tenant {
   /** Holds its block: the palette's values, their counts, the cells' slots, and perhaps their solid bits. */
   data: Int32Array = NO_DATA;
   /** Per cell: 1, 2, 4, 8 or 16, so that none straddles two words; 0 while all cells are equal, and there is no block. */
@@ -16,11 +17,11 @@ export class PackedCells implements Tenant {
   // Where the parts of the block begin. These change whenever any chunk of the store is edited or dropped.
   blockStart = 0;
   slotsStart = 0;
+  #uniformValue = 0;
   /** Narrow slots stand in for solid bits. */
   solidStart = 0;
   /** Cells in any other slot are not air. */
   airSlot = 0;
-  #uniformValue = 0;
   #slotsInUse = 1;
   #length = 0;
   readonly #shelves: Shelves;
@@ -29,6 +30,7 @@ export class PackedCells implements Tenant {
 
   /** Starts as air. Before it is dropped, `fill` must give its block back. */
   constructor(length: number, shelves: Shelves) {
+    super();
     this.#length = length;
     this.#shelves = shelves;
   }
