@@ -44,7 +44,8 @@ export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
       gaps[at] = x;
       gaps[at + 1] = y;
       gaps[at + 2] = z;
-      const isWithin = +(gap * gap - gaps[at + axis] <= spare);
+      // Where squares overflow, `spare` is NaN, which must rule nothing out.
+      const isWithin = 1 ^ +(gap * gap - gaps[at + axis] > spare);
       gaps[at + axis] = gap * gap;
       stack[top] = far;
       top += isWithin & +(far !== EMPTY);

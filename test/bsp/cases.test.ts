@@ -220,3 +220,14 @@ describe("walking the tree", () => {
     }
   });
 });
+
+test.each([1e-162, 1e-200, 1e-300])("a sweep meets a triangle with an edge of %d, whose square vanishes", (edge) => {
+  const needle = new BspTree({ positions: Float64Array.of(0, 0, 0, edge, 0, 0, 0, 1, 0) });
+  const hit = needle.sweep({ center: vec(0, -0.6, 3), radius: 1 }, vec(0, 0, -5));
+  expect(hit?.distance).toBeCloseTo(2.2, 9);
+});
+
+test("nearest finds as many as asked from so far away that squared distances overflow", () => {
+  const floors = Array.from({ length: 50 }, (_, i) => FLOOR.map((corners) => corners.map(([x, , z]) => [x, 9 * i, z])));
+  expect(new BspTree(soup(floors.flat())).nearest(vec(1e200, 0, 0), { count: 100 }).length).toBe(100);
+});
