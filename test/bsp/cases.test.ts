@@ -231,3 +231,26 @@ test("nearest finds as many as asked from so far away that squared distances ove
   const floors = Array.from({ length: 50 }, (_, i) => FLOOR.map((corners) => corners.map(([x, , z]) => [x, 9 * i, z])));
   expect(new BspTree(soup(floors.flat())).nearest(vec(1e200, 0, 0), { count: 100 }).length).toBe(100);
 });
+
+test("a filter's queries find the triangle that the outer query has claimed, whatever their stamps", () => {
+  const floor = new BspTree(soup(FLOOR));
+  const ray = { origin: vec(3, 1, 1), direction: vec(0, -1, 0) };
+  const out = floor.raycast(ray);
+  let misses = 0;
+  function filter() {
+    for (let i = 0; i < 0xffff; i++) misses += Number(floor.raycast(ray, undefined, out) === null);
+    return true;
+  }
+  expect(floor.raycast(ray, { filter })?.id).toBe(0);
+  expect(misses).toBe(0);
+});
+
+test("a sweep far longer than the world starts inside what cuts the back of its shape", () => {
+  const random = new Random(7);
+  for (let i = 0; i < 300; i++) {
+    const y = random.float(-9, 9);
+    const floor = new BspTree(soup(FLOOR.map((corners) => corners.map(([x, , z]) => [x, y, z]))));
+    const capsule = { start: vec(1, y + 0.29, 2), end: vec(1, y + random.float(1, 4), 2), radius: 0.3 };
+    expect(floor.sweep(capsule, vec(0, 1e15 * random.float(1, 50), 0))?.inside).toBe(true);
+  }
+});

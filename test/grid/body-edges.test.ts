@@ -1,5 +1,6 @@
-import { BodyGrid } from "partitia";
+import { BodyGrid, combine, VoxelStore } from "partitia";
 import { expect, test } from "vitest";
+import { Random } from "../support/random.js";
 
 const vec = (x, y, z = 0) => ({ x, y, z });
 const row = (count, y = 0) => Float64Array.from(Array.from({ length: count }, (_, x) => [x, y, x + 1, y + 1]).flat());
@@ -55,4 +56,52 @@ test("a ray in the plane between two boxes meets the upper one", () => {
   for (const y of [0, 1]) grid.set(y, { x: 2, y, width: 1, height: 1 });
   const hits = grid.raycastAll({ origin: vec(0, 1), direction: vec(1, 0) });
   expect([...hits].map(({ id }) => id)).toEqual([1]);
+});
+
+test("nearest merges the boxes of several grids in order", () => {
+  const random = new Random(1);
+  const grids = [0, 1, 2].map(() => new BodyGrid({ dimensions: 2 }));
+  const whole = new BodyGrid({ dimensions: 2 });
+  for (let id = 0; id < 90; id++) {
+    const box = { x: random.float(0, 40), y: random.float(0, 40), width: 1, height: 1 };
+    for (const grid of [whole, random.pick(grids)]) grid.set(id, box);
+  }
+  for (let i = 0; i < 30; i++) {
+    const point = vec(random.float(0, 40), random.float(0, 40));
+    const [merged, expected] = [combine(...grids), whole].map((index) =>
+      Array.from(index.nearest(point, { count: 6 }), ({ distance }) => distance),
+    );
+    expect(merged).toEqual(expected);
+  }
+});
+
+test.each([2, 3])(
+  "a %dD heap with more partners to a body than one run of candidates gives every pair",
+  (dimensions) => {
+    const count = 2100;
+    const grid = new BodyGrid({ dimensions });
+    for (let id = 0; id < count; id++) grid.set(id, { min: vec(0, 0, 0), max: vec(1, 1, 1) });
+    const pairs = grid.pairs();
+    const partners = new Int32Array(count);
+    for (let i = 0; i < pairs.length; i++) {
+      partners[pairs.firstAt(i)]++;
+      partners[pairs.secondAt(i)]++;
+    }
+    expect(new Set(partners)).toEqual(new Set([count - 1]));
+  },
+);
+
+test("a list that held voxels gives bodies no cell", () => {
+  const voxels = new VoxelStore();
+  voxels.set(1, 2, 3, 1);
+  const box = voxels.cellBox(1, 2, 3);
+  const grid = new BodyGrid({ dimensions: 3 });
+  grid.set(0, box);
+  expect(grid.overlap(box, undefined, voxels.overlap(box)).at(0).cell).toEqual(vec(0, 0, 0));
+});
+
+test("boxes that overlap by rounding alone only touch", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  grid.set(0, { min: vec(0, 0), max: vec(0.1 + 0.2, 1) });
+  expect(grid.overlap({ min: vec(0.3, 0), max: vec(1, 1) }).length).toBe(0);
 });
