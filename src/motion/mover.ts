@@ -232,10 +232,13 @@ export class Mover {
     const { shape } = this.#body;
     coast.position.y = coast.point.y - (coast.up > 0 ? shape.minY : shape.maxY);
     const { cell } = ground;
-    if (this.#coasted && cell.x === coast.cell.x && cell.z === coast.cell.z && ground.id === coast.id) {
+    const rows = this.contacts.hitRows;
+    // A query that was given `contacts` to fill has left them ordered or empty.
+    const isIntact = this.#coasted && rows.count === 1 && !rows.ordered;
+    if (isIntact && cell.x === coast.cell.x && cell.z === coast.cell.z && ground.id === coast.id) {
       ground.point.x = coast.point.x;
       ground.point.z = coast.point.z;
-      this.contacts.hitRows.setPoint(0, coast.point);
+      rows.setPoint(0, coast.point);
       return;
     }
     this.#coasted = true;
@@ -248,7 +251,7 @@ export class Mover {
     ground.normal.z = 0;
     copyVec(coast.cell, ground.cell);
     copyVec(coast.point, ground.point);
-    this.contacts.hitRows.holdOnly(ground);
+    rows.holdOnly(ground);
   }
 
   /** Works on an actor, and publishes the move only when it is whole, since a filter may throw. */

@@ -107,6 +107,17 @@ test("a box stops where the air that it was flying through has been unloaded", a
   expect([mover.crushed, mover.position.x]).toEqual([true, 8.225]);
 });
 
+test.each([0, 1, 2])("contacts that a query filled with %i hits are rewritten by the next move", (count) => {
+  const tiles = new TileGrid();
+  tiles.set(0, 0, 5);
+  tiles.set(9, 9, 7);
+  const mover = new Mover(tiles, { shape: rect(0, 0, 0.5, 1), position: vec(0.1, 1) });
+  for (let i = 0; i < 3; i++) mover.move(vec(0.01, -1));
+  tiles.nearest(vec(9, 8), { count }, mover.contacts);
+  mover.move(vec(0.01, -1));
+  expect([...mover.contacts]).toEqual([mover.ground]);
+});
+
 test("a landing lists its floor once", () => {
   const tiles = new TileGrid();
   tiles.set(0, 0, 5);
