@@ -6,7 +6,7 @@ import type { QueryShape } from "./query-shape.js";
 /** Covers the rounding of a move that is far longer than the world. */
 const ROUND_UP = 1 + RELATIVE_TOLERANCE;
 /** Keeps the radius in play along an axis so short that its square vanishes. */
-const LEAST_SQUARE = 1e-300;
+const UNDERFLOW_GUARD = 1e-300;
 
 /**
  * Rules out triangles that a shape, moving or still, cannot touch, for far less than the full tests cost.
@@ -126,7 +126,7 @@ export class TriangleSieve {
     let exit = limit;
     for (let edge = 0; ; edge++) {
       const reach =
-        radius * Math.sqrt(x * x + y * y + z * z + LEAST_SQUARE) +
+        radius * Math.sqrt(x * x + y * y + z * z + UNDERFLOW_GUARD) +
         Math.abs(x * segmentX + y * segmentY + z * segmentZ) +
         (Math.abs(x) * boxX + Math.abs(y) * boxY + Math.abs(z) * boxZ);
       const a = x * ax + y * ay + z * az;
