@@ -18,6 +18,8 @@ const MAX_KEPT_ENTRIES = 262_144;
 export class Frontier {
   /** The entries added since `clear`, taken or not. */
   count = 0;
+  /** The key for the next `add`. As an argument, V8 would allocate for it wherever it does not inline that. */
+  key = 0.5;
   /** The node of each entry. */
   nodes = new Int32Array(MIN_ENTRIES);
   #keys = new Float64Array(MIN_ENTRIES);
@@ -41,7 +43,8 @@ export class Frontier {
     if (this.nodes.length > MAX_KEPT_ENTRIES) this.#resize(MIN_ENTRIES);
   }
 
-  add(node: number, key: number): void {
+  add(node: number): void {
+    const { key } = this;
     const entry = this.count++;
     if (entry === this.nodes.length) this.#resize(2 * entry);
     this.nodes[entry] = node;

@@ -40,10 +40,9 @@ export class Search {
     const { nodes } = this;
     nodes.words[node * nodes.stride + PARENT] = parent;
     nodes.open[node] = 1;
-    this.#frontier.add(
-      node,
-      nodes.numbers[nodes.at(node, SPENT)] * this.#keyPerCost + this.remaining(node) * this.#keyPerLength,
-    );
+    const frontier = this.#frontier;
+    frontier.key = nodes.numbers[nodes.at(node, SPENT)] * this.#keyPerCost + this.remaining(node) * this.#keyPerLength;
+    frontier.add(node);
   }
 
   /** The node to expand next, or `NONE`. */
