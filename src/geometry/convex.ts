@@ -39,9 +39,21 @@ export class Convex {
     this.maxZ = maxZ;
   }
 
+  /** As `setBox`, without the garbage that its arguments make wherever V8 does not inline it. */
+  setCorners(min: Point, max: Point): void {
+    this.kind = BOX;
+    this.radius = 0;
+    this.minX = min.x;
+    this.minY = min.y;
+    this.minZ = min.z;
+    this.maxX = max.x;
+    this.maxY = max.y;
+    this.maxZ = max.z;
+  }
+
   /** Becomes a point; set `radius` afterwards for a sphere. */
   setPoint(point: Point): void {
-    this.setBox(point.x, point.y, point.z, point.x, point.y, point.z);
+    this.setCorners(point, point);
     this.kind = POINT;
   }
 

@@ -49,7 +49,7 @@ function readBox(box: Box, flat: boolean, out: Convex, name: string): void {
   readVec(box.min, flat, first, name, ".min");
   readVec(box.max, flat, second, name, ".max");
   if (first.x > second.x || first.y > second.y || first.z > second.z) throw invertedBox(first, second, name);
-  out.setBox(first.x, first.y, first.z, second.x, second.y, second.z);
+  out.setCorners(first, second);
 }
 
 function readSphere(sphere: Sphere, flat: boolean, out: Convex, name: string): void {
