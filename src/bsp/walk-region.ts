@@ -24,7 +24,7 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
     const link = stack[top];
     const axis = link & KIND_MASK;
     const cell = top * BOX_STRIDE;
-    if (link === EMPTY || (probe.mode === FRUSTUM && isOutsideFrustum(probe, cells, cell))) {
+    if (link === EMPTY || (probe.mode === FRUSTUM && isOutsideFrustum(probe, cells, top))) {
       top--;
     } else if (axis === LEAF) {
       addLeaf(probe, tree, walk, link >> KIND_BITS);
@@ -49,7 +49,7 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
   testBatch(probe, tree, walk);
 }
 
-function isOutsideFrustum({ item, planes, offset }: Probe, cells: Float64Array, at: number): boolean {
-  item.setBox(cells[at], cells[at + 1], cells[at + 2], cells[at + MAX], cells[at + MAX + 1], cells[at + MAX + 2]);
+function isOutsideFrustum({ item, planes, offset }: Probe, cells: Float64Array, index: number): boolean {
+  item.loadBox(cells, index, 3);
   return planes.excludes(item, offset);
 }

@@ -65,8 +65,8 @@ export function leaveEveryPart({ lattice }: CellSpace, probe: Probe, parts: Conv
 
 /** Draws `probe.item` in around the parts, since a clip goes by an item's bounds. */
 export function shrinkToParts({ lattice }: CellSpace, { item }: Probe, parts: Convex[]): void {
-  cell.setBox(item.minX, item.minY, item.minZ, item.maxX, item.maxY, item.maxZ);
-  item.setBox(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  cell.copyBounds(item);
+  item.setEmpty();
   for (let i = 0; i < parts.length; i++) {
     placePart(parts[i], cell, lattice.size, placed);
     const { radius } = placed;

@@ -1,4 +1,4 @@
-import type { Point } from "./point.js";
+import { Point } from "./point.js";
 
 /** 2^-40. Times the largest coordinate involved, it is the depth below which shapes only touch. */
 export const RELATIVE_TOLERANCE = 9.094947017729282e-13;
@@ -10,6 +10,15 @@ export const SEGMENT = 2;
 export const TRIANGLE = 3;
 /** 2D, counter-clockwise. */
 export const POLYGON = 4;
+
+const LOWEST = /* @__PURE__ */ onDiagonal(-Infinity);
+const HIGHEST = /* @__PURE__ */ onDiagonal(Infinity);
+
+function onDiagonal(coordinate: number): Point {
+  const point = new Point();
+  point.set(coordinate, coordinate, coordinate);
+  return point;
+}
 
 /** Any shape: a convex core plus a radius. A sphere is a point with one, a capsule a segment. In 2D, every z is 0. */
 export class Convex {
@@ -28,18 +37,34 @@ export class Convex {
   /** After `measure`: the tolerance that this shape's own coordinates call for. */
   tolerance = 0;
 
-  setBox(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): void {
+  // No setter takes the six numbers, for which V8 would allocate wherever it does not inline the call.
+
+  /** Becomes the box that another object's bounds give. */
+  copyBounds(other: Readonly<Record<`${"min" | "max"}${"X" | "Y" | "Z"}`, number>>): void {
     this.kind = BOX;
     this.radius = 0;
-    this.minX = minX;
-    this.minY = minY;
-    this.minZ = minZ;
-    this.maxX = maxX;
-    this.maxY = maxY;
-    this.maxZ = maxZ;
+    this.minX = other.minX;
+    this.minY = other.minY;
+    this.minZ = other.minZ;
+    this.maxX = other.maxX;
+    this.maxY = other.maxY;
+    this.maxZ = other.maxZ;
   }
 
-  /** As `setBox`, without the garbage that its arguments make wherever V8 does not inline it. */
+  /** Becomes the box at `index` of an array that holds each as its min then its max. */
+  loadBox(boxes: Float64Array, index: number, dimensions: number): void {
+    const min = 2 * dimensions * index;
+    const max = min + dimensions;
+    this.kind = BOX;
+    this.radius = 0;
+    this.minX = boxes[min];
+    this.minY = boxes[min + 1];
+    this.minZ = dimensions === 3 ? boxes[min + 2] : 0;
+    this.maxX = boxes[max];
+    this.maxY = boxes[max + 1];
+    this.maxZ = dimensions === 3 ? boxes[max + 2] : 0;
+  }
+
   setCorners(min: Point, max: Point): void {
     this.kind = BOX;
     this.radius = 0;
@@ -49,6 +74,15 @@ export class Convex {
     this.maxX = max.x;
     this.maxY = max.y;
     this.maxZ = max.z;
+  }
+
+  /** Becomes a box with nothing in it, ready to be grown. */
+  setEmpty(): void {
+    this.setCorners(HIGHEST, LOWEST);
+  }
+
+  setAllSpace(): void {
+    this.setCorners(LOWEST, HIGHEST);
   }
 
   /** Becomes a point; set `radius` afterwards for a sphere. */

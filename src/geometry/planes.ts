@@ -46,9 +46,9 @@ export class PlaneSet {
 
   /** Writes a box around the region: all of space if it is open on any side. */
   fitBox(out: Convex): void {
-    out.setBox(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+    out.setEmpty();
     if (this.end > MAX_PLANES_WITH_BOUNDS * PLANE_STRIDE || !this.#growToCorners(out) || out.minX > out.maxX) {
-      out.setBox(-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity);
+      out.setAllSpace();
     }
   }
 

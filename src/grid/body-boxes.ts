@@ -1,20 +1,6 @@
-import { BOX, type Convex } from "../geometry/convex.js";
+import type { Convex } from "../geometry/convex.js";
 
 // Boxes lie end to end in an array, each as its min then its max.
-
-/** Makes `out` the box at `index`. */
-export function loadBox(boxes: Float64Array, index: number, dimensions: number, out: Convex): void {
-  const min = 2 * dimensions * index;
-  const max = min + dimensions;
-  out.kind = BOX;
-  out.radius = 0;
-  out.minX = boxes[min];
-  out.minY = boxes[min + 1];
-  out.minZ = dimensions === 3 ? boxes[min + 2] : 0;
-  out.maxX = boxes[max];
-  out.maxY = boxes[max + 1];
-  out.maxZ = dimensions === 3 ? boxes[max + 2] : 0;
-}
 
 /** Writes the bounds of `shape`'s core as the box at `index`. */
 export function saveBox(boxes: Float64Array, index: number, dimensions: number, shape: Convex): void {

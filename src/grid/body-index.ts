@@ -93,7 +93,7 @@ export class BodyIndex {
 /** Puts in `region` a box around all that the probe can reach. False if there is no useful one. */
 function fitRegion(probe: Probe): boolean {
   const { mode } = probe;
-  region.setBox(probe.minX, probe.minY, probe.minZ, probe.maxX, probe.maxY, probe.maxZ);
+  region.copyBounds(probe);
   if (mode < FRUSTUM) return true;
   const reach = probe.limit * ROUNDING_MARGIN;
   if (mode === FRUSTUM || reach === Infinity) return false;

@@ -2,7 +2,7 @@ import { BOX, type Convex, POINT, POLYGON } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { NO_INTEGERS, NO_REALS, powerOfTwoFor, resized } from "../internal/arrays.js";
 import { SOLID } from "../query/constants.js";
-import { copyBox, loadBox, saveBox } from "./body-boxes.js";
+import { copyBox, saveBox } from "./body-boxes.js";
 import { ABSENT, IdTable } from "./body-ids.js";
 import { BoxList } from "./box-list.js";
 
@@ -120,7 +120,7 @@ export class BodyStore extends BoxList {
   load(slot: number, out: Convex): void {
     const kind = this.shapeKinds[slot];
     if (kind === BOX) {
-      loadBox(this.boxes, slot, this.dimensions, out);
+      out.loadBox(this.boxes, slot, this.dimensions);
     } else if (kind === POLYGON) {
       const outline = this.#outlines.get(this.ids[slot]) as Float64Array;
       out.reset(POLYGON, outline.length / 3).set(outline);

@@ -1,6 +1,5 @@
 import type { Probe } from "../query/probe.js";
 import { reaches } from "../query/reach.js";
-import { loadBox } from "./body-boxes.js";
 import { NONE } from "./body-buckets.js";
 import { offerBody } from "./body-offer.js";
 import type { BodyStore } from "./body-store.js";
@@ -32,7 +31,7 @@ function walk(probe: Probe, store: BodyStore, tree: BodyTree): void {
     }
     const first = waiting;
     for (let child = 2 * node; child < 2 * node + 2; child++) {
-      loadBox(bounds, child, dimensions, box);
+      box.loadBox(bounds, child, dimensions);
       if (!reaches(probe, box)) continue;
       const at = probe.entry > entries[first] ? first : waiting;
       nodes[waiting] = nodes[first];
@@ -56,6 +55,6 @@ function offerLeaf(probe: Probe, store: BodyStore, tree: BodyTree, leaf: number)
 function offerEntry(probe: Probe, store: BodyStore, { buckets }: BodyTree, entry: number): void {
   const slot = buckets.slots[entry];
   if (slot === NONE) return;
-  loadBox(buckets.boxes, entry, store.dimensions, probe.item);
+  probe.item.loadBox(buckets.boxes, entry, store.dimensions);
   if (reaches(probe, probe.item)) offerBody(probe, store, slot);
 }

@@ -1,5 +1,4 @@
 import { Convex } from "../geometry/convex.js";
-import { loadBox } from "./body-boxes.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import { cellNumber, type Tier } from "./body-tier.js";
@@ -140,7 +139,7 @@ export class PairFinder {
     const { firstBucket, solid } = tier;
     const dimensions = solid ? 3 : 2;
     const cell = tier.keyAt(boxes, 2 * dimensions * entry) - firstBucket;
-    loadBox(boxes, entry, dimensions, box);
+    box.loadBox(boxes, entry, dimensions);
     runs.clear();
     runs.add(entry + 1, starts[firstBucket + cell + 1]);
     tier.addRow(buckets, cell + 1, 1, runs);
@@ -171,7 +170,7 @@ export class PairFinder {
     const { starts, boxes } = buckets;
     const first = starts[askers.firstBucket];
     for (let entry = first; entry < first + askers.count; entry++) {
-      loadBox(boxes, entry, cells.list.dimensions, box);
+      box.loadBox(boxes, entry, cells.list.dimensions);
       if (tier.cover(box) === 0) continue;
       runs.clear();
       tier.addRuns(buckets, runs);
@@ -191,7 +190,7 @@ function cheaperDownwards({ starts, boxes }: Buckets, large: Tier, small: Tier):
   const first = starts[large.firstBucket];
   let budget = small.count * UPWARD_COST;
   for (let entry = first; entry < first + large.count && budget > 0; entry++) {
-    loadBox(boxes, entry, large.solid ? 3 : 2, box);
+    box.loadBox(boxes, entry, large.solid ? 3 : 2);
     budget -= UPWARD_COST + small.cover(box);
   }
   return budget > 0;

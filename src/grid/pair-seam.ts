@@ -5,7 +5,7 @@ import { reachesInto } from "../query/offer.js";
 import type { Vec3 } from "../query/types.js";
 import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
-import { copyBox, loadBox, saveBox } from "./body-boxes.js";
+import { copyBox, saveBox } from "./body-boxes.js";
 import { BodyCells } from "./body-cells.js";
 import type { BodyStore } from "./body-store.js";
 import { BoxList } from "./box-list.js";
@@ -207,5 +207,5 @@ function saveCore(shape: Convex, index: number): void {
     cores[min] = low[axis];
     cores[min + CORE_MAX] = high[axis] + periods[axis];
   }
-  loadBox(cores, index, 3, shape);
+  shape.loadBox(cores, index, 3);
 }

@@ -128,7 +128,7 @@ export class Caster<Kind extends Subject> {
     const firstRow = probe.rows.count;
     const { x, y, z } = delta;
     probe.callerShape.setMoved(shape, position);
-    probe.direction.set(x, y, z);
+    probe.direction.copy(delta);
     probe.distancePerStep = Math.sqrt(x * x + y * y + z * z);
     probe.limit = 1;
     probe.start();

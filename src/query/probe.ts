@@ -138,7 +138,7 @@ export class Probe extends QueryShape {
   searchMoved(index: SpatialQuery, by: Vec3): void {
     const { offset, tolerance } = this;
     const { x, y, z } = offset;
-    offset.set(x + by.x, y + by.y, z + by.z);
+    offset.setAlong(offset, by, 1);
     this.#followOffset();
     index.search(this);
     offset.set(x, y, z);
@@ -149,7 +149,7 @@ export class Probe extends QueryShape {
   /** Always from the caller's shape, so that going in and out of views adds no rounding. */
   #followOffset(): void {
     const { x, y, z } = this.offset;
-    this.#opposite.set(-x, -y, -z);
+    this.#opposite.setScaled(this.offset, -1);
     this.#movedShape.setMoved(this.callerShape, this.#opposite);
     this.shape = this.#movedShape;
     this.tolerance = Math.max(this.tolerance, RELATIVE_TOLERANCE * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));

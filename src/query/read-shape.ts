@@ -74,9 +74,10 @@ function readCapsule(capsule: Capsule, flat: boolean, out: Convex, name: string)
 
 function readRect(rect: Rect, out: Convex, name: string): void {
   readPlace(rect, name);
-  const maxX = first.x + checkSize(rect.width, name, ".width");
-  const maxY = first.y + checkSize(rect.height, name, ".height");
-  out.setBox(first.x, first.y, 0, maxX, maxY, 0);
+  second.x = first.x + checkSize(rect.width, name, ".width");
+  second.y = first.y + checkSize(rect.height, name, ".height");
+  second.z = 0;
+  out.setCorners(first, second);
 }
 
 function readCircle(circle: Circle, out: Convex, name: string): void {

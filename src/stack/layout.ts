@@ -110,14 +110,17 @@ export class Layout<Design, Content> {
     const min = forwards ? this.#gap[0] : -this.#gap[1];
     const max = forwards ? this.#gap[1] : -this.#gap[0];
     const { item } = probe;
-    item.setBox(
-      x === 0 ? -Infinity : min,
-      y === 0 ? -Infinity : min,
-      z === 0 ? -Infinity : min,
-      x === 0 ? Infinity : max,
-      y === 0 ? Infinity : max,
-      z === 0 ? Infinity : max,
-    );
+    item.setAllSpace();
+    if (x !== 0) {
+      item.minX = min;
+      item.maxX = max;
+    } else if (y !== 0) {
+      item.minY = min;
+      item.maxY = max;
+    } else {
+      item.minZ = min;
+      item.maxZ = max;
+    }
     probe.enter(stream);
     offerUnloaded(probe, item);
   }

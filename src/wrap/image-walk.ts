@@ -44,8 +44,7 @@ export class ImageWalk {
   readonly #image = triple();
 
   /** Around the images left to choose from, given those chosen on earlier axes. */
-  readonly #choiceMin = triple();
-  readonly #choiceMax = triple();
+  readonly #choice = new Float64Array(6);
   readonly #outerClipMin = triple();
   readonly #outerClipMax = triple();
   readonly #offset = createVec3();
@@ -148,17 +147,16 @@ export class ImageWalk {
       return;
     }
     const count = this.#count[axis];
-    const low = this.#choiceMin;
-    const high = this.#choiceMax;
+    const choice = this.#choice;
     for (let i = 0; i < count; i++) {
       image[axis] = this.#first[axis] + (this.#direction[axis] < 0 ? count - 1 - i : i);
-      low[axis] = this.#contentMin[axis] + image[axis] * this.#period[axis];
-      high[axis] = this.#contentMax[axis] + image[axis] * this.#period[axis];
+      choice[axis] = this.#contentMin[axis] + image[axis] * this.#period[axis];
+      choice[3 + axis] = this.#contentMax[axis] + image[axis] * this.#period[axis];
       for (let later = axis + 1; later < 3; later++) {
-        low[later] = -Infinity;
-        high[later] = Infinity;
+        choice[later] = -Infinity;
+        choice[3 + later] = Infinity;
       }
-      probe.item.setBox(low[0], low[1], low[2], high[0], high[1], high[2]);
+      probe.item.loadBox(choice, 0, 3);
       if (count === 1 || reaches(probe, probe.item)) this.#searchAlong(probe, axis + 1);
     }
   }
