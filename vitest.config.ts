@@ -21,6 +21,8 @@ export default defineConfig({
     forceRerunTriggers: ["**/src/**"],
     // The library keeps no state between queries, so files can share a worker and its warm code.
     isolate: false,
+    // The default leaves a core idle, which on two is half of them.
+    maxWorkers: "100%",
     testTimeout: 60_000,
   },
 });

@@ -4,5 +4,12 @@ import base from "./vitest.config.js";
 // These tests need chromium, redis-server, jsc and js102 on PATH.
 export default defineConfig({
   ...base,
-  test: { ...base.test, include: ["test/integration/**/*.test.ts"], exclude: [], hookTimeout: 60_000 },
+  test: {
+    ...base.test,
+    include: ["test/integration/**/*.test.ts"],
+    exclude: [],
+    hookTimeout: 60_000,
+    // The programs that they start need cores too.
+    maxWorkers: "50%",
+  },
 });
