@@ -79,6 +79,6 @@ export class CellSearch {
   }
 
   #isNearer(node: number, than: number): boolean {
-    return this.#search.remaining(node) < this.#search.remaining(than);
+    return this.#search.measureRest(node).estimate < this.#search.measureRest(than).estimate;
   }
 }

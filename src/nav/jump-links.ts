@@ -147,7 +147,7 @@ export class JumpLinks {
     jumps[first + MAX_Y] = Math.max(jumps[first + MAX_Y], y + dy);
     if (found < 0) return;
     const at = this.#add((this.nodes.find(x + dx, y + dy, 0) << WAY_BITS) | way);
-    this.lengths[at] = this.#metric.estimate(Math.abs(dx), Math.abs(dy), 0);
+    this.lengths[at] = this.#metric.measure(Math.abs(dx), Math.abs(dy), 0).estimate;
   }
 
   #add(jump: number): number {

@@ -42,7 +42,7 @@ export class JumpSearch {
     const last = found ? this.#last : search.nearest();
     const go = (dx: number, dy: number): void => this.#go(dx, dy, trail);
     trail.begin(start);
-    trail.cost = (search.spentOn(last) + (found ? search.remaining(last) : 0)) * this.room.cheapest;
+    trail.cost = (search.spentOn(last) + (found ? search.measureRest(last).estimate : 0)) * this.room.cheapest;
     search.end(last, { go });
     if (found) go(goal.x - nodes.word(last, X), goal.y - nodes.word(last, Y));
     // Jumps pass over most cells, so the nearest one is yet to be found.

@@ -19,6 +19,8 @@ export class Metric {
   /** In cells; 0 on an axis that does not wrap. */
   periodX = 0;
   periodY = 0;
+  /** What `measure` found. V8 would allocate for a returned number wherever it does not inline the call. */
+  estimate = 0.5;
 
   /** What a diagonal saves over two straight moves. */
   readonly #saved: number = 0.5;
@@ -40,15 +42,19 @@ export class Metric {
     return Math.sqrt(x * x + y * y + z * z);
   }
 
-  /** The length of the shortest moves that could cover these numbers of cells, none negative. */
-  estimate(x: number, y: number, z: number): number {
-    if (this.gait <= EIGHT_WAYS) return this.size.x * x + this.size.y * y - this.#saved * lesser(x, y);
+  /** Sets `estimate` to the length of the shortest moves that could cover these numbers of cells, none negative. */
+  measure(x: number, y: number, z: number): this {
+    if (this.gait <= EIGHT_WAYS) {
+      this.estimate = this.size.x * x + this.size.y * y - this.#saved * lesser(x, y);
+      return this;
+    }
     const narrow = lesser(x, z);
     const wide = x + z - narrow;
     // One move of a walker may climb many voxels, so height is never its longest axis.
     const longest = this.gait === WALKING ? wide : wide + y - lesser(wide, y);
     const shortest = lesser(narrow, y);
-    return this.unit * (longest + SECOND_AXIS * (x + y + z - longest - shortest) + THIRD_AXIS * shortest);
+    this.estimate = this.unit * (longest + SECOND_AXIS * (x + y + z - longest - shortest) + THIRD_AXIS * shortest);
+    return this;
   }
 }
 

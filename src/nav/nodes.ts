@@ -51,12 +51,12 @@ export class Nodes {
   }
 
   word(node: number, field: number): number {
-    return this.words[node * this.stride + field];
+    return this.words[Math.imul(node, this.stride) + field];
   }
 
   /** Where one of a node's two numbers is in `numbers`. */
   at(node: number, field: number): number {
-    return ((node * this.stride) >> 1) + field;
+    return (Math.imul(node, this.stride) >> 1) + field;
   }
 
   costOf(node: number): number {

@@ -41,7 +41,8 @@ export class Search {
     nodes.words[node * nodes.stride + PARENT] = parent;
     nodes.open[node] = 1;
     const frontier = this.#frontier;
-    frontier.key = nodes.numbers[nodes.at(node, SPENT)] * this.#keyPerCost + this.remaining(node) * this.#keyPerLength;
+    const { estimate } = this.measureRest(node);
+    frontier.key = nodes.numbers[nodes.at(node, SPENT)] * this.#keyPerCost + estimate * this.#keyPerLength;
     frontier.add(node);
   }
 
@@ -53,12 +54,12 @@ export class Search {
     return node;
   }
 
-  /** The least distance that is left from a node to the goal. */
-  remaining(node: number): number {
+  /** Its `estimate` is then the least distance that is left from a node to the goal. */
+  measureRest(node: number): Metric {
     const metric = this.#metric;
     const { words, stride } = this.nodes;
     const at = node * stride;
-    return metric.estimate(
+    return metric.measure(
       Math.abs(nearestImage(words[at + X] - this.#goalX, metric.periodX)),
       Math.abs(nearestImage(words[at + Y] - this.#goalY, metric.periodY)),
       Math.abs(words[at + Z] - this.#goalZ),
