@@ -14,6 +14,8 @@ const MAX_X = -2;
 const MAX_Y = -1;
 /** Before each list, in `lengths`, is the version of the walls that it was last seen to hold for. */
 const VERSION = -1;
+/** 2^26, which no area is wider than. */
+const ANY_LENGTH = 67_108_864;
 
 /**
  * The moves of jump point search (Harabor and Grastien). Among equal paths it takes the one that leads with its
@@ -68,15 +70,6 @@ export class JumpLinks {
     return holds ? list : this.#list(node, way);
   }
 
-  /** Whether a lead of so many moves is open. */
-  canLead(x: number, y: number, dx: number, dy: number, moves: number): boolean {
-    const walls = this.#walls;
-    for (let left = moves; left > 0; left--, x += dx, y += dy) {
-      if (walls.has(x + dx, y + dy) || walls.has(x + dx, y) || walls.has(x, y + dy)) return false;
-    }
-    return true;
-  }
-
   /** Whether a list has outlasted the changes since it was last used. Runs look at the cells beside them too. */
   #outlasts(list: number): boolean {
     const { jumps, lengths } = this;
@@ -126,9 +119,10 @@ export class JumpLinks {
     const diagonal = this.#diagonal;
     const dx = WAY_X[side] + (diagonal ? WAY_X[way] : 0);
     const dy = WAY_Y[side] + (diagonal ? WAY_Y[way] : 0);
-    for (let leadX = 0, leadY = 0; this.canLead(x + leadX, y + leadY, dx, dy, 1); ) {
-      leadX += dx;
-      leadY += dy;
+    const moves = this.#walls.lead(x, y, dx, dy, ANY_LENGTH);
+    for (let move = 1; move <= moves; move++) {
+      const leadX = Math.imul(dx, move);
+      const leadY = Math.imul(dy, move);
       this.#run(x, y, leadX, leadY, way);
       this.#run(x, y, leadX, leadY, diagonal ? side : way ^ 2);
     }

@@ -96,7 +96,8 @@ export class JumpSearch {
     if (Math.abs(excess) > this.#longestSight) return false;
     const back = excess > 0 ? (dx > 0 ? 2 : 0) : dy > 0 ? 3 : 1;
     if (Math.abs(excess) > this.#sight[back]) return false;
-    return this.#links.canLead(x, y, Math.sign(dx), diagonal ? Math.sign(dy) : 0, excess > 0 ? down : across);
+    const moves = excess > 0 ? down : across;
+    return this.room.walls.lead(x, y, Math.sign(dx), diagonal ? Math.sign(dy) : 0, moves) === moves;
   }
 
   /** Adds a jump as its lead and its run. */

@@ -5,6 +5,9 @@ import { FOUR_WAYS, type Metric } from "./metric.js";
 import type { Room } from "./moves.js";
 import type { Trail } from "./trail.js";
 
+/** A set of axes has a bit for each, from x up. So has a corner of a cube, for those on which it lies ahead. */
+const ALL_AXES = 7;
+
 /** The lines of agents that need no floor. */
 export class OpenLine extends Line {
   readonly #room: Room;
@@ -25,12 +28,14 @@ export class OpenLine extends Line {
 
     let [x, y, z] = [cornerOf(from.x, dx), cornerOf(from.y, dy), cornerOf(from.z, dz)];
     let cost = 0;
-    for (let share = 0, paid = 0; share < 1; ) {
-      if (!this.#isFree(x, y, z, wayX, wayY, wayZ)) return false;
+    if (this.#room.stateAt(x, y, z) !== FREE) return false;
+    for (let share = 0, paid = 0, entered = ALL_AXES; share < 1; ) {
+      if (!this.#isFree(x, y, z, wayX, wayY, wayZ, entered)) return false;
       const leaveX = shareAt(x + wayX, from.x, dx);
       const leaveY = shareAt(y + wayY, from.y, dy);
       const leaveZ = shareAt(z + wayZ, from.z, dz);
       share = Math.min(leaveX, leaveY, leaveZ, 1);
+      entered = +(leaveX === share) | (+(leaveY === share) << 1) | (+(leaveZ === share) << 2);
       // How far it has come along its longest axis, if it is at a centre on that.
       let come = share === 1 ? span : paid;
       if (leaveX === share) x += wayX;
@@ -56,14 +61,13 @@ export class OpenLine extends Line {
     return true;
   }
 
-  /** Whether the agent can be at each corner of a cube. */
-  #isFree(x: number, y: number, z: number, wayX: number, wayY: number, wayZ: number): boolean {
-    for (let k = wayZ * wayZ; k >= 0; k--) {
-      for (let j = wayY * wayY; j >= 0; j--) {
-        for (let i = wayX * wayX; i >= 0; i--) {
-          if (this.#room.stateAt(i ? x + wayX : x, j ? y + wayY : y, k ? z + wayZ : z) !== FREE) return false;
-        }
-      }
+  /** Whether the agent can be at the corners of a cube that lie ahead on an axis of `entered`. The rest are known. */
+  #isFree(x: number, y: number, z: number, wayX: number, wayY: number, wayZ: number, entered: number): boolean {
+    const axes = (wayX & 1) | ((wayY & 1) << 1) | ((wayZ & 1) << 2);
+    for (let corner = axes; corner > 0; corner = (corner - 1) & axes) {
+      if ((corner & entered) === 0) continue;
+      const state = this.#room.stateAt(corner & 1 ? x + wayX : x, corner & 2 ? y + wayY : y, corner & 4 ? z + wayZ : z);
+      if (state !== FREE) return false;
     }
     return true;
   }

@@ -71,6 +71,20 @@ export class Walls {
     return -1 - scan(this.#words, this.#bitOf(x, y, way), 0);
   }
 
+  /** How many moves on end, up to `most`, are open from a free cell. A diagonal one may not cut a corner. */
+  lead(x: number, y: number, dx: number, dy: number, most: number): number {
+    const words = this.#words;
+    const down = Math.imul(dy, this.#width);
+    let moves = 0;
+    for (let bit = this.#bitOf(x, y, 0); moves < most; moves++) {
+      const across = (bit + dx) | 0;
+      const below = (bit + down) | 0;
+      bit = (across + down) | 0;
+      if (((words[across >> 5] >> across) | (words[below >> 5] >> below) | (words[bit >> 5] >> bit)) & 1) break;
+    }
+    return moves;
+  }
+
   /** Visits every row of free cells that is joined to a free cell, from its first x to its last. */
   flood(x: number, y: number, visit: (first: number, last: number, y: number) => void): void {
     const seen = new Set<number>();
