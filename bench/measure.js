@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GCProfiler, getHeapStatistics } from "node:v8";
 
-const WARM_UP = { seconds: 0.6, minRounds: 3, maxRounds: 12 };
+const WARM_UP = { seconds: 0.6, minRounds: 3, maxRounds: Infinity };
 const TIMED = { seconds: 2, minRounds: 7, maxRounds: 31 };
 /** For runs that take seconds each, and so warm themselves up. */
 const LONG = { seconds: 0, minRounds: 3, maxRounds: 3 };
