@@ -44,21 +44,15 @@ export class PairTest implements CandidateSink {
   }
 
   #takeEach({ boxes, slots }: Buckets, end: number): void {
-    const { shapeKinds } = this.#store;
+    const { shapeKinds, dimensions } = this.#store;
     const { candidates } = pairScratch;
-    const { flat } = this.query;
     const gap = this.#certainGap;
     for (let i = 0; i < end; i += 2) {
       const a = slots[candidates[i]];
       const b = slots[candidates[i + 1]];
       if (!this.wants(a, b)) continue;
-      if (
-        !(
-          shapeKinds[a] === BOX &&
-          shapeKinds[b] === BOX &&
-          areWithin(boxes, candidates[i], candidates[i + 1], flat, gap)
-        )
-      ) {
+      const areBoxes = shapeKinds[a] === BOX && shapeKinds[b] === BOX;
+      if (!(areBoxes && areWithin(boxes, candidates[i], candidates[i + 1], dimensions, gap))) {
         this.load(a, b);
         if (!this.overlapsItem(this.item)) continue;
       }
@@ -72,14 +66,14 @@ export class PairTest implements CandidateSink {
     const words = out.reservePairs(end >> 1);
     if (words === undefined) return end;
     const { candidates } = pairScratch;
-    const { flat } = this.query;
+    const { dimensions } = this.#store;
     const gap = this.#certainGap;
     let at = 2 * out.length;
     let left = 0;
     for (let i = 0; i < end; i += 2) {
       const a = candidates[i];
       const b = candidates[i + 1];
-      if (areWithin(boxes, a, b, flat, gap)) {
+      if (areWithin(boxes, a, b, dimensions, gap)) {
         // Each id goes straight to its side: a branch on their order would be wrong half the time.
         const side = FIRST ^ +(ids[a] >>> 0 > ids[b] >>> 0);
         words[at + side] = ids[a];
@@ -131,15 +125,14 @@ export class PairTest implements CandidateSink {
 }
 
 /** Whether the boxes of two entries are less than `gap` apart on every axis. */
-function areWithin(boxes: Float64Array, first: number, second: number, flat: boolean, gap: number): boolean {
-  const max = flat ? 2 : 3;
-  const a = Math.imul(first, max) << 1;
-  const b = Math.imul(second, max) << 1;
+function areWithin(boxes: Float64Array, first: number, second: number, dimensions: number, gap: number): boolean {
+  const a = Math.imul(first, dimensions) << 1;
+  const b = Math.imul(second, dimensions) << 1;
   return (
-    boxes[a] - boxes[b + max] < gap &&
-    boxes[b] - boxes[a + max] < gap &&
-    boxes[a + 1] - boxes[b + max + 1] < gap &&
-    boxes[b + 1] - boxes[a + max + 1] < gap &&
-    (flat || (boxes[a + 2] - boxes[b + 5] < gap && boxes[b + 2] - boxes[a + 5] < gap))
+    boxes[a] - boxes[b + dimensions] < gap &&
+    boxes[b] - boxes[a + dimensions] < gap &&
+    boxes[a + 1] - boxes[b + dimensions + 1] < gap &&
+    boxes[b + 1] - boxes[a + dimensions + 1] < gap &&
+    (dimensions === 2 || (boxes[a + 2] - boxes[b + 5] < gap && boxes[b + 2] - boxes[a + 5] < gap))
   );
 }
