@@ -6,7 +6,7 @@ import { formatBytes, formatTime } from "./table.js";
 /** Bytes of garbage that a warm query with `out` may make. */
 const GARBAGE_LIMIT = 128;
 
-/** The answer to a query that hit nothing. */
+/** The answer to a query that hit nothing. In `hit ? distance : MISS`, V8 would box the distance, so store each apart. */
 export const MISS = -1;
 
 /**
@@ -51,6 +51,7 @@ export function speedRow({ name, unit, peer, floor }, setUp) {
       ratio: theirs / ours,
       floor: `≥ ${floor}`,
       holds: theirs / ours >= floor && !wasteful,
+      wasteful,
       garbage: garbage.map(formatBytes).join(wasteful ? ` > ${GARBAGE_LIMIT}, ` : ", "),
       peer: `${peer}, ${setting}`,
       failure,

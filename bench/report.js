@@ -14,8 +14,9 @@ const PEERS = ["flatbush", "rbush-3d", "bvh.js", "fast-voxel-raycast", "voxel-aa
 ]);
 
 const line = (cells) => `| ${cells.map((cell) => cell ?? "").join(" | ")} |`;
-const list = (rows) =>
-  rows.map(({ name, ratio, ours }) => `${name} (${ratio?.toFixed(2) ?? ours})`).join("; ") || "none";
+const list = (rows, describe) => rows.map((row) => `${row.name} (${describe(row)})`).join("; ") || "none";
+const figureOf = ({ ratio, ours }) => ratio?.toFixed(2) ?? ours;
+const shortfallOf = (row) => (row.wasteful ? `garbage ${row.garbage.split(",")[0]}` : figureOf(row));
 
 function tableOf(results) {
   const rows = results.map(({ name, unit, ours, theirs, ratio, floor, holds, garbage, peer }) =>
@@ -43,8 +44,14 @@ export function writeReport(sections, machine) {
     "",
     `${machine} Peers: ${PEERS.map((name) => `${name} ${versions[name]}`).join(", ")}.`,
     "![Our speed as a multiple of each peer's](images/performance.svg)",
-    `**Rows that we lose:** ${list(raced.filter(({ ratio }) => ratio < 1))}.`,
-    `**Floors missed:** ${list(results.filter(({ holds }) => holds === false))}.`,
+    `**Rows that we lose:** ${list(
+      raced.filter(({ ratio }) => ratio < 1),
+      figureOf,
+    )}.`,
+    `**Floors missed:** ${list(
+      results.filter(({ holds }) => holds === false),
+      shortfallOf,
+    )}.`,
     ...Object.entries(sections).map(([title, rows]) => `### ${title}\n\n${tableOf(rows)}`),
   ];
   writeFileSync(

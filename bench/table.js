@@ -7,6 +7,7 @@
  * @property {number} [ratio]
  * @property {string} [floor]
  * @property {boolean} [holds]
+ * @property {boolean} [wasteful] It makes more garbage than its floor allows.
  * @property {string} [garbage]
  * @property {string} [peer]
  * @property {string} [failure] Why the figures cannot be trusted.

@@ -128,7 +128,10 @@ function lookoutRow(name, floor, makeQuery, ask) {
     function runOn(world) {
       const distances = new Float64Array(queries.length);
       return () => {
-        for (let i = 0; i < queries.length; i++) distances[i] = ask(world, queries[i], out) ? out.distance : MISS;
+        for (let i = 0; i < queries.length; i++) {
+          if (ask(world, queries[i], out)) distances[i] = out.distance;
+          else distances[i] = MISS;
+        }
         return distances;
       };
     }

@@ -62,7 +62,8 @@ export function ourRays(tree, rays) {
       loadVector(ray.origin, rays, 6 * i);
       loadVector(ray.direction, rays, 6 * i + 3);
       const hit = tree.raycast(ray, undefined, out);
-      answers[i] = hit ? hit.distance : MISS;
+      if (hit) answers[i] = hit.distance;
+      else answers[i] = MISS;
     }
     return answers;
   };
@@ -76,7 +77,8 @@ function meshBvhRays(bvh, rays) {
       ray.origin.fromArray(rays, 6 * i);
       ray.direction.fromArray(rays, 6 * i + 3);
       const hit = bvh.raycastFirst(ray, DoubleSide);
-      answers[i] = hit ? hit.distance : MISS;
+      if (hit) answers[i] = hit.distance;
+      else answers[i] = MISS;
     }
     return answers;
   };

@@ -81,7 +81,8 @@ function rays(makeRay, maxDistance) {
       loadVector(ray.direction, numbers, 6 * i + 3);
       const hit = store.raycast(ray, options, out);
       ourAnswers[2 * i] = hit ? hit.id : 0;
-      ourAnswers[2 * i + 1] = hit ? hit.point.x + hit.point.y + hit.point.z : MISS;
+      if (hit) ourAnswers[2 * i + 1] = hit.point.x + hit.point.y + hit.point.z;
+      else ourAnswers[2 * i + 1] = MISS;
     }
     return ourAnswers;
   }
@@ -93,7 +94,8 @@ function rays(makeRay, maxDistance) {
       loadArray(direction, numbers, 6 * i + 3);
       const value = traceVoxels(getVoxel, origin, direction, maxDistance, point, normal);
       theirAnswers[2 * i] = value;
-      theirAnswers[2 * i + 1] = value ? point[0] + point[1] + point[2] : MISS;
+      if (value) theirAnswers[2 * i + 1] = point[0] + point[1] + point[2];
+      else theirAnswers[2 * i + 1] = MISS;
     }
     return theirAnswers;
   }
