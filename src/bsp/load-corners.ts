@@ -1,13 +1,7 @@
+import { LITTLE_ENDIAN } from "../internal/arrays.js";
 import type { FlatTree } from "./flat-tree.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { scratch } from "./walk-scratch.js";
-
-/** The order in which this machine's typed arrays wrote the tree. */
-const LITTLE_ENDIAN = /* @__PURE__ */ isLittleEndian();
-
-function isLittleEndian(): boolean {
-  return new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
-}
 
 /**
  * Fills `scratch.corners` for the first `count` of `scratch.triangles`. The tests then see one kind of array, and with

@@ -1,5 +1,5 @@
 import { Point } from "../geometry/point.js";
-import { badType, checkObject } from "../internal/checks.js";
+import { badType, checkObject, tagOf } from "../internal/checks.js";
 import { readDirection, readVec } from "../query/read-vec.js";
 import type { Vec } from "../query/types.js";
 import { CutMesh, PLANE_STRIDE } from "./cut-mesh.js";
@@ -118,7 +118,7 @@ function readView(view: { eye?: Vec; direction?: Vec }): number {
 }
 
 function checkOrder(out: Uint32Array, count: number): Uint32Array {
-  if (out?.[Symbol.toStringTag] !== "Uint32Array") throw badType("out", out, "a Uint32Array");
+  if (tagOf(out) !== "Uint32Array") throw badType("out", out, "a Uint32Array");
   if (out.length < count) throw new RangeError(`out must have room for ${count} pieces, but has ${out.length}.`);
   return out;
 }

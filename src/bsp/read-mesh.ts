@@ -1,4 +1,4 @@
-import { badNumber, badType, checkFinite, checkInteger, checkMask, checkObject } from "../internal/checks.js";
+import { badNumber, badType, checkInteger, checkMask, checkMatrix, checkObject, tagOf } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import { type Corners, TRIANGLE_STRIDE } from "./layout.js";
 
@@ -26,8 +26,6 @@ export interface Triangles {
   readonly layers: Int32Array;
 }
 
-const MATRIX_LENGTH = 16;
-
 /** Checks a caller's mesh and copies it, rounding nothing. Vertices that no triangle uses are not looked at. */
 export function readMesh(mesh: MeshData): Triangles {
   checkObject("mesh", mesh, "{ positions, indices }");
@@ -38,9 +36,9 @@ export function readMesh(mesh: MeshData): Triangles {
   const vertexCount = countVertices(positions.length, stride, offset);
   const count = countTriangles(indices, vertexCount);
   const layers = readTriangleLayers(mesh.layers, count);
-  if (transform !== undefined) checkMatrix(transform);
+  if (transform !== undefined) checkMatrix("mesh.transform", transform);
 
-  const single = positions instanceof Float32Array && transform === undefined;
+  const single = tagOf(positions) === "Float32Array" && transform === undefined;
   const corners = new (single ? Float32Array : Float64Array)(count * TRIANGLE_STRIDE);
   for (let corner = 0; corner < 3 * count; corner++) {
     const vertex = indices ? indices[corner] : corner;
@@ -106,14 +104,6 @@ function readTriangleLayers(layers: MeshData["layers"] = SOLID, count: number): 
     copy[triangle] = plain ? mask : checkMask(`mesh.layers[${triangle}], for triangle ${triangle},`, mask);
   }
   return copy;
-}
-
-function checkMatrix(matrix: ArrayLike<number>): void {
-  checkList("mesh.transform", matrix);
-  if (matrix.length !== MATRIX_LENGTH) {
-    throw new RangeError(`mesh.transform must hold the 16 numbers of a 4x4 matrix, but has ${matrix.length}.`);
-  }
-  for (let i = 0; i < MATRIX_LENGTH; i++) checkFinite(`mesh.transform[${i}]`, matrix[i]);
 }
 
 function applyMatrix(matrix: Float64Array, corners: Corners): void {

@@ -1,4 +1,4 @@
-import { badType, checkChoice, checkObject } from "../internal/checks.js";
+import { badType, checkBoolean, checkObject, tagOf } from "../internal/checks.js";
 import { type Format, seal, unseal } from "../internal/envelope.js";
 import { FormatError } from "../internal/format-error.js";
 import { FlatTree, hasSoundHeader } from "./flat-tree.js";
@@ -16,11 +16,10 @@ export function writeTree(tree: FlatTree): Uint8Array<ArrayBuffer> {
 
 /** A right checksum does not prove that a tree wrote the bytes, so all that a walk relies on is checked too. */
 export function readTree(bytes: Uint8Array, options: { verify?: boolean }): FlatTree {
-  // Unlike instanceof, the tag holds for arrays from another realm.
-  if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw badType("bytes", bytes, "a Uint8Array");
+  if (tagOf(bytes) !== "Uint8Array") throw badType("bytes", bytes, "a Uint8Array");
   checkObject("options", options);
   const { verify = true } = options;
-  unseal(bytes, FORMAT, SUBJECT, checkChoice("options.verify", verify, [true, false]));
+  unseal(bytes, FORMAT, SUBJECT, checkBoolean("options.verify", verify));
   const aligned = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
   if (!hasSoundHeader(aligned)) throw damaged("its counts do not fit its length");
   const tree = new FlatTree(aligned);

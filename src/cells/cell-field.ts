@@ -1,5 +1,5 @@
 import { Convex } from "../geometry/convex.js";
-import { badType, checkInteger, checkObject } from "../internal/checks.js";
+import { badType, checkInteger, checkObject, tagOf } from "../internal/checks.js";
 import { Listeners } from "../internal/events.js";
 import type { Extent } from "../query/extent.js";
 import { createVec3 } from "../query/read-vec.js";
@@ -102,7 +102,7 @@ export class CellField implements CellSpace {
     const absent = cells.empty ? 0 : (absentId?.(cells) ?? 0);
     const { ArrayType } = this.#ids;
     const ids = out ?? (new ArrayType(cells.volume) as Ids);
-    if (ids[Symbol.toStringTag] !== ArrayType.name) throw badType("out", out, `a ${ArrayType.name}`);
+    if (tagOf(ids) !== ArrayType.name) throw badType("out", out, `a ${ArrayType.name}`);
     if (ids.length < cells.volume) {
       throw new RangeError(`out must have room for ${cells.volume} cells, but its length is ${ids.length}.`);
     }

@@ -45,10 +45,9 @@ export class Chunk extends PackedCells {
     return this.valueAt(this.indexOf(x, y, z));
   }
 
-  /** Returns whether the cell changed. */
-  set(x: number, y: number, z: number, value: number): boolean {
+  set(x: number, y: number, z: number, value: number): void {
     const index = this.indexOf(x, y, z);
-    if (this.valueAt(index) === value) return false;
+    if (this.valueAt(index) === value) return;
     this.replace(index, value);
     if (value === 0) {
       this.shrinkBounds();
@@ -56,7 +55,6 @@ export class Chunk extends PackedCells {
       scratch.set(x, y, z, x + 1, y + 1, z + 1);
       this.bounds.include(scratch);
     }
-    return true;
   }
 
   /** Draws each side of `bounds` in until it meets a cell. */

@@ -9,11 +9,9 @@ import { checkHit, createHit } from "../query/results.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, QueryOptions } from "../query/types.js";
 
-/**
- * The query's mask, or 0 if it takes a probe. From inside a filter, `out` may
- * be in use.
- */
+/** The query's mask, or 0 if it takes a probe. */
 export function directMask(options: QueryOptions | undefined, out: Hit | undefined): number {
+  // From inside a filter, `out` may be in use, which the probe checks.
   if (isQuerying()) return 0;
   if (out !== undefined) checkHit(out);
   if (options === undefined) return -1;

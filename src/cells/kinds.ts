@@ -1,5 +1,5 @@
 import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { checkInteger, checkObject, checkPositive } from "../internal/checks.js";
+import { checkInteger, checkObject, checkPositive, checkRecord } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import { readLayers, readOneWay } from "../query/read-kind.js";
 import { readShape } from "../query/read-shape.js";
@@ -25,7 +25,7 @@ export class Kinds {
 
   constructor(flat: boolean, maxId: number, kinds: Record<number, CellKind> = {}) {
     this.#flat = flat;
-    checkObject("options.kinds", kinds);
+    checkRecord("options.kinds", kinds);
     for (const [key, kind] of Object.entries(kinds)) {
       const id = checkInteger("A key of options.kinds", Number(key), 1, maxId);
       this.define(id, kind, `options.kinds[${key}]`);

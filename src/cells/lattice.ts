@@ -1,6 +1,6 @@
 import type { Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
-import { badNumber, badType, checkInteger, checkObject } from "../internal/checks.js";
+import { badNumber, checkInteger, checkObject } from "../internal/checks.js";
 import { readVec } from "../query/read-vec.js";
 import type { CellRange, Cells, Vec, Vec3 } from "../query/types.js";
 import { Block } from "./block.js";
@@ -47,15 +47,15 @@ export class Lattice {
     out.maxZ = origin.z + maxZ * size.z;
   }
 
-  cellAt(point: Vec, out: Vec3): Vec3 {
+  cellAt(point: Vec, out: Vec3, name = "point"): Vec3 {
     const { origin, size, flat } = this;
-    readVec(point, flat, position, "point");
+    readVec(point, flat, position, name);
     checkObject("out", out, "{ x, y, z }");
     const x = cellOnAxis(position.x, origin.x, size.x);
     const y = cellOnAxis(position.y, origin.y, size.y);
     const z = flat ? 0 : cellOnAxis(position.z, origin.z, size.z);
     if (!(isCell(x) && isCell(y) && isCell(z))) {
-      throw new RangeError(`point must lie within ${MAX_CELL} cells of the origin, but is in cell ${x}, ${y}, ${z}.`);
+      throw new RangeError(`${name} must lie within ${MAX_CELL} cells of the origin, but is in cell ${x}, ${y}, ${z}.`);
     }
     out.x = x | 0;
     out.y = y | 0;
@@ -92,14 +92,14 @@ function badCell(x: number, y: number, z: number): Error {
 }
 
 /** Checks a caller's range and copies it. */
-export function readRange(cells: CellRange, flat: boolean): Block {
-  if (typeof cells !== "object" || cells === null) throw badType("cells", cells, "{ from, to }");
-  const from = readCorner(cells.from, flat, "cells.from", MAX_CELL);
-  const to = readCorner(cells.to, flat, "cells.to", MAX_CELL + 1);
+export function readRange(cells: CellRange, flat: boolean, name = "cells"): Block {
+  checkObject(name, cells, "{ from, to }");
+  const from = readCorner(cells.from, flat, `${name}.from`, MAX_CELL);
+  const to = readCorner(cells.to, flat, `${name}.to`, MAX_CELL + 1);
   for (const axis of ["x", "y", "z"] as const) {
     if (from[axis] <= to[axis]) continue;
     throw new RangeError(
-      `cells is inverted: cells.from.${axis} (${from[axis]}) must not be above cells.to.${axis} (${to[axis]}).`,
+      `${name} is inverted: ${name}.from.${axis} (${from[axis]}) must not be above ${name}.to.${axis} (${to[axis]}).`,
     );
   }
   const block = new Block();

@@ -1,3 +1,4 @@
+import { powerOfTwoFor } from "../internal/arrays.js";
 import { TableEntry } from "./chunk-table.js";
 import { runs } from "./runs.js";
 import type { Shelf, Shelves, Tenant } from "./shelves.js";
@@ -164,7 +165,7 @@ export class PackedCells extends TableEntry implements Tenant {
   /** Starts over with every cell in slot 0 and every count at 0. */
   #allocate(palette: number[], room: number): void {
     const bits = bitsFor(room);
-    const capacity = bits <= 4 ? 1 << bits : 1 << (32 - Math.clz32(room - 1));
+    const capacity = bits <= 4 ? 1 << bits : powerOfTwoFor(room);
     const words = this.#length >> 5;
     const shelf = this.#shelves.of(2 * capacity + words * (bits >= WIDE ? bits + 1 : bits));
     if (shelf !== this.#shelf) {

@@ -1,4 +1,4 @@
-import { badNumber, checkObject } from "../internal/checks.js";
+import { checkLimit, checkObject } from "../internal/checks.js";
 import type { Place } from "./place.js";
 import type { Properties } from "./types.js";
 
@@ -57,7 +57,7 @@ export class Budget {
   constructor(options: { maxCells?: number }) {
     checkObject("options", options);
     const { maxCells = DEFAULT_MAX_CELLS } = options;
-    if (!(typeof maxCells === "number" && maxCells >= 0)) throw badNumber("options.maxCells", maxCells, "0 or more");
+    checkLimit("options.maxCells", maxCells);
     const advice = "; raise options.maxCells if that is meant";
     const scaled = (limit: number, units: string): Allowance =>
       new Allowance(Math.floor(limit * Math.max(1, maxCells / DEFAULT_MAX_CELLS)), units, advice);

@@ -8,7 +8,7 @@ import { checkStart } from "./limits.js";
 const MAX_PLANES = 4096;
 
 /** Tiles that share a grid and an opacity, one to a cell. */
-export interface Plane {
+interface Plane {
   readonly tiles: TileGrid;
   readonly opacity: number;
 }

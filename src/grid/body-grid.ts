@@ -1,6 +1,6 @@
 import { BOX, Convex, POINT, SEGMENT } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
-import { badNumber, badType, checkMask, checkObject, checkPositive } from "../internal/checks.js";
+import { badType, checkMask, checkObject, checkPositive, readDimensions } from "../internal/checks.js";
 import type { Extent } from "../query/extent.js";
 import type { Probe } from "../query/probe.js";
 import { readLayers } from "../query/read-kind.js";
@@ -163,13 +163,6 @@ export class BodyGrid extends SpatialQuery {
     this.#store.setKind(slot, layers, oneWay === undefined ? null : blockingSide);
     return slot;
   }
-}
-
-function readDimensions(options: { dimensions: 2 | 3 }): 2 | 3 {
-  checkObject("options", options, "{ dimensions }");
-  const { dimensions } = options;
-  if (dimensions !== 2 && dimensions !== 3) throw badNumber("options.dimensions", dimensions, "2 or 3");
-  return dimensions;
 }
 
 function readBetween(between: readonly [number, number] | undefined, test: PairTest): void {

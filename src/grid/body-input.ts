@@ -1,4 +1,4 @@
-import { badNumber, badType, checkFinite, checkInteger } from "../internal/checks.js";
+import { badNumber, badType, checkFinite, checkInteger, tagOf } from "../internal/checks.js";
 
 const MAX_ID = 0xffff_ffff;
 
@@ -19,7 +19,7 @@ export function checkBoxes(
   dimensions: number,
 ): void {
   // The tag, unlike `instanceof`, also knows arrays from another realm.
-  const type = boxes?.[Symbol.toStringTag];
+  const type = tagOf(boxes);
   if (type !== "Float32Array" && type !== "Float64Array") {
     throw badType("boxes", boxes, "a Float32Array or Float64Array");
   }

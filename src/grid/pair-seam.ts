@@ -2,7 +2,7 @@ import { BOX, Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
 import { reachesInto } from "../query/offer.js";
-import type { Vec3 } from "../query/types.js";
+import { storeVec } from "../query/read-vec.js";
 import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { copyBox, saveBox } from "./body-boxes.js";
@@ -52,9 +52,9 @@ export class SeamPairs implements CandidateSink {
   find(finder: PairFinder, test: PairTest, bounds: WrapBounds): void {
     const { count } = this.#store;
     const pieces = this.#pieces;
-    saveVec(bounds.min, low);
-    saveVec(bounds.max, high);
-    saveVec(bounds.period, periods);
+    storeVec(bounds.min, low, 0);
+    storeVec(bounds.max, high, 0);
+    storeVec(bounds.period, periods, 0);
     this.#test = test;
     this.#firstPieces = withRoom(this.#firstPieces, count + 1);
     pieces.count = 0;
@@ -159,12 +159,6 @@ export class SeamPairs implements CandidateSink {
     }
     return true;
   }
-}
-
-function saveVec({ x, y, z }: Readonly<Vec3>, out: Float64Array): void {
-  out[0] = x;
-  out[1] = y;
-  out[2] = z;
 }
 
 function overlapsAnyImage(test: PairTest): boolean {

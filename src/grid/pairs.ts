@@ -1,15 +1,11 @@
-import { withRoom } from "../internal/arrays.js";
+import { LITTLE_ENDIAN, withRoom } from "../internal/arrays.js";
 import { badIndex } from "../internal/checks.js";
 import { MAX_ROWS } from "../query/rows.js";
 
 const PAIR_STRIDE = 2;
 
 /** Where in a pair its first id is: the high half of a 64-bit word, so that sorting the words sorts the pairs. */
-export const FIRST = /* @__PURE__ */ highHalf();
-
-function highHalf(): number {
-  return new Uint32Array(BigUint64Array.of(1n).buffer)[0];
-}
+export const FIRST = LITTLE_ENDIAN ? 1 : 0;
 
 /**
  * The pairs of ids that `BodyGrid.pairs` found, in no set order. A reusable list; that call empties it first.

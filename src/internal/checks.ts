@@ -24,6 +24,22 @@ export function checkObject(name: string, value: unknown, expected = "an object"
   if (typeof value !== "object" || value === null) throw badType(name, value, expected);
 }
 
+/** For a table by keys. A `Map` has no entries of its own, and would pass for an empty one. */
+export function checkRecord(name: string, value: unknown): void {
+  checkObject(name, value);
+  if (tagOf(value) === "Map") throw new TypeError(`${name} must be a plain object, but is a Map.`);
+}
+
+/** The name of a built-in class. Unlike `instanceof`, it holds for objects from another realm. */
+export function tagOf(value: unknown): string | undefined {
+  return (value as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag];
+}
+
+export function checkBoolean(name: string, value: boolean): boolean {
+  if (typeof value !== "boolean") throw badType(name, value, "true or false");
+  return value;
+}
+
 export function checkFunction(name: string, value: unknown): void {
   if (typeof value !== "function") throw badType(name, value, "a function");
 }
@@ -43,6 +59,12 @@ export function checkNonNegative(name: string, value: number): number {
   return value;
 }
 
+/** As `checkNonNegative`, but `Infinity` passes. */
+export function checkLimit(name: string, value: number): number {
+  if (!(typeof value === "number" && value >= 0)) throw badNumber(name, value, "a number, 0 or more");
+  return value;
+}
+
 export function checkInteger(name: string, value: number, min: number, max: number): number {
   if (!(Number.isInteger(value) && value >= min && value <= max)) {
     throw badNumber(name, value, `an integer from ${min} to ${max}`);
@@ -56,6 +78,22 @@ export function checkMask(name: string, value: number): number {
   return value | 0;
 }
 
+export function checkMatrix(name: string, matrix: ArrayLike<number>): void {
+  checkObject(name, matrix, "16 numbers");
+  if (matrix.length !== 16) {
+    throw new RangeError(`${name} must hold the 16 numbers of a 4x4 matrix, but its length is ${matrix.length}.`);
+  }
+  // Building a name for every number would make garbage.
+  for (let i = 0; i < 16; i++) if (!Number.isFinite(matrix[i])) checkFinite(`${name}[${i}]`, matrix[i]);
+}
+
+export function readDimensions(options: { dimensions: 2 | 3 }): 2 | 3 {
+  checkObject("options", options, "{ dimensions }");
+  const { dimensions } = options;
+  if (dimensions !== 2 && dimensions !== 3) throw badNumber("options.dimensions", dimensions, "2 or 3");
+  return dimensions;
+}
+
 export function checkChoice<Choice>(name: string, value: Choice, choices: readonly Choice[]): Choice {
   if (!choices.includes(value)) {
     throw new RangeError(`${name} must be one of ${choices.map(describe).join(", ")}, but is ${describe(value)}.`);
@@ -65,6 +103,10 @@ export function checkChoice<Choice>(name: string, value: Choice, choices: readon
 
 export function isMask(value: number): boolean {
   return typeof value === "number" && ((value | 0) === value || value >>> 0 === value);
+}
+
+export function isPromise(value: unknown): value is Promise<unknown> {
+  return typeof (value as Promise<unknown> | undefined)?.then === "function";
 }
 
 /** For hot paths, where `?.` and a test for truth each cost V8 several times as much. */

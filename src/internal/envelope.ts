@@ -37,9 +37,8 @@ export function seal(bytes: Uint8Array, { magic, version }: Format): void {
 /**
  * Checks the header, and with `verify` the checksum.
  * @param subject What a message begins with.
- * @returns The version.
  */
-export function unseal(bytes: Uint8Array, format: Format, subject: string, verify = true): number {
+export function unseal(bytes: Uint8Array, format: Format, subject: string, verify = true): void {
   const refuse = (cause: string): never => {
     throw new FormatError(`${subject} ${cause}.`);
   };
@@ -58,5 +57,4 @@ export function unseal(bytes: Uint8Array, format: Format, subject: string, verif
   if (bytes.length < length) refuse(`is truncated: it has ${bytes.length} of its ${length} bytes`);
   if (bytes.length > length) refuse(`is damaged: it has ${bytes.length} bytes and declares ${length}`);
   if (verify && view.getUint32(CHECKSUM_AT, true) !== checksumOf(bytes)) refuse("is damaged: its checksum is wrong");
-  return version;
 }

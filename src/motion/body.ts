@@ -1,4 +1,4 @@
-import { badNumber, checkNonNegative } from "../internal/checks.js";
+import { checkLimit, checkNonNegative, checkObject } from "../internal/checks.js";
 import { Point, Subject } from "../query/caster.js";
 import { readDirection } from "../query/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
@@ -39,24 +39,24 @@ export class Body extends Subject {
 
   constructor(world: SpatialQuery, options: MoverOptions) {
     super(world, options);
-    const { maxSlope = 1, skin } = options;
-    if (!(typeof maxSlope === "number" && maxSlope >= 0)) throw badNumber("maxSlope", maxSlope, "0 or more");
-    const up = options.up ?? { x: 0, y: 1, z: 0 };
+    const { maxSlope = 1, stepHeight = 0, snapDistance = 0, up = { x: 0, y: 1, z: 0 }, skin } = options;
+    checkLimit("options.maxSlope", maxSlope);
+    checkObject("options.up", up, "{ x, y, z }");
     const topDown = up.x === 0 && up.y === 0 && up.z !== undefined;
-    readDirection(up, this.flat && !topDown, this.up, "up");
-    this.stepHeight = checkNonNegative("stepHeight", options.stepHeight ?? 0);
-    this.snapDistance = checkNonNegative("snapDistance", options.snapDistance ?? 0);
+    readDirection(up, this.flat && !topDown, this.up, "options.up");
+    this.stepHeight = checkNonNegative("options.stepHeight", stepHeight);
+    this.snapDistance = checkNonNegative("options.snapDistance", snapDistance);
     this.maxSlope = maxSlope;
     const slope = maxSlope * SLOPE_SLACK;
     this.groundRise = Math.max(1 / Math.sqrt(1 + slope * slope) - 1e-12, 1e-6);
-    this.#givenSkin = skin === undefined ? undefined : checkNonNegative("skin", skin);
-    this.takeShape(options.shape);
+    this.#givenSkin = skin === undefined ? undefined : checkNonNegative("options.skin", skin);
+    this.takeShape(options.shape, "options.shape");
   }
 
-  takeShape(shape: Shape): void {
-    const read = this.read(shape, "shape", this.#otherShape);
+  takeShape(shape: Shape, name: string): void {
+    const read = this.read(shape, name, this.#otherShape);
     const thin = read.minX === read.maxX || read.minY === read.maxY || (!this.flat && read.minZ === read.maxZ);
-    if (thin && read.radius === 0) throw new RangeError("shape has no volume; give a mover some size on every axis.");
+    if (thin && read.radius === 0) throw new RangeError(`${name} has no volume; give a mover some size on every axis.`);
     this.#otherShape = read;
     this.swapShapes();
   }

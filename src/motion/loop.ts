@@ -45,8 +45,9 @@ export class Loop {
     } = {},
   ) {
     checkObject("options", options);
-    this.step = checkPositive("step", options.step ?? 1 / 60);
-    this.#maxSteps = checkInteger("maxSteps", options.maxSteps ?? 5, 1, Number.MAX_SAFE_INTEGER);
+    const { step = 1 / 60, maxSteps = 5 } = options;
+    this.step = checkPositive("options.step", step);
+    this.#maxSteps = checkInteger("options.maxSteps", maxSteps, 1, Number.MAX_SAFE_INTEGER);
   }
 
   /** How far the frame is between two steps, 0 to 1. */

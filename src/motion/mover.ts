@@ -1,4 +1,4 @@
-import { checkFunction, checkMask, checkObject } from "../internal/checks.js";
+import { checkBoolean, checkFunction, checkMask, checkObject } from "../internal/checks.js";
 import { Point, type Skip } from "../query/caster.js";
 import { Coast, Surroundings } from "../query/coast.js";
 import { SOLID } from "../query/constants.js";
@@ -69,11 +69,11 @@ export class Mover {
   constructor(world: SpatialQuery, options: MoverOptions) {
     checkIndex("world", world);
     checkObject("options", options);
-    if (options.carry !== undefined) checkFunction("carry", options.carry);
+    if (options.carry !== undefined) checkFunction("options.carry", options.carry);
     this.#carry = options.carry;
     this.#body = new Body(world, options);
-    this.mask = options.mask ?? SOLID;
-    if (options.position !== undefined) this.teleport(options.position);
+    this.mask = options.mask === undefined ? SOLID : options.mask;
+    if (options.position !== undefined) readVec(options.position, this.#body.flat, this.position, "options.position");
   }
 
   /** The layers that block it. Settable, to drop through a platform. Default `SOLID`. */
@@ -82,6 +82,7 @@ export class Mover {
   }
 
   set mask(mask: number) {
+    this.#checkAtRest();
     this.#body.mask = checkMask("mask", mask);
   }
 
@@ -127,7 +128,7 @@ export class Mover {
     this.#checkAtRest();
     readVec(position, this.#body.flat, target, "position");
     if (options !== undefined) checkObject("options", options);
-    if (options?.keepGround) {
+    if (options?.keepGround !== undefined && checkBoolean("options.keepGround", options.keepGround)) {
       this.#teleportOnGround(target);
     } else {
       this.#movedHere = false;
@@ -139,7 +140,7 @@ export class Mover {
   /** False, changing nothing, where the new shape does not fit: standing up under a ledge. */
   reshape(shape: Shape): boolean {
     this.#checkAtRest();
-    this.#body.takeShape(shape);
+    this.#body.takeShape(shape, "shape");
     const travel = this.#begin(this.position);
     let fits = false;
     try {

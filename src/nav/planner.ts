@@ -1,6 +1,6 @@
 import type { CellField } from "../cells/cell-field.js";
 import type { Lattice } from "../cells/lattice.js";
-import { badNumber, checkChoice, checkNonNegative, checkObject } from "../internal/checks.js";
+import { badNumber, checkBoolean, checkNonNegative, checkObject } from "../internal/checks.js";
 import { createVec3, readVec } from "../query/read-vec.js";
 import type { Vec, Vec3 } from "../query/types.js";
 import { CellSearch } from "./cell-search.js";
@@ -15,7 +15,6 @@ import type { Path, Pathfinder, PathOptions } from "./types.js";
 
 /** Feet this little below a floor, in cells, are on it: positions often pass through Float32. */
 const SINK = 1 / 1024;
-const BOOLEANS = [true, false];
 
 /** All that the pathfinders have in common: checks the caller's arguments, and tries the line and then a search. */
 export class Planner implements Pathfinder {
@@ -42,8 +41,8 @@ export class Planner implements Pathfinder {
   findPath(from: Vec, to: Vec, options: PathOptions = {}): Path {
     checkObject("options", options);
     const { lineFirst = true, prune = false, maxNodes = this.#maxNodes } = options;
-    checkChoice("options.lineFirst", lineFirst, BOOLEANS);
-    checkChoice("options.prune", prune, BOOLEANS);
+    checkBoolean("options.lineFirst", lineFirst);
+    checkBoolean("options.prune", prune);
     if (maxNodes !== Infinity && !(Number.isInteger(maxNodes) && maxNodes > 0)) {
       throw badNumber("options.maxNodes", maxNodes, "an integer above 0, or Infinity");
     }
@@ -73,7 +72,7 @@ export class Planner implements Pathfinder {
     checkNonNegative("options.cornerRadius", cornerRadius);
     const trail = this.#trail;
     const points = readPoints(path, this.#lattice.flat);
-    for (const point of points) this.#lattice.cellAt(point, this.#start);
+    for (const point of points) this.#lattice.cellAt(point, this.#start, "A point of path");
     this.#refresh();
     const places = points.map((point) => trail.toCells(point));
     new Smoother(this.#moves).run(places, cornerRadius, trail);
@@ -107,7 +106,7 @@ export class Planner implements Pathfinder {
     const lattice = this.#lattice;
     readVec(point, lattice.flat, out, name);
     if (this.#moves.metric.gait === WALKING) out.y += SINK * lattice.size.y;
-    return lattice.cellAt(out, out);
+    return lattice.cellAt(out, out, name);
   }
 
   #tryLine(dearest: number, trail?: Trail): boolean {

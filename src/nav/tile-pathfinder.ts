@@ -1,6 +1,6 @@
 import { type Lattice, readRange } from "../cells/lattice.js";
 import type { TileGrid } from "../grid/tile-grid.js";
-import { badType, checkChoice, checkInteger, checkMask, checkObject } from "../internal/checks.js";
+import { badType, checkBoolean, checkInteger, checkMask, checkObject } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import type { CellRange, Vec } from "../query/types.js";
 import { checkWrapBounds, type WrapBounds } from "../wrap/wrap-bounds.js";
@@ -41,10 +41,9 @@ export class TilePathfinder implements Pathfinder {
     checkObject("options", options, "{ area }");
     const { field } = tiles;
     const { diagonal = true, size = 1, mask = SOLID, wrap } = options;
-    checkObject("options.area", options.area, "{ from, to }");
-    const area = readRange(options.area, true);
+    const area = readRange(options.area, true, "options.area");
     checkInteger("The number of cells in options.area", area.volume, 1, MAX_AREA);
-    checkChoice("options.diagonal", diagonal, [true, false]);
+    checkBoolean("options.diagonal", diagonal);
     checkInteger("options.size", size, 1, MAX_MEASURE);
 
     const metric = new Metric(diagonal ? EIGHT_WAYS : FOUR_WAYS, field.lattice.size);

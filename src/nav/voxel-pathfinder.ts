@@ -1,6 +1,14 @@
 import { Block } from "../cells/block.js";
 import { readRange } from "../cells/lattice.js";
-import { badNumber, badType, checkChoice, checkInteger, checkMask, checkObject } from "../internal/checks.js";
+import {
+  badNumber,
+  badType,
+  checkChoice,
+  checkInteger,
+  checkMask,
+  checkObject,
+  checkRecord,
+} from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import type { CellRange, Vec } from "../query/types.js";
 import { WATER } from "../voxel/terrain.js";
@@ -95,14 +103,12 @@ function readArea(range: CellRange | undefined): Block {
   area.set(-EDGE_OF_SPACE, -EDGE_OF_SPACE, -EDGE_OF_SPACE, EDGE_OF_SPACE, EDGE_OF_SPACE, EDGE_OF_SPACE);
   if (range === undefined) return area;
   checkObject("options.area", range, "{ from, to }");
-  if (area.setIntersection(area, readRange(range, false))) return area;
+  if (area.setIntersection(area, readRange(range, false, "options.area"))) return area;
   throw new RangeError("options.area holds no cells; its to must be above its from on every axis.");
 }
 
 function readCosts(costs: Record<number, number>): Map<number, number> {
-  checkObject("options.costs", costs);
-  // It has no entries of its own, and would be ignored.
-  if (costs instanceof Map) throw new TypeError("options.costs must be a plain object, but is a Map.");
+  checkRecord("options.costs", costs);
   const copy = new Map<number, number>();
   for (const [key, cost] of Object.entries(costs)) {
     if (!(typeof cost === "number" && cost > 0)) throw badNumber(`options.costs[${key}]`, cost, "above 0, or Infinity");

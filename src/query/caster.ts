@@ -9,7 +9,7 @@ import type { Rows } from "./rows.js";
 import type { SpatialQuery } from "./spatial-query.js";
 import type { Match, QueryOptions, Shape } from "./types.js";
 
-// For `motion`, which imports no geometry itself.
+// For `motion` and `nav`, which import no geometry themselves.
 export { Point };
 
 /** Whether to pass through an item. `inside` says that the sweep begins in it. */

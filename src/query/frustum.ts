@@ -1,6 +1,6 @@
 import { PLANE_STRIDE, type PlaneSet } from "../geometry/planes.js";
 import { Point } from "../geometry/point.js";
-import { badType, checkChoice, checkFinite, checkObject } from "../internal/checks.js";
+import { badType, checkChoice, checkFinite, checkMatrix, checkObject } from "../internal/checks.js";
 import { createVec3, readVec } from "./read-vec.js";
 import type { Frustum, Planes } from "./types.js";
 
@@ -20,13 +20,9 @@ export function frustumFromMatrix(
   options?: { depth?: "-1..1" | "0..1" },
   out: Planes = { planes: [] },
 ): Planes {
-  checkObject("matrix", matrix, "16 numbers");
-  if (matrix.length !== 16) throw new RangeError(`matrix must hold 16 numbers, but its length is ${matrix.length}.`);
-  for (let i = 0; i < 16; i++) {
-    if (!Number.isFinite(matrix[i])) checkFinite(`matrix[${i}]`, matrix[i]);
-  }
+  checkMatrix("matrix", matrix);
   if (options !== undefined) checkObject("options", options);
-  const depth = checkChoice("options.depth", options?.depth ?? "-1..1", DEPTH_RANGES);
+  const depth = options?.depth === undefined ? "-1..1" : checkChoice("options.depth", options.depth, DEPTH_RANGES);
   if (!Array.isArray(out?.planes)) throw badType("out", out, "an earlier result");
 
   for (let side = 0; side < 6; side++) {

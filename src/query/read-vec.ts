@@ -74,3 +74,10 @@ export function copyVec(from: Readonly<Vec3>, to: Vec3): void {
   to.y = from.y;
   to.z = from.z;
 }
+
+export function storeVec({ x, y, z }: Readonly<Vec3>, values: Float64Array, at: number): Float64Array {
+  values[at] = x;
+  values[at + 1] = y;
+  values[at + 2] = z;
+  return values;
+}

@@ -3,6 +3,7 @@ import { NO_INTEGERS, NO_REALS, resized, withRoom } from "../internal/arrays.js"
 import { badIndex } from "../internal/checks.js";
 import { UNLOADED } from "./constants.js";
 import type { Probe } from "./probe.js";
+import { storeVec } from "./read-vec.js";
 import type { SpatialQuery } from "./spatial-query.js";
 import type { Hit, Match, Vec3 } from "./types.js";
 
@@ -248,10 +249,4 @@ export class Rows {
     this.sources[place] = source;
     return place;
   }
-}
-
-function storeVec({ x, y, z }: Vec3, values: Float64Array, at: number): void {
-  values[at] = x;
-  values[at + 1] = y;
-  values[at + 2] = z;
 }

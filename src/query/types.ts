@@ -77,7 +77,7 @@ export interface Polygon {
 }
 
 /**
- * Shapes are told apart by their fields, so three.js, Pixi and Phaser geometry passes as it is.
+ * Shapes are told apart by their fields, so three.js and Pixi geometry passes as it is.
  * An object that fits no shape, or several, is a `TypeError`.
  */
 export type Shape = Box | Sphere | Capsule | Rect | Circle | Polygon;
@@ -172,7 +172,7 @@ export interface QueryOptions {
 
 /** What `raycast` and `raycastAll` take. */
 export interface RayOptions extends QueryOptions {
-  /** In world units, inclusive. Default: no limit. */
+  /** In world units, inclusive. Default: a ray's `length`, else no limit, or under `wrapAround` the bounds' diagonal. */
   maxDistance?: number;
 }
 
@@ -184,7 +184,7 @@ export interface NearestOptions extends RayOptions {
 
 /** An item that a query found. */
 export interface Match {
-  /** The structure that holds the item, never a view over it. */
+  /** The structure that holds the item, never a view over it. For unloaded track, it is the stream. */
   source: SpatialQuery;
   /** Body id, tile id, voxel value or triangle index. */
   id: number;

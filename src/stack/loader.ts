@@ -1,3 +1,4 @@
+import { isPromise } from "../internal/checks.js";
 import { Listeners } from "../internal/events.js";
 import { createVec3 } from "../query/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
@@ -56,11 +57,11 @@ export class Loader<Design, Content> {
     const { design, index } = slot.stretch;
     this.#attempt(slot, (): void => {
       const result = load ? load(design, index) : (design as unknown as Content);
-      if (load === undefined || typeof (result as Promise<Content>)?.then !== "function") {
+      if (load === undefined || !isPromise(result)) {
         this.#receive(slot, result as Content);
         return;
       }
-      Promise.resolve(result).then(
+      Promise.resolve(result as Promise<Content>).then(
         (content) => this.#finishLater(slot, () => this.#receive(slot, content)),
         (error) => this.#finishLater(slot, () => this.#fail(slot, error)),
       );

@@ -1,10 +1,10 @@
 import {
-  badType,
+  checkBoolean,
   checkChoice,
   checkFunction,
   checkInteger,
   checkNonNegative,
-  checkObject,
+  readDimensions,
 } from "../internal/checks.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
@@ -64,29 +64,30 @@ const MAX_LIVE = 1_048_576;
 
 /** Checks the options that no other part reads, and returns the dimensions. */
 export function checkOptions<Design, Content>(options: StreamOptions<Design, Content>): 2 | 3 {
-  checkObject("options", options);
+  const dimensions = readDimensions(options);
   for (const name of ["load", "unload", "geometry"] as const) {
-    if (options[name] !== undefined) checkFunction(name, options[name]);
+    if (options[name] !== undefined) checkFunction(`options.${name}`, options[name]);
   }
-  if (typeof (options.loop ?? false) !== "boolean") throw badType("loop", options.loop, "true or false");
-  checkChoice("frame", options.frame ?? "player", ["player", "track"]);
-  return checkChoice<2 | 3>("dimensions", options.dimensions, [2, 3]);
+  const { loop = false, frame = "player" } = options;
+  checkBoolean("options.loop", loop);
+  checkChoice("options.frame", frame, ["player", "track"]);
+  return dimensions;
 }
 
-export function readReach(options: Partial<Reach>): Reach {
+export function readReach({ initial = 3, increment = 1, ahead = 0, behind = 0, maxLive = 256 }: Partial<Reach>): Reach {
   return {
-    initial: checkInteger("initial", options.initial ?? 3, 1, MAX_LIVE),
-    increment: checkInteger("increment", options.increment ?? 1, 0, MAX_LIVE),
-    ahead: checkNonNegative("ahead", options.ahead ?? 0),
-    behind: checkNonNegative("behind", options.behind ?? 0),
-    maxLive: checkInteger("maxLive", options.maxLive ?? 256, 1, MAX_LIVE),
+    initial: checkInteger("options.initial", initial, 1, MAX_LIVE),
+    increment: checkInteger("options.increment", increment, 0, MAX_LIVE),
+    ahead: checkNonNegative("options.ahead", ahead),
+    behind: checkNonNegative("options.behind", behind),
+    maxLive: checkInteger("options.maxLive", maxLive, 1, MAX_LIVE),
   };
 }
 
 /** The direction of travel, at unit length. */
 export function readHeading(axis: string | undefined, dimensions: 2 | 3): Vec3 {
   const choices = dimensions === 2 ? ["x", "y", "-x", "-y"] : ["z", "x", "y", "-z", "-x", "-y"];
-  const choice = checkChoice("axis", axis ?? choices[0], choices);
+  const choice = axis === undefined ? choices[0] : checkChoice("options.axis", axis, choices);
   const along = (name: string): number => Number(choice === name) - Number(choice === `-${name}`);
   return { x: along("x"), y: along("y"), z: along("z") };
 }

@@ -31,7 +31,7 @@ export class Track<Design> {
   readonly #marks: { start: number; error: number }[] = [];
 
   constructor(designs: Designs<Design>, lengths: Lengths<Design>, loops: boolean) {
-    if (typeof lengths !== "function") checkPositive("segmentLength", lengths);
+    if (typeof lengths !== "function") checkPositive("options.segmentLength", lengths);
     this.#lengths = lengths;
     this.#loops = loops;
     if (typeof designs === "function") {
@@ -116,7 +116,7 @@ export class Track<Design> {
 }
 
 function copyDesigns<Design>(designs: readonly Design[]): Design[] {
-  if (!Array.isArray(designs)) throw badType("track", designs, "an array or a function");
+  if (!Array.isArray(designs)) throw badType("options.track", designs, "an array or a function");
   const list = [...designs];
   const hole = list.indexOf(undefined as Design);
   if (hole >= 0) throw badType(`track[${hole}]`, undefined, "a design");

@@ -1,5 +1,5 @@
 import type { Chunk } from "../cells/chunk.js";
-import { describe } from "../internal/checks.js";
+import { describe, tagOf } from "../internal/checks.js";
 import { FormatError } from "../internal/format-error.js";
 import { checkMeta, decodeChunk, encodeChunk, encodeMeta, keyOf } from "./chunk-codec.js";
 import { perform, type Steps, shared } from "./steps.js";
@@ -75,7 +75,7 @@ export class Archive {
 /** Takes what `storage.get` gave. */
 function checkBytes(key: string, value: unknown): Uint8Array | undefined {
   if (value === null || value === undefined) return undefined;
-  if ((value as Uint8Array)[Symbol.toStringTag] === "Uint8Array") return value as Uint8Array;
+  if (tagOf(value) === "Uint8Array") return value as Uint8Array;
   const found = typeof value === "string" ? "text" : describe(value);
   throw new FormatError(`storage.get("${key}") must give a Uint8Array, null or undefined, but gave ${found}.`);
 }

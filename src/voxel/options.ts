@@ -1,4 +1,4 @@
-import { badNumber, badType, checkFunction, checkObject } from "../internal/checks.js";
+import { badType, checkFunction, checkLimit, checkObject } from "../internal/checks.js";
 import type { Signal, VoxelOptions } from "./types.js";
 
 /** 256 MiB. */
@@ -32,9 +32,7 @@ export function readLimits({ storage, generate, maxBytes, maxChunks, maxDirtyByt
 
 /** Rounds down, so that a share of some total will do. */
 export function readLimit(name: string, value: number | undefined, fallback: number): number {
-  if (value === undefined) return fallback;
-  if (!(typeof value === "number" && value >= 0)) throw badNumber(name, value, "a number, 0 or more");
-  return Math.floor(value);
+  return value === undefined ? fallback : Math.floor(checkLimit(name, value));
 }
 
 /** Throws its reason if it is aborted already. */

@@ -1,12 +1,10 @@
+import { isPromise } from "../internal/checks.js";
+
 /**
  * Work that yields whatever may be a promise, and is given its value. Unlike an async function it only waits for
  * real promises, so a store over a `Map` or a plain generator needs no event loop.
  */
 export type Steps<Result> = Generator<unknown, Result, unknown>;
-
-export function isPromise(value: unknown): value is Promise<unknown> {
-  return typeof (value as Promise<unknown> | undefined)?.then === "function";
-}
 
 /** Returns or throws at once, unless a step has to wait. A rejection is not thrown into the steps: it ends them. */
 export function perform<Result>(steps: Steps<Result>, input?: unknown): Result | Promise<Result> {

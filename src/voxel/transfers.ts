@@ -1,6 +1,7 @@
 import type { Chunk } from "../cells/chunk.js";
+import { isPromise } from "../internal/checks.js";
 import { Alarm } from "./alarm.js";
-import { isPromise, perform, type Steps } from "./steps.js";
+import { perform, type Steps } from "./steps.js";
 import type { Signal } from "./types.js";
 
 /** In updates: about 17 seconds at 60 a second. */
@@ -10,7 +11,7 @@ const MAX_PAUSE = 1024;
 export type Failures = Map<Chunk, unknown>;
 
 /** One kind of work on chunks, such as loading. */
-export interface Job<Result> {
+interface Job<Result> {
   /** How many may be in flight. */
   readonly limit: number;
   /** Whether `end` is called as soon as the work is over. Otherwise it waits for `collect`. */

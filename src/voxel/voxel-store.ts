@@ -48,7 +48,8 @@ const NO_OPTIONS = {};
  *
  * With `storage` or `generate`, only some chunks are resident, and the rest of space is unloaded. A write then
  * throws, changing nothing, where a chunk is not resident or would take the unsaved bytes further past
- * `maxDirtyBytes`. Without either, all of space counts as loaded and the methods of residency have nothing to do.
+ * `maxDirtyBytes`. Without either, all of space counts as loaded, and of the methods of residency only `reset`
+ * changes anything: it clears chunks to air.
  */
 export class VoxelStore extends SpatialQuery {
   /** The side of a voxel in world units. Cell (0, 0, 0) begins at the world's origin. */
@@ -126,7 +127,8 @@ export class VoxelStore extends SpatialQuery {
   /**
    * The values of a block, along x, then y, then z.
    * @param options `unloaded` is the value, from 0 to 65535, to give where a chunk is not resident.
-   * @throws `RangeError` past 2^28 cells, or if `out` is too short. Without `unloaded`, where a chunk is not resident.
+   * @throws `RangeError` past 2^28 cells, or if `out` is too short.
+   * @throws `Error` where a chunk is not resident, unless `unloaded` is given.
    */
   read(cells: CellRange, out?: Uint16Array, options: { unloaded?: number } = NO_OPTIONS): Uint16Array {
     checkObject("options", options);

@@ -1,18 +1,10 @@
 import { Extent } from "../query/extent.js";
 import { NEAREST, type Probe, RAY } from "../query/probe.js";
 import { reaches } from "../query/reach.js";
-import { createVec3 } from "../query/read-vec.js";
+import { createVec3, storeVec } from "../query/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
-import type { Vec3 } from "../query/types.js";
 import { MAX_PERIODS, tooManyPeriods } from "./periodic.js";
 import { AXES, type WrapBounds } from "./wrap-bounds.js";
-
-function store({ x, y, z }: Readonly<Vec3>, out: Float64Array): Float64Array {
-  out[0] = x;
-  out[1] = y;
-  out[2] = z;
-  return out;
-}
 
 function triple(): Float64Array {
   return new Float64Array(3);
@@ -52,9 +44,9 @@ export class ImageWalk {
 
   constructor(index: SpatialQuery, { min, max, period }: WrapBounds) {
     this.#index = index;
-    this.#min = store(min, triple());
-    this.#max = store(max, triple());
-    this.#period = store(period, triple());
+    this.#min = storeVec(min, triple(), 0);
+    this.#max = storeVec(max, triple(), 0);
+    this.#period = storeVec(period, triple(), 0);
     for (let axis = 0; axis < 3; axis++) {
       if (this.#min[axis] !== this.#max[axis]) continue;
       this.#min[axis] = -Infinity;
@@ -67,8 +59,8 @@ export class ImageWalk {
     this.#chooseImages(probe);
 
     const { clipped, clipMin, clipMax } = probe;
-    const outerMin = clipped ? store(clipMin, this.#outerClipMin) : this.#outerClipMin.fill(-Infinity);
-    const outerMax = clipped ? store(clipMax, this.#outerClipMax) : this.#outerClipMax.fill(Infinity);
+    const outerMin = clipped ? storeVec(clipMin, this.#outerClipMin, 0) : this.#outerClipMin.fill(-Infinity);
+    const outerMax = clipped ? storeVec(clipMax, this.#outerClipMax, 0) : this.#outerClipMax.fill(Infinity);
     probe.clipped = true;
     probe.wrapped = true;
     this.#firstPart = probe.part;
@@ -86,10 +78,10 @@ export class ImageWalk {
   #measureContent(): void {
     const extent = this.#extent;
     this.#index.measure(extent);
-    const low = store(extent.min, this.#contentMin);
-    const high = store(extent.max, this.#contentMax);
-    const itemSize = store(extent.itemSize, this.#itemSize);
-    const shapeSize = store(extent.shapeSize, this.#shapeSize);
+    const low = storeVec(extent.min, this.#contentMin, 0);
+    const high = storeVec(extent.max, this.#contentMax, 0);
+    const itemSize = storeVec(extent.itemSize, this.#itemSize, 0);
+    const shapeSize = storeVec(extent.shapeSize, this.#shapeSize, 0);
     for (let axis = 0; axis < 3; axis++) {
       const min = this.#min[axis];
       const max = this.#max[axis];
@@ -111,7 +103,7 @@ export class ImageWalk {
     queryMax[0] = probe.maxX;
     queryMax[1] = probe.maxY;
     queryMax[2] = probe.maxZ;
-    const direction = mode >= RAY ? store(probe.direction, this.#direction) : this.#direction.fill(0);
+    const direction = mode >= RAY ? storeVec(probe.direction, this.#direction, 0) : this.#direction.fill(0);
 
     for (let axis = 0; axis < 3; axis++) {
       const period = this.#period[axis];

@@ -51,7 +51,7 @@ export class WrapBounds {
     const flat = box.min?.z === box.max?.z;
     readVec(box.min, flat, min, "box.min");
     readVec(box.max, flat, max, "box.max");
-    const axes = options.axes ?? AXES.slice(0, flat ? 2 : 3);
+    const { axes = AXES.slice(0, flat ? 2 : 3), mode = "carry" } = options;
     if (!Array.isArray(axes)) throw badType("options.axes", axes, "an array");
     for (const axis of axes) checkChoice("options.axes", axis, AXES);
 
@@ -67,7 +67,7 @@ export class WrapBounds {
     this.max = max;
     this.period = period;
     this.dimensions = flat ? 2 : 3;
-    this.#snaps = checkChoice("options.mode", options.mode ?? "carry", ["carry", "snap"]) === "snap";
+    this.#snaps = checkChoice("options.mode", mode, ["carry", "snap"]) === "snap";
   }
 
   /**
@@ -104,6 +104,7 @@ export class WrapBounds {
   delta(from: Vec, to: Vec, out: Vec3 = createVec3()): Vec3 {
     readVec(from, this.dimensions === 2, here, "from");
     readVec(to, this.dimensions === 2, way, "to");
+    checkObject("out", out);
     const { period } = this;
     out.x = shortest(way.x - here.x, period.x);
     out.y = shortest(way.y - here.y, period.y);
@@ -120,6 +121,7 @@ export class WrapBounds {
   /** The point a fraction `t` of the shortest way from `from` to `to`, inside the bounds. */
   lerp(from: Vec, to: Vec, t: number, out: Vec3 = createVec3()): Vec3 {
     checkFinite("t", t);
+    checkObject("out", out);
     const { x, y, z } = this.delta(from, to, way);
     out.x = here.x + x * t;
     out.y = here.y + y * t;
