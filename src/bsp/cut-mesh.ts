@@ -3,7 +3,7 @@ import { withRoom } from "../internal/arrays.js";
 import { Face } from "./face.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { PlaneChooser } from "./plane-chooser.js";
-import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, IN_FRONT, type Polygon, SOURCE } from "./polygon.js";
+import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, type FlatPolygon, IN_FRONT, SOURCE } from "./polygon.js";
 import type { Triangles } from "./read-mesh.js";
 
 /** 2^23, which take 1.2 GB. Triangles that all cross each other make pieces by the cube of their number. */
@@ -33,8 +33,8 @@ export class CutMesh {
       const { polygons, slot } = task;
       if (polygons.length === 0) continue;
       const plane = chooser.choose(polygons);
-      const behind: Polygon[] = [];
-      const inFront: Polygon[] = [];
+      const behind: FlatPolygon[] = [];
+      const inFront: FlatPolygon[] = [];
       for (const polygon of polygons) {
         const sides = plane.sidesOf(polygon);
         if (sides === BEHIND) {
@@ -55,7 +55,7 @@ export class CutMesh {
     }
   }
 
-  #addFan(polygon: Polygon): void {
+  #addFan(polygon: FlatPolygon): void {
     for (let last = FIRST_CORNER + 2 * CORNER_STRIDE; last < polygon.length; last += CORNER_STRIDE) {
       let to = this.count * TRIANGLE_STRIDE;
       if (this.count === this.sources.length) this.#grow();
@@ -83,8 +83,8 @@ export class CutMesh {
 }
 
 /** Leaves out triangles without area, and fills in the unit normals of the others. */
-function toPolygons({ count, corners }: Triangles, normals: Float64Array): Polygon[] {
-  const polygons: Polygon[] = [];
+function toPolygons({ count, corners }: Triangles, normals: Float64Array): FlatPolygon[] {
+  const polygons: FlatPolygon[] = [];
   const face = new Face();
   const normal = new Point();
   for (let triangle = 0; triangle < count; triangle++) {

@@ -1,5 +1,5 @@
 import { Point } from "../geometry/point.js";
-import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, IN_FRONT, Plane, type Polygon, SOURCE } from "./polygon.js";
+import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, type FlatPolygon, IN_FRONT, Plane, SOURCE } from "./polygon.js";
 
 /** The polygons whose planes are tried at a node, and those that each plane is judged on. */
 const CANDIDATES = 16;
@@ -38,7 +38,7 @@ export class PlaneChooser {
   }
 
   /** A plane that leaves fewer polygons on each side than there are. It is valid until the next call. */
-  choose(polygons: Polygon[]): Plane {
+  choose(polygons: FlatPolygon[]): Plane {
     const sample = this.#pick(polygons, SAMPLE_SIZE);
     const isLarge = polygons.length > LONGEST_CHAIN;
     this.#cutCost = isLarge ? this.#cutCostAmong(polygons.length) : CUT_COST;
@@ -55,13 +55,13 @@ export class PlaneChooser {
     return this.#best;
   }
 
-  #layOn(polygon: Polygon): void {
+  #layOn(polygon: FlatPolygon): void {
     this.#trial.normal.load(this.#normals, polygon[SOURCE]);
     this.#trial.moveTo(polygon, FIRST_CORNER);
   }
 
   /** Parallel to a polygon, halfway to another: this parts the two sides of a flat body. */
-  #layBetween(polygon: Polygon, other: Polygon): void {
+  #layBetween(polygon: FlatPolygon, other: FlatPolygon): void {
     const plane = this.#trial;
     this.#layOn(polygon);
     const { offset } = plane;
@@ -70,7 +70,7 @@ export class PlaneChooser {
   }
 
   /** Upright on one of a polygon's edges. False if that edge has no length. */
-  #standOn(polygon: Polygon): boolean {
+  #standOn(polygon: FlatPolygon): boolean {
     const from = FIRST_CORNER + CORNER_STRIDE * this.#below((polygon.length - FIRST_CORNER) / CORNER_STRIDE);
     const to = from + CORNER_STRIDE < polygon.length ? from + CORNER_STRIDE : FIRST_CORNER;
     const { normal } = this.#trial;
@@ -100,17 +100,17 @@ export class PlaneChooser {
   }
 
   /** One from each of `count` equal runs. */
-  #pick(polygons: Polygon[], count: number): Polygon[] {
+  #pick(polygons: FlatPolygon[], count: number): FlatPolygon[] {
     const { length } = polygons;
     if (length <= count) return polygons;
-    const picked: Polygon[] = [];
+    const picked: FlatPolygon[] = [];
     for (let run = 0; run < count; run++)
       picked.push(polygons[Math.floor((run * length + this.#below(length)) / count)]);
     return picked;
   }
 
   /** Keeps the trial plane if it is the best so far. True if it is kept and cuts nothing. */
-  #judge(sample: Polygon[], isFace: boolean): boolean {
+  #judge(sample: FlatPolygon[], isFace: boolean): boolean {
     const plane = this.#trial;
     let behind = 0;
     let inFront = 0;

@@ -4,7 +4,7 @@ import { Point } from "../geometry/point.js";
  * What is left of a triangle after some cuts: its index and tolerance, then the corners of a convex polygon.
  * One flat array, since finding which side of a plane it is on takes most of a build.
  */
-export type Polygon = number[];
+export type FlatPolygon = number[];
 export const SOURCE = 0;
 const TOLERANCE = 1;
 export const FIRST_CORNER = 2;
@@ -24,13 +24,13 @@ export class Plane {
   tolerance = 0;
 
   /** Keeps the normal, and passes through the corner that begins at `at`. */
-  moveTo(polygon: Polygon, at: number): void {
+  moveTo(polygon: FlatPolygon, at: number): void {
     const { x, y, z } = this.normal;
     this.offset = x * polygon[at] + y * polygon[at + 1] + z * polygon[at + 2];
     this.tolerance = polygon[TOLERANCE];
   }
 
-  sidesOf(polygon: Polygon): number {
+  sidesOf(polygon: FlatPolygon): number {
     const { x, y, z } = this.normal;
     const tolerance = Math.max(this.tolerance, polygon[TOLERANCE]);
     let sides = WITHIN;
@@ -42,7 +42,7 @@ export class Plane {
   }
 
   /** The part of a polygon in front, for a `sign` of 1, or behind, for -1. */
-  clip(polygon: Polygon, sign: number): Polygon {
+  clip(polygon: FlatPolygon, sign: number): FlatPolygon {
     const { x, y, z } = this.normal;
     const tolerance = Math.max(this.tolerance, polygon[TOLERANCE]);
     const part = polygon.slice(0, FIRST_CORNER);

@@ -4,7 +4,7 @@ import { withRoom } from "../internal/arrays.js";
 const MAX_SEARCHED = 16;
 
 /** Cells as runs of equal values, which is what terrain mostly is. */
-class Runs {
+class ValueRuns {
   /** The different values, in order of appearance. */
   palette: number[] = [];
   count = 0;
@@ -44,4 +44,4 @@ function areFourOf(value: number, values: Int32Array, at: number): boolean {
 }
 
 /** Packing never calls out, so all of it can share this. */
-export const runs = /* @__PURE__ */ new Runs();
+export const runs = /* @__PURE__ */ new ValueRuns();

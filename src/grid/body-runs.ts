@@ -50,11 +50,11 @@ export class Runs {
     const { boxes, list } = buckets;
     this.prefetch(buckets);
     if (this.#entryCount >= this.found.length) this.found = withRoom(this.found, this.#entryCount + 1);
-    this.foundCount = list.dimensions === 2 ? this.#findFlat(boxes, region) : this.#findSolid(boxes, region);
+    this.foundCount = list.dimensions === 2 ? this.#find2D(boxes, region) : this.#find3D(boxes, region);
   }
 
   // Each entry is written, and kept by adding its test to the count: a branch would often be mispredicted.
-  #findFlat(boxes: Float64Array, { minX, minY, maxX, maxY }: Convex): number {
+  #find2D(boxes: Float64Array, { minX, minY, maxX, maxY }: Convex): number {
     const { spans, end, found, gap } = this;
     let count = 0;
     for (let run = 0; run < end; run += 2) {
@@ -69,7 +69,7 @@ export class Runs {
     return count;
   }
 
-  #findSolid(boxes: Float64Array, { minX, minY, minZ, maxX, maxY, maxZ }: Convex): number {
+  #find3D(boxes: Float64Array, { minX, minY, minZ, maxX, maxY, maxZ }: Convex): number {
     const { spans, end, found, gap } = this;
     let count = 0;
     for (let run = 0; run < end; run += 2) {

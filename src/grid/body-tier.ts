@@ -21,7 +21,7 @@ const ROW_COST = 3;
  * a body. Cells are numbered row by row, and those numbers wrap round a table of buckets.
  */
 export class Tier {
-  readonly solid: boolean;
+  readonly is3D: boolean;
   /** The bodies that it had when it was laid out. */
   count = 0;
 
@@ -59,7 +59,7 @@ export class Tier {
   #layerCount = 0;
 
   constructor(dimensions: number, stretch: number) {
-    this.solid = dimensions === 3;
+    this.is3D = dimensions === 3;
     this.stretch = stretch;
     this.empty();
   }
@@ -71,21 +71,21 @@ export class Tier {
 
   /** Whether its bodies are all flat the same way, so that none can overlap another. */
   get isDegenerate(): boolean {
-    return this.sizeX === 0 || this.sizeY === 0 || (this.solid && this.sizeZ === 0);
+    return this.sizeX === 0 || this.sizeY === 0 || (this.is3D && this.sizeZ === 0);
   }
 
   empty(): void {
     this.count = 0;
     this.minX = this.minY = Infinity;
     this.maxX = this.maxY = -Infinity;
-    this.minZ = this.solid ? Infinity : 0;
-    this.maxZ = this.solid ? -Infinity : 0;
+    this.minZ = this.is3D ? Infinity : 0;
+    this.maxZ = this.is3D ? -Infinity : 0;
     this.sizeX = this.sizeY = this.sizeZ = 0;
   }
 
   /** Grows to take the box at `at`. */
   include(boxes: Float64Array, at: number): void {
-    const max = at + (this.solid ? 3 : 2);
+    const max = at + (this.is3D ? 3 : 2);
     const x = boxes[at];
     const y = boxes[at + 1];
     if (x < this.minX) this.minX = x;
@@ -94,7 +94,7 @@ export class Tier {
     if (y > this.maxY) this.maxY = y;
     if (boxes[max] - x > this.sizeX) this.sizeX = boxes[max] - x;
     if (boxes[max + 1] - y > this.sizeY) this.sizeY = boxes[max + 1] - y;
-    if (!this.solid) return;
+    if (!this.is3D) return;
     const z = boxes[at + 2];
     if (z < this.minZ) this.minZ = z;
     if (z > this.maxZ) this.maxZ = z;
@@ -129,26 +129,26 @@ export class Tier {
   layOut(firstBucket: number): void {
     const least = Math.max(this.spacing, this.#resolution());
     this.cellsPerX = 1 / Math.max(this.sizeX * ROOM, least);
-    const across = this.solid ? Math.sqrt(this.stretch) : this.stretch;
+    const across = this.is3D ? Math.sqrt(this.stretch) : this.stretch;
     this.cellsPerY = 1 / across / Math.max(this.sizeY * ROOM, least);
     this.cellsPerZ = 1 / across / Math.max(this.sizeZ * ROOM, least);
     this.firstBucket = firstBucket;
     this.bucketCount = Math.max(
       powerOfTwoFor(Math.ceil((BUCKETS_PER_BODY * this.count) / this.stretch)),
-      this.solid ? MIN_BUCKETS_3D : MIN_BUCKETS_2D,
+      this.is3D ? MIN_BUCKETS_3D : MIN_BUCKETS_2D,
     );
 
     // Where the bodies span more cells than there are buckets, the longest side folds over.
     let columns = this.#span(this.maxX * this.cellsPerX - this.minX * this.cellsPerX);
     let rows = this.#span(this.maxY * this.cellsPerY - this.minY * this.cellsPerY);
-    let layers = this.solid ? this.#span(this.maxZ * this.cellsPerZ - this.minZ * this.cellsPerZ) : 1;
-    while (step(columns) * (this.solid ? step(rows) : rows) * layers > this.bucketCount) {
+    let layers = this.is3D ? this.#span(this.maxZ * this.cellsPerZ - this.minZ * this.cellsPerZ) : 1;
+    while (step(columns) * (this.is3D ? step(rows) : rows) * layers > this.bucketCount) {
       if (columns >= rows && columns >= layers) columns = folded(columns);
       else if (rows >= layers) rows = folded(rows);
       else layers = folded(layers);
     }
     this.rowStep = step(columns);
-    this.layerStep = this.solid ? this.rowStep * step(rows) : this.bucketCount;
+    this.layerStep = this.is3D ? this.rowStep * step(rows) : this.bucketCount;
   }
 
   /** Whether the cells are still as large as every body included. */
@@ -160,17 +160,17 @@ export class Tier {
   /** The bucket of the box at `at`. */
   keyAt(boxes: Float64Array, at: number): number {
     let cell = cellNumber(boxes[at] * this.cellsPerX, boxes[at + 1] * this.cellsPerY, this.rowStep);
-    if (this.solid) cell += Math.imul(Math.floor(boxes[at + 2] * this.cellsPerZ), this.layerStep);
+    if (this.is3D) cell += Math.imul(Math.floor(boxes[at + 2] * this.cellsPerZ), this.layerStep);
     return this.firstBucket + (cell & (this.bucketCount - 1));
   }
 
   /** Files the first `count` boxes as if they were all its own. */
   fileAll(boxes: Float64Array, keyOf: Int32Array, count: number): void {
-    const { solid, cellsPerX, cellsPerY, cellsPerZ, rowStep, layerStep, firstBucket } = this;
-    const stride = solid ? 6 : 4;
+    const { is3D, cellsPerX, cellsPerY, cellsPerZ, rowStep, layerStep, firstBucket } = this;
+    const stride = is3D ? 6 : 4;
     const mask = this.bucketCount - 1;
     for (let slot = 0, at = 0; slot < count; slot++, at += stride) {
-      const layer = solid ? Math.imul(Math.floor(boxes[at + 2] * cellsPerZ), layerStep) : 0;
+      const layer = is3D ? Math.imul(Math.floor(boxes[at + 2] * cellsPerZ), layerStep) : 0;
       keyOf[slot] =
         firstBucket + ((cellNumber(boxes[at] * cellsPerX, boxes[at + 1] * cellsPerY, rowStep) + layer) & mask);
     }
@@ -234,7 +234,7 @@ export class Tier {
   }
 
   #narrowest(): number {
-    return Math.max(Math.min(this.sizeX, this.sizeY, this.solid ? this.sizeZ : Infinity), this.#resolution());
+    return Math.max(Math.min(this.sizeX, this.sizeY, this.is3D ? this.sizeZ : Infinity), this.#resolution());
   }
 
   #span(cells: number): number {

@@ -18,8 +18,8 @@ export const pairScratch = {
 const UPWARD_COST = 24;
 
 // The rows of neighbours that come after a cell: the rest of its own, the next, and in 3D three in the next layer.
-const FLAT_ROWS = 2;
-const SOLID_ROWS = 5;
+const ROWS_2D = 2;
+const ROWS_3D = 5;
 
 const box = /* @__PURE__ */ new Convex();
 
@@ -53,9 +53,7 @@ export class PairFinder {
     const first = buckets.starts[tier.firstBucket];
     const last = first + tier.count;
     for (let entry = first; entry < last; ) {
-      entry = tier.solid
-        ? this.#findSolidRun(buckets, tier, entry, last)
-        : this.#findFlatRun(buckets, tier, entry, last);
+      entry = tier.is3D ? this.#findRun3D(buckets, tier, entry, last) : this.#findRun2D(buckets, tier, entry, last);
       if (entry < last) this.#findAround(cells, tier, entry++, sink);
       if (this.#end >= RUN) this.#flush(cells, sink);
     }
@@ -65,7 +63,7 @@ export class PairFinder {
    * The common case, with nothing in its loop that calls or grows. It returns the first entry that it cannot take:
    * one whose neighbours run off the table of buckets or might not fit among the candidates.
    */
-  #findFlatRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
+  #findRun2D({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
     const { rowStep, cellsPerX, cellsPerY, firstBucket } = tier;
     const mask = tier.bucketCount - 1;
     const lastKey = tier.firstBucket + tier.bucketCount - rowStep - 2;
@@ -97,8 +95,8 @@ export class PairFinder {
     return entry;
   }
 
-  /** As `#findFlatRun`. */
-  #findSolidRun({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
+  /** As `#findRun2D`. */
+  #findRun3D({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
     const { rowStep, layerStep } = tier;
     const lastKey = tier.firstBucket + tier.bucketCount - layerStep - rowStep - 2;
     const { candidates } = pairScratch;
@@ -113,7 +111,7 @@ export class PairFinder {
       const maxX = boxes[at + 3];
       const maxY = boxes[at + 4];
       const maxZ = boxes[at + 5];
-      for (let row = 0; row < SOLID_ROWS; row++) {
+      for (let row = 0; row < ROWS_3D; row++) {
         const middle = key + rowOffset(rowStep, layerStep, row);
         const from = row === 0 ? entry + 1 : starts[middle - 1];
         const to = starts[middle + 2];
@@ -136,14 +134,14 @@ export class PairFinder {
   #findAround(cells: BodyCells, tier: Tier, entry: number, sink: CandidateSink): void {
     const { buckets, runs } = cells;
     const { starts, boxes } = buckets;
-    const { firstBucket, solid } = tier;
-    const dimensions = solid ? 3 : 2;
+    const { firstBucket, is3D } = tier;
+    const dimensions = is3D ? 3 : 2;
     const cell = tier.keyAt(boxes, 2 * dimensions * entry) - firstBucket;
     box.loadBox(boxes, entry, dimensions);
     runs.clear();
     runs.add(entry + 1, starts[firstBucket + cell + 1]);
     tier.addRow(buckets, cell + 1, 1, runs);
-    for (let row = 1; row < (solid ? SOLID_ROWS : FLAT_ROWS); row++) {
+    for (let row = 1; row < (is3D ? ROWS_3D : ROWS_2D); row++) {
       tier.addRow(buckets, cell + rowOffset(tier.rowStep, tier.layerStep, row) - 1, 3, runs);
     }
     runs.find(buckets, box);
@@ -182,7 +180,7 @@ export class PairFinder {
 
 /** From a cell to the middle of one of its rows of neighbours. */
 function rowOffset(rowStep: number, layerStep: number, row: number): number {
-  return row < FLAT_ROWS ? row * rowStep : layerStep + (row - 3) * rowStep;
+  return row < ROWS_2D ? row * rowStep : layerStep + (row - 3) * rowStep;
 }
 
 /** Whether the large bodies should look for the small ones, rather than the other way round. */
@@ -190,7 +188,7 @@ function cheaperDownwards({ starts, boxes }: Buckets, large: Tier, small: Tier):
   const first = starts[large.firstBucket];
   let budget = small.count * UPWARD_COST;
   for (let entry = first; entry < first + large.count && budget > 0; entry++) {
-    box.loadBox(boxes, entry, large.solid ? 3 : 2);
+    box.loadBox(boxes, entry, large.is3D ? 3 : 2);
     budget -= UPWARD_COST + small.cover(box);
   }
   return budget > 0;

@@ -2,12 +2,12 @@ import { Caster, Point, type Skip } from "../query/caster.js";
 import { createHit } from "../query/results.js";
 import { byItem } from "../query/row-order.js";
 import type { Vec3 } from "../query/types.js";
-import type { Body } from "./body.js";
+import type { MoverBody } from "./body.js";
 
 export const skipWhatItIsIn: Skip = (_, inside) => inside;
 
 /** A body during one move: where it is, what it has met, and the single sweeps that every kind of move is made of. */
-export class Actor extends Caster<Body> {
+export class Actor extends Caster<MoverBody> {
   readonly position = new Point();
   grounded = false;
   /** The row of the ground, once this move has found one. */
@@ -30,7 +30,7 @@ export class Actor extends Caster<Body> {
   rest = 0;
 
   /** `end` must follow, whatever happens. */
-  place(body: Body, position: Readonly<Vec3>): void {
+  place(body: MoverBody, position: Readonly<Vec3>): void {
     this.begin(body);
     this.position.copy(position);
     this.groundRow = -1;

@@ -13,7 +13,7 @@ const SLOPE_SLACK = 1 + 1e-5;
 const down = /* @__PURE__ */ new Point();
 
 /** What a mover's options and shape come to. */
-export class Body extends Subject {
+export class MoverBody extends Subject {
   readonly up = new Point();
   readonly stepHeight: number = 0;
   readonly maxSlope: number = 0;

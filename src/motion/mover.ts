@@ -7,7 +7,7 @@ import { createHit, Hits } from "../query/results.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import type { Actor } from "./actor.js";
-import { Body } from "./body.js";
+import { MoverBody } from "./body.js";
 import type { MoverOptions } from "./options.js";
 import { acquireTravel, releaseTravel, type Travel } from "./travel.js";
 
@@ -37,7 +37,7 @@ export class Mover {
   /** What the last `move` met, in the order met. Distances are those of the sweep that met each. */
   readonly contacts: Hits = new Hits();
 
-  readonly #body: Body;
+  readonly #body: MoverBody;
   readonly #carry: MoverOptions["carry"];
   readonly #carried = new Point();
   readonly #surroundings = new Surroundings();
@@ -71,7 +71,7 @@ export class Mover {
     checkObject("options", options);
     if (options.carry !== undefined) checkFunction("options.carry", options.carry);
     this.#carry = options.carry;
-    this.#body = new Body(world, options);
+    this.#body = new MoverBody(world, options);
     this.mask = options.mask === undefined ? SOLID : options.mask;
     if (options.position !== undefined) readVec(options.position, this.#body.flat, this.position, "options.position");
   }

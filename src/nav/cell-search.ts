@@ -1,5 +1,5 @@
 import type { Vec3 } from "../query/types.js";
-import { ROUNDING } from "./frontier.js";
+import { TIE_FACTOR } from "./frontier.js";
 import { fold } from "./metric.js";
 import { LINKED_BY_UNLOADED, MAX_NODES, MOVE_BITS, MOVE_MASK, type Moves } from "./moves.js";
 import { COST, LINKS, NONE, SPENT, STALE, X, Y, Z } from "./nodes.js";
@@ -71,7 +71,7 @@ export class CellSearch {
         const target = link >> MOVE_BITS;
         const at = Math.imul(target, stride >> 1);
         const total = soFar + lengths[link & MOVE_MASK] * numbers[at + COST];
-        if (total * ROUNDING >= numbers[at + SPENT] || (prune && !this.#isNearer(target, node))) continue;
+        if (total * TIE_FACTOR >= numbers[at + SPENT] || (prune && !this.#isNearer(target, node))) continue;
         numbers[at + SPENT] = total;
         search.reach(target, node);
       }

@@ -2,7 +2,7 @@ import { withRoom } from "../internal/arrays.js";
 import { NONE } from "./nodes.js";
 
 /** Totals within this factor are equal but for rounding. */
-export const ROUNDING = 1 + 1e-12;
+export const TIE_FACTOR = 1 + 1e-12;
 
 const BUCKETS = 512;
 /** 2^29. Higher keys all go through the heap, so that the cursor stays a small integer. */
@@ -74,7 +74,7 @@ export class Frontier {
         if (this.#heapSize === 0) return NONE;
         entry = this.#popHeap();
         const key = this.#keys[entry];
-        this.#tiedKey = key * ROUNDING;
+        this.#tiedKey = key * TIE_FACTOR;
         if (this.#inBuckets === 0) this.#cursor = Math.min(key, MAX_CURSOR) | 0;
       }
       if (open[nodes[entry]] === 1) return nodes[entry];

@@ -1,5 +1,5 @@
 import type { Vec3 } from "../query/types.js";
-import { ROUNDING } from "./frontier.js";
+import { TIE_FACTOR } from "./frontier.js";
 import { JumpLinks, WAY_BITS, WAY_MASK } from "./jump-links.js";
 import { FOUR_WAYS, type Metric } from "./metric.js";
 import { NONE, SPENT, X, Y } from "./nodes.js";
@@ -80,7 +80,7 @@ export class JumpSearch {
         const target = jump >> WAY_BITS;
         const total = soFar + lengths[at];
         const spent = nodes.at(target, SPENT);
-        if (total * ROUNDING >= numbers[spent]) continue;
+        if (total * TIE_FACTOR >= numbers[spent]) continue;
         numbers[spent] = total;
         marks[target] = jump & WAY_MASK;
         search.reach(target, node);

@@ -30,7 +30,7 @@ export abstract class Line {
 
 // The rest are for one axis of a line that begins at `place` and goes on by `delta`.
 
-export function centreOf(place: number): number {
+export function centerOf(place: number): number {
   return Math.floor(place + 0.5) | 0;
 }
 
@@ -46,6 +46,6 @@ export function wayOf(place: number, delta: number): number {
 }
 
 /** The share of the line at which it passes a centre. */
-export function shareAt(centre: number, place: number, delta: number): number {
-  return delta === 0 ? NEVER : (centre - place) / delta;
+export function shareAt(center: number, place: number, delta: number): number {
+  return delta === 0 ? NEVER : (center - place) / delta;
 }

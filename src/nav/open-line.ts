@@ -1,6 +1,6 @@
 import type { Vec3 } from "../query/types.js";
 import { FREE } from "./costs.js";
-import { centreOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
+import { centerOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
 import { FOUR_WAYS, type Metric } from "./metric.js";
 import type { Room } from "./moves.js";
 import type { Trail } from "./trail.js";
@@ -47,9 +47,9 @@ export class OpenLine extends Line {
       if (come === paid) continue;
 
       const rate = this.#room.costAt(
-        centreOf(from.x + dx * share),
-        centreOf(from.y + dy * share),
-        centreOf(from.z + dz * share),
+        centerOf(from.x + dx * share),
+        centerOf(from.y + dy * share),
+        centerOf(from.z + dz * share),
       );
       if (rate > this.dearest) return false;
       cost += pace * (come - paid) * rate;

@@ -1,6 +1,6 @@
 import type { Vec3 } from "../query/types.js";
 import { FREE } from "./costs.js";
-import { centreOf, type Line } from "./line.js";
+import { centerOf, type Line } from "./line.js";
 import { WALKING } from "./metric.js";
 import type { Moves } from "./moves.js";
 import type { Trail } from "./trail.js";
@@ -62,7 +62,7 @@ export class Smoother {
   #costOf(from: Vec3, to: Vec3): number {
     if (this.#line.reaches(from, to)) return this.#line.cost;
     const { metric, room } = this.#moves;
-    const cell = { x: centreOf(to.x), y: centreOf(to.y), z: centreOf(to.z) };
+    const cell = { x: centerOf(to.x), y: centerOf(to.y), z: centerOf(to.z) };
     const rate = this.#moves.settle(cell) === FREE ? room.costAt(cell.x, cell.y, cell.z) : 1;
     return metric.length(to.x - from.x, to.y - from.y, to.z - from.z) * rate;
   }

@@ -75,6 +75,6 @@ export class Trail {
 }
 
 function snap(place: number): number {
-  const centre = Math.round(place);
-  return Math.abs(place - centre) < SNAP ? centre : place;
+  const center = Math.round(place);
+  return Math.abs(place - center) < SNAP ? center : place;
 }

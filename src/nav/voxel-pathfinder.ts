@@ -20,7 +20,7 @@ import { Nodes } from "./nodes.js";
 import { OpenMoves } from "./open-moves.js";
 import { Planner } from "./planner.js";
 import type { Path, Pathfinder, PathOptions } from "./types.js";
-import { type Body, VoxelRoom } from "./voxel-room.js";
+import { type AgentBody, VoxelRoom } from "./voxel-room.js";
 import { WalkMoves, walkDegree } from "./walk-moves.js";
 
 const DEFAULT_MAX_NODES = 65_536;
@@ -60,7 +60,7 @@ export class VoxelPathfinder implements Pathfinder {
     const { field } = voxels;
     const { mode = "walk", area, width = 1, height = 2, stepUp = 1, maxDrop = 1, mask = SOLID, costs = {} } = options;
     const walks = checkChoice("options.mode", mode, ["walk", "swim", "fly"]) === "walk";
-    const body: Body = {
+    const body: AgentBody = {
       walks,
       width: checkInteger("options.width", width, 1, MAX_MEASURE),
       height: checkInteger("options.height", height, 1, MAX_MEASURE),

@@ -6,7 +6,7 @@ import type { Room } from "./moves.js";
 import type { Nodes } from "./nodes.js";
 
 /** An agent's measures in voxels. Only a walker has `stepUp` and `maxDrop`. */
-export interface Body {
+export interface AgentBody {
   readonly walks: boolean;
   readonly width: number;
   readonly height: number;
@@ -18,7 +18,7 @@ export interface Body {
 export class VoxelRoom implements Room {
   readonly nodes: Nodes;
   readonly area: Block;
-  readonly body: Body;
+  readonly body: AgentBody;
   cheapest = 0.5;
   readonly #voxels: CellReader;
   readonly #costs: Costs;
@@ -27,7 +27,7 @@ export class VoxelRoom implements Room {
   readonly #after: number = 0;
   readonly #around = new Block();
 
-  constructor(store: ChunkStore, area: Block, body: Body, costs: Costs, nodes: Nodes) {
+  constructor(store: ChunkStore, area: Block, body: AgentBody, costs: Costs, nodes: Nodes) {
     this.nodes = nodes;
     this.area = area;
     this.body = body;
@@ -91,8 +91,8 @@ export class VoxelRoom implements Room {
   costAt(x: number, y: number, z: number): number {
     const costs = this.#costs;
     const { walks } = this.body;
-    const centre = this.#voxels.get(x, walks ? y - 1 : y, z);
-    if (!walks || costs.stateOf(centre) === HARD) return costs.costOf(centre);
+    const center = this.#voxels.get(x, walks ? y - 1 : y, z);
+    if (!walks || costs.stateOf(center) === HARD) return costs.costOf(center);
     // A wide walker whose middle is over a hollow pays for the dearest voxel that bears it.
     let dearest = 0;
     for (let k = z - this.#before; k <= z + this.#after; k++) {

@@ -1,5 +1,5 @@
 import type { Vec3 } from "../query/types.js";
-import { centreOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
+import { centerOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
 import { MOVE_BITS } from "./moves.js";
 import { NONE, X, Y, Z } from "./nodes.js";
 import type { Trail } from "./trail.js";
@@ -32,8 +32,8 @@ export class WalkLine extends Line {
     let x = cornerOf(fromX, dx);
     let z = cornerOf(fromZ, dz);
     let height = from.y | 0;
-    let node = moves.enter(centreOf(fromX), height, centreOf(fromZ));
-    if (node !== NONE) node = moves.step(node, x - centreOf(fromX), z - centreOf(fromZ));
+    let node = moves.enter(centerOf(fromX), height, centerOf(fromZ));
+    if (node !== NONE) node = moves.step(node, x - centerOf(fromX), z - centerOf(fromZ));
     if (node === NONE) return false;
 
     let leaveX = shareAt(x + wayX, fromX, dx);
@@ -59,7 +59,7 @@ export class WalkLine extends Line {
         if (!alongX) continue;
         atX = x;
         atZ = fromZ + dz * share;
-        under = centreOf(atZ) === z ? node : moves.beside(node, onZ);
+        under = centerOf(atZ) === z ? node : moves.beside(node, onZ);
       } else if (leaveZ < leaveX && leaveZ < 1) {
         share = leaveZ;
         node = nodes.word(node, onZ) >> MOVE_BITS;
@@ -68,7 +68,7 @@ export class WalkLine extends Line {
         if (alongX) continue;
         atX = fromX + dx * share;
         atZ = z;
-        under = centreOf(atX) === x ? node : moves.beside(node, onX);
+        under = centerOf(atX) === x ? node : moves.beside(node, onX);
       } else {
         share = Math.min(leaveX, leaveZ, 1);
         const stepX = leaveX === share ? wayX : 0;
@@ -80,7 +80,7 @@ export class WalkLine extends Line {
         leaveZ = shareAt(z + wayZ, fromZ, dz);
         atX = stepX !== 0 ? x : to.x;
         atZ = stepZ !== 0 ? z : to.z;
-        under = moves.step(node, centreOf(atX) - x, centreOf(atZ) - z);
+        under = moves.step(node, centerOf(atX) - x, centerOf(atZ) - z);
       }
       if (under === NONE) return false;
       const rate = nodes.costOf(under);

@@ -3,7 +3,7 @@ import { BARRED, FREE, HARD, MISSING } from "./costs.js";
 import type { Metric } from "./metric.js";
 import { LINKED, LINKED_BY_UNLOADED, MOVE_BITS, MOVE_MASK, type Moves } from "./moves.js";
 import { LINKS, NONE, STALE, X, Y, Z } from "./nodes.js";
-import type { Body, VoxelRoom } from "./voxel-room.js";
+import type { AgentBody, VoxelRoom } from "./voxel-room.js";
 import { WalkLine } from "./walk-line.js";
 
 // The first eight links of a node go these ways: four straight, then the diagonal that follows each.
@@ -18,7 +18,7 @@ const OVER_CORNER = MOVE_MASK;
 const NO_FLOOR = 1024;
 
 /** The links that a walker's node needs. One that steps higher than its head has a choice of floors. */
-export function walkDegree({ height, stepUp }: Body): number {
+export function walkDegree({ height, stepUp }: AgentBody): number {
   return 8 + 4 * Math.floor(stepUp / (height + 1));
 }
 

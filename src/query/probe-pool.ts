@@ -51,7 +51,7 @@ export function readOptions(probe: Probe, options: QueryOptions | undefined, out
   }
 }
 
-export function readLimit(probe: Probe, name: string, distance: number | undefined): void {
+export function readMaxDistance(probe: Probe, name: string, distance: number | undefined): void {
   if (distance !== undefined && !(typeof distance === "number" && distance >= 0)) {
     throw badNumber(name, distance, "0 or more");
   }

@@ -9,12 +9,12 @@ export const MOST_SQUARE = 1e200;
 /** Checks a caller's vector and copies it, with z = 0 when `flat`. `field` is appended to `name` in errors. */
 export function readVec(vec: Vec, flat: boolean, out: Vec3, name: string, field = ""): void {
   // V8 allocates for each number read at a place that has seen over four kinds of object, so each has its own.
-  if (!(typeof vec === "object" && vec !== null && (flat ? copyFlat(vec, out) : copySolid(vec as Vec3, out)))) {
+  if (!(typeof vec === "object" && vec !== null && (flat ? copy2D(vec, out) : copy3D(vec as Vec3, out)))) {
     throw badVec(vec, flat, name + field);
   }
 }
 
-function copyFlat({ x, y }: Vec, out: Vec3): boolean {
+function copy2D({ x, y }: Vec, out: Vec3): boolean {
   if (!(Number.isFinite(x) && Number.isFinite(y))) return false;
   out.x = x;
   out.y = y;
@@ -22,7 +22,7 @@ function copyFlat({ x, y }: Vec, out: Vec3): boolean {
   return true;
 }
 
-function copySolid({ x, y, z }: Vec3, out: Vec3): boolean {
+function copy3D({ x, y, z }: Vec3, out: Vec3): boolean {
   if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) return false;
   out.x = x;
   out.y = y;

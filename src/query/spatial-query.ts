@@ -4,7 +4,7 @@ import type { Coast, Surroundings } from "./coast.js";
 import { Extent } from "./extent.js";
 import { readFrustum } from "./frustum.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
-import { acquireProbe, readCount, readLimit, releaseProbe } from "./probe-pool.js";
+import { acquireProbe, readCount, readMaxDistance, releaseProbe } from "./probe-pool.js";
 import { readShape } from "./read-shape.js";
 import { readDirection, readMove, readVec } from "./read-vec.js";
 import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
@@ -167,7 +167,7 @@ export abstract class SpatialQuery {
     try {
       prepare(this, probe, NEAREST, options, out);
       readPoint(probe, point, "point");
-      readLimit(probe, "options.maxDistance", options?.maxDistance);
+      readMaxDistance(probe, "options.maxDistance", options?.maxDistance);
       readCount(probe, options?.count);
       probe.stepsPerT = Infinity;
       const rows = rowsOfHits(out);
@@ -200,6 +200,6 @@ function readRay(probe: Probe, ray: Ray, options: RayOptions | undefined): void 
   readPoint(probe, ray.origin, "ray.origin");
   probe.stepsPerT = readDirection(ray.direction, probe.flat, probe.direction, "ray.direction");
   const maxDistance = options?.maxDistance;
-  if (maxDistance === undefined) readLimit(probe, "ray.length", ray.length);
-  else readLimit(probe, "options.maxDistance", maxDistance);
+  if (maxDistance === undefined) readMaxDistance(probe, "ray.length", ray.length);
+  else readMaxDistance(probe, "options.maxDistance", maxDistance);
 }

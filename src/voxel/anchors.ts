@@ -26,7 +26,7 @@ export class ChunkAnchor implements Anchor {
   readonly #lattice: Lattice;
   readonly #shift: number;
   readonly #radius: Vec3;
-  readonly #centre = createVec3();
+  readonly #center = createVec3();
   /** The chunks that it holds. Empty once it is released. */
   #held = new Block();
   /** Those that were not resident when last seen. A chunk that is held stays once it has arrived. */
@@ -40,7 +40,7 @@ export class ChunkAnchor implements Anchor {
     this.#lattice = lattice;
     this.#shift = shift;
     this.#radius = readRadius(radius);
-    this.#centreOn(point);
+    this.#centerOn(point);
     this.#hold(this.#surroundings());
   }
 
@@ -52,7 +52,7 @@ export class ChunkAnchor implements Anchor {
 
   moveTo(point: Vec): void {
     if (this.#held.empty) throw new Error("This anchor was released; make a new one.");
-    if (this.#centreOn(point)) this.#hold(this.#surroundings());
+    if (this.#centerOn(point)) this.#hold(this.#surroundings());
   }
 
   release(): void {
@@ -73,26 +73,26 @@ export class ChunkAnchor implements Anchor {
 
   /** Squared, in chunks. */
   distanceTo(chunk: Chunk): number {
-    const x = chunk.x - this.#centre.x;
-    const y = chunk.y - this.#centre.y;
-    const z = chunk.z - this.#centre.z;
+    const x = chunk.x - this.#center.x;
+    const y = chunk.y - this.#center.y;
+    const z = chunk.z - this.#center.z;
     return x * x + y * y + z * z;
   }
 
   /** Returns whether the point is in another chunk than the last. */
-  #centreOn(point: Vec): boolean {
+  #centerOn(point: Vec): boolean {
     const { x, y, z } = this.#lattice.cellAt(point, cell);
-    const centre = this.#centre;
+    const center = this.#center;
     const shift = this.#shift;
-    if (x >> shift === centre.x && y >> shift === centre.y && z >> shift === centre.z) return false;
-    centre.x = x >> shift;
-    centre.y = y >> shift;
-    centre.z = z >> shift;
+    if (x >> shift === center.x && y >> shift === center.y && z >> shift === center.z) return false;
+    center.x = x >> shift;
+    center.y = y >> shift;
+    center.z = z >> shift;
     return true;
   }
 
   #surroundings(): Block {
-    const { x, y, z } = this.#centre;
+    const { x, y, z } = this.#center;
     const radius = this.#radius;
     const last = MAX_CELL >> this.#shift;
     const world = new Block();
