@@ -2,7 +2,7 @@
 
 import { pathToFileURL } from "node:url";
 import { Cluster } from "ioredis";
-import { redisStorage } from "../../examples/storage/redis-storage.js";
+import { redisStorage } from "./redis-storage.js";
 
 const { VoxelStore } = await import(pathToFileURL(`${process.env.PARTITIA_TEST_BUILD}/voxel.js`).href);
 const [name, addresses] = process.argv.slice(2);
