@@ -18,7 +18,9 @@ function replay(movers, ticks) {
       const mover = movers[i % movers.length];
       loadVector(position, ticks, 6 * i);
       loadVector(delta, ticks, 6 * i + 3);
-      mover.teleport(position, i < movers.length ? undefined : keep);
+      const { x, y, z } = mover.position;
+      if (i < movers.length) mover.teleport(position);
+      else if (x !== position.x || y !== position.y || z !== position.z) mover.teleport(position, keep);
       mover.move(delta);
       ends[3 * i] = mover.position.x;
       ends[3 * i + 1] = mover.position.y;

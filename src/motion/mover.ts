@@ -45,8 +45,6 @@ export class Mover {
 
   readonly #ground = createHit();
   #grounded = false;
-  /** A move ended at `position`, so `ground` is known there. */
-  #movedHere = false;
   /** The last move coasted over `ground`, which is its one contact. */
   #coasted = false;
   #onWall = false;
@@ -131,7 +129,6 @@ export class Mover {
     if (options?.keepGround !== undefined && checkBoolean("options.keepGround", options.keepGround)) {
       this.#teleportOnGround(target);
     } else {
-      this.#movedHere = false;
       this.#grounded = false;
       copyVec(target, this.position);
     }
@@ -156,7 +153,6 @@ export class Mover {
   #teleportOnGround(to: Point): void {
     const { x, y, z } = to;
     const position = this.position as Vec3;
-    if (this.#movedHere && x === position.x && y === position.y && z === position.z) return;
     const travel = this.#begin(to);
     try {
       if (travel.findGround()) {
@@ -171,7 +167,6 @@ export class Mover {
     } finally {
       this.#end(travel);
     }
-    this.#movedHere = false;
     position.x = x;
     position.y = y;
     position.z = z;
@@ -289,6 +284,5 @@ export class Mover {
     moved.y = at.y - position.y;
     moved.z = at.z - position.z;
     copyVec(at, position);
-    this.#movedHere = true;
   }
 }

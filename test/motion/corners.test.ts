@@ -114,6 +114,22 @@ describe.each([
   });
 });
 
+test("a rollback to the same place asks the world for the ground", () => {
+  const tiles = new TileGrid();
+  tiles.set(0, -1, 1);
+  tiles.set(0, 1, 1);
+  const mover = new Mover(tiles, { shape: rect(0, 0, 1, 1) });
+  const mispredictions = [vec(0, -0.1), vec(0, 0.2)];
+  for (const delta of mispredictions) {
+    tiles.set(0, -1, 2);
+    mover.move(delta);
+    expect(mover.position).toEqual(vec(0, 0, 0));
+    tiles.set(0, -1, 1);
+    mover.teleport(vec(0, 0), { keepGround: true });
+    expect(mover.ground?.id).toBe(1);
+  }
+});
+
 test("keepGround does not end a jump", () => {
   const mover = new Mover(bodiesOf(2, [rect(-9, -1, 18, 1)]), { shape: CRATE, skin: 0.05, snapDistance: 1 });
   mover.move(vec(0, 0.02));
