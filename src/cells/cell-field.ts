@@ -141,6 +141,7 @@ export class CellField implements CellSpace {
 
   measure(out: Extent): void {
     out.clear();
+    out.mayBeUnloaded = this.store.keeper !== null;
     const { root } = this.store.tree;
     if (root === null) return;
     this.lattice.boxOfBlock(root.bounds, box);

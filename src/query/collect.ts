@@ -7,6 +7,9 @@ import { CONTACT_STRIDE, DISTANCE } from "./rows.js";
 /** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
 const MAX_KEPT_SORTED = 32;
 
+/** A list of images is cut back when it has doubled, and grown by this many rows more. */
+export const IMAGES_PER_CUT = 65_536;
+
 /** Keeps the probe's contact if it may be part of the answer, and draws the limit in. */
 export function keepHit(probe: Probe, unloaded: boolean): void {
   const { rows, mode } = probe;
@@ -28,6 +31,17 @@ export function keepHit(probe: Probe, unloaded: boolean): void {
   } else if (unloaded) {
     probe.limit = Math.min(probe.limit, distance);
   }
+}
+
+/** Keeps the probe's contact as an image of a match. The list takes room for its items, not for all their images. */
+export function keepImage(probe: Probe): void {
+  const { rows } = probe;
+  rows.addHit(probe, false);
+  if (rows.count < probe.nextCut) return;
+  rows.startOrder();
+  dropFurtherImages(rows);
+  rows.compact();
+  probe.nextCut = 2 * rows.count + IMAGES_PER_CUT;
 }
 
 /** For the row last kept. */

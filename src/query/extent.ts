@@ -9,6 +9,8 @@ export class Extent {
   readonly itemSize = new Point();
   /** The same for the items that are not boxes, whose overhang counts beyond one period. */
   readonly shapeSize = new Point();
+  /** Whether any space may answer as unloaded. */
+  mayBeUnloaded = false;
 
   constructor() {
     this.clear();
@@ -23,6 +25,7 @@ export class Extent {
     this.max.set(-Infinity, -Infinity, -Infinity);
     this.itemSize.set(0, 0, 0);
     this.shapeSize.set(0, 0, 0);
+    this.mayBeUnloaded = false;
   }
 
   include(other: Extent): void {
@@ -31,6 +34,7 @@ export class Extent {
     raise(this.max, other.max);
     raise(this.itemSize, other.itemSize);
     raise(this.shapeSize, other.shapeSize);
+    this.mayBeUnloaded ||= other.mayBeUnloaded;
   }
 
   move({ x, y, z }: Vec3): void {

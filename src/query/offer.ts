@@ -3,7 +3,7 @@ import { containsPoint, findNearest, overlaps } from "../geometry/overlap.js";
 import { Point } from "../geometry/point.js";
 import { raycastSolid } from "../geometry/ray.js";
 import { sweepAgainst } from "../geometry/sweep.js";
-import { keepHit } from "./collect.js";
+import { keepHit, keepImage } from "./collect.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, SWEEP } from "./probe.js";
 import type { Match } from "./types.js";
 
@@ -128,5 +128,5 @@ function addImage(probe: Probe, item: Convex): void {
   contact.distance = Math.sqrt(itemCenter.dot(itemCenter)) || 0;
   contact.inside = true;
   contact.depth = 0;
-  probe.rows.addHit(probe, false);
+  keepImage(probe);
 }

@@ -88,7 +88,7 @@ export class Probe extends QueryShape {
   out: object | undefined = undefined;
   /** How many hits are wanted. */
   count = 1;
-  /** When many are, the number of kept rows at which they are next cut back. */
+  /** The number of rows at which many nearest hits, or the images of matches, are next cut back. */
   nextCut = 0;
   /** How far away the nearest unloaded space is. */
   unloadedAt = Infinity;

@@ -174,6 +174,20 @@ export class Rows {
     for (let row = 0; row < this.count; row++) this.keep(row);
   }
 
+  /** Removes the rows that `order` does not name. The rest, which have contacts, are then in no order. */
+  compact(): void {
+    const { items, contacts } = this;
+    const kept = this.order.subarray(0, this.kept).sort();
+    for (let i = 0; i < kept.length; i++) {
+      const row = kept[i];
+      items.copyWithin(i * ITEM_STRIDE, row * ITEM_STRIDE, (row + 1) * ITEM_STRIDE);
+      contacts.copyWithin(i * CONTACT_STRIDE, row * CONTACT_STRIDE, (row + 1) * CONTACT_STRIDE);
+    }
+    this.count = kept.length;
+    this.kept = 0;
+    this.ordered = false;
+  }
+
   isUnloaded(row: number): boolean {
     return (this.contacts[row * CONTACT_STRIDE + RANK] & RANK_UNLOADED) !== 0;
   }

@@ -1,4 +1,4 @@
-import { findFirstContact, finish } from "./collect.js";
+import { findFirstContact, finish, IMAGES_PER_CUT } from "./collect.js";
 import { FRUSTUM, type Probe, SWEEP } from "./probe.js";
 import { readOptions } from "./probe-pool.js";
 import { checkHit, createHit } from "./results.js";
@@ -20,6 +20,7 @@ export function prepare(
   probe.unlimited = false;
   probe.distancePerStep = 1;
   probe.stepsPerT = 1;
+  probe.nextCut = IMAGES_PER_CUT;
   readOptions(probe, options, out);
 }
 

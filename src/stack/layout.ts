@@ -81,6 +81,7 @@ export class Layout<Design, Content> {
     const { slots } = this;
     const part = this.#partExtent;
     out.clear();
+    out.mayBeUnloaded = true;
     for (let i = 0; i < slots.length; i++) {
       const { geometry, segment } = slots[i];
       if (geometry === undefined) continue;

@@ -1,10 +1,14 @@
 import { Extent } from "../query/extent.js";
-import { NEAREST, type Probe, RAY } from "../query/probe.js";
+import { FRUSTUM, NEAREST, type Probe, RAY } from "../query/probe.js";
 import { reaches } from "../query/reach.js";
 import { createVec3, storeVec } from "../query/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
+import { FullImage } from "./full-image.js";
 import { MAX_PERIODS, tooManyPeriods } from "./periodic.js";
 import { AXES, type WrapBounds } from "./wrap-bounds.js";
+
+/** With more images than this in a region, it pays to look for a full one. */
+const FEW_IMAGES = 8;
 
 function triple(): Float64Array {
   return new Float64Array(3);
@@ -37,8 +41,13 @@ export class ImageWalk {
 
   /** Around the images left to choose from, given those chosen on earlier axes. */
   readonly #choice = new Float64Array(6);
+  readonly #full: FullImage;
+  #usesFull = false;
+  /** The clip of any `wrapAround` around this one, in the caller's frame. */
   readonly #outerClipMin = triple();
   readonly #outerClipMax = triple();
+  /** What the views around this one add to its coordinates. */
+  readonly #outerOffset = triple();
   readonly #offset = createVec3();
   #firstPart = 0;
 
@@ -47,6 +56,7 @@ export class ImageWalk {
     this.#min = storeVec(min, triple(), 0);
     this.#max = storeVec(max, triple(), 0);
     this.#period = storeVec(period, triple(), 0);
+    this.#full = new FullImage(this.#period);
     for (let axis = 0; axis < 3; axis++) {
       if (this.#min[axis] !== this.#max[axis]) continue;
       this.#min[axis] = -Infinity;
@@ -55,12 +65,12 @@ export class ImageWalk {
   }
 
   search(probe: Probe): void {
-    this.#measureContent();
-    this.#chooseImages(probe);
-
     const { clipped, clipMin, clipMax } = probe;
     const outerMin = clipped ? storeVec(clipMin, this.#outerClipMin, 0) : this.#outerClipMin.fill(-Infinity);
     const outerMax = clipped ? storeVec(clipMax, this.#outerClipMax, 0) : this.#outerClipMax.fill(Infinity);
+    this.#measureContent();
+    this.#chooseImages(probe);
+
     probe.clipped = true;
     probe.wrapped = true;
     this.#firstPart = probe.part;
@@ -68,7 +78,11 @@ export class ImageWalk {
     // The home image most often draws the limit in, and visiting it always keeps the count of parts right.
     for (let axis = 0; axis < 3; axis++) this.#image[axis] = this.#home[axis];
     this.#searchImage(probe);
-    if (this.#count[0] * this.#count[1] * this.#count[2] > 1) this.#searchAlong(probe, 0);
+    const images = this.#count[0] * this.#count[1] * this.#count[2];
+    // A filter or an outer clip may refuse an item at one image and take it at another.
+    const isPlainRegion = probe.mode <= FRUSTUM && probe.filter === undefined && !clipped;
+    this.#usesFull = images > FEW_IMAGES && isPlainRegion && this.#beginFull(probe);
+    if (images > 1) this.#searchAlong(probe, 0);
 
     probe.clipped = clipped;
     clipMin.set(outerMin[0], outerMin[1], outerMin[2]);
@@ -93,8 +107,24 @@ export class ImageWalk {
     }
   }
 
+  /** Call once the home image is searched. */
+  #beginFull(probe: Probe): boolean {
+    const full = this.#full;
+    const low = storeVec(this.#extent.min, full.min, 0);
+    const high = storeVec(this.#extent.max, full.max, 0);
+    // Unloaded space may be anywhere in the bounds, and the list must say so if the region meets any.
+    const seeksUnloaded = this.#extent.mayBeUnloaded && probe.unloadedAt === Infinity;
+    for (let axis = 0; axis < (probe.flat ? 2 : 3); axis++) {
+      low[axis] = Math.max(seeksUnloaded ? -Infinity : low[axis], this.#min[axis] - this.#itemSize[axis]);
+      high[axis] = Math.min(seeksUnloaded ? Infinity : high[axis], this.#max[axis] + this.#itemSize[axis]);
+    }
+    if (!full.begin(probe)) return false;
+    full.consider(probe, this.#home);
+    return true;
+  }
+
   #chooseImages(probe: Probe): void {
-    const { mode, limit, tolerance } = probe;
+    const { mode, limit, tolerance, clipped } = probe;
     const queryMin = this.#queryMin;
     const queryMax = this.#queryMax;
     queryMin[0] = probe.minX;
@@ -104,6 +134,7 @@ export class ImageWalk {
     queryMax[1] = probe.maxY;
     queryMax[2] = probe.maxZ;
     const direction = mode >= RAY ? storeVec(probe.direction, this.#direction, 0) : this.#direction.fill(0);
+    const outerOffset = storeVec(probe.offset, this.#outerOffset, 0);
 
     for (let axis = 0; axis < 3; axis++) {
       const period = this.#period[axis];
@@ -114,16 +145,30 @@ export class ImageWalk {
       const middle = queryMin[axis] / 2 + queryMax[axis] / 2;
       let half = queryMax[axis] / 2 - queryMin[axis] / 2;
       // Every item has an image within half a period.
-      if (mode === NEAREST) half += period / 2;
-      else if (probe.isBox) half = Math.min(half, period / 2 + tolerance);
+      const takesNearest = mode === NEAREST || (probe.isBox && half > period / 2 + tolerance);
+      if (takesNearest) half = period / 2 + tolerance;
       const travel = direction[axis] === 0 ? 0 : direction[axis] * limit;
       if (!(2 * (half - tolerance) + Math.abs(travel) <= MAX_PERIODS * period + tolerance)) {
         throw tooManyPeriods(AXES[axis]);
       }
       if (Math.abs(middle) > MAX_LAPS * period) throw tooFar(AXES[axis]);
 
-      const first = Math.ceil((middle - half + Math.min(travel, 0) - this.#contentMax[axis]) / period);
-      const last = Math.floor((middle + half + Math.max(travel, 0) - this.#contentMin[axis]) / period);
+      let low = middle - half + Math.min(travel, 0);
+      let high = middle + half + Math.max(travel, 0);
+      let least = -Infinity;
+      let most = Infinity;
+      if (clipped) {
+        const clipMin = this.#outerClipMin[axis] - outerOffset[axis];
+        const clipMax = this.#outerClipMax[axis] - outerOffset[axis];
+        // The clip may hide that image. The nearest that it shows is within a period of the nearest place inside it.
+        if (takesNearest) low = Math.min(Math.max(low, clipMin), clipMax) - period - tolerance;
+        if (takesNearest) high = Math.max(Math.min(high, clipMax), clipMin) + period + tolerance;
+        least = Math.floor((clipMin - this.#max[axis] - this.#itemSize[axis]) / period);
+        most = Math.ceil((clipMax - this.#min[axis] + this.#itemSize[axis]) / period);
+      }
+
+      const first = Math.max(Math.ceil((low - this.#contentMax[axis]) / period), least);
+      const last = Math.max(Math.min(Math.floor((high - this.#contentMin[axis]) / period), most), first);
       this.#first[axis] = first;
       this.#count[axis] = Math.min(last - first + 1, 4 * MAX_PERIODS);
       this.#home[axis] = Math.min(Math.max(Math.floor((middle - this.#min[axis]) / period), first), last);
@@ -135,7 +180,10 @@ export class ImageWalk {
     const image = this.#image;
     if (axis === 3) {
       const home = this.#home;
-      if (image[0] !== home[0] || image[1] !== home[1] || image[2] !== home[2]) this.#searchImage(probe);
+      if (image[0] === home[0] && image[1] === home[1] && image[2] === home[2]) return;
+      if (this.#usesFull && this.#full.outdoes(image)) return;
+      this.#searchImage(probe);
+      if (this.#usesFull) this.#full.consider(probe, image);
       return;
     }
     const count = this.#count[axis];
