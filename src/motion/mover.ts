@@ -153,9 +153,13 @@ export class Mover {
   #teleportOnGround(to: Point): void {
     const { x, y, z } = to;
     const position = this.position as Vec3;
+    const { up } = this.#body;
+    // Moving the origin in the middle of a jump must not end it.
+    const staysInAir =
+      !this.#grounded && (x - position.x) * up.x + (y - position.y) * up.y + (z - position.z) * up.z === 0;
     const travel = this.#begin(to);
     try {
-      if (travel.findGround()) {
+      if (travel.findGround(staysInAir)) {
         travel.actor.rows.readHit(travel.actor.groundRow, this.#ground);
         this.#grounded = true;
       } else {

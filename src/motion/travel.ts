@@ -9,6 +9,8 @@ const LEVEL_SLACK = 1e-12;
 
 /** In hairs: how much further a shape at rest may settle, as it does between steep faces. */
 const RESTING_DROP = 8;
+/** The same for a shape that may only be passing the surface. */
+const EXACT_DROP = 1 / 1024;
 
 /** The course of one move. Movers share these, so that a crowd of them works in memory that is already cached. */
 export class Travel {
@@ -31,14 +33,15 @@ export class Travel {
   }
 
   /** Whether the actor rests on ground just where it is. */
-  findGround(): boolean {
+  findGround(mayBePassing: boolean): boolean {
     const { actor } = this;
     const { up, hair, size } = actor.subject;
     const height = up.dot(actor.position);
     actor.grounded = false;
     this.#rest.setScaled(up, -size);
     this.#walk.run(this.#rest);
-    return actor.grounded && height - up.dot(actor.position) < RESTING_DROP * hair;
+    const allowed = mayBePassing ? EXACT_DROP : RESTING_DROP;
+    return actor.grounded && height - up.dot(actor.position) < allowed * hair;
   }
 
   /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */

@@ -130,6 +130,17 @@ test("a rollback to the same place asks the world for the ground", () => {
   }
 });
 
+test("keepGround does not end a jump that has just come through a one-way platform", () => {
+  const world = bodiesOf(2, []);
+  world.set(0, rect(-9, 0.9, 18, 0.1), { oneWay: vec(0, 1) });
+  const mover = new Mover(world, { shape: CRATE });
+  mover.move(vec(0, 1.001));
+  mover.teleport(mover.position, { keepGround: true });
+  expect(mover.ground).toBeNull();
+  mover.teleport(vec(0, 1), { keepGround: true });
+  expect(mover.ground?.id).toBe(0);
+});
+
 test("keepGround does not end a jump", () => {
   const mover = new Mover(bodiesOf(2, [rect(-9, -1, 18, 1)]), { shape: CRATE, skin: 0.05, snapDistance: 1 });
   mover.move(vec(0, 0.02));

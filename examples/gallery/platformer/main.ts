@@ -51,8 +51,9 @@ function step(seconds: number): void {
 
   const { x, y } = player.position;
   const { min, max } = level.bounds;
+  const inside = { x: Math.max(min.x + unit / 2, Math.min(max.x - unit / 2, x)), y };
   if (y > max.y + 8 * unit) player.teleport(stage.start);
-  else player.teleport({ x: Math.max(min.x + unit / 2, Math.min(max.x - unit / 2, x)), y }, { keepGround: true });
+  else player.teleport(inside, { keepGround: player.ground !== null });
 }
 
 function collectCoins(): void {

@@ -68,7 +68,7 @@ loop.add("motion", (seconds) => {
   bike.move({ x: sideways, y: velocity.y * seconds, z: velocity.z * seconds });
   const { x, y, z } = bike.position;
   stream.advance(Math.max(-z, 0));
-  bike.teleport({ x, y, z: Math.max(z, 0) }, { keepGround: true });
+  bike.teleport({ x, y, z: Math.max(z, 0) }, { keepGround: bike.ground !== null });
 
   // Scraping along a container's side is no crash.
   if (bike.onWall && [...bike.contacts].some(({ normal }) => normal.z > 0.5)) {
