@@ -69,8 +69,6 @@ export class Loader<Design, Content> {
   }
 
   unload(slot: Slot<Design, Content>): void {
-    const { parts } = this.#owner;
-    if (slot.geometry) parts.splice(parts.indexOf(slot.geometry), 1);
     slot.geometry = undefined;
     slot.state = "left";
     if (slot.hasContent) this.#attempt(slot, () => this.#giveBack(slot));

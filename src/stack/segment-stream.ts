@@ -186,6 +186,8 @@ export class SegmentStream<Design, Content = Design> extends View {
     const leaving = old.filter((slot) => slots[slot.stretch.index - window.first] !== slot);
     if (arriving.length + leaving.length > 0) this.#live = slots.map((slot) => slot.segment);
     layout.slots = slots;
+    this.parts.length = 0;
+    for (const { geometry } of slots) if (geometry) this.parts.push(geometry);
     layout.hasTrackBehind = window.first > 0;
     layout.hasTrackAhead = window.next !== undefined;
     this.#place();
@@ -205,7 +207,9 @@ export class SegmentStream<Design, Content = Design> extends View {
     }
     const { current, first } = this.#window;
     const at = layout.slots.length > 0 ? current.index - first : 0;
-    if (layout.slots.length > 0) layout.slots[at].position = current.start - this.#distance - this.#distanceError;
+    // A joint is passed by the rounded distance, so the error must not put the player back before it.
+    const position = Math.min(current.start - this.#distance - this.#distanceError, 0);
+    if (layout.slots.length > 0) layout.slots[at].position = position;
     layout.placeAround(at);
   }
 

@@ -42,7 +42,7 @@ export class Track<Design> {
       this.#count = list.length;
     }
     if (this.#count === 0 || this.#designAt(0) === undefined) {
-      throw new RangeError("track is empty; give it at least one segment.");
+      throw new RangeError("options.track is empty; give it at least one segment.");
     }
     // Walking a list to its end checks every length at once, and finds where empty space begins.
     if (this.#count < Infinity && !loops) {
@@ -86,7 +86,7 @@ export class Track<Design> {
       return { index, design, length: lengths, start, end: (index + 1) * lengths, endError: 0 };
     }
     const length = lengths(design, index);
-    if (!(Number.isFinite(length) && length > 0)) checkPositive(`segmentLength of segment ${index}`, length);
+    if (!(Number.isFinite(length) && length > 0)) checkPositive(`options.segmentLength of segment ${index}`, length);
     if (index === this.#marks.length * MARK_SPACING) this.#marks.push({ start, error: startError });
     const step = length + startError;
     const end = start + step;
@@ -119,6 +119,6 @@ function copyDesigns<Design>(designs: readonly Design[]): Design[] {
   if (!Array.isArray(designs)) throw badType("options.track", designs, "an array or a function");
   const list = [...designs];
   const hole = list.indexOf(undefined as Design);
-  if (hole >= 0) throw badType(`track[${hole}]`, undefined, "a design");
+  if (hole >= 0) throw badType(`options.track[${hole}]`, undefined, "a design");
   return list;
 }

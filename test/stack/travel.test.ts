@@ -210,3 +210,11 @@ test.each([
 ])("the option %j is refused", (options, message) => {
   expect(() => loggedStream(options)).toThrow(message);
 });
+
+test("the player is in the later segment as soon as a joint is passed, however the steps round", () => {
+  const stream = new SegmentStream({ dimensions: 2, track: [0], loop: true, segmentLength: 10 });
+  for (let tick = 0; tick < 600; tick++) {
+    stream.advance(10 / 60);
+    expect(stream.segmentAt({ x: 0, y: 0 })?.index, `tick ${tick}`).toBe(stream.checkpoint / 10);
+  }
+});
