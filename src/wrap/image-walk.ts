@@ -68,7 +68,7 @@ export class ImageWalk {
     const { clipped, clipMin, clipMax } = probe;
     const outerMin = clipped ? storeVec(clipMin, this.#outerClipMin, 0) : this.#outerClipMin.fill(-Infinity);
     const outerMax = clipped ? storeVec(clipMax, this.#outerClipMax, 0) : this.#outerClipMax.fill(Infinity);
-    this.#measureContent();
+    this.#measureContent(clipped);
     this.#chooseImages(probe);
 
     probe.clipped = true;
@@ -89,7 +89,7 @@ export class ImageWalk {
     clipMax.set(outerMax[0], outerMax[1], outerMax[2]);
   }
 
-  #measureContent(): void {
+  #measureContent(clipped: boolean): void {
     const extent = this.#extent;
     this.#index.measure(extent);
     const low = storeVec(extent.min, this.#contentMin, 0);
@@ -100,8 +100,9 @@ export class ImageWalk {
       const min = this.#min[axis];
       const max = this.#max[axis];
       const period = this.#period[axis] || Infinity;
-      // One period of a wide box shows all that the rest would.
-      const overhang = Math.max(Math.min(itemSize[axis], period), Math.min(shapeSize[axis], MAX_PERIODS * period));
+      // One period of a wide box shows all that the rest would, unless an outer clip hides the next image.
+      const size = clipped ? itemSize[axis] : Math.max(Math.min(itemSize[axis], period), shapeSize[axis]);
+      const overhang = Math.min(size, MAX_PERIODS * period);
       low[axis] = Math.min(min, Math.max(low[axis], min - overhang));
       high[axis] = Math.max(max, Math.min(high[axis], max + overhang));
     }

@@ -108,3 +108,11 @@ test("nested wraps find the nearest image that the outer bounds show", () => {
     expect(world.sweep({ ...wide, y: 7 }, vec(0, -3))?.distance).toBe(isMet ? 1 : undefined);
   }
 });
+
+test("an outer wrap shows the whole of a box that is wider than the inner period", () => {
+  const bodies = new BodyGrid({ dimensions: 2 });
+  bodies.set(1, { x: 9, y: 4, width: 15, height: 2 });
+  const world = wrapAround(wrapAround(bodies, boundsTo(vec(10, 10), ["x"])), boundsTo(vec(20, 10), ["y"]));
+  // The last image that reaches into the outer bounds runs from 19 to 34.
+  expect([31, 33, 35].map((x) => world.overlapPoint(vec(x, 5)).length)).toEqual([1, 1, 0]);
+});
