@@ -52,7 +52,7 @@ export class Subject {
 
 const IDLE = null as never;
 
-/** Sweeps a subject again and again on a probe of its own, and leaves every hit in `rows`, to be kept or not. */
+/** Sweeps a subject again and again on a probe of its own, and leaves the hits in `rows`, to be kept or not. */
 export class Caster<Kind extends Subject> {
   subject: Kind = IDLE;
   readonly #probe = new Probe();
@@ -125,7 +125,7 @@ export class Caster<Kind extends Subject> {
   sweep(position: Point, delta: Point): number {
     const { world, shape } = this.subject;
     const probe = this.#probe;
-    const firstRow = probe.rows.count;
+    probe.firstRow = probe.rows.count;
     const { x, y, z } = delta;
     probe.callerShape.setMoved(shape, position);
     probe.direction.copy(delta);
@@ -133,6 +133,6 @@ export class Caster<Kind extends Subject> {
     probe.limit = 1;
     probe.start();
     world.search(probe);
-    return probe.rows.count === firstRow ? -1 : findFirstContact(probe, firstRow);
+    return probe.rows.count === probe.firstRow ? -1 : findFirstContact(probe);
   }
 }

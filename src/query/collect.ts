@@ -2,7 +2,7 @@ import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { insertLast } from "../internal/sort.js";
 import { FRUSTUM, NEAREST, type Probe, RAY, SWEEP } from "./probe.js";
 import { byArrival, byDistance, byRank, dropFurtherImages, sortRows } from "./row-order.js";
-import { CONTACT_STRIDE, DISTANCE } from "./rows.js";
+import { CONTACT_STRIDE, DISTANCE, type Rows } from "./rows.js";
 
 /** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
 const MAX_KEPT_SORTED = 32;
@@ -19,6 +19,7 @@ export function keepHit(probe: Probe, unloaded: boolean): void {
     // All contacts within the tolerance of the first stay in the running, so the order of the walk cannot matter.
     const window = probe.distancePerStep > 0 ? probe.tolerance / probe.distancePerStep : 0;
     probe.limit = Math.min(probe.limit, distance + distance * RELATIVE_TOLERANCE + window);
+    if (row > probe.firstRow) settleTie(rows, row);
     return;
   }
   rows.keep(row);
@@ -31,6 +32,14 @@ export function keepHit(probe: Probe, unloaded: boolean): void {
   } else if (unloaded) {
     probe.limit = Math.min(probe.limit, distance);
   }
+}
+
+/** Of the last two rows, if they are equally far, only one can answer a sweep. A large shape makes millions of these. */
+function settleTie(rows: Rows, last: number): void {
+  const { contacts } = rows;
+  if (contacts[last * CONTACT_STRIDE + DISTANCE] !== contacts[(last - 1) * CONTACT_STRIDE + DISTANCE]) return;
+  if (byRank(rows, last, last - 1) < 0) rows.move(last, last - 1);
+  rows.count = last;
 }
 
 /** Keeps the probe's contact as an image of a match. The list takes room for its items, not for all their images. */
@@ -82,8 +91,8 @@ export function finish(probe: Probe): void {
   rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
 }
 
-/** The row that answers a sweep, among those from `firstRow` on, or -1. */
-export function findFirstContact({ rows, limit, distancePerStep }: Probe, firstRow: number): number {
+/** The row that answers a sweep, or -1. */
+export function findFirstContact({ rows, limit, distancePerStep, firstRow }: Probe): number {
   let best = -1;
   for (let row = firstRow; row < rows.count; row++) {
     if (rows.contacts[row * CONTACT_STRIDE + DISTANCE] > limit * distancePerStep) continue;

@@ -84,6 +84,8 @@ export class Probe extends QueryShape {
   /** Holds the contenders of a query that gives one hit. */
   readonly ownRows = new Rows();
   rows = this.ownRows;
+  /** Earlier rows are those of a mover's other sweeps. */
+  firstRow = 0;
   /** The caller's `out`. */
   out: object | undefined = undefined;
   /** How many hits are wanted. */

@@ -37,7 +37,7 @@ export const MAX_ROWS = 16_777_216;
 
 const UNMOVED = /* @__PURE__ */ new Point();
 
-/** Query results in flat arrays. Rows are only appended; `order` picks and sorts them. */
+/** Query results in flat arrays. `order` picks and sorts the rows. */
 export class Rows {
   items: Int32Array = NO_INTEGERS;
   contacts: Float64Array = NO_REALS;
@@ -176,16 +176,18 @@ export class Rows {
 
   /** Removes the rows that `order` does not name. The rest, which have contacts, are then in no order. */
   compact(): void {
-    const { items, contacts } = this;
     const kept = this.order.subarray(0, this.kept).sort();
-    for (let i = 0; i < kept.length; i++) {
-      const row = kept[i];
-      items.copyWithin(i * ITEM_STRIDE, row * ITEM_STRIDE, (row + 1) * ITEM_STRIDE);
-      contacts.copyWithin(i * CONTACT_STRIDE, row * CONTACT_STRIDE, (row + 1) * CONTACT_STRIDE);
-    }
+    for (let i = 0; i < kept.length; i++) this.move(kept[i], i);
     this.count = kept.length;
     this.kept = 0;
     this.ordered = false;
+  }
+
+  /** Overwrites row `to` with a hit. */
+  move(from: number, to: number): void {
+    const { items, contacts } = this;
+    for (let i = 0; i < ITEM_STRIDE; i++) items[to * ITEM_STRIDE + i] = items[from * ITEM_STRIDE + i];
+    for (let i = 0; i < CONTACT_STRIDE; i++) contacts[to * CONTACT_STRIDE + i] = contacts[from * CONTACT_STRIDE + i];
   }
 
   isUnloaded(row: number): boolean {

@@ -30,7 +30,7 @@ export function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefine
   search(index, probe);
   if (rows.count === 0) return null;
   const hit = out ?? createHit();
-  rows.readHit(probe.mode === SWEEP ? findFirstContact(probe, 0) : rows.order[0], hit);
+  rows.readHit(probe.mode === SWEEP ? findFirstContact(probe) : rows.order[0], hit);
   return hit;
 }
 
