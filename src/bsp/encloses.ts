@@ -15,6 +15,10 @@ import {
 import type { Walk } from "./walk.js";
 import { scratch } from "./walk-scratch.js";
 
+// In tolerances, with no simple ratio. Rounding leaves cracks at T-junctions, and points often lie in line with those.
+const ASIDE_U = 1 / Math.PI;
+const ASIDE_V = Math.SQRT2 - 1;
+
 const origin = /* @__PURE__ */ new Float64Array(3);
 
 /** Whether a ray from the point crosses the mesh an odd number of times. It takes the shortest way out of the bounds. */
@@ -37,6 +41,8 @@ export function encloses(tree: FlatTree, point: Point, walk: Walk): boolean {
   }
   if (shortest <= 0) return false;
   region[exit] = bounds[exit];
+  origin[(exit + 1) % 3] += tolerance * ASIDE_U;
+  origin[(exit + 2) % 3] += tolerance * ASIDE_V;
 
   let inside = false;
   stack[0] = tree.root;

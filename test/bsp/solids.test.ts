@@ -191,3 +191,30 @@ describe("forEachNode", () => {
     expect(() => tree.forEachNode()).toThrow(/visit must be a function/);
   });
 });
+
+test.each([30, 45, 60])("contains holds in line with the T-junctions of a step turned by %d degrees", (degrees) => {
+  // Each face is its axis, its place on that, and its span on the next two axes.
+  const faces = ["0 0 0 4 0 2", "0 4 0 2 0 2", "0 2 2 4 0 2", "1 0 0 2 0 4", "1 2 0 2 2 4", "1 4 0 2 0 2"];
+  for (const z of [0, 2]) faces.push(`2 ${z} 0 4 0 2`, `2 ${z} 0 2 2 4`);
+  const [cos, sin] = [Math.cos, Math.sin].map((wave) => wave((degrees * Math.PI) / 180));
+  for (let about = 0; about < 3; about++) {
+    function turn(point) {
+      const [u, v] = [(about + 1) % 3, (about + 2) % 3];
+      const turned = point.with(u, cos * point[u] - sin * point[v]).with(v, sin * point[u] + cos * point[v]);
+      return turned.map((coordinate) => coordinate + 0.1);
+    }
+    const positions = faces.flatMap((face) => {
+      const [axis, place, u0, u1, v0, v1] = face.split(" ").map(Number);
+      const corner = (u, v) => turn([0, 1, 2].map((i) => [place, u, v][(i - axis + 3) % 3]));
+      return [corner(u0, v0), corner(u1, v0), corner(u1, v1), corner(u0, v0), corner(u1, v1), corner(u0, v1)].flat();
+    });
+    const step = new BspTree({ positions });
+    const missed = [];
+    for (let i = 0; i < 15 * 15 * 7; i++) {
+      const local = [i % 15, Math.floor(i / 15) % 15, Math.floor(i / 225)].map((n) => (n + 1) / 4);
+      const [x, y, z] = turn(local);
+      if ((local[0] < 2 || local[1] < 2) && !step.contains({ x, y, z })) missed.push(local);
+    }
+    expect(missed).toEqual([]);
+  }
+});
