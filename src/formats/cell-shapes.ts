@@ -4,6 +4,8 @@ import { leftToRight, polygonAround } from "./convex-hull.js";
 import { boundsOf, cornersOf, type Outline, shapesOf } from "./outline.js";
 
 const ROUNDING = 1e-12;
+/** A circle that touches the border may round this far past it, which a grid allows. */
+const BORDER_SLACK = 1e-14;
 
 /** The sides of the cell: an axis, the border on it, and the direction that leads inside. */
 const SIDES = [
@@ -36,7 +38,8 @@ function coreOf(shape: StoredShape): Vec3[] {
 
 function isRoundInCell(shape: StoredShape): boolean {
   const radius = "radius" in shape ? shape.radius : 0;
-  return radius > 0 && coreOf(shape).every(({ x, y }) => Math.min(x, y) >= radius && Math.max(x, y) + radius <= 1);
+  const reach = radius - BORDER_SLACK;
+  return radius > 0 && coreOf(shape).every(({ x, y }) => Math.min(x, y) >= reach && Math.max(x, y) + reach <= 1);
 }
 
 function clip(polygon: Vec3[]): Vec3[] {

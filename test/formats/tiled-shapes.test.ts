@@ -148,6 +148,15 @@ describe("tile collision", () => {
     expect(tiles.kindOf(1).shape).toEqual([box(0, 0, 1, 1)]);
   });
 
+  test.each([10, 20, 40])("a circle that touches the border of a tile of %d stays round", async (side) => {
+    const size = { tilewidth: side, tileheight: side };
+    for (let x = 0; x < side; x++) {
+      const circle = `<object x="${x}" y="${x}" width="${side - x}" height="${side - x}"><ellipse/></object>`;
+      const [{ radius }] = (await gridOf(sheet([circle], size), [1], size)).kindOf(1).shape;
+      expect(radius).toBeCloseTo((side - x) / side / 2, 12);
+    }
+  });
+
   test("a circle that overhangs is cut off at the cell", async () => {
     const tiles = await gridOf(sheet(['<object x="8" width="16" height="16"><ellipse/></object>']));
     expect(covers(tiles, [15, 8], [9, 1], [17, 8])).toEqual([1, 0, 0]);
