@@ -34,6 +34,11 @@ export function seal(bytes: Uint8Array, { magic, version }: Format): void {
   view.setUint32(CHECKSUM_AT, checksumOf(bytes), true);
 }
 
+/** Whether the bytes are a whole record, of any format and version. */
+export function isSealed(bytes: Uint8Array): boolean {
+  return bytes.length >= HEADER_BYTES && viewOf(bytes).getUint32(CHECKSUM_AT, true) === checksumOf(bytes);
+}
+
 /**
  * Checks the header, and with `verify` the checksum.
  * @param subject What a message begins with.

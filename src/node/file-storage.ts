@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { access, mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { badType } from "../internal/checks.js";
 import { crc32 } from "../internal/crc32.js";
@@ -18,6 +18,8 @@ class Folder {
   readonly #temporaries: string;
   /** The folders whose own names are known to be on the disk. */
   readonly #durable = new Set<string>();
+  /** Whether the root has been seen on the disk. */
+  #exists = false;
   #opening: Promise<void> | undefined;
 
   constructor(directory: string) {
@@ -28,7 +30,11 @@ class Folder {
 
   async read(key: string): Promise<Uint8Array | undefined> {
     await this.#open();
-    return readFile(this.#pathOf(key)).catch(absent);
+    const bytes = await readFile(this.#pathOf(key)).catch(absent);
+    // A disk that has gone away must not pass for an empty world, whose chunks would later replace the saved ones.
+    if (bytes === undefined && this.#exists) await access(this.#root);
+    this.#exists ||= bytes !== undefined;
+    return bytes;
   }
 
   async write(key: string, bytes: Uint8Array): Promise<void> {
@@ -42,6 +48,7 @@ class Folder {
         if (codeOf(error) !== "ENOENT" || tries === MAX_TRIES) throw error;
       }
     }
+    this.#exists = true;
     await this.#syncUpwards(dirname(path));
   }
 

@@ -1,5 +1,6 @@
 import type { Chunk } from "../cells/chunk.js";
 import { describe, tagOf } from "../internal/checks.js";
+import { isSealed } from "../internal/envelope.js";
 import { FormatError } from "../internal/format-error.js";
 import { checkMeta, decodeChunk, encodeChunk, encodeMeta, keyOf } from "./chunk-codec.js";
 import { perform, type Steps, shared } from "./steps.js";
@@ -38,8 +39,8 @@ export class Archive {
 
   *save(chunk: Chunk): Steps<void> {
     const bytes = encodeChunk(chunk);
-    // Another process may have written it since it was found absent.
-    if (this.#meta === "unread" || this.#meta === "absent") yield* this.#checkMeta(chunk);
+    // Another process may have written it since it was last read.
+    if (this.#meta !== "good") yield* this.#checkMeta(chunk);
     if (this.#meta !== "good") {
       this.#meta = "ours";
       yield this.#writeMeta();
@@ -51,7 +52,10 @@ export class Archive {
   }
 
   *#checkMeta(chunk: Chunk): Steps<void> {
-    const bytes = checkBytes(META_KEY, yield this.#readMeta());
+    const stored = yield this.#readMeta();
+    // What a failed write of ours left may be replaced, but not another store's record.
+    if (this.#meta === "ours" && !(tagOf(stored) === "Uint8Array" && isSealed(stored as Uint8Array))) return;
+    const bytes = checkBytes(META_KEY, stored);
     if (bytes === undefined) {
       if (this.#meta === "unread") this.#meta = "absent";
       return;

@@ -105,17 +105,18 @@ export class Residency implements Moorings {
     const failures: Failures = new Map();
     const saved = new Set<Chunk>();
     const evict = (): void => this.#evict();
+    const listMissing = (): Chunk[] => nearestMissing(this, Infinity, (chunk) => !failures.has(chunk));
     this.#beginUpdate();
     await undefined;
     // Anchors may move, and edits be made, during any wait.
     for (let busy = true; busy; ) {
-      const missing = nearestMissing(this, Infinity, (chunk) => !failures.has(chunk));
+      const missing = listMissing();
       await loads.run(missing, failures, signal, evict);
       const unsaved = saver && chunks.overBudget ? [...chunks.dirty.keys()] : [];
       const blocking = unsaved.filter((chunk) => chunk.holds === 0 && !saved.has(chunk));
       for (const chunk of blocking) saved.add(chunk);
       await saver?.save(blocking, failures, signal, evict);
-      busy = missing.length + blocking.length > 0;
+      busy = missing.length + blocking.length > 0 || listMissing().length > 0;
     }
     if (failures.size === 0) saver?.update();
     this.#finish(failures);

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -117,4 +117,16 @@ test("a process killed while saving leaves every flushed edit, and every chunk w
     }
     expect(filesIn(folder).length).toBe(chunks + 1);
   }
+});
+
+test("a folder that has gone away is an error, not an empty world", async () => {
+  const parent = newFolder();
+  const [folder, away] = [join(parent, "saves"), join(parent, "away")];
+  const [writer, reader] = [fileStorage(folder), fileStorage(folder)];
+  await writer.set("a", BYTES);
+  await reader.get("a");
+  renameSync(folder, away);
+  for (const storage of [writer, reader]) await expect(storage.get("a")).rejects.toMatchObject({ code: "ENOENT" });
+  renameSync(away, folder);
+  expect([await writer.get("b"), [...(await writer.get("a"))]]).toEqual([undefined, [...BYTES]]);
 });

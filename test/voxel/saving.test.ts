@@ -257,3 +257,47 @@ describe("reset", () => {
     expect(world.stats).toMatchObject({ chunks: 0, dirty: 0, failed: 0 });
   });
 });
+
+test("after a failed write of meta, another store's record is not overwritten", async () => {
+  const records = new Map();
+  let down = true;
+  function set(key, bytes) {
+    if (down) throw FULL;
+    records.set(key, bytes);
+  }
+  const [first, second] = [4, 8].map((chunkSize) => open({ get: (key) => records.get(key), set }, { chunkSize }));
+  await first.load(row(0));
+  first.set(0, 0, 0, 2);
+  await expect(first.flush()).rejects.toBe(FULL);
+  down = false;
+  await second.load(row(0));
+  second.set(0, 0, 0, 3);
+  await second.flush();
+  const before = structuredClone(records);
+  await expect(first.flush()).rejects.toThrow("chunkSize");
+  expect(records).toEqual(before);
+});
+
+test("the new owner's unload drops a read from before the handover", async () => {
+  const records = new Map();
+  const slow = { get: (key) => Promise.resolve(records.get(key)).finally(idle), set: records.set.bind(records) };
+  const [old, next] = [open(records), open(slow)];
+  await Promise.all([old.load(row(0)), next.load(row(9))]);
+  const anchor = next.anchor(cornerOf(0), 0);
+  next.update();
+  anchor.release();
+  old.set(0, 0, 0, 7);
+  await old.unload(row(0));
+  await next.unload(row(0));
+  await next.load(row(0));
+  expect(next.get(0, 0, 0)).toBe(7);
+});
+
+test("settle waits for an anchor that a listener adds at its last eviction", async () => {
+  const world = open(new Map(), { maxChunks: 0 });
+  await world.load(row(0));
+  const anchors = [];
+  world.on("evict", () => anchors.push(world.anchor(cornerOf(5), 0)));
+  await world.settle();
+  expect(anchors.map(({ ready }) => ready)).toEqual([true]);
+});
