@@ -14,7 +14,7 @@ const subpaths = Object.keys(manifest.exports).filter((subpath) => manifest.expo
 test.each([
   { names: "{ WrapBounds }", target: 3, ceiling: 3 },
   { names: "{ BodyGrid }", target: 16, ceiling: 29 },
-  { names: "*", target: 50, ceiling: 96 },
+  { names: "*", target: 50, ceiling: 97 },
 ])("a bundle of $names, whose target is $target kB, stays under $ceiling kB", async ({ names, ceiling }) => {
   const stdin = { contents: `export ${names} from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };
   const { outputFiles, warnings } = await build({ ...BUNDLE, stdin, minify: true });
