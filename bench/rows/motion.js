@@ -8,8 +8,8 @@ import { BODY, CHUNK_MAP, ourStore, PeerBox, peerReader, recordWalk, WALK } from
 
 // Both sides replay recorded ticks, each a position and a move, so that neither can drift to easier ground.
 
-/** Gives each tick to its walker's mover, and writes where it ends. */
-function replay(movers, ticks) {
+/** Gives each tick to its walker's mover, put back on course if it has left it, and writes where it ends. */
+function replay(movers, ticks, dimensions) {
   const [position, delta] = [vector(), vector()];
   const keep = { keepGround: true };
   const ends = new Float64Array(ticks.length / 2);
@@ -20,7 +20,9 @@ function replay(movers, ticks) {
       loadVector(delta, ticks, 6 * i + 3);
       const { x, y, z } = mover.position;
       if (i < movers.length) mover.teleport(position);
-      else if (x !== position.x || y !== position.y || z !== position.z) mover.teleport(position, keep);
+      else if (x !== position.x || y !== position.y || (dimensions === 3 && z !== position.z)) {
+        mover.teleport(position, keep);
+      }
       mover.move(delta);
       ends[3 * i] = mover.position.x;
       ends[3 * i + 1] = mover.position.y;
@@ -59,7 +61,7 @@ function againstVoxelSweep(world, getVoxel, ticks) {
     }
     return ends;
   }
-  const ours = replay(movers, ticks);
+  const ours = replay(movers, ticks, world.dimensions);
   return { count: ticks.length / 6, ours, peers: { [CHUNK_MAP]: theirs }, digest: progressOf(ticks), tolerance: 0.02 };
 }
 
@@ -141,7 +143,7 @@ async function againstRapier(world, pickStart, describeColliders) {
     }
     return ends;
   }
-  const ours = replay(capsuleMovers(world), ticks);
+  const ours = replay(capsuleMovers(world), ticks, 3);
   const peers = { "character controller": theirs };
   return { count: ticks.length / 6, ours, peers, wasm: true, digest: progressOf(ticks), tolerance: 0.1 };
 }
