@@ -103,13 +103,23 @@ export function placedMatch(probe: Probe): Match {
   return match;
 }
 
+/** `reachesInto` on each axis, written out: V8 inlines only some of three calls here, and allocates for the rest. */
 function reachesIntoClip({ clipMin, clipMax, offset, tolerance, flat }: Probe, item: Convex): boolean {
-  const { radius } = item;
+  const { minX, minY, minZ, maxX, maxY, maxZ, radius } = item;
   const slack = Math.max(tolerance, item.measure().tolerance);
+  const lowX = clipMin.x - offset.x;
+  const lowY = clipMin.y - offset.y;
+  const lowZ = clipMin.z - offset.z;
+  const highX = clipMax.x - offset.x;
+  const highY = clipMax.y - offset.y;
+  const highZ = clipMax.z - offset.z;
   return (
-    reachesInto(item.minX - radius, item.maxX + radius, clipMin.x - offset.x, clipMax.x - offset.x, slack) &&
-    reachesInto(item.minY - radius, item.maxY + radius, clipMin.y - offset.y, clipMax.y - offset.y, slack) &&
-    (flat || reachesInto(item.minZ - radius, item.maxZ + radius, clipMin.z - offset.z, clipMax.z - offset.z, slack))
+    (maxX + radius > lowX + slack || minX - radius >= lowX - slack) &&
+    (minX - radius < highX - slack || maxX + radius <= highX + slack) &&
+    (maxY + radius > lowY + slack || minY - radius >= lowY - slack) &&
+    (minY - radius < highY - slack || maxY + radius <= highY + slack) &&
+    (flat || maxZ + radius > lowZ + slack || minZ - radius >= lowZ - slack) &&
+    (flat || minZ - radius < highZ - slack || maxZ + radius <= highZ + slack)
   );
 }
 
