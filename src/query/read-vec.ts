@@ -1,5 +1,6 @@
 import type { Point } from "../geometry/point.js";
 import { badNumber, badType } from "../internal/checks.js";
+import { isPointer } from "./look-alikes.js";
 import type { Vec, Vec3 } from "./types.js";
 
 // Between these, a vector's squared length has neither overflowed nor lost digits.
@@ -14,8 +15,9 @@ export function readVec(vec: Vec, flat: boolean, out: Vec3, name: string, field 
   }
 }
 
-function copy2D({ x, y }: Vec, out: Vec3): boolean {
-  if (!(Number.isFinite(x) && Number.isFinite(y))) return false;
+function copy2D(vec: Vec, out: Vec3): boolean {
+  const { x, y } = vec;
+  if (!(Number.isFinite(x) && Number.isFinite(y)) || isPointer(vec)) return false;
   out.x = x;
   out.y = y;
   out.z = 0;
@@ -59,6 +61,7 @@ function normalizeExtreme(vec: Point, flat: boolean, name: string): number {
 
 function badVec(vec: Vec, flat: boolean, name: string): Error {
   if (typeof vec !== "object" || vec === null) return badType(name, vec, flat ? "{ x, y }" : "{ x, y, z }");
+  if (isPointer(vec)) return new TypeError(`${name} is a pointer, in screen pixels; give its { x, y } in the world.`);
   if (!Number.isFinite(vec.x)) return badNumber(`${name}.x`, vec.x, "a finite number");
   if (!Number.isFinite(vec.y)) return badNumber(`${name}.y`, vec.y, "a finite number");
   if (vec.z === undefined) return new TypeError(`${name}.z is missing; in 3D, give { x, y, z }.`);

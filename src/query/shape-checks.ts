@@ -1,4 +1,5 @@
 import { badNumber, badType } from "../internal/checks.js";
+import { refuseLookAlike } from "./look-alikes.js";
 import type { Box, Capsule, Circle, Polygon, Rect, Sphere, Vec, Vec3 } from "./types.js";
 
 export type AnyShape = Box & Sphere & Capsule & Rect & Circle & Polygon;
@@ -14,6 +15,7 @@ const SHAPE_NAMES = ["box", "sphere", "capsule", "rectangle", "circle", "polygon
 
 export function shapesThatFit(shape: AnyShape, name: string): number {
   if (typeof shape !== "object" || shape === null) throw badType(name, shape, "a shape, such as { min, max }");
+  refuseLookAlike(shape, name);
   let fits = 0;
   if (shape.min !== undefined && shape.max !== undefined) fits |= IS_BOX;
   if (shape.width !== undefined && shape.height !== undefined && shape.x !== undefined) fits |= IS_RECT;

@@ -78,7 +78,8 @@ export interface Polygon {
 
 /**
  * Shapes are told apart by their fields, so three.js and Pixi geometry passes as it is.
- * An object that fits no shape, or several, is a `TypeError`.
+ * An object that fits no shape, or several, is a `TypeError`. So is an instance whose fields mean something else,
+ * such as a sprite, which has a transform of its own.
  */
 export type Shape = Box | Sphere | Capsule | Rect | Circle | Polygon;
 

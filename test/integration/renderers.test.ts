@@ -48,7 +48,7 @@ test("three.js", () => {
 test("Pixi", () => {
   const sprite = new PIXI.Sprite({ x: 100, y: 100, width: 10, height: 20, anchor: 0.5 });
   expect(stored(2, sprite.getBounds())).toEqual({ min: at(95, 90), max: at(105, 110) });
-  expect(stored(2, sprite)).toEqual({ min: at(100, 100), max: at(110, 120) });
+  expect(() => stored(2, sprite)).toThrow(/getBounds/);
   expect(stored(2, { center: sprite.position, radius: 1 })).toEqual({ center: at(100, 100), radius: 1 });
   for (const other of [new PIXI.Polygon(0, 0, 4, 0, 0, 4), new PIXI.Triangle(0, 0, 4, 0, 0, 4)]) {
     expect(() => stored(2, other)).toThrow(TypeError);
@@ -62,12 +62,12 @@ test("Pixi", () => {
 test("Babylon.js", () => {
   const extent = [new Vector3(-1, -2, -2), new Vector3(1, 2, 2), Matrix.Translation(0, 0, 10)] as const;
   const [box, sphere] = [new BoundingBox(...extent), new BoundingSphere(...extent)];
-  expect(() => stored(3, box)).toThrow(/fits no shape/);
+  expect(() => stored(3, box)).toThrow(/minimumWorld/);
   expect(stored(3, { min: box.minimumWorld, max: box.maximumWorld })).toEqual({
     min: at(-1, -2, 8),
     max: at(1, 2, 12),
   });
-  expect(stored(3, sphere).center).toEqual(at(0, 0, 0));
+  expect(() => stored(3, sphere)).toThrow(/centerWorld/);
   expect(stored(2, { center: new Vector2(1, 2), radius: 1 }).center).toEqual(at(1, 2));
 
   const bodies = new BodyGrid({ dimensions: 3 });
@@ -136,9 +136,9 @@ describe("in a browser", () => {
       return [
         bodies.overlap(canvas.getBoundingClientRect()).length,
         bodies.overlap({ points: [quad.p1, quad.p2, quad.p3, quad.p4] }).length,
-        bodies.overlapPoint(new PointerEvent("pointerdown", { clientX: 3, clientY: 3 })).length,
       ];
     });
-    expect(counts).toEqual([1, 1, 1]);
+    expect(counts).toEqual([1, 1]);
+    await expect(page.evaluate('block.bodies.overlapPoint(new MouseEvent("click"))')).rejects.toThrow(/is a pointer/);
   });
 });
