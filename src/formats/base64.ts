@@ -1,4 +1,4 @@
-import { type Place, quote } from "./place.js";
+import { type Place, quote } from "./files/place.js";
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const DIGITS = /* @__PURE__ */ Int8Array.from({ length: 128 }, (_, code) =>

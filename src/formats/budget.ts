@@ -1,5 +1,5 @@
 import { checkLimit, checkObject } from "../internal/checks.js";
-import type { Place } from "./place.js";
+import type { Place } from "./files/place.js";
 import type { Properties } from "./types.js";
 
 /** 2^27. The limits below go with it, and grow with a larger `maxCells`. */

@@ -1,4 +1,4 @@
-import type { Place } from "./place.js";
+import type { Place } from "./files/place.js";
 
 /** Also the bits of a GID that are not flags. */
 export const MAX_TILE_ID = 0x0fff_ffff;

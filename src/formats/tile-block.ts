@@ -1,9 +1,9 @@
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
 import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tile-grid.js";
 import type { Budget } from "./budget.js";
-import type { Fields } from "./fields.js";
+import type { Fields } from "./files/fields.js";
+import { type Place, quote } from "./files/place.js";
 import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
-import { type Place, quote } from "./place.js";
 
 export const MAX_GID = 0xffff_ffff;
 

@@ -1,13 +1,13 @@
-import { point } from "./affine.js";
-import { Budget } from "./budget.js";
-import { Companions } from "./companions.js";
-import { expectKind, openDocument } from "./document.js";
-import type { Fields } from "./fields.js";
-import { readLevel } from "./ldtk-level.js";
-import { TileCatalog } from "./ldtk-tiles.js";
-import { joinPath } from "./paths.js";
-import { quote } from "./place.js";
-import type { Level, MapFile, ReadOptions } from "./types.js";
+import { Budget } from "../budget.js";
+import { Companions } from "../files/companions.js";
+import { expectKind, openDocument } from "../files/document.js";
+import type { Fields } from "../files/fields.js";
+import { joinPath } from "../files/paths.js";
+import { quote } from "../files/place.js";
+import { point } from "../shapes/affine.js";
+import type { Level, MapFile, ReadOptions } from "../types.js";
+import { readLevel } from "./level.js";
+import { TileCatalog } from "./tiles.js";
 
 /**
  * Reads every level of an LDtk project, in the file's order, each at its place in its world.

@@ -1,16 +1,16 @@
-import type { Vec3 } from "../query/types.js";
-import { type Affine, IDENTITY, inOrder, point, scale, shift } from "./affine.js";
-import type { Budget } from "./budget.js";
-import type { Companions } from "./companions.js";
-import { type Fields, isRecord } from "./fields.js";
-import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
-import type { Outline } from "./outline.js";
-import { frameInSheet, type Sheet } from "./sheet.js";
-import { readOutline } from "./tiled-outline.js";
-import { Projection } from "./tiled-projection.js";
-import { readProperties, readType } from "./tiled-properties.js";
-import { applyTemplate } from "./tiled-template.js";
-import type { Tile } from "./types.js";
+import type { Vec3 } from "../../query/types.js";
+import type { Budget } from "../budget.js";
+import type { Companions } from "../files/companions.js";
+import { type Fields, isRecord } from "../files/fields.js";
+import { MAX_SIDE, MAX_TILE_ID } from "../limits.js";
+import { type Affine, IDENTITY, inOrder, point, scale, shift } from "../shapes/affine.js";
+import type { Outline } from "../shapes/outline.js";
+import { frameInSheet, type Sheet } from "../sheet.js";
+import type { Tile } from "../types.js";
+import { readOutline } from "./outline.js";
+import { Projection } from "./projection.js";
+import { readProperties, readType } from "./properties.js";
+import { applyTemplate } from "./template.js";
 
 /** A collision shape, and the way from its own coordinates to the pixels of its tile's image. */
 interface Collider {

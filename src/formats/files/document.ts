@@ -1,7 +1,7 @@
+import type { MapFile } from "../types.js";
+import { bytesOf, decodeText, headOf } from "./bytes.js";
 import { Fields, isRecord } from "./fields.js";
 import { classOf, Place, quote, reasonOf } from "./place.js";
-import { bytesOf, decodeText, headOf } from "./text.js";
-import type { MapFile } from "./types.js";
 
 /** Turns a format's XML into the fields of its JSON. */
 export type XmlReader = (text: string, place: Place) => Record<string, unknown>;

@@ -1,6 +1,6 @@
-import type { Budget } from "./budget.js";
-import { ByteReader } from "./byte-reader.js";
-import type { Place } from "./place.js";
+import type { Budget } from "../budget.js";
+import { ByteReader } from "../files/byte-reader.js";
+import type { Place } from "../files/place.js";
 
 const MAGIC = 0xfd2f_b528;
 const SINGLE_SEGMENT = 0x20;

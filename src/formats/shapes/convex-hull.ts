@@ -1,4 +1,4 @@
-import type { Vec3 } from "../query/types.js";
+import type { Vec3 } from "../../query/types.js";
 
 /** 2^-40: an area below this share of a polygon's extent squared is rounding. */
 const THINNEST = 9.094947017729282e-13;

@@ -1,15 +1,15 @@
-import { TileGrid } from "../grid/tile-grid.js";
-import type { Vec3 } from "../query/types.js";
-import { point, shift } from "./affine.js";
-import { type Budget, STEPS_PER_CORNER } from "./budget.js";
-import { copyData, type Fields } from "./fields.js";
-import { dealTiles } from "./ldtk-planes.js";
-import type { TileCatalog } from "./ldtk-tiles.js";
-import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
-import { boxOutline, shapesOf } from "./outline.js";
-import { joinPath } from "./paths.js";
-import { checkCells, claimBlock, writeBlock } from "./tile-block.js";
-import type { Layer, Level, LevelObject, Properties } from "./types.js";
+import { TileGrid } from "../../grid/tile-grid.js";
+import type { Vec3 } from "../../query/types.js";
+import { type Budget, STEPS_PER_CORNER } from "../budget.js";
+import { copyData, type Fields } from "../files/fields.js";
+import { joinPath } from "../files/paths.js";
+import { MAX_SIDE, MAX_TILE_ID } from "../limits.js";
+import { point, shift } from "../shapes/affine.js";
+import { boxOutline, shapesOf } from "../shapes/outline.js";
+import { checkCells, claimBlock, writeBlock } from "../tile-block.js";
+import type { Layer, Level, LevelObject, Properties } from "../types.js";
+import { dealTiles } from "./planes.js";
+import type { TileCatalog } from "./tiles.js";
 
 /** Reads one level, whose top-left corner lies at `corner` in the world. */
 export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, budget: Budget): Level {

@@ -1,15 +1,15 @@
-import type { CellKind } from "../query/types.js";
-import { inOrder } from "./affine.js";
-import type { Budget } from "./budget.js";
-import { shapesInCell } from "./cell-shapes.js";
-import type { Companions } from "./companions.js";
-import type { Fields } from "./fields.js";
-import { IdRanges } from "./id-ranges.js";
-import { checkTileId, MAX_TILE_ID } from "./limits.js";
-import { stepsFor } from "./outline.js";
-import type { Place } from "./place.js";
-import type { Projection } from "./tiled-projection.js";
-import { Tileset } from "./tiled-tileset.js";
+import type { CellKind } from "../../query/types.js";
+import type { Budget } from "../budget.js";
+import type { Companions } from "../files/companions.js";
+import type { Fields } from "../files/fields.js";
+import type { Place } from "../files/place.js";
+import { IdRanges } from "../id-ranges.js";
+import { checkTileId, MAX_TILE_ID } from "../limits.js";
+import { inOrder } from "../shapes/affine.js";
+import { shapesInCell } from "../shapes/cell-shapes.js";
+import { stepsFor } from "../shapes/outline.js";
+import type { Projection } from "./projection.js";
+import { Tileset } from "./tileset.js";
 
 /** The tilesets of one map, numbered by GID. */
 export class Tilesets {

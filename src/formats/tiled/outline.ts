@@ -1,8 +1,8 @@
-import { point } from "./affine.js";
-import { type Budget, STEPS_PER_CORNER } from "./budget.js";
-import { convexParts } from "./convex-parts.js";
-import type { Fields } from "./fields.js";
-import type { Outline } from "./outline.js";
+import { type Budget, STEPS_PER_CORNER } from "../budget.js";
+import type { Fields } from "../files/fields.js";
+import { point } from "../shapes/affine.js";
+import { convexParts } from "../shapes/convex-parts.js";
+import type { Outline } from "../shapes/outline.js";
 
 /** Undefined for a point, which old maps draw as a rectangle without a size. */
 export function readOutline(object: Fields, budget: Budget): Outline | undefined {

@@ -1,6 +1,6 @@
-import type { Bounds, StoredShape, Vec3 } from "../query/types.js";
+import type { Bounds, StoredShape, Vec3 } from "../../query/types.js";
+import { STEPS_PER_CORNER } from "../budget.js";
 import { type Affine, apply, point, rotate } from "./affine.js";
-import { STEPS_PER_CORNER } from "./budget.js";
 import { polygonAround } from "./convex-hull.js";
 
 /** Keeps a polygon within half a percent of the curve that it stands for. */

@@ -1,11 +1,11 @@
-import { VoxelStore } from "../voxel/voxel-store.js";
-import { Allowance, Budget } from "./budget.js";
-import { checkStart } from "./limits.js";
-import { Place, quote } from "./place.js";
-import { bytesOf } from "./text.js";
-import { type Model, parseVox, VOXEL_BYTES, type VoxFile } from "./vox-file.js";
-import { paletteOf } from "./vox-palette.js";
-import { compose, NO_TRANSFORM, type Transform } from "./vox-transform.js";
+import { VoxelStore } from "../../voxel/voxel-store.js";
+import { Allowance, Budget } from "../budget.js";
+import { bytesOf } from "../files/bytes.js";
+import { Place, quote } from "../files/place.js";
+import { checkStart } from "../limits.js";
+import { type Model, parseVox, VOXEL_BYTES, type VoxFile } from "./file.js";
+import { paletteOf } from "./palette.js";
+import { compose, NO_TRANSFORM, type Transform } from "./transform.js";
 
 /** 2^20. Groups that share their children multiply, even where they hold no voxels. */
 const MAX_NODE_VISITS = 1_048_576;

@@ -1,6 +1,6 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import { toNumber } from "./fields.js";
-import { type Place, reasonOf } from "./place.js";
+import { toNumber } from "../files/fields.js";
+import { type Place, reasonOf } from "../files/place.js";
 
 type Json = Record<string, unknown>;
 

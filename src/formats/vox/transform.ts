@@ -1,5 +1,5 @@
-import { toNumber } from "./fields.js";
-import { type Place, quote } from "./place.js";
+import { toNumber } from "../files/fields.js";
+import { type Place, quote } from "../files/place.js";
 
 /** Axis i of the result is `sign * p[axis] + shift` of row i: a turn or mirror by quarters, then a translation. */
 export type Transform = readonly { readonly axis: number; readonly sign: number; readonly shift: number }[];

@@ -1,8 +1,8 @@
-import { ByteReader } from "./byte-reader.js";
-import { type Place, quote } from "./place.js";
-import { headOf } from "./text.js";
-import { PALETTE_BYTES } from "./vox-palette.js";
-import { NO_TRANSFORM, readTransform, type Transform } from "./vox-transform.js";
+import { ByteReader } from "../files/byte-reader.js";
+import { headOf } from "../files/bytes.js";
+import { type Place, quote } from "../files/place.js";
+import { PALETTE_BYTES } from "./palette.js";
+import { NO_TRANSFORM, readTransform, type Transform } from "./transform.js";
 
 /** x, y, z and the colour. */
 export const VOXEL_BYTES = 4;

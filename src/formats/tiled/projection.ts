@@ -1,4 +1,4 @@
-import { type Affine, IDENTITY, inOrder, rotate } from "./affine.js";
+import { type Affine, IDENTITY, inOrder, rotate } from "../shapes/affine.js";
 
 /** How a grid of tiles lies on the editor's screen. Both transforms keep the origin. */
 export class Projection {

@@ -1,4 +1,4 @@
-import type { Vec, Vec3 } from "../query/types.js";
+import type { Vec, Vec3 } from "../../query/types.js";
 
 /** Takes (x, y) to (xx·x + xy·y + dx, yx·x + yy·y + dy). */
 export interface Affine {

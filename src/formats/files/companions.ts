@@ -1,9 +1,9 @@
-import { checkFunction } from "../internal/checks.js";
-import { Allowance } from "./budget.js";
+import { checkFunction } from "../../internal/checks.js";
+import { Allowance } from "../budget.js";
+import type { ReadOptions } from "../types.js";
 import { expectKind, isMapFile, openDocument, type XmlReader } from "./document.js";
 import type { Fields } from "./fields.js";
 import { type Place, quote, reasonOf } from "./place.js";
-import type { ReadOptions } from "./types.js";
 
 const MAX_FILES = 16_384;
 /** Enough to hide a network's latency, and too few to run out of file handles. */

@@ -1,5 +1,5 @@
-import { copyData, type Fields, isRecord, mapValues, toNumber } from "./fields.js";
-import type { Properties } from "./types.js";
+import { copyData, type Fields, isRecord, mapValues, toNumber } from "../files/fields.js";
+import type { Properties } from "../types.js";
 
 /** The custom properties of a map, a layer, a tile or an object, each as the type that it declares. */
 export function readProperties(owner: Fields, depth = 0): Properties {

@@ -1,4 +1,4 @@
-import type { Vec3 } from "../query/types.js";
+import type { Vec3 } from "../../query/types.js";
 import { point } from "./affine.js";
 
 /** Queries test every corner of a part, and checking one takes their square. */

@@ -1,4 +1,4 @@
-import type { StoredShape, Vec3 } from "../query/types.js";
+import type { StoredShape, Vec3 } from "../../query/types.js";
 import { type Affine, point } from "./affine.js";
 import { leftToRight, polygonAround } from "./convex-hull.js";
 import { boundsOf, cornersOf, type Outline, shapesOf } from "./outline.js";

@@ -1,7 +1,7 @@
-import type { Budget } from "./budget.js";
-import type { Companions } from "./companions.js";
-import { Fields } from "./fields.js";
-import type { Place } from "./place.js";
+import type { Budget } from "../budget.js";
+import type { Companions } from "../files/companions.js";
+import { Fields } from "../files/fields.js";
+import type { Place } from "../files/place.js";
 
 const SHAPE_FIELDS = ["point", "ellipse", "capsule", "polygon", "polyline"];
 const CHARACTERS_PER_VALUE = 16;

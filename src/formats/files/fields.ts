@@ -1,4 +1,4 @@
-import type { FormatError } from "../internal/format-error.js";
+import type { FormatError } from "../../internal/format-error.js";
 import { joinPath } from "./paths.js";
 import { Place, quote } from "./place.js";
 

@@ -1,11 +1,11 @@
-import type { TileGrid } from "../grid/tile-grid.js";
-import { decodeBase64 } from "./base64.js";
-import type { Budget } from "./budget.js";
-import { decompress } from "./decompress.js";
-import type { Fields } from "./fields.js";
-import { MAX_START } from "./limits.js";
-import { type Place, quote } from "./place.js";
-import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, type TileBlock, writeBlock } from "./tile-block.js";
+import type { TileGrid } from "../../grid/tile-grid.js";
+import { decodeBase64 } from "../base64.js";
+import type { Budget } from "../budget.js";
+import { decompress } from "../compression/decompress.js";
+import type { Fields } from "../files/fields.js";
+import { type Place, quote } from "../files/place.js";
+import { MAX_START } from "../limits.js";
+import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, type TileBlock, writeBlock } from "../tile-block.js";
 
 const GID_BYTES = 4;
 const ZERO = 48;

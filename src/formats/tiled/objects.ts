@@ -1,18 +1,18 @@
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
-import type { Vec3 } from "../query/types.js";
-import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } from "./affine.js";
-import type { Budget } from "./budget.js";
-import type { Companions } from "./companions.js";
-import type { Fields } from "./fields.js";
-import { MAX_TILE_ID } from "./limits.js";
-import { boxOutline, type Outline, shapesOf, stepsFor } from "./outline.js";
-import { flipOf, MAX_GID } from "./tile-block.js";
-import { readOutline } from "./tiled-outline.js";
-import type { Projection } from "./tiled-projection.js";
-import { readProperties, readType } from "./tiled-properties.js";
-import { applyTemplate } from "./tiled-template.js";
-import type { Tilesets } from "./tiled-tilesets.js";
-import type { LevelObject } from "./types.js";
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../../grid/tile-flips.js";
+import type { Vec3 } from "../../query/types.js";
+import type { Budget } from "../budget.js";
+import type { Companions } from "../files/companions.js";
+import type { Fields } from "../files/fields.js";
+import { MAX_TILE_ID } from "../limits.js";
+import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } from "../shapes/affine.js";
+import { boxOutline, type Outline, shapesOf, stepsFor } from "../shapes/outline.js";
+import { flipOf, MAX_GID } from "../tile-block.js";
+import type { LevelObject } from "../types.js";
+import { readOutline } from "./outline.js";
+import type { Projection } from "./projection.js";
+import { readProperties, readType } from "./properties.js";
+import { applyTemplate } from "./template.js";
+import type { Tilesets } from "./tilesets.js";
 
 type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline">;
 

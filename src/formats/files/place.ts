@@ -1,5 +1,5 @@
-import { describe } from "../internal/checks.js";
-import { FormatError } from "../internal/format-error.js";
+import { describe } from "../../internal/checks.js";
+import { FormatError } from "../../internal/format-error.js";
 
 const MAX_NESTING = 256;
 const MAX_QUOTED = 80;

@@ -1,10 +1,10 @@
 import { Gunzip, Unzlib } from "fflate";
 import { Decompress } from "fzstd";
-import { crc32 } from "../internal/crc32.js";
-import { FormatError } from "../internal/format-error.js";
+import { crc32 } from "../../internal/crc32.js";
+import { FormatError } from "../../internal/format-error.js";
+import type { Budget } from "../budget.js";
+import { type Place, quote, reasonOf } from "../files/place.js";
 import { adler32 } from "./adler32.js";
-import type { Budget } from "./budget.js";
-import { type Place, quote, reasonOf } from "./place.js";
 import { tameZstdFrame } from "./zstd-frame.js";
 
 const MIN_SLICE = 1024;

@@ -1,9 +1,9 @@
-import { TileGrid } from "../grid/tile-grid.js";
-import type { Vec3 } from "../query/types.js";
-import { point } from "./affine.js";
-import { Allowance } from "./budget.js";
-import type { Fields } from "./fields.js";
-import { checkStart } from "./limits.js";
+import { TileGrid } from "../../grid/tile-grid.js";
+import type { Vec3 } from "../../query/types.js";
+import { Allowance } from "../budget.js";
+import type { Fields } from "../files/fields.js";
+import { checkStart } from "../limits.js";
+import { point } from "../shapes/affine.js";
 
 const MAX_PLANES = 4096;
 

@@ -1,8 +1,8 @@
-import type { Fields } from "./fields.js";
-import { IdRanges } from "./id-ranges.js";
-import { checkTileId, MAX_SIDE, MAX_TILE_ID } from "./limits.js";
-import { frameInSheet, type Sheet } from "./sheet.js";
-import type { Frame, Level, Tile } from "./types.js";
+import type { Fields } from "../files/fields.js";
+import { IdRanges } from "../id-ranges.js";
+import { checkTileId, MAX_SIDE, MAX_TILE_ID } from "../limits.js";
+import { frameInSheet, type Sheet } from "../sheet.js";
+import type { Frame, Level, Tile } from "../types.js";
 
 interface Tileset {
   readonly firstId: number;
