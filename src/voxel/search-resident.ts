@@ -3,7 +3,7 @@ import { searchCells } from "../cells/search.js";
 import { searchUnloaded } from "../cells/search-unloaded.js";
 import { FRUSTUM, type Probe } from "../query/probe.js";
 import { CELL, CONTACT_STRIDE, DISTANCE, ITEM_STRIDE } from "../query/rows.js";
-import type { ResidentSet } from "./resident-set.js";
+import type { ResidentSet } from "./streaming/resident-set.js";
 
 /** Searches a store that is only partly in memory, and counts each match as a use of its chunk. */
 export function searchResident(space: CellSpace, chunks: ResidentSet, probe: Probe): void {

@@ -25,13 +25,13 @@ import type {
   Vec,
   Vec3,
 } from "../query/types.js";
-import { ChunkAnchor } from "./anchors.js";
 import { cellsOf } from "./cells-of.js";
-import { byCoordinates } from "./eviction-queue.js";
-import { Notices } from "./notices.js";
 import { readLimit, readLimits, readSignal } from "./options.js";
-import { Residency } from "./residency.js";
 import { searchResident } from "./search-resident.js";
+import { ChunkAnchor } from "./streaming/anchors.js";
+import { byCoordinates } from "./streaming/eviction-queue.js";
+import { Residency } from "./streaming/residency.js";
+import { StoreEvents } from "./streaming/store-events.js";
 import type { Anchor, Signal, VoxelOptions, VoxelStats } from "./types.js";
 
 const CHUNK_SIZES = [4, 8, 16, 32, 64];
@@ -58,7 +58,7 @@ export class VoxelStore extends SpatialQuery {
   readonly chunkSize: number = 0;
   /** @internal */
   readonly field: CellField;
-  readonly #notices = new Notices();
+  readonly #events = new StoreEvents();
   /** Null where all of space counts as loaded. */
   readonly #residency: Residency | null = null;
 
@@ -72,7 +72,7 @@ export class VoxelStore extends SpatialQuery {
     const limits = readLimits(options);
     const lattice = new Lattice(false, { x: voxelSize, y: voxelSize, z: voxelSize }, createVec3());
     this.field = new CellField(lattice, chunkSize, VOXEL_VALUES, kinds);
-    if (storage || generate) this.#residency = new Residency(this.field, this.#notices, limits, options);
+    if (storage || generate) this.#residency = new Residency(this.field, this.#events, limits, options);
   }
 
   /** What is in memory and in flight, as a new object. */
@@ -262,7 +262,7 @@ export class VoxelStore extends SpatialQuery {
   /** Calls `listener`, from `update`, for each failed load or save that no promise reports. */
   on(event: "error", listener: (error: unknown, cells: Cells) => void): () => void;
   on(event: string, listener: unknown): () => void {
-    const { load, evict, error } = this.#notices;
+    const { load, evict, error } = this.#events;
     return subscribe({ load, evict, change: this.field.changes, error }, event, listener);
   }
 

@@ -1,8 +1,8 @@
-import type { Chunk } from "../cells/chunk.js";
-import { bitsFor } from "../cells/packed-cells.js";
-import { runs } from "../cells/runs.js";
-import { type Format, HEADER_BYTES, seal, unseal, viewOf } from "../internal/envelope.js";
-import { FormatError } from "../internal/format-error.js";
+import type { Chunk } from "../../cells/chunk.js";
+import { bitsFor } from "../../cells/packed-cells.js";
+import { runs } from "../../cells/runs.js";
+import { type Format, HEADER_BYTES, seal, unseal, viewOf } from "../../internal/envelope.js";
+import { FormatError } from "../../internal/format-error.js";
 
 // docs/streaming.md describes both records. Numbers are little-endian.
 const CHUNK: Format = { name: "a chunk record", magic: "PVXC", version: 1 };

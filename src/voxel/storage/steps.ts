@@ -1,4 +1,4 @@
-import { isPromise } from "../internal/checks.js";
+import { isPromise } from "../../internal/checks.js";
 
 /**
  * Work that yields whatever may be a promise, and is given its value. Unlike an async function it only waits for

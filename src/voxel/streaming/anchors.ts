@@ -1,11 +1,11 @@
-import { Block } from "../cells/block.js";
-import type { Chunk } from "../cells/chunk.js";
-import { type Lattice, MAX_CELL } from "../cells/lattice.js";
-import { checkInteger, checkObject } from "../internal/checks.js";
-import { createVec3 } from "../query/read-vec.js";
-import type { Vec, Vec3 } from "../query/types.js";
+import { Block } from "../../cells/block.js";
+import type { Chunk } from "../../cells/chunk.js";
+import { type Lattice, MAX_CELL } from "../../cells/lattice.js";
+import { checkInteger, checkObject } from "../../internal/checks.js";
+import { createVec3 } from "../../query/read-vec.js";
+import type { Vec, Vec3 } from "../../query/types.js";
+import type { Anchor } from "../types.js";
 import type { ResidentSet } from "./resident-set.js";
-import type { Anchor } from "./types.js";
 
 /** In chunks. */
 const MAX_RADIUS = 32;
@@ -13,16 +13,16 @@ const MAX_RADIUS = 32;
 const cell = /* @__PURE__ */ createVec3();
 
 /** What anchors need of a store that streams. */
-export interface Moorings {
+export interface AnchorHost {
   readonly chunks: ResidentSet;
   /** The anchors that may have chunks missing. */
   readonly waiting: Set<ChunkAnchor>;
   letGo(x: number, y: number, z: number): void;
 }
 
-/** Without moorings all of space is loaded, and it only checks its arguments. */
+/** Without a host all of space is loaded, and it only checks its arguments. */
 export class ChunkAnchor implements Anchor {
-  readonly #moorings: Moorings | null;
+  readonly #host: AnchorHost | null;
   readonly #lattice: Lattice;
   readonly #shift: number;
   readonly #radius: Vec3;
@@ -35,8 +35,8 @@ export class ChunkAnchor implements Anchor {
   /** How often a search has passed over one of `#missing` that has arrived. */
   passedOver = 0;
 
-  constructor(moorings: Moorings | null, lattice: Lattice, shift: number, point: Vec, radius: number | Vec) {
-    this.#moorings = moorings;
+  constructor(host: AnchorHost | null, lattice: Lattice, shift: number, point: Vec, radius: number | Vec) {
+    this.#host = host;
     this.#lattice = lattice;
     this.#shift = shift;
     this.#radius = readRadius(radius);
@@ -46,7 +46,7 @@ export class ChunkAnchor implements Anchor {
 
   get ready(): boolean {
     const missing = this.#missing;
-    while (missing.length > 0 && this.#moorings?.chunks.has(missing[missing.length - 1])) missing.pop();
+    while (missing.length > 0 && this.#host?.chunks.has(missing[missing.length - 1])) missing.pop();
     return missing.length === 0 && !this.#held.empty;
   }
 
@@ -63,7 +63,7 @@ export class ChunkAnchor implements Anchor {
   listMissing(): readonly Chunk[] {
     // Behind a near chunk that keeps failing, all that have arrived would be looked at in every update.
     if (this.passedOver > this.#missing.length) {
-      this.#missing = this.#missing.filter((chunk) => !this.#moorings?.chunks.has(chunk));
+      this.#missing = this.#missing.filter((chunk) => !this.#host?.chunks.has(chunk));
       this.passedOver = 0;
     }
     if (!this.#sorted) this.#missing.sort((a, b) => this.distanceTo(b) - this.distanceTo(a));
@@ -104,23 +104,23 @@ export class ChunkAnchor implements Anchor {
   }
 
   #hold(block: Block): void {
-    const moorings = this.#moorings;
+    const host = this.#host;
     const old = this.#held;
     this.#held = block;
-    if (moorings === null) return;
+    if (host === null) return;
     const missing = this.#missing.filter(({ x, y, z }) => block.has(x, y, z));
     block.visit((x, y, z) => {
       if (old.has(x, y, z)) return;
-      const chunk = moorings.chunks.hold(x, y, z);
-      if (!moorings.chunks.has(chunk)) missing.push(chunk);
+      const chunk = host.chunks.hold(x, y, z);
+      if (!host.chunks.has(chunk)) missing.push(chunk);
     });
     old.visit((x, y, z) => {
-      if (!block.has(x, y, z)) moorings.letGo(x, y, z);
+      if (!block.has(x, y, z)) host.letGo(x, y, z);
     });
     this.#missing = missing;
     this.#sorted = false;
-    if (missing.length > 0) moorings.waiting.add(this);
-    else moorings.waiting.delete(this);
+    if (missing.length > 0) host.waiting.add(this);
+    else host.waiting.delete(this);
   }
 }
 
@@ -129,7 +129,7 @@ export class ChunkAnchor implements Anchor {
  * distance at a time from every anchor's list, so it never sorts them all. Anchors that are ready stop waiting.
  */
 export function nearestMissing(
-  { waiting, chunks }: Moorings,
+  { waiting, chunks }: AnchorHost,
   count: number,
   accept: (chunk: Chunk) => boolean,
 ): Chunk[] {

@@ -1,11 +1,11 @@
-import { Block } from "../cells/block.js";
-import type { Chunk } from "../cells/chunk.js";
-import type { ChunkStore } from "../cells/chunk-store.js";
-import { toCells } from "../cells/lattice.js";
-import type { Archive } from "./archive.js";
-import { keyOf } from "./chunk-codec.js";
-import type { Steps } from "./steps.js";
-import type { VoxelOptions } from "./types.js";
+import { Block } from "../../cells/block.js";
+import type { Chunk } from "../../cells/chunk.js";
+import type { ChunkStore } from "../../cells/chunk-store.js";
+import { toCells } from "../../cells/lattice.js";
+import type { Archive } from "../storage/archive.js";
+import { keyOf } from "../storage/chunk-codec.js";
+import type { Steps } from "../storage/steps.js";
+import type { VoxelOptions } from "../types.js";
 
 /** 2^19: one for each load in flight at the default chunk size, with room to spare, and two at the largest. */
 const MAX_SPARE_VALUES = 524_288;

@@ -1,12 +1,12 @@
-import { Block } from "../cells/block.js";
-import { packChunk } from "../cells/bulk.js";
-import { Chunk } from "../cells/chunk.js";
-import type { ChunkKeeper, ChunkStore } from "../cells/chunk-store.js";
-import { ChunkTable } from "../cells/chunk-table.js";
-import { Coverage } from "../cells/coverage.js";
-import { UNLOADED } from "../query/constants.js";
+import { Block } from "../../cells/block.js";
+import { packChunk } from "../../cells/bulk.js";
+import { Chunk } from "../../cells/chunk.js";
+import type { ChunkKeeper, ChunkStore } from "../../cells/chunk-store.js";
+import { ChunkTable } from "../../cells/chunk-table.js";
+import { Coverage } from "../../cells/coverage.js";
+import { UNLOADED } from "../../query/constants.js";
+import type { Limits } from "../options.js";
 import { EvictionQueue } from "./eviction-queue.js";
-import type { Limits } from "./options.js";
 
 const span = /* @__PURE__ */ new Block();
 

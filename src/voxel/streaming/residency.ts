@@ -1,21 +1,21 @@
-import { Block } from "../cells/block.js";
-import { packChunk } from "../cells/bulk.js";
-import type { CellField } from "../cells/cell-field.js";
-import type { Chunk } from "../cells/chunk.js";
-import type { Listeners } from "../internal/events.js";
-import type { Cells } from "../query/types.js";
-import { type ChunkAnchor, type Moorings, nearestMissing } from "./anchors.js";
-import { Archive } from "./archive.js";
-import { cellsOf } from "./cells-of.js";
+import { Block } from "../../cells/block.js";
+import { packChunk } from "../../cells/bulk.js";
+import type { CellField } from "../../cells/cell-field.js";
+import type { Chunk } from "../../cells/chunk.js";
+import type { Listeners } from "../../internal/events.js";
+import type { Cells } from "../../query/types.js";
+import { cellsOf } from "../cells-of.js";
+import type { Limits } from "../options.js";
+import { Archive } from "../storage/archive.js";
+import type { Steps } from "../storage/steps.js";
+import type { Signal, VoxelOptions } from "../types.js";
+import { type AnchorHost, type ChunkAnchor, nearestMissing } from "./anchors.js";
 import { ChunkSource } from "./chunk-source.js";
 import { byCoordinates } from "./eviction-queue.js";
-import type { Notices } from "./notices.js";
-import type { Limits } from "./options.js";
 import { ResidentSet } from "./resident-set.js";
 import { Saver } from "./saver.js";
-import type { Steps } from "./steps.js";
+import type { StoreEvents } from "./store-events.js";
 import { type Failures, Transfers } from "./transfers.js";
-import type { Signal, VoxelOptions } from "./types.js";
 
 const MAX_LOADS = 64;
 
@@ -23,7 +23,7 @@ const MAX_LOADS = 64;
  * Brings chunks into memory and takes them out. It trusts its arguments, and its blocks are in chunks.
  * Each method that returns a promise waits before it moves a chunk, so a listener or generator may call it.
  */
-export class Residency implements Moorings {
+export class Residency implements AnchorHost {
   readonly chunks: ResidentSet;
   readonly waiting = new Set<ChunkAnchor>();
   readonly loads: Transfers<Uint16Array>;
@@ -31,17 +31,17 @@ export class Residency implements Moorings {
   arrivals = 0;
   evictions = 0;
   readonly #field: CellField;
-  readonly #notices: Notices;
+  readonly #events: StoreEvents;
   readonly #resets: Transfers<Uint16Array>;
   /** What finished calls of `load` still hold. */
   readonly #kept = new Set<Chunk>();
   #updating = false;
 
-  constructor(field: CellField, notices: Notices, limits: Limits, { storage, generate }: VoxelOptions) {
+  constructor(field: CellField, events: StoreEvents, limits: Limits, { storage, generate }: VoxelOptions) {
     const chunks = new ResidentSet(field.store, limits);
     this.chunks = chunks;
     this.#field = field;
-    this.#notices = notices;
+    this.#events = events;
     const archive = storage && new Archive(storage, 1 << field.store.shift);
     const source = new ChunkSource(field.store, archive, generate);
     this.saver = archive && new Saver(chunks, archive);
@@ -97,7 +97,7 @@ export class Residency implements Moorings {
     } finally {
       this.#updating = false;
     }
-    this.#notices.throwPending();
+    this.#events.throwPending();
   }
 
   async settle(signal: Signal | undefined): Promise<void> {
@@ -177,7 +177,7 @@ export class Residency implements Moorings {
 
   #finish(failures: Failures): void {
     throwFirst(failures);
-    this.#notices.throwPending();
+    this.#events.throwPending();
   }
 
   #holdAll(block: Block): Chunk[] {
@@ -205,7 +205,7 @@ export class Residency implements Moorings {
 
   #announceArrival(chunk: Chunk): void {
     this.arrivals++;
-    this.#announce(this.#notices.load, chunk);
+    this.#announce(this.#events.load, chunk);
   }
 
   #replace(chunk: Chunk, values: Uint16Array): void {
@@ -245,19 +245,19 @@ export class Residency implements Moorings {
   #drop(chunk: Chunk): void {
     this.chunks.drop(chunk);
     this.evictions++;
-    this.#announce(this.#notices.evict, chunk);
+    this.#announce(this.#events.evict, chunk);
   }
 
   #announce(listeners: Listeners<[Cells]>, chunk: Chunk): void {
     const { watchers, store } = this.#field;
     if (watchers.active) watchers.emit(store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()));
-    if (listeners.active) this.#notices.tell(listeners, cellsOf(this.#field.store, chunk));
+    if (listeners.active) this.#events.emit(listeners, cellsOf(this.#field.store, chunk));
   }
 
   #report(failures: Failures): void {
     for (const [chunk, error] of failures) {
       failures.delete(chunk);
-      this.#notices.report(error, cellsOf(this.#field.store, chunk));
+      this.#events.report(error, cellsOf(this.#field.store, chunk));
     }
   }
 }

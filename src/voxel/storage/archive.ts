@@ -1,10 +1,10 @@
-import type { Chunk } from "../cells/chunk.js";
-import { describe, tagOf } from "../internal/checks.js";
-import { isSealed } from "../internal/envelope.js";
-import { FormatError } from "../internal/format-error.js";
+import type { Chunk } from "../../cells/chunk.js";
+import { describe, tagOf } from "../../internal/checks.js";
+import { isSealed } from "../../internal/envelope.js";
+import { FormatError } from "../../internal/format-error.js";
+import type { ChunkStorage } from "../types.js";
 import { checkMeta, decodeChunk, encodeChunk, encodeMeta, keyOf } from "./chunk-codec.js";
 import { perform, type Steps, shared } from "./steps.js";
-import type { ChunkStorage } from "./types.js";
 
 const META_KEY = "meta";
 

@@ -1,9 +1,9 @@
-import type { Chunk } from "../cells/chunk.js";
-import type { Archive } from "./archive.js";
+import type { Chunk } from "../../cells/chunk.js";
+import type { Archive } from "../storage/archive.js";
+import type { Steps } from "../storage/steps.js";
+import type { Signal } from "../types.js";
 import type { ResidentSet } from "./resident-set.js";
-import type { Steps } from "./steps.js";
 import { type Failures, Transfers } from "./transfers.js";
-import type { Signal } from "./types.js";
 
 const MAX_SAVES = 16;
 /** The dirty chunks that one update looks at, so that storage that is down does not slow the frame. */

@@ -1,8 +1,8 @@
-import type { Chunk } from "../cells/chunk.js";
-import { isPromise } from "../internal/checks.js";
-import { Alarm } from "./alarm.js";
-import { perform, type Steps } from "./steps.js";
-import type { Signal } from "./types.js";
+import type { Chunk } from "../../cells/chunk.js";
+import { isPromise } from "../../internal/checks.js";
+import { perform, type Steps } from "../storage/steps.js";
+import type { Signal } from "../types.js";
+import { Wakeup } from "./wakeup.js";
 
 /** In updates: about 17 seconds at 60 a second. */
 const MAX_PAUSE = 1024;
@@ -28,7 +28,7 @@ interface Attempt<Result> {
   result?: Result;
   failure?: { error: unknown };
   /** The calls of `run` that wait for it, and will report its failure. */
-  readonly watchers: Alarm[];
+  readonly watchers: Wakeup[];
 }
 
 /** Does a job for chunks: a limited number at a time, never twice at once for one, and with a pause after a failure. */
@@ -43,7 +43,7 @@ export class Transfers<Result> {
   /** Attempts that are over and not yet collected. */
   readonly #over: Attempt<Result>[] = [];
   /** The calls of `run` that wait for room. They are woken one at a time, since there may be thousands. */
-  readonly #line = new Set<Alarm>();
+  readonly #line = new Set<Wakeup>();
 
   constructor(clock: { readonly now: number }, job: Job<Result>) {
     this.#job = job;
@@ -120,7 +120,7 @@ export class Transfers<Result> {
    */
   async run(chunks: readonly Chunk[], failures: Failures, signal?: Signal, afterStep?: () => void): Promise<void> {
     const watched = new Set<Attempt<Result>>();
-    const alarm = new Alarm();
+    const wakeup = new Wakeup();
     try {
       for (let next = 0; ; ) {
         if (signal?.aborted) throw signal.reason;
@@ -132,29 +132,29 @@ export class Transfers<Result> {
           watched.delete(attempt);
           if (failure !== undefined && this.#job.isNeeded(chunk)) failures.set(chunk, failure.error);
         }
-        next = this.#watchFrom(chunks, next, watched, alarm);
+        next = this.#watchFrom(chunks, next, watched, wakeup);
         if (next === chunks.length && watched.size === 0) return;
         if (this.#over.length > 0) continue;
-        this.#line.delete(alarm);
-        if (next < chunks.length) this.#line.add(alarm);
+        this.#line.delete(wakeup);
+        if (next < chunks.length) this.#line.add(wakeup);
         this.#callNextInLine();
-        await alarm.sleep(signal);
+        await wakeup.sleep(signal);
       }
     } finally {
-      for (const { watchers } of watched) watchers.splice(watchers.indexOf(alarm), 1);
-      this.#line.delete(alarm);
+      for (const { watchers } of watched) watchers.splice(watchers.indexOf(wakeup), 1);
+      this.#line.delete(wakeup);
       this.#callNextInLine();
     }
   }
 
   /** Returns where it ran out of room. */
-  #watchFrom(chunks: readonly Chunk[], first: number, watched: Set<Attempt<Result>>, alarm: Alarm): number {
+  #watchFrom(chunks: readonly Chunk[], first: number, watched: Set<Attempt<Result>>, wakeup: Wakeup): number {
     for (let next = first; next < chunks.length; next++) {
       const chunk = chunks[next];
       if (!this.#job.isNeeded(chunk)) continue;
       if (this.room === 0 && !this.running.has(chunk)) return next;
       const attempt = this.running.get(chunk) ?? this.start(chunk);
-      attempt.watchers.push(alarm);
+      attempt.watchers.push(wakeup);
       watched.add(attempt);
     }
     return chunks.length;
@@ -164,11 +164,11 @@ export class Transfers<Result> {
     if (this.#job.eager) this.collect();
     // The line comes first, so that a large run cannot keep all the room to itself.
     this.#callNextInLine();
-    for (const alarm of watchers) alarm.ring();
+    for (const wakeup of watchers) wakeup.wake();
   }
 
   #callNextInLine(): void {
     const [first] = this.#line;
-    if (this.room > 0 || this.#over.length > 0) first?.ring();
+    if (this.room > 0 || this.#over.length > 0) first?.wake();
   }
 }
