@@ -13,31 +13,36 @@ const part = /* @__PURE__ */ new Block();
 
 type ValueAt = (x: number, y: number, z: number) => number;
 
-/** Clearing visits only the chunks that hold something. */
-export function fillCells(store: ChunkStore, cells: Block, value: number): void {
+/** Returns whether any cell changed. Clearing visits only the chunks that hold something. */
+export function fillCells(store: ChunkStore, cells: Block, value: number): boolean {
+  const before = store.changes;
   const fillChunk = (x: number, y: number, z: number): void => {
-    const chunk = store.open(x, y, z);
+    const old = store.table.find(x, y, z);
+    if (old?.bits === 0 && old.valueAt(0) === value) return;
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
     if (part.equals(whole)) {
+      const chunk = store.open(x, y, z);
       chunk.fill(value);
       fitBounds(chunk);
-    } else {
-      editPart(chunk, () => value);
+      store.close(chunk);
+    } else if (differs(old, () => value)) {
+      editPart(store, store.open(x, y, z), () => value);
     }
-    store.close(chunk);
   };
   if (value !== 0) store.chunksOfCells(cells, new Block()).visit(fillChunk);
   else for (const { x, y, z } of store.tree.list(cells)) fillChunk(x, y, z);
+  return store.changes !== before;
 }
 
-export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<number>): void {
+/** Returns whether any cell changed. */
+export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<number>): boolean {
+  const before = store.changes;
   const valueAt: ValueAt = (x, y, z) => values[positionIn(cells, x, y, z)] | 0;
   store.chunksOfCells(cells, new Block()).visit((x, y, z) => {
-    const chunk = store.open(x, y, z);
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
-    editPart(chunk, valueAt);
-    store.close(chunk);
+    if (differs(store.table.find(x, y, z), valueAt)) editPart(store, store.open(x, y, z), valueAt);
   });
+  return store.changes !== before;
 }
 
 /** Gives all its cells to a chunk that is open, or not yet in the store. */
@@ -69,12 +74,25 @@ export function readCells(
   }
 }
 
-/** Gives new values to `part` of the chunk whose cells are `whole`. */
-function editPart(chunk: Chunk, valueAt: ValueAt): void {
-  if (part.volume < whole.volume * REPACK_SHARE) {
-    part.visit((x, y, z) => chunk.set(x, y, z, valueAt(x, y, z)));
-    return;
+/** Whether `part` of a chunk, which is air if it is null, would change. */
+function differs(chunk: Chunk | null, valueAt: ValueAt): boolean {
+  const { minX, minY, minZ, maxX, maxY, maxZ } = part;
+  for (let z = minZ; z < maxZ; z++) {
+    for (let y = minY; y < maxY; y++) {
+      for (let x = minX; x < maxX; x++) if (valueAt(x, y, z) !== (chunk?.get(x, y, z) ?? 0)) return true;
+    }
   }
+  return false;
+}
+
+/** Gives new values to `part` of the open chunk whose cells are `whole`, and closes it. */
+function editPart(store: ChunkStore, chunk: Chunk, valueAt: ValueAt): void {
+  if (part.volume < whole.volume * REPACK_SHARE) part.visit((x, y, z) => chunk.set(x, y, z, valueAt(x, y, z)));
+  else repackPart(chunk, valueAt);
+  store.close(chunk);
+}
+
+function repackPart(chunk: Chunk, valueAt: ValueAt): void {
   unpacked.values = withRoom(unpacked.values, whole.volume);
   const { values } = unpacked;
   if (!part.equals(whole)) chunk.unpack(values);

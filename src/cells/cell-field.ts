@@ -65,8 +65,7 @@ export class CellField implements CellSpace {
     if (cells.empty) return;
     if (id !== 0) checkChunkSpan(this.store.chunksOfCells(cells, new Block()));
     this.store.keeper?.checkWritable(cells);
-    fillCells(this.store, cells, id | 0);
-    this.#announce(cells);
+    if (fillCells(this.store, cells, id | 0)) this.#announce(cells);
   }
 
   write(range: CellRange, ids: ArrayLike<number>): void {
@@ -87,8 +86,7 @@ export class CellField implements CellSpace {
     }
     if (cells.empty) return;
     this.store.keeper?.checkWritable(cells);
-    writeCells(this.store, cells, ids);
-    this.#announce(cells);
+    if (writeCells(this.store, cells, ids)) this.#announce(cells);
   }
 
   /** `absentId` gives the id for the cells that no chunk holds, or throws. */
