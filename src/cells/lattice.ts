@@ -65,7 +65,7 @@ export class Lattice {
 }
 
 /** The quotient can round across a border, so the borders have the last word. */
-function cellOnAxis(at: number, origin: number, size: number): number {
+export function cellOnAxis(at: number, origin: number, size: number): number {
   const cell = Math.floor((at - origin) / size);
   if (origin + cell * size > at) return cell - 1;
   return origin + (cell + 1) * size <= at ? cell + 1 : cell;

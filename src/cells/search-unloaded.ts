@@ -6,6 +6,8 @@ import { Block } from "./block.js";
 import type { CellSpace } from "./cell-space.js";
 import { clamp, larger, smaller } from "./compare.js";
 import { BIAS, type Coverage, type Cube, END } from "./coverage.js";
+import { cellOnAxis } from "./lattice.js";
+import { selectCell } from "./offer-cell.js";
 
 /** Within this many chunks, looking each one up beats descending the coverage. */
 const FEW_CHUNKS = 64;
@@ -17,6 +19,8 @@ const PADDING = 4 * RELATIVE_TOLERANCE;
 const range = /* @__PURE__ */ new Block();
 /** The chunk where the probe starts, biased. */
 const start = /* @__PURE__ */ new Int32Array(3);
+/** The chunks on offer, biased, and how they divide into cells. */
+const offered = { chunks: /* @__PURE__ */ new Block(), chunkSize: 0, cellSize: 0.5 };
 
 /**
  * Offers the probe the unloaded space that it might reach, in a 3D grid of cubic cells whose origin is zero.
@@ -28,6 +32,8 @@ export function searchUnloaded(space: CellSpace, coverage: Coverage, probe: Prob
   if (range.volume <= FEW_CHUNKS && isRangeResident(space)) return;
   probe.item.kind = BOX;
   probe.item.radius = 0;
+  offered.chunkSize = 1 << space.store.shift;
+  offered.cellSize = space.lattice.size.x;
   searchBox(space, probe, coverage.root, 0, 0, 0, END, END, END);
 }
 
@@ -85,6 +91,7 @@ function searchBox(
   item.maxZ = maxZ === END ? Infinity : (maxZ - BIAS) * side;
   if (!mayMatter(probe)) return;
   if (cube === null) {
+    offered.chunks.set(minX, minY, minZ, maxX, maxY, maxZ);
     offerItem(probe);
     return;
   }
@@ -134,5 +141,31 @@ function offerItem(probe: Probe): void {
     if (shape.maxY - shape.minY <= thin && (mode === OVERLAP || direction.y === 0)) item.minY -= margin;
     if (shape.maxZ - shape.minZ <= thin && (mode === OVERLAP || direction.z === 0)) item.minZ -= margin;
   }
-  offerUnloaded(probe, item);
+  offerUnloaded(probe, item, nameCell);
+}
+
+/** Selects the cell on offer that holds the contact. */
+function nameCell(probe: Probe): void {
+  const { item, contact, tolerance } = probe;
+  const { x, y, z } = contact.point;
+  const { chunks } = offered;
+  // A contact on a side of the item, which a wrap may have cut, belongs to the cell within.
+  const inset = larger(tolerance, RELATIVE_TOLERANCE * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
+  selectCell(
+    probe,
+    cellWithin(clamp(x, item.minX + inset, item.maxX - inset), chunks.minX, chunks.maxX),
+    cellWithin(clamp(y, item.minY + inset, item.maxY - inset), chunks.minY, chunks.maxY),
+    cellWithin(clamp(z, item.minZ + inset, item.maxZ - inset), chunks.minZ, chunks.maxZ),
+    0,
+  );
+}
+
+/** A result holds 32 bits. That is past the last cell, so no edit can take a far contact for a real one. */
+const FURTHEST_CELL = 0x7fff_ffff;
+
+function cellWithin(at: number, minChunk: number, maxChunk: number): number {
+  const { chunkSize, cellSize } = offered;
+  const first = minChunk === 0 ? -Infinity : (minChunk - BIAS) * chunkSize;
+  const last = maxChunk === END ? Infinity : (maxChunk - BIAS) * chunkSize - 1;
+  return clamp(clamp(cellOnAxis(at, 0, cellSize), first, last), -FURTHEST_CELL, FURTHEST_CELL) | 0;
 }

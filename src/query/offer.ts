@@ -49,8 +49,11 @@ export function report(probe: Probe, item: Convex): void {
   else probe.addMatch(probe.id, probe.cellX, probe.cellY, probe.cellZ);
 }
 
-/** Offers the unloaded space in `box`, which may be infinite and is changed. It answers whatever the mask or filter. */
-export function offerUnloaded(probe: Probe, box: Convex): void {
+/**
+ * Offers the unloaded space in `box`, which may be infinite and is changed. It answers whatever the mask or filter.
+ * A grid gives `nameCell`, which selects the cell at the contact.
+ */
+export function offerUnloaded(probe: Probe, box: Convex, nameCell?: (probe: Probe) => void): void {
   if (!confine(probe, box)) return;
   const { mode } = probe;
   if ((mode === RAY || mode === SWEEP) && !probe.unloadedIsSolid) return;
@@ -59,9 +62,7 @@ export function offerUnloaded(probe: Probe, box: Convex): void {
   probe.unloadedAt = Math.min(probe.unloadedAt, mode > FRUSTUM ? probe.contact.distance : 0);
   if (mode < RAY || !probe.unloadedIsSolid) return;
   probe.id = 0;
-  probe.cellX = 0;
-  probe.cellY = 0;
-  probe.cellZ = 0;
+  nameCell?.(probe);
   keepHit(probe, true);
 }
 

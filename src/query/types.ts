@@ -189,7 +189,7 @@ export interface Match {
   source: SpatialQuery;
   /** Body id, tile id, voxel value or triangle index. */
   id: number;
-  /** The cell of a tile or voxel; zero otherwise. */
+  /** The cell of a tile or voxel, or the unloaded one where a hit stopped. Zero if `source` has no cells. */
   cell: Vec3;
   /** What views (translate, wrapAround, a segment stream) added to the source's coordinates. */
   offset: Vec3;

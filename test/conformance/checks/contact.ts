@@ -1,7 +1,7 @@
 import { UNLOADED } from "partitia";
-import { pointAt } from "../../support/brute/convex.js";
+import { box, moved, pointAt } from "../../support/brute/convex.js";
 import { gap, signedDistance } from "../../support/brute/distance.js";
-import { dot, length } from "../../support/brute/vector.js";
+import { dot, equal, length, ZERO } from "../../support/brute/vector.js";
 import { demand } from "./scene.js";
 
 /** What holds for every hit. `step` is the length that `t` counts in; Infinity makes it 0. */
@@ -72,6 +72,15 @@ export function checkUnloadedHit(path, hit) {
     const faces = reached.some((space) => gap(shape, space, hit.normal) >= -path.loose);
     demand(faces, "has a normal that does not point out of unloaded space");
   }
+  checkUnloadedCell(path, hit, shape);
   path.saw("unloaded");
   return reached;
+}
+
+function checkUnloadedCell(path, { source, cell, offset, point, inside }, shape) {
+  if (!source.cellBox) return demand(equal(cell, ZERO), "names a cell of a track");
+  demand(source.get(cell.x, cell.y, cell.z) === UNLOADED, "names a cell that is loaded");
+  const named = moved(box(3, source.cellBox(cell.x, cell.y, cell.z)), offset);
+  demand(signedDistance(pointAt(3, point), named) <= path.loose, "names a cell that is not at its point");
+  demand(inside || signedDistance(shape, named) <= path.loose, "names a cell that it does not reach");
 }
