@@ -68,8 +68,12 @@ export class ImageWalk {
     const { clipped, clipMin, clipMax } = probe;
     const outerMin = clipped ? storeVec(clipMin, this.#outerClipMin, 0) : this.#outerClipMin.fill(-Infinity);
     const outerMax = clipped ? storeVec(clipMax, this.#outerClipMax, 0) : this.#outerClipMax.fill(Infinity);
+    const { limit } = probe;
+    const isEndless = probe.mode >= RAY && probe.unlimited;
+    if (isEndless) this.#limitRay(probe);
+    const ownLimit = probe.limit;
     this.#measureContent(clipped);
-    this.#chooseImages(probe);
+    this.#chooseImages(probe, isEndless);
 
     probe.clipped = true;
     probe.wrapped = true;
@@ -82,11 +86,25 @@ export class ImageWalk {
     // A filter or an outer clip may refuse an item at one image and take it at another.
     const isPlainRegion = probe.mode <= FRUSTUM && probe.filter === undefined && !clipped;
     this.#usesFull = images > FEW_IMAGES && isPlainRegion && this.#beginFull(probe);
-    if (images > 1) this.#searchAlong(probe, 0);
+    if (images > 1 && this.#reachesChoice(probe, 0)) this.#searchAlong(probe, 0);
 
+    // The default length holds for this view alone, not for parts beside it.
+    if (probe.limit === ownLimit) probe.limit = limit;
     probe.clipped = clipped;
     clipMin.set(outerMin[0], outerMin[1], outerMin[2]);
     clipMax.set(outerMax[0], outerMax[1], outerMax[2]);
+  }
+
+  /** Gives a ray without a length the longest that is allowed, or less if it only repeats itself from there on. */
+  #limitRay(probe: Probe): void {
+    const direction = storeVec(probe.direction, this.#direction, 0);
+    const isAlongAxis = +(direction[0] !== 0) + +(direction[1] !== 0) + +(direction[2] !== 0) === 1;
+    // A filter or an outer clip may refuse an item at one image and take it at another.
+    const periods = isAlongAxis && probe.filter === undefined && !probe.clipped ? 2 : MAX_PERIODS;
+    for (let axis = 0; axis < 3; axis++) {
+      if (this.#period[axis] === 0 || direction[axis] === 0) continue;
+      probe.limit = Math.min(probe.limit, (periods * this.#period[axis]) / Math.abs(direction[axis]), Number.MAX_VALUE);
+    }
   }
 
   #measureContent(clipped: boolean): void {
@@ -124,7 +142,7 @@ export class ImageWalk {
     return true;
   }
 
-  #chooseImages(probe: Probe): void {
+  #chooseImages(probe: Probe, isEndless: boolean): void {
     const { mode, limit, tolerance, clipped } = probe;
     const queryMin = this.#queryMin;
     const queryMax = this.#queryMax;
@@ -149,7 +167,7 @@ export class ImageWalk {
       const takesNearest = mode === NEAREST || (probe.isBox && half > period / 2 + tolerance);
       if (takesNearest) half = period / 2 + tolerance;
       const travel = direction[axis] === 0 ? 0 : direction[axis] * limit;
-      if (!(2 * (half - tolerance) + Math.abs(travel) <= MAX_PERIODS * period + tolerance)) {
+      if (!(isEndless || 2 * (half - tolerance) + Math.abs(travel) <= MAX_PERIODS * period + tolerance)) {
         throw tooManyPeriods(AXES[axis]);
       }
       if (Math.abs(middle) > MAX_LAPS * period) throw tooFar(AXES[axis]);
@@ -188,18 +206,47 @@ export class ImageWalk {
       return;
     }
     const count = this.#count[axis];
-    const choice = this.#choice;
-    for (let i = 0; i < count; i++) {
-      image[axis] = this.#first[axis] + (this.#direction[axis] < 0 ? count - 1 - i : i);
-      choice[axis] = this.#contentMin[axis] + image[axis] * this.#period[axis];
-      choice[3 + axis] = this.#contentMax[axis] + image[axis] * this.#period[axis];
-      for (let later = axis + 1; later < 3; later++) {
-        choice[later] = -Infinity;
-        choice[3 + later] = Infinity;
-      }
-      probe.item.loadBox(choice, 0, 3);
-      if (count === 1 || reaches(probe, probe.item)) this.#searchAlong(probe, axis + 1);
+    const first = this.#first[axis];
+    const speed = this.#direction[axis];
+    if (count === 1) {
+      image[axis] = first;
+      this.#searchAlong(probe, axis + 1);
+      return;
     }
+    // A path meets one run of images. It begins about where the path enters those chosen so far.
+    const passed = speed === 0 ? 0 : this.#countPassed(probe, axis);
+    for (let i = Math.max(passed - 1, 0); i < count; i++) {
+      image[axis] = first + (speed < 0 ? count - 1 - i : i);
+      if (this.#reachesChoice(probe, axis + 1)) this.#searchAlong(probe, axis + 1);
+      else if (speed !== 0 && i > passed) return;
+    }
+  }
+
+  /** How many of the images on `axis` a path has left behind at `probe.entry`, give or take one for rounding. */
+  #countPassed(probe: Probe, axis: number): number {
+    const speed = this.#direction[axis];
+    const period = this.#period[axis];
+    const first = this.#first[axis];
+    const count = this.#count[axis];
+    const travel = speed * probe.entry;
+    const passed =
+      speed > 0
+        ? (this.#queryMin[axis] + travel - this.#contentMax[axis]) / period - first
+        : first + count - 1 - (this.#queryMax[axis] + travel - this.#contentMin[axis]) / period;
+    return Math.min(Math.max(Math.ceil(passed), 0), count) | 0;
+  }
+
+  /** Whether the probe reaches any image that agrees with `#image` on the first `chosen` axes. */
+  #reachesChoice(probe: Probe, chosen: number): boolean {
+    const choice = this.#choice;
+    for (let axis = 0; axis < 3; axis++) {
+      const low = axis < chosen ? this.#image[axis] : this.#first[axis];
+      const high = axis < chosen ? low : low + this.#count[axis] - 1;
+      choice[axis] = this.#contentMin[axis] + low * this.#period[axis];
+      choice[3 + axis] = this.#contentMax[axis] + high * this.#period[axis];
+    }
+    probe.item.loadBox(choice, 0, 3);
+    return reaches(probe, probe.item);
   }
 
   #searchImage(probe: Probe): void {

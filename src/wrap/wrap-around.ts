@@ -1,13 +1,12 @@
 import type { Extent } from "../query/extent.js";
-import { type Probe, RAY } from "../query/probe.js";
+import type { Probe } from "../query/probe.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import { View } from "../query/view.js";
 import { ImageWalk } from "./image-walk.js";
-import { AXES, checkWrapBounds, type WrapBounds } from "./wrap-bounds.js";
+import { checkWrapBounds, type WrapBounds } from "./wrap-bounds.js";
 
 class WrappedView extends View {
   readonly #bounds: WrapBounds;
-  readonly #diagonal: number;
   /** One for each depth of nesting: a filter may query this view again. */
   readonly #walks: ImageWalk[] = [];
   #depth = 0;
@@ -15,22 +14,15 @@ class WrappedView extends View {
   constructor(index: SpatialQuery, bounds: WrapBounds) {
     super(index.dimensions, [index]);
     this.#bounds = bounds;
-    const [x, y, z] = AXES.map((axis) => bounds.max[axis] - bounds.min[axis]);
-    this.#diagonal = Math.sqrt(x * x + y * y + z * z);
   }
 
   search(probe: Probe): void {
-    const { limit } = probe;
-    const capped = probe.mode >= RAY && probe.unlimited && this.#diagonal < limit;
-    if (capped) probe.limit = this.#diagonal;
     if (this.#depth === this.#walks.length) this.#walks.push(new ImageWalk(this.parts[0], this.#bounds));
     try {
       this.#walks[this.#depth++].search(probe);
     } finally {
       this.#depth--;
     }
-    // The default length holds for this view alone, not for parts beside it.
-    if (capped && probe.limit === this.#diagonal) probe.limit = limit;
   }
 
   measure(out: Extent): void {
@@ -45,7 +37,7 @@ class WrappedView extends View {
 
 /**
  * `index` repeated for ever. Items that reach into the bounds repeat, and others are not seen. Lists give each item
- * once, at its nearest matching image. A ray's `maxDistance` defaults to the bounds' diagonal.
+ * once, at its nearest matching image. A ray without a `maxDistance` goes on for 64 periods.
  * @throws `TypeError` if the dimensions differ. A query that spans more than 64 periods is a `RangeError`.
  */
 export function wrapAround(index: SpatialQuery, bounds: WrapBounds): SpatialQuery {

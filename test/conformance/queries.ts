@@ -94,7 +94,8 @@ function ray(world, snapped) {
   const limit = () => amount(random, snapped, 0, 10) * site.unit;
   return {
     inputs: [{ origin, direction, ...(random.chance(0.15) && { length: limit() }) }],
-    options: world.rayLimit === undefined || random.chance(0.4) ? { maxDistance: limit() } : {},
+    // The brute force cannot list the images along an endless ray; endless-rays.test.ts has those.
+    options: world.wraps || random.chance(0.4) ? { maxDistance: limit() } : {},
   };
 }
 

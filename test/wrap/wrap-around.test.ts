@@ -1,5 +1,6 @@
-import { BodyGrid, combine, TileGrid, WrapBounds, wrapAround } from "partitia";
-import { expect, test } from "vitest";
+import { BodyGrid, combine, TileGrid, translate, WrapBounds, wrapAround } from "partitia";
+import { describe, expect, test } from "vitest";
+import { Random } from "../support/random.js";
 
 const map = (x, y, options?) => new WrapBounds({ min: { x: 0, y: 0 }, max: { x, y } }, options);
 const rightFrom = (x, y = 0.5) => ({ origin: { x, y }, direction: { x: 1, y: 0 } });
@@ -63,4 +64,58 @@ test("the arguments are checked", () => {
   expect(() => wrapAround(new BodyGrid({ dimensions: 3 }), map(1, 1))).toThrow(/bounds is 2D/);
   expect(() => wrapAround(bodiesOf(), { min: { x: 0, y: 0 }, max: { x: 1, y: 1 } })).toThrow(/must be a WrapBounds/);
   expect(() => wrapAround({}, map(1, 1))).toThrow(/index must be a partitia structure/);
+});
+
+describe("a ray without a length", () => {
+  test("meets the first of the images laid out by hand, within 64 periods", () => {
+    const random = new Random(1);
+    const laps = [];
+    for (let round = 0; round < 12; round++) {
+      const [width, height] = [random.int(2, 90), random.int(2, 90)];
+      const axes = random.pick([["x", "y"], ["x", "y"], ["x"], ["y"]]);
+      const rock = { x: random.int(0, width - 1), y: random.int(0, height - 1), radius: Math.min(width, height) / 99 };
+      const lapsOn = (axis) => (axes.includes(axis) ? Array.from({ length: 133 }, (_, i) => i - 66) : [0]);
+      const images = lapsOn("x").flatMap((i) => lapsOn("y").map((j) => [rock.x + i * width, rock.y + j * height]));
+      const world = wrapAround(bodiesOf(rock), map(width, height, { axes }));
+      for (let i = 0; i < 40; i++) {
+        const origin = { x: (random.int(1, 999) * width) / 1000, y: (random.int(1, 999) * height) / 1000 };
+        const angle = random.int(1, 6283) / 1000;
+        const direction = { x: Math.cos(angle), y: Math.sin(angle) };
+        const limit = 64 * Math.min(...axes.map((axis) => (axis === "x" ? width : height) / Math.abs(direction[axis])));
+        let first = Infinity;
+        for (const [x, y] of images) {
+          const ahead = (x - origin.x) * direction.x + (y - origin.y) * direction.y;
+          const aside = (x - origin.x) * direction.y - (y - origin.y) * direction.x;
+          const half = Math.sqrt(rock.radius ** 2 - aside ** 2);
+          if (ahead + half > 0 && ahead - half <= limit) first = Math.min(first, Math.max(ahead - half, 0));
+        }
+        expect(world.raycast({ origin, direction })?.distance ?? Infinity).toBeCloseTo(first, 6);
+        expect([...world.raycastAll({ origin, direction })][0]?.distance ?? Infinity).toBeCloseTo(first, 6);
+        laps.push((64 * first) / limit);
+      }
+    }
+    expect(laps.filter((lap) => lap > 32 && lap < 64).length).toBeGreaterThan(10);
+    expect(laps).toContain(Infinity);
+  });
+
+  test("never throws, however thin the map, nested the wrap or slight the slope", () => {
+    const rocks = bodiesOf({ x: 20, y: 9, radius: 1 });
+    const strip = wrapAround(rocks, map(4000, 40));
+    const nested = translate(wrapAround(strip, map(8000, 4000)), { x: 0, y: 0 });
+    for (const world of [strip, nested, wrapAround(rocks, map(4000, 40, { axes: ["x"] }))]) {
+      for (const x of [0, 5e-324, 1e-9]) {
+        const ray = { origin: { x: 20, y: 0 }, direction: { x, y: 1 } };
+        expect(world.raycast(ray).distance).toBeCloseTo(8);
+        expect(world.raycastAll({ ...ray, length: Number.MAX_VALUE }).length).toBe(1);
+      }
+      for (let y = -20; y <= 20; y++) {
+        expect(world.raycast({ origin: { x: 0, y: 0 }, direction: { x: 3, y } }, { mask: 2 })).toBeNull();
+      }
+    }
+  });
+
+  test("goes on along an axis past images that a filter refuses", () => {
+    const world = wrapAround(bodiesOf({ x: 1, y: 0, width: 2, height: 1 }), map(10, 10));
+    expect(world.raycast(rightFrom(0), { filter: ({ offset }) => offset.x > 500 }).distance).toBe(511);
+  });
 });

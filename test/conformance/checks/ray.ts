@@ -64,7 +64,7 @@ function rayPath(world, query, outcomes) {
   return new Path(world, query, outcomes, {
     shape: pointAt(world.site.dimensions, ray.origin),
     direction: normalize(ray.direction),
-    limit: query.options?.maxDistance ?? ray.length ?? world.rayLimit,
+    limit: query.options?.maxDistance ?? ray.length ?? Infinity,
   });
 }
 

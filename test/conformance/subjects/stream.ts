@@ -68,6 +68,5 @@ export const streamed = (frame, makers, fixedAxis) => (site, random, history) =>
     },
     magnitude: magnitudeOf(site) + startOf(SEGMENTS),
     wraps: false,
-    rayLimit: Infinity,
   };
 };

@@ -23,8 +23,6 @@ export interface Subject {
   magnitude: number;
   /** Something in it repeats for ever. */
   wraps: boolean;
-  /** The default `maxDistance` of a ray; undefined where its parts have different ones. */
-  rayLimit: number | undefined;
 }
 
 /** The subject for a single structure. `list` returns all of its items. */
@@ -42,6 +40,5 @@ export function structure(site, { index, list, edit, writes }): Subject {
     },
     magnitude: magnitudeOf(site),
     wraps: false,
-    rayLimit: Infinity,
   };
 }

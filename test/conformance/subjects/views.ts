@@ -53,6 +53,5 @@ export const combined =
       },
       magnitude: Math.max(...parts.map((part) => part.magnitude)),
       wraps,
-      rayLimit: wraps ? undefined : Infinity,
     };
   };
