@@ -4,6 +4,7 @@ import type { Probe } from "../query/probe.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
 import type { Slot } from "./loader.js";
+import type { Overhangs } from "./window.js";
 
 /** Where the live segments lie in query coordinates, and what a probe meets there. */
 export class Layout<Design, Content> {
@@ -15,6 +16,7 @@ export class Layout<Design, Content> {
   hasTrackAhead = false;
   #liveStart = 0;
   #liveEnd = 0;
+  #longestOverhang = 0;
 
   readonly #heading: Readonly<Vec3>;
   readonly #partExtent = new Extent();
@@ -89,6 +91,24 @@ export class Layout<Design, Content> {
       part.move(segment.offset);
       out.include(part);
     }
+  }
+
+  /** As the geometry is now. A segment that is not in memory is taken to overhang as far as any has. */
+  measureOverhangs(): Overhangs {
+    const { x, y, z } = this.#heading;
+    const axis = x !== 0 ? "x" : y !== 0 ? "y" : "z";
+    const part = this.#partExtent;
+    const known = new Map<number, number>();
+    for (const { state, geometry, stretch } of this.slots) {
+      if (state !== "ready") continue;
+      part.clear();
+      geometry?.measure(part);
+      const overhang = Math.max((x + y + z > 0 ? part.max[axis] : -part.min[axis]) - stretch.length, 0);
+      known.set(stretch.index, overhang);
+      this.#longestOverhang = Math.max(this.#longestOverhang, overhang);
+    }
+    const longest = this.#longestOverhang;
+    return { longest, of: (index: number): number => known.get(index) ?? longest };
   }
 
   #writeOffsets(): void {

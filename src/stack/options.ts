@@ -43,11 +43,11 @@ export interface StreamOptions<Design, Content> {
   frame?: "player" | "track";
   /** Segments loaded at the start and after a seek, from the player's on. Default 3. */
   initial?: number;
-  /** Segments loaded each time one is unloaded behind. Default 1. */
+  /** Segments loaded each time one is passed. Default 1. */
   increment?: number;
   /** Distance kept loaded in front, where it reaches further than the counts. Default 0. */
   ahead?: number;
-  /** Distance kept loaded behind. Default 0. */
+  /** Distance kept loaded behind, where it reaches further than the segment just passed. Default 0. */
   behind?: number;
   /** No more segments than this are live, whatever the other options ask. Default 256. */
   maxLive?: number;

@@ -16,6 +16,7 @@ const checkedPoint = /* @__PURE__ */ createVec3();
 
 /**
  * A track of segments, a few of them live at a time: each is loaded ahead of the player and unloaded behind.
+ * The segment just passed stays live, and so does any whose geometry reaches into it or beyond.
  * Queries see the live segments' geometry. Space before the track and past its end is empty; any other track
  * without content is unloaded.
  *
@@ -52,7 +53,7 @@ export class SegmentStream<Design, Content = Design> extends View {
     this.#trackMoves = options.frame !== "track";
     this.#track = new Track(options.track, options.segmentLength, options.loop ?? false);
     this.#loader = new Loader(options, this);
-    this.#window = planWindow(this.#track, this.#reach, 0);
+    this.#window = this.#plan(0);
     this.#show(this.#window, false);
     // Nobody can be listening yet.
     Promise.resolve().then(() => this.#loader.tellListeners());
@@ -88,7 +89,7 @@ export class SegmentStream<Design, Content = Design> extends View {
     const step = checkNonNegative("distance", distance) + this.#distanceError;
     const total = checkNonNegative("The total distance", this.#distance + step);
     const before = this.#window;
-    const after = total < this.#nextChange ? before : planWindow(this.#track, this.#reach, total, before);
+    const after = total < this.#nextChange ? before : this.#plan(total, before);
     this.#distanceError = sumError(this.#distance, step, total);
     this.#distance = total;
     if (after === before) {
@@ -107,7 +108,7 @@ export class SegmentStream<Design, Content = Design> extends View {
    */
   seek(distance: number): void {
     this.#checkMovable();
-    const window = planWindow(this.#track, this.#reach, checkNonNegative("distance", distance));
+    const window = this.#plan(checkNonNegative("distance", distance));
     this.#distance = distance + 0;
     this.#distanceError = 0;
     this.#show(window, true);
@@ -165,6 +166,10 @@ export class SegmentStream<Design, Content = Design> extends View {
     this.checkEditable();
     if (this.#disposed) throw new Error("The stream is disposed; make a new one.");
     if (this.#loader.busy) throw new Error("A stream cannot move from its own load, unload or geometry callback.");
+  }
+
+  #plan(distance: number, from?: Window<Design>): Window<Design> {
+    return planWindow(this.#track, this.#reach, this.#layout.measureOverhangs(), distance, from);
   }
 
   /** Makes `window` the live one. The caller's code only runs once the stream is whole again. */

@@ -36,7 +36,7 @@ test("the rider stays put while the track moves, and segments that were passed a
   expect(new Set(seen.map(({ Rider }) => numbers(Rider)[2]))).toEqual(new Set([0]));
   expect(Math.max(...seen.map(({ Rider }) => numbers(Rider)[1]))).toBeGreaterThan(1.3);
 
-  // 12 m behind and 200 m ahead, in segments of 60 m.
+  // The one just passed, and 200 m ahead, in segments of 60 m.
   expect(game.shown["Live segments"]).toBe("5 6 7 8 9");
   const built = (shown) => numbers(shown["Live segments"]).length + Number(shown.Pooled);
   const builtByNow = built(game.shown);

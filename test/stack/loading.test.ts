@@ -18,10 +18,10 @@ test("a pool never needs more than the live segments", () => {
   const { stream } = loggedStream({ load: () => pool.pop() ?? ++made, unload: (content) => pool.push(content) });
   for (const step of [10, 3, 45, 1000, 7]) stream.advance(step);
   stream.seek(0);
-  expect(made).toBe(3);
+  expect(made).toBe(4);
   stream.dispose();
   stream.dispose();
-  expect([pool.length, stream.live]).toEqual([3, []]);
+  expect([pool.length, stream.live]).toEqual([4, []]);
   expect(() => stream.advance(1)).toThrow(/disposed/);
 });
 
@@ -44,14 +44,14 @@ test("a segment is unloaded space until its content arrives", async () => {
 test("content that arrives after its segment left goes straight to unload, and settle does not wait for it", async () => {
   const { stream, loads, takeLog } = slowStream();
   const settled = stream.settle();
-  stream.advance(10);
+  stream.advance(20);
   for (const load of loads.slice(1)) load.arrive();
   await settled;
-  expect(takeLog()).toEqual(["pass 0"]);
+  expect(takeLog()).toEqual(["pass 0", "pass 1"]);
   stream.dispose();
   loads[0].arrive();
   await tick();
-  expect(takeLog()).toEqual(["unload 1", "unload 2", "unload 3", "unload 0"]);
+  expect(takeLog()).toEqual(["unload 1", "unload 2", "unload 3", "unload 4", "unload 0"]);
 });
 
 test("a failed load is reported, and stays unloaded until a seek", async () => {
@@ -78,7 +78,7 @@ test("without a listener, the next move throws the error once its work is done",
   await tick();
   expect(() => stream.advance(10)).toThrow("offline");
   stream.advance(0);
-  expect(liveIndices(stream)).toEqual([1, 2, 3]);
+  expect(liveIndices(stream)).toEqual([0, 1, 2, 3]);
 });
 
 test("bad geometry fails its segment, whose content is still given back", async () => {
@@ -95,7 +95,7 @@ test("a callback cannot move its own stream, nor geometry contain it", () => {
     geometry: (index) => (index === 3 ? combine(stream) : undefined),
   });
   stream.on("error", (error) => errors.push(error.message));
-  stream.advance(10);
+  stream.advance(20);
   expect(errors).toEqual([expect.stringMatching(/its own load/), expect.stringMatching(/contains the world/)]);
 });
 
@@ -112,32 +112,34 @@ describe.each(["x", "y", "z", "-x", "-y", "-z"])("along %s", (axis) => {
     (frame) => {
       const ball = new BodyGrid({ dimensions: 3 });
       ball.set(7, { center: along(8), radius: 1 });
-      const track = ["a", "b", "c", "d", "e"];
+      const track = ["a", "b", "c", "d", "e", "f"];
       const stream = new SegmentStream({ dimensions: 3, track, segmentLength: 10, axis, frame, geometry: () => ball });
-      stream.advance(12);
-      const at = (distance, side?) => along(frame === "player" ? distance - 12 : distance, side);
+      stream.advance(22);
+      const at = (distance, side?) => along(frame === "player" ? distance - 22 : distance, side);
 
       const hits = [...stream.raycastAll({ origin: at(12), direction: along(1) })];
       expect(hits.map(({ id, segment, distance }) => [id, segment, distance])).toEqual([
         [7, 1, 5],
         [7, 2, 15],
         [7, 3, 25],
-        [UNLOADED, -1, 28],
+        [7, 4, 35],
+        [UNLOADED, -1, 38],
       ]);
+      expect(hits[4].source).toBe(stream);
       expect(hits[1].offset).toEqual(at(20));
       expect(stream.sweep({ center: at(12), radius: 1 }, along(-4))).toMatchObject({ unloaded: true, t: 0.25 });
-      expect([-1, 5, 15, 45, 51].map((d) => stream.overlapPoint(at(d, 99)).incomplete)).toEqual([
+      expect([-1, 5, 15, 55, 61].map((d) => stream.overlapPoint(at(d, 99)).incomplete)).toEqual([
         false,
         true,
         false,
         true,
         false,
       ]);
-      expect([9, 10, 20, 39, 40].map((d) => stream.segmentAt(at(d, 99))?.index)).toEqual([
+      expect([9, 10, 20, 49, 50].map((d) => stream.segmentAt(at(d, 99))?.index)).toEqual([
         undefined,
         1,
         2,
-        3,
+        4,
         undefined,
       ]);
     },

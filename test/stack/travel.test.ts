@@ -3,21 +3,23 @@ import { SegmentStream } from "../../src/index.js";
 import { Random } from "../support/random.js";
 import { liveIndices, loggedStream } from "./streams.js";
 
-test("a passed segment is unloaded, the next is loaded, and the joint is a checkpoint", () => {
+test("at a joint, which is a checkpoint, the next segment is loaded and the one before the last is unloaded", () => {
   const { stream, takeLog } = loggedStream();
   expect(takeLog()).toEqual(["load 0", "load 1", "load 2"]);
   stream.advance(9.5);
   expect([takeLog(), stream.checkpoint]).toEqual([[], 0]);
   expect(stream.live.map((segment) => segment.offset.x)).toEqual([-9.5, 0.5, 10.5]);
   stream.advance(0.5);
-  expect([takeLog(), stream.checkpoint]).toEqual([["unload 0", "load 3", "pass 0"], 10]);
-  expect(stream.live[0]).toStrictEqual({
+  expect([takeLog(), stream.checkpoint]).toEqual([["load 3", "pass 0"], 10]);
+  expect(stream.live[1]).toStrictEqual({
     index: 1,
     design: "design 1",
     content: 1,
     offset: { x: 0, y: 0, z: 0 },
     length: 10,
   });
+  stream.advance(10);
+  expect(takeLog()).toEqual(["unload 0", "load 4", "pass 1"]);
 });
 
 test("a long advance passes every segment but loads only those that end up live", () => {
@@ -42,18 +44,18 @@ describe.each([
   test("segment 1,000,000 starts where it should", () => {
     const { stream } = loggedStream({ segmentLength, frame: "track" });
     stream.seek(100000.05);
-    expect(stream.live[0]).toMatchObject({ index: 1_000_000, offset: { x: 100000 } });
+    expect(stream.live[1]).toMatchObject({ index: 1_000_000, offset: { x: 100000 } });
     stream.seek(300.05);
-    expect(stream.live[0].index).toBe(3000);
+    expect(stream.live[1].index).toBe(3000);
   });
 
   test("seeking the checkpoint returns to the same segment", () => {
     const { stream } = loggedStream({ segmentLength });
     for (let i = 0; i < 200; i++) {
       stream.advance(0.13);
-      const { index } = stream.live[0];
+      const { index } = stream.live.at(-3);
       stream.seek(stream.checkpoint);
-      expect(stream.live[0]).toMatchObject({ index, offset: { x: 0 } });
+      expect(stream.live.at(-3)).toMatchObject({ index, offset: { x: 0 } });
     }
   });
 });
@@ -72,10 +74,10 @@ test("a list finishes once, and seek(0) restarts it", () => {
   takeLog();
   stream.advance(50);
   stream.advance(50);
-  expect(takeLog()).toEqual(["unload 0", "unload 1", "pass 0", "pass 1", "finish"]);
-  expect([stream.finished, stream.distance, stream.checkpoint, stream.live]).toEqual([true, 100, 4, []]);
+  expect(takeLog()).toEqual(["unload 0", "pass 0", "pass 1", "finish"]);
+  expect([stream.finished, stream.distance, stream.checkpoint, liveIndices(stream)]).toEqual([true, 100, 4, [1]]);
   stream.seek(0);
-  expect([stream.finished, takeLog()]).toEqual([false, ["load 0", "load 1"]]);
+  expect([stream.finished, takeLog()]).toEqual([false, ["load 0"]]);
   stream.advance(4);
   expect(takeLog()).toContain("finish");
 });
@@ -88,17 +90,17 @@ test("a function ends its track with undefined, or loops it", () => {
   for (const designs of [track, ["a", "b", "c"]]) {
     const looped = loggedStream({ track: designs, loop: true }).stream;
     looped.seek(1000);
-    expect(looped.live.map(({ index, design }) => design + index)).toEqual(["b100", "c101", "a102"]);
+    expect(looped.live.map(({ index, design }) => design + index)).toEqual(["a99", "b100", "c101", "a102"]);
   }
 });
 
 test("increment grows the live part up to maxLive", () => {
-  const { stream } = loggedStream({ initial: 2, increment: 2, maxLive: 4 });
+  const { stream } = loggedStream({ initial: 2, increment: 2, maxLive: 6 });
   const counts = Array.from({ length: 4 }, () => {
     stream.advance(10);
     return stream.live.length;
   });
-  expect(counts).toEqual([3, 4, 4, 4]);
+  expect(counts).toEqual([4, 5, 6, 6]);
 });
 
 test("maxLive keeps the player's segment and what lies ahead first", () => {
@@ -144,8 +146,8 @@ test("random travel matches the rules worked out from a table of joints", () => 
       if (seeks) stream.seek(distance);
       else stream.advance(step);
 
-      const first = endsBy(distance - behind);
-      const counted = endsBy(sought) + initial + increment * (first - endsBy(sought - behind));
+      const first = Math.min(endsBy(distance - behind), endsBy(distance) - 1);
+      const counted = endsBy(sought) + initial + increment * (endsBy(distance) - endsBy(sought));
       const expected = [...lengths.keys()].filter(
         (i) => i >= first && (i < counted || joints[i] <= distance || joints[i] < distance + ahead),
       );
@@ -165,7 +167,7 @@ test("a listener may restart the stream, and one that throws stops no event", ()
   });
   stream.on("finish", () => stream.seek(0));
   expect(() => stream.advance(25)).toThrow("listener");
-  expect(takeLog().slice(-5)).toEqual(["pass 0", "pass 1", "finish", "load 0", "load 1"]);
+  expect(takeLog().slice(-4)).toEqual(["pass 0", "pass 1", "finish", "load 0"]);
   expect(stream.distance).toBe(0);
 });
 

@@ -28,7 +28,6 @@ const stream = new SegmentStream({
   track: layoutAt,
   segmentLength: LENGTH,
   ahead: 200,
-  behind: 12,
   load: takePiece,
   unload: (piece) => pool.push(piece),
   geometry: (piece) => piece.bodies,
