@@ -2,6 +2,7 @@ import { withRoom } from "../internal/arrays.js";
 import { Block } from "./block.js";
 import type { Chunk } from "./chunk.js";
 import type { ChunkStore } from "./chunk-store.js";
+import { ID_MASK } from "./form.js";
 
 /** An edit of less than this share of a chunk goes cell by cell; a larger one repacks it. */
 const REPACK_SHARE = 1 / 16;
@@ -37,7 +38,11 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
 /** Returns whether any cell changed. */
 export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<number>): boolean {
   const before = store.changes;
-  const valueAt: ValueAt = (x, y, z) => values[positionIn(cells, x, y, z)] | 0;
+  const valueAt: ValueAt = (x, y, z) => {
+    const value = values[positionIn(cells, x, y, z)] | 0;
+    // An empty cell has no flip.
+    return (value & ID_MASK) === 0 ? 0 : value;
+  };
   store.chunksOfCells(cells, new Block()).visit((x, y, z) => {
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
     if (differs(store.table.find(x, y, z), valueAt)) editPart(store, store.open(x, y, z), valueAt);
@@ -54,21 +59,15 @@ export function packChunk(store: ChunkStore, chunk: Chunk, values: Uint16Array):
   fitBounds(chunk);
 }
 
-/** Keeps the bits of each value that are in `mask`, and puts `absent` where there is no chunk. */
-export function readCells(
-  store: ChunkStore,
-  cells: Block,
-  mask: number,
-  absent: number,
-  out: Uint16Array | Uint32Array,
-): void {
+/** Puts `absent` where there is no chunk. */
+export function readCells(store: ChunkStore, cells: Block, absent: number, out: Uint16Array | Uint32Array): void {
   out.fill(absent, 0, cells.volume);
   for (const chunk of store.table.list(store.chunksOfCells(cells, new Block()))) {
     part.setIntersection(cells, absent === 0 ? chunk.bounds : store.cellsOfChunk(chunk.x, chunk.y, chunk.z, whole));
     const { minX, minY, minZ, maxX, maxY, maxZ } = part;
     for (let z = minZ; z < maxZ; z++) {
       for (let y = minY; y < maxY; y++) {
-        for (let x = minX, at = positionIn(cells, x, y, z); x < maxX; x++) out[at++] = chunk.get(x, y, z) & mask;
+        for (let x = minX, at = positionIn(cells, x, y, z); x < maxX; x++) out[at++] = chunk.get(x, y, z);
       }
     }
   }

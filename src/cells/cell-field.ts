@@ -8,7 +8,7 @@ import { Block } from "./block.js";
 import { fillCells, readCells, writeCells } from "./bulk.js";
 import type { CellSpace } from "./cell-space.js";
 import { ChunkStore } from "./chunk-store.js";
-import { FLIP_SHIFT, ID_MASK } from "./form.js";
+import { FLIP_SHIFT } from "./form.js";
 import { Kinds } from "./kinds.js";
 import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
 
@@ -24,6 +24,8 @@ const oneCell = /* @__PURE__ */ new Block();
 export interface IdRules {
   readonly name: string;
   readonly max: number;
+  /** The same with any flip, as `write` takes it. One less than a power of two. */
+  readonly maxValue: number;
   readonly ArrayType: Uint16ArrayConstructor | Uint32ArrayConstructor;
 }
 
@@ -72,7 +74,7 @@ export class CellField implements CellSpace {
     const cells = readRange(range, this.lattice.flat);
     checkSpan(cells, MAX_BULK_CELLS, "cells");
     const { volume } = cells;
-    const { max } = this.#ids;
+    const max = this.#ids.maxValue;
     const name = `${this.#ids.name}s`;
     checkObject(name, ids, "an array of numbers");
     if (ids.length !== volume) {
@@ -104,7 +106,7 @@ export class CellField implements CellSpace {
     if (ids.length < cells.volume) {
       throw new RangeError(`out must have room for ${cells.volume} cells, but its length is ${ids.length}.`);
     }
-    if (!cells.empty) readCells(this.store, cells, ID_MASK, absent, ids);
+    if (!cells.empty) readCells(this.store, cells, absent, ids);
     return ids;
   }
 

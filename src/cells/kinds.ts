@@ -58,6 +58,7 @@ export class Kinds {
     for (const field of KIND_FIELDS) {
       if (change[field] !== undefined) merged[field] = change[field];
     }
+    if (merged.oneWay === null) delete merged.oneWay;
     const form = readForm(merged, this.#flat, name);
     for (const field of Object.keys(merged)) merged[field] = frozenCopy(merged[field], 0);
     this.#declared.set(id, { kind: Object.freeze(merged), forms: [form] });

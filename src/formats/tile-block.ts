@@ -1,3 +1,4 @@
+import { FLIP_SHIFT } from "../cells/form.js";
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
 import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tile-grid.js";
 import type { Budget } from "./budget.js";
@@ -46,18 +47,17 @@ export function badCell(index: number, value: unknown, max: number, place: Place
   return place.error(`cell ${index} must be an integer from 0 to ${max}, but is ${quote(value)}`);
 }
 
-/** Writes GIDs, flips included, a band of rows at a time so that the copy without flips stays small. */
+/** Writes GIDs, flips included, a band of rows at a time so that the converted copy stays small. */
 export function writeBlock(tiles: TileGrid, { x, y, width, height }: TileBlock, gids: ArrayLike<number>): void {
   const band = new Uint32Array(width * Math.min(height, TILE_CHUNK_SIZE));
   for (let row = 0; row < height && width > 0; row += TILE_CHUNK_SIZE) {
     const rows = Math.min(TILE_CHUNK_SIZE, height - row);
     const ids = band.subarray(0, width * rows);
     const first = row * width;
-    for (let i = 0; i < ids.length; i++) ids[i] = gids[first + i] & MAX_TILE_ID;
-    tiles.write({ from: { x, y: y + row }, to: { x: x + width, y: y + row + rows } }, ids);
     for (let i = 0; i < ids.length; i++) {
       const gid = gids[first + i];
-      if (gid > MAX_TILE_ID) tiles.set(x + (i % width), y + row + Math.floor(i / width), ids[i], flipOf(gid));
+      ids[i] = gid > MAX_TILE_ID ? (gid & MAX_TILE_ID) | (flipOf(gid) << FLIP_SHIFT) : gid;
     }
+    tiles.write({ from: { x, y: y + row }, to: { x: x + width, y: y + row + rows } }, ids);
   }
 }

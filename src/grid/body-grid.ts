@@ -157,10 +157,10 @@ export class BodyGrid extends SpatialQuery {
   /** Checks the kind before it claims a slot. */
   #claimAs(id: number, kind: ItemKind): number {
     const layers = readLayers(kind, "kind");
-    const { oneWay } = kind;
-    if (oneWay !== undefined) readDirection(oneWay, this.dimensions === 2, blockingSide, "kind.oneWay");
+    const { oneWay = null } = kind;
+    if (oneWay !== null) readDirection(oneWay, this.dimensions === 2, blockingSide, "kind.oneWay");
     const slot = this.#store.claim(id);
-    this.#store.setKind(slot, layers, oneWay === undefined ? null : blockingSide);
+    this.#store.setKind(slot, layers, oneWay === null ? null : blockingSide);
     return slot;
   }
 }

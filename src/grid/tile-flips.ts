@@ -1,4 +1,7 @@
-import { MIRROR_X, MIRROR_Y, SWAP_XY } from "../cells/form.js";
+import { ID_MASK, MIRROR_X, MIRROR_Y, SWAP_XY } from "../cells/form.js";
+
+/** The bits of a value from `TileGrid.read` that are its id. Its flip is `value >>> 28`, and `write` takes both. */
+export const TILE_ID: 0x0fffffff = ID_MASK;
 
 /** Mirrors a tile's x, after `FLIP_DIAGONAL`. */
 export const FLIP_X: 1 = MIRROR_X;

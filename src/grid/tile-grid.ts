@@ -14,7 +14,7 @@ import type { Bounds, CellKind, CellRange, Cells, Vec, Vec3 } from "../query/typ
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "./tile-flips.js";
 
 export const TILE_CHUNK_SIZE = 32;
-const TILE_IDS: IdRules = { name: "id", max: ID_MASK, ArrayType: Uint32Array };
+const TILE_IDS: IdRules = { name: "id", max: ID_MASK, maxValue: 0x7fff_ffff, ArrayType: Uint32Array };
 
 /**
  * A 2D grid of tiles, unbounded and stored sparsely. Tile ids are 0 to 2^28 - 1, and 0 is empty.
@@ -78,7 +78,7 @@ export class TileGrid extends SpatialQuery {
   }
 
   /**
-   * Gives each cell of a block its own id, unflipped. `ids` runs along x, then y.
+   * Gives each cell of a block its own id and flip, as `id | (flip << 28)`. `ids` runs along x, then y.
    * @throws `RangeError` past 2^28 cells, or unless there is exactly one id for each.
    */
   write(cells: CellRange, ids: ArrayLike<number>): void {
@@ -87,7 +87,8 @@ export class TileGrid extends SpatialQuery {
   }
 
   /**
-   * The ids of a block, along x, then y, without their flips.
+   * The tiles of a block, along x, then y, as `write` takes them: the id is `value & TILE_ID`, and the flip
+   * `value >>> 28`.
    * @throws `RangeError` past 2^28 cells, or if `out` is too short.
    */
   read(cells: CellRange, out?: Uint32Array): Uint32Array {

@@ -12,7 +12,7 @@ export function readLayers(kind: ItemKind, name: string): number {
 
 /** The blocking side of a kind at unit length, or null if it blocks from every side. */
 export function readOneWay(kind: ItemKind, flat: boolean, name: string): Point | null {
-  if (kind.oneWay === undefined) return null;
+  if (kind.oneWay === undefined || kind.oneWay === null) return null;
   const side = new Point();
   readDirection(kind.oneWay, flat, side, `${name}.oneWay`);
   return side;

@@ -219,8 +219,8 @@ export interface Hit extends Match {
 export interface ItemKind {
   /** The layers that it is on, as 32 bits. Default `SOLID`. */
   layers?: number;
-  /** The side that blocks: rays and sweeps hit only when they come from it. Other queries ignore this. */
-  oneWay?: Vec;
+  /** The side that blocks: rays and sweeps hit only when they come from it. Other queries ignore this. `null` takes it away. */
+  oneWay?: Vec | null;
 }
 
 /** What a tile id or voxel value means. An undeclared non-zero value is a solid full cell. */

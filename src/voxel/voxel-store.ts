@@ -35,7 +35,7 @@ import { StoreEvents } from "./streaming/store-events.js";
 import type { Anchor, Signal, VoxelOptions, VoxelStats } from "./types.js";
 
 const CHUNK_SIZES = [4, 8, 16, 32, 64];
-const VOXEL_VALUES: IdRules = { name: "value", max: 0xffff, ArrayType: Uint16Array };
+const VOXEL_VALUES: IdRules = { name: "value", max: 0xffff, maxValue: 0xffff, ArrayType: Uint16Array };
 /** A plain generator runs within `update`, so this spreads a burst of loads over frames. */
 const DEFAULT_MAX_LOADS = 48;
 const NO_OPTIONS = {};

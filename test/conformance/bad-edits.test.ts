@@ -94,7 +94,8 @@ describe("a bad edit throws a clear error and changes nothing", () => {
         ...badIds.flatMap((bad) => [
           [/id|value/, "set", ...coordinates(cell), bad],
           [/id|value/, "fill", pair, bad],
-          [/id|value/, "write", pair, [77, bad]],
+          // A tile's flip lies in the three bits above its id.
+          [/id|value/, "write", pair, [77, bad === 2 ** 28 ? 2 ** 31 : bad]],
           [/id|value/, "define", bad, {}],
         ]),
         [/id|value/, "write", pair, [77]],

@@ -1,4 +1,4 @@
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TileGrid } from "partitia";
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_ID, TileGrid } from "partitia";
 import { describe, expect, test } from "vitest";
 
 const vec = (x, y) => ({ x, y, z: 0 });
@@ -70,7 +70,7 @@ describe("kinds", () => {
         origin: vec(inside.x + 2 * sign * side.x, inside.y + 2 * sign * side.y),
         direction: vec(-sign * side.x, -sign * side.y),
       });
-    expect([grid.get(0, 0), grid.flipAt(0, 0), grid.read(range(0, 0, 1, 1))[0]]).toEqual([7, flip, 7]);
+    expect([grid.get(0, 0), grid.flipAt(0, 0)]).toEqual([7, flip]);
     expect([grid.overlapPoint(inside).length, castFrom(1).normal, castFrom(-1)]).toEqual([1, side, null]);
   });
 
@@ -130,4 +130,28 @@ test("the extent of tiles at the limits can be cleared", () => {
   expect(grid.get(2 ** 30, 2 ** 30)).toBe(2 ** 28 - 1);
   grid.fill(grid.extent(), 0);
   expect([grid.size, grid.extent()]).toEqual([0, null]);
+});
+
+test.each([3, 70])("read and write carry the flips of a block %i wide", (side) => {
+  const [grid, copy] = [new TileGrid(), new TileGrid()];
+  const cells = range(-2, -2, side - 2, side - 2);
+  const tiles = Array.from({ length: side * side }, (_, i) => ({
+    x: (i % side) - 2,
+    y: Math.floor(i / side) - 2,
+    id: i % 3 === 0 ? TILE_ID : 5,
+    flip: i % 8,
+  }));
+  for (const { x, y, id, flip } of tiles) grid.set(x, y, id, flip);
+  const values = grid.read(cells);
+  copy.write(cells, values);
+  const expected = tiles.map(({ id, flip }) => [id, flip]);
+  expect(Array.from(values, (value) => [value & TILE_ID, value >>> 28])).toEqual(expected);
+  expect(tiles.map(({ x, y }) => [copy.get(x, y), copy.flipAt(x, y)])).toEqual(expected);
+
+  copy.write(
+    cells,
+    values.map((value) => value & ~TILE_ID),
+  );
+  expect([copy.size, copy.flipAt(-1, -2)]).toEqual([0, 0]);
+  expect(() => copy.write(range(0, 0, 1, 1), [2 ** 31 + 1])).toThrow(/ids\[0\]/);
 });

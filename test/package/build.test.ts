@@ -30,7 +30,7 @@ afterAll(() => rmSync(project, { recursive: true }));
 
 const NAMES = {
   query: "FormatError Hits Matches SOLID SpatialQuery UNLOADED combine createHit frustumFromMatrix translate",
-  grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y Pairs TileGrid",
+  grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y Pairs TILE_ID TileGrid",
   wrap: "WrapBounds wrapAround",
   stack: "SegmentStream",
   voxel: "Terrain VoxelStore WATER terrainKinds",
