@@ -8,6 +8,7 @@ import { Block } from "./block.js";
 import { fillCells, readCells, writeCells } from "./bulk.js";
 import type { CellSpace } from "./cell-space.js";
 import { ChunkStore } from "./chunk-store.js";
+import { EditLog } from "./edit-log.js";
 import { FLIP_SHIFT } from "./form.js";
 import { Kinds } from "./kinds.js";
 import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
@@ -35,8 +36,8 @@ export class CellField implements CellSpace {
   readonly store: ChunkStore;
   readonly kinds: Kinds;
   readonly changes = new Listeners<[Cells]>();
-  /** For caches: told of cells that changed, arrived or left, before any listener of the caller's. The block is lent. */
-  readonly watchers = new Listeners<[Block]>();
+  /** For caches. An edit is in it before any listener of the caller's runs. */
+  readonly edits = new EditLog();
   readonly #ids: IdRules;
 
   constructor(lattice: Lattice, chunkSize: number, ids: IdRules, kinds: Record<number, CellKind> | undefined) {
@@ -152,7 +153,7 @@ export class CellField implements CellSpace {
   }
 
   #announce(cells: Block): void {
-    if (this.watchers.active) this.watchers.emit(cells);
+    this.edits.add(cells);
     if (this.changes.active) this.changes.emit(toCells(cells, this.lattice.flat));
   }
 

@@ -24,6 +24,8 @@ export interface Room {
   readonly area: Block;
   /** No cell costs less. */
   readonly cheapest: number;
+  /** After more edits than this between two queries, starting over costs about as much as following them. */
+  readonly editsToReplay: number;
   /** Takes note that cells have changed, arrived or left. */
   changed(cells: Block): void;
   /** Catches up before a query. */

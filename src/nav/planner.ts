@@ -1,4 +1,5 @@
 import type { CellField } from "../cells/cell-field.js";
+import type { EditLog } from "../cells/edit-log.js";
 import type { Lattice } from "../cells/lattice.js";
 import { badNumber, checkBoolean, checkNonNegative, checkObject } from "../internal/checks.js";
 import { createVec3, readVec } from "../query/read-vec.js";
@@ -24,7 +25,10 @@ export class Planner implements Pathfinder {
   readonly #jumps: JumpSearch | undefined;
   readonly #trail: Trail;
   readonly #maxNodes: number;
-  #unwatch: (() => void) | undefined;
+  readonly #edits: EditLog;
+  /** How many of the edits the caches know of. */
+  #editsSeen: number;
+  #disposed = false;
   readonly #start = createVec3();
   readonly #goal = createVec3();
 
@@ -35,7 +39,9 @@ export class Planner implements Pathfinder {
     this.#jumps = jumps;
     this.#trail = new Trail(field.lattice, moves.metric.gait === WALKING);
     this.#maxNodes = maxNodes;
-    this.#unwatch = field.watchers.add((cells) => moves.room.changed(cells));
+    this.#edits = field.edits;
+    field.edits.reserve(moves.room.editsToReplay);
+    this.#editsSeen = field.edits.count;
   }
 
   findPath(from: Vec, to: Vec, options: PathOptions = {}): Path {
@@ -80,14 +86,15 @@ export class Planner implements Pathfinder {
   }
 
   dispose(): void {
-    this.#unwatch?.();
-    this.#unwatch = undefined;
+    this.#disposed = true;
     this.#moves.room.nodes.clear();
   }
 
   #refresh(): void {
-    if (this.#unwatch === undefined) throw new Error("This pathfinder is disposed; create another.");
+    if (this.#disposed) throw new Error("This pathfinder is disposed; create another.");
     const { room } = this.#moves;
+    if (!this.#edits.replay(this.#editsSeen, room)) room.changed(room.area);
+    this.#editsSeen = this.#edits.count;
     room.refresh();
     room.nodes.trim();
   }

@@ -72,7 +72,7 @@ export class TilePathfinder implements Pathfinder {
     return this.#planner.smooth(path, options);
   }
 
-  /** Stops following edits. Later queries throw. */
+  /** Frees its cached moves at once; later queries throw. One that is simply dropped is collected. */
   dispose(): void {
     this.#planner.dispose();
   }

@@ -11,6 +11,7 @@ import { Walls } from "./walls.js";
 /** The area is read in patches of `1 << PATCH_SHIFT` tiles a side. */
 const PATCH_SHIFT = 4;
 const PATCH = 1 << PATCH_SHIFT;
+const MIN_EDITS_TO_REPLAY = 256;
 
 /** Where an agent fits among tiles, as a bit for each cell of the area. Edited patches are read again at the next query. */
 export class TileRoom implements Room {
@@ -46,6 +47,10 @@ export class TileRoom implements Room {
     this.#patchesAcross = Math.ceil((area.maxX - area.minX) / PATCH);
     this.#isStale = new Uint8Array(this.#patchesAcross * Math.ceil((area.maxY - area.minY) / PATCH));
     this.#extremes = new Float64Array(2 * this.#isStale.length);
+  }
+
+  get editsToReplay(): number {
+    return Math.max(this.#isStale.length, MIN_EDITS_TO_REPLAY);
   }
 
   changed(cells: Block): void {

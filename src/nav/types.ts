@@ -36,6 +36,6 @@ export interface Pathfinder {
    * `cornerRadius` world units before its corner: half a cell by default, and 0 keeps corners sharp.
    */
   smooth(path: Path, options?: { cornerRadius?: number }): Path;
-  /** Stops following edits. Until then the grid or store keeps the pathfinder alive. */
+  /** Frees its cached moves at once; later queries throw. One that is simply dropped is collected. */
   dispose(): void;
 }

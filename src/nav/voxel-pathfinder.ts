@@ -92,7 +92,7 @@ export class VoxelPathfinder implements Pathfinder {
     return this.#planner.smooth(path, options);
   }
 
-  /** Stops following edits, and frees what is cached. Later queries throw. */
+  /** Frees its cached moves at once; later queries throw. One that is simply dropped is collected. */
   dispose(): void {
     this.#planner.dispose();
   }

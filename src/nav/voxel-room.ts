@@ -19,6 +19,7 @@ export class VoxelRoom implements Room {
   readonly nodes: Nodes;
   readonly area: Block;
   readonly body: AgentBody;
+  readonly editsToReplay = 4096;
   cheapest = 0.5;
   readonly #voxels: CellReader;
   readonly #costs: Costs;

@@ -249,8 +249,8 @@ export class Residency implements AnchorHost {
   }
 
   #announce(listeners: Listeners<[Cells]>, chunk: Chunk): void {
-    const { watchers, store } = this.#field;
-    if (watchers.active) watchers.emit(store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()));
+    const { edits, store } = this.#field;
+    edits.add(store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()));
     if (listeners.active) this.#events.emit(listeners, cellsOf(this.#field.store, chunk));
   }
 
