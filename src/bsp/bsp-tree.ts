@@ -1,8 +1,9 @@
 import { Point } from "../geometry/point.js";
 import { badNumber, checkFunction, checkObject } from "../internal/checks.js";
 import type { Extent } from "../query/extent.js";
-import { AT_POINT, NEAREST, type Probe, RAY } from "../query/probe.js";
-import { createVec3, readVec } from "../query/read-vec.js";
+import { createVec3, readVec } from "../query/input/read-vec.js";
+import type { Search } from "../query/search/search.js";
+import { AT_POINT, OUTWARDS, PATH } from "../query/search/search.js";
 import { SpatialQuery } from "../query/spatial-query.js";
 import type { Bounds, Vec, Vec3 } from "../query/types.js";
 import { weighCorners } from "./barycentric.js";
@@ -27,6 +28,8 @@ const position = /* @__PURE__ */ new Point();
  * point, and a ray that starts on it misses it.
  */
 export class BspTree extends SpatialQuery {
+  /** @hidden */
+  declare protected readonly useDefineStructure: never;
   readonly #tree: FlatTree;
 
   /**
@@ -113,22 +116,20 @@ export class BspTree extends SpatialQuery {
   }
 
   /** @internal */
-  override get isMesh(): boolean {
+  get isMesh(): boolean {
     return true;
   }
 
   /** @internal */
-  search(probe: Probe): void {
-    probe.enter(this);
+  search(search: Search): void {
     const tree = this.#tree;
-    const { mode } = probe;
-    if (mode === AT_POINT || !tree.hasLayer(probe.mask)) return;
+    if (search.mode === AT_POINT || !tree.hasLayer(search.mask)) return;
     const walk = acquireWalk(tree);
     try {
-      walk.aim(probe, tree);
-      if (mode >= RAY) walkPath(probe, tree, walk);
-      else if (mode === NEAREST) walkOutwards(probe, tree, walk);
-      else walkRegion(probe, tree, walk);
+      walk.aim(search, tree);
+      if (search.walk === PATH) walkPath(search, tree, walk);
+      else if (search.walk === OUTWARDS) walkOutwards(search, tree, walk);
+      else walkRegion(search, tree, walk);
     } finally {
       releaseWalk(walk);
     }

@@ -1,6 +1,5 @@
 import { type Convex, TRIANGLE } from "../geometry/convex.js";
-import { offer, report } from "../query/offer.js";
-import type { Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { scratch } from "./walk-scratch.js";
 
@@ -23,17 +22,17 @@ export function loadTriangle(place: number, out: Convex): void {
 }
 
 /** Puts a triangle through the general tests. */
-export function offerTriangle(probe: Probe, place: number): void {
-  const { item } = probe;
+export function offerTriangle(search: Search, place: number): void {
+  const { item } = search;
   loadTriangle(place, item);
   item.fitBounds();
-  probe.id = scratch.triangles[place];
-  offer(probe, item);
+  search.id = scratch.triangles[place];
+  search.offer(item);
 }
 
-/** Reports the triangle in `probe.item`, which has passed a test of its own. */
-export function reportTriangle(probe: Probe, place: number): void {
-  if (probe.screened) probe.item.fitBounds();
-  probe.id = scratch.triangles[place];
-  report(probe, probe.item);
+/** Reports the triangle in `search.item`, which has passed a test of its own. */
+export function reportTriangle(search: Search, place: number): void {
+  if (search.screened) search.item.fitBounds();
+  search.id = scratch.triangles[place];
+  search.report(search.item);
 }

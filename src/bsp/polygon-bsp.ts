@@ -1,6 +1,6 @@
 import { Point } from "../geometry/point.js";
 import { badType, checkObject, tagOf } from "../internal/checks.js";
-import { readDirection, readVec } from "../query/read-vec.js";
+import { readDirection, readVec } from "../query/input/read-vec.js";
 import type { Vec } from "../query/types.js";
 import { CutMesh, PLANE_STRIDE } from "./cut-mesh.js";
 import { TRIANGLE_STRIDE } from "./layout.js";

@@ -1,4 +1,4 @@
-import type { Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
 import { offerTriangle } from "./offer-triangle.js";
 import { BATCH } from "./walk-scratch.js";
 
@@ -13,8 +13,8 @@ export class Shortlist {
     this.#count = 0;
   }
 
-  /** Adds a triangle whose entry is `probe.entry`. */
-  add({ entry }: Probe, place: number): void {
+  /** Adds a triangle whose entry is `search.entry`. */
+  add({ entry }: Search, place: number): void {
     const places = this.#places;
     const entries = this.#entries;
     let at = this.#count++;
@@ -27,8 +27,8 @@ export class Shortlist {
   }
 
   /** Offers those that are still within the limit, and empties the list. */
-  flush(probe: Probe): void {
-    for (let i = 0; i < this.#count && this.#entries[i] <= probe.limit; i++) offerTriangle(probe, this.#places[i]);
+  flush(search: Search): void {
+    for (let i = 0; i < this.#count && this.#entries[i] <= search.limit; i++) offerTriangle(search, this.#places[i]);
     this.#count = 0;
   }
 }

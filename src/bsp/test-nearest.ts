@@ -1,24 +1,24 @@
-import type { Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { firstPlace } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
 import { scratch } from "./walk-scratch.js";
 
 /** Offers those triangles of the loaded batch that may be within the limit. */
-export function testForNearest(probe: Probe, walk: Walk, count: number): void {
+export function testForNearest(search: Search, walk: Walk, count: number): void {
   const { shortlist } = walk;
-  for (let near = sift(probe, walk, count); near !== 0; near &= near - 1) {
+  for (let near = sift(search, walk, count); near !== 0; near &= near - 1) {
     const place = firstPlace(near);
-    if (mayBeWithinLimit(probe, walk, place * TRIANGLE_STRIDE)) shortlist.add(probe, place);
+    if (mayBeWithinLimit(search, walk, place * TRIANGLE_STRIDE)) shortlist.add(search, place);
   }
-  shortlist.flush(probe);
+  shortlist.flush(search);
 }
 
 /**
  * A bit for each triangle that the axis through its middle does not rule out. It does rule out most that are small
  * for their distance, too unpredictably for a branch.
  */
-function sift({ shape, limit }: Probe, { slack }: Walk, count: number): number {
+function sift({ shape, limit }: Search, { slack }: Walk, count: number): number {
   const { corners } = scratch;
   const { minX, minY, minZ } = shape;
   const reachSquared = (limit + slack) * (limit + slack);
@@ -47,13 +47,13 @@ function sift({ shape, limit }: Probe, { slack }: Walk, count: number): number {
 }
 
 /**
- * Sets `probe.entry` to just under the triangle's distance. Along any axis, no point of a triangle is nearer than
+ * Sets `search.entry` to just under the triangle's distance. Along any axis, no point of a triangle is nearer than
  * its nearest corner. The axis through the closest point makes that tight, and rounding in it can only loosen it.
  */
-function mayBeWithinLimit(probe: Probe, { slack }: Walk, at: number): boolean {
+function mayBeWithinLimit(search: Search, { slack }: Walk, at: number): boolean {
   const { corners } = scratch;
-  const { shape, limit } = probe;
-  // From the probe's point to corner a, and from there along the edges e and f.
+  const { shape, limit } = search;
+  // From the search's point to corner a, and from there along the edges e and f.
   const ax = corners[at] - shape.minX;
   const ay = corners[at + 1] - shape.minY;
   const az = corners[at + 2] - shape.minZ;
@@ -92,6 +92,6 @@ function mayBeWithinLimit(probe: Probe, { slack }: Walk, at: number): boolean {
   const z = az + s * ez + t * fz;
   const nearestCorner = x * ax + y * ay + z * az + Math.min(0, x * ex + y * ey + z * ez, x * fx + y * fy + z * fz);
   // NaN comes of a triangle without area or a point on the triangle.
-  probe.entry = nearestCorner / Math.sqrt(x * x + y * y + z * z) - slack || 0;
-  return probe.entry <= limit;
+  search.entry = nearestCorner / Math.sqrt(x * x + y * y + z * z) - slack || 0;
+  return search.entry <= limit;
 }

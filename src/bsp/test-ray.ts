@@ -1,5 +1,5 @@
 import { raycastTriangle } from "../geometry/ray-triangle.js";
-import type { Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { loadTriangle, reportTriangle } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
@@ -10,7 +10,7 @@ import { scratch } from "./walk-scratch.js";
  * A corner's place in the ray's frame depends on that corner alone, so the triangles on either side of an edge
  * agree to the bit on which side of it the ray passes.
  */
-export function testOnRay(probe: Probe, walk: Walk, count: number): void {
+export function testOnRay(search: Search, walk: Walk, count: number): void {
   const { triangles, corners } = scratch;
   const { axisU, axisV, axisW, slopeU, slopeV, shiftU, shiftV } = walk.ray;
   const { slack } = walk;
@@ -41,7 +41,7 @@ export function testOnRay(probe: Probe, walk: Walk, count: number): void {
       if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
     }
     if (walk.claim(triangles[place]) === 0) continue;
-    loadTriangle(place, probe.item);
-    if (raycastTriangle(probe, probe.item, disagreement === 0, walk, probe.contact)) reportTriangle(probe, place);
+    loadTriangle(place, search.item);
+    if (raycastTriangle(search, search.item, disagreement === 0, walk, search.contact)) reportTriangle(search, place);
   }
 }

@@ -1,45 +1,46 @@
 import { landsOnFace } from "../geometry/sweep-face.js";
 import { landsOnRim } from "../geometry/sweep-rim.js";
-import { FRUSTUM, type Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
+import { FRUSTUM } from "../query/search/search.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { firstPlace, loadTriangle, offerTriangle, reportTriangle } from "./offer-triangle.js";
 import type { Walk } from "./walk.js";
 import { scratch } from "./walk-scratch.js";
 
 /** Tests a still shape or a frustum on the loaded batch. */
-export function testOverlap(probe: Probe, walk: Walk, count: number): void {
+export function testOverlap(search: Search, walk: Walk, count: number): void {
   const { corners } = scratch;
   const { sieve } = walk;
-  if (probe.mode === FRUSTUM) {
-    for (let place = 0; place < count; place++) offerTriangle(probe, place);
+  if (search.mode === FRUSTUM) {
+    for (let place = 0; place < count; place++) offerTriangle(search, place);
     return;
   }
-  for (let near = sieve.sift(probe, corners, count); near !== 0; near &= near - 1) {
+  for (let near = sieve.sift(search, corners, count); near !== 0; near &= near - 1) {
     const place = firstPlace(near);
     if (sieve.holdsCorner(walk, corners, place * TRIANGLE_STRIDE)) {
-      if (probe.screened) loadTriangle(place, probe.item);
-      reportTriangle(probe, place);
-    } else if (sieve.admits(probe, corners, place * TRIANGLE_STRIDE)) {
-      offerTriangle(probe, place);
+      if (search.screened) loadTriangle(place, search.item);
+      reportTriangle(search, place);
+    } else if (sieve.admits(search, corners, place * TRIANGLE_STRIDE)) {
+      offerTriangle(search, place);
     }
   }
 }
 
 /** Tests a moving shape on the loaded batch. */
-export function testSweep(probe: Probe, walk: Walk, count: number): void {
+export function testSweep(search: Search, walk: Walk, count: number): void {
   const { corners } = scratch;
   const { sieve, shortlist } = walk;
-  const { item, contact } = probe;
-  for (let near = sieve.sift(probe, corners, count); near !== 0; near &= near - 1) {
+  const { item, contact } = search;
+  for (let near = sieve.sift(search, corners, count); near !== 0; near &= near - 1) {
     const place = firstPlace(near);
-    if (!sieve.admits(probe, corners, place * TRIANGLE_STRIDE)) continue;
+    if (!sieve.admits(search, corners, place * TRIANGLE_STRIDE)) continue;
     loadTriangle(place, item);
-    if (!landsOnFace(probe, item, walk, contact) && !landsOnRim(probe, item, walk, contact)) {
-      probe.entry = sieve.enter;
-      shortlist.add(probe, place);
-    } else if (contact.distance <= probe.limit) {
-      reportTriangle(probe, place);
+    if (!landsOnFace(search, item, walk, contact) && !landsOnRim(search, item, walk, contact)) {
+      search.entry = sieve.enter;
+      shortlist.add(search, place);
+    } else if (contact.distance <= search.limit) {
+      reportTriangle(search, place);
     }
   }
-  shortlist.flush(probe);
+  shortlist.flush(search);
 }

@@ -1,4 +1,4 @@
-import type { Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
 import { addLeaf, testBatch } from "./batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
@@ -10,19 +10,19 @@ const GAPS_STRIDE = 3;
 /** Waiting for more triangles overlaps more cache misses, but draws the limit in later. */
 const LEAST_BATCH = 4;
 
-/** Visits the leaves within the limit of the probe's point, taking the point's side of each plane first. */
-export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
+/** Visits the leaves within the limit of the search's point, taking the point's side of each plane first. */
+export function walkOutwards(search: Search, tree: FlatTree, walk: Walk): void {
   const { planes, words, bounds } = tree;
   const { region, links: stack, values: gaps } = scratch;
   for (let axis = 0; axis < 3; axis++) {
     const gap = Math.max(bounds[axis] - region[MAX + axis], region[axis] - bounds[MAX + axis], 0);
     gaps[axis] = gap * gap;
   }
-  const halfWidth = probe.tolerance + walk.slack;
+  const halfWidth = search.tolerance + walk.slack;
   stack[0] = tree.root;
 
   for (let top = 0; top >= 0; top--) {
-    const limitSquared = probe.limit * probe.limit;
+    const limitSquared = search.limit * search.limit;
     const x = gaps[top * GAPS_STRIDE];
     const y = gaps[top * GAPS_STRIDE + 1];
     const z = gaps[top * GAPS_STRIDE + 2];
@@ -51,8 +51,8 @@ export function walkOutwards(probe: Probe, tree: FlatTree, walk: Walk): void {
       top += isWithin & +(far !== EMPTY);
     }
     if (link === EMPTY) continue;
-    addLeaf(probe, tree, walk, link >> KIND_BITS);
-    if (walk.batchCount >= LEAST_BATCH) testBatch(probe, tree, walk);
+    addLeaf(search, tree, walk, link >> KIND_BITS);
+    if (walk.batchCount >= LEAST_BATCH) testBatch(search, tree, walk);
   }
-  testBatch(probe, tree, walk);
+  testBatch(search, tree, walk);
 }

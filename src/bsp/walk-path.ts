@@ -1,4 +1,5 @@
-import { type Probe, SWEEP } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
+import { SWEEP } from "../query/search/search.js";
 import { addLeaf, testBatch } from "./batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
@@ -17,16 +18,16 @@ const SPAN_STRIDE = 2;
  * On an axis without motion, times are infinite, or NaN when the region just touches a plane. Each comparison is
  * written so that NaN rules nothing out.
  */
-export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
+export function walkPath(search: Search, tree: FlatTree, walk: Walk): void {
   const { planes, words, bounds } = tree;
   const { region, inverse, links: laterLinks, values: laterSpans } = scratch;
-  const { direction } = probe;
+  const { direction } = search;
   inverse[0] = 1 / direction.x;
   inverse[1] = 1 / direction.y;
   inverse[2] = 1 / direction.z;
 
   let enter = 0;
-  let exit = probe.limit;
+  let exit = search.limit;
   /** A bit for each axis on which the path descends. */
   let descending = 0;
   for (let axis = 0; axis < 3; axis++) {
@@ -41,8 +42,8 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
   }
   if (enter > exit) return;
 
-  if (probe.mode !== SWEEP) walk.ray.aim(probe);
-  else walk.sieve.aim(probe, probe.direction, walk);
+  if (search.mode !== SWEEP) walk.ray.aim(search);
+  else walk.sieve.aim(search, search.direction, walk);
   let link = tree.root;
   let later = 0;
   for (;;) {
@@ -69,11 +70,11 @@ export function walkPath(probe: Probe, tree: FlatTree, walk: Walk): void {
       }
     }
     if (link !== EMPTY) {
-      addLeaf(probe, tree, walk, link >> KIND_BITS);
-      testBatch(probe, tree, walk);
+      addLeaf(search, tree, walk, link >> KIND_BITS);
+      testBatch(search, tree, walk);
     }
 
-    const { limit } = probe;
+    const { limit } = search;
     do {
       if (later-- === 0) return;
       enter = laterSpans[later * SPAN_STRIDE + ENTER];

@@ -1,5 +1,6 @@
 import { Point } from "../geometry/point.js";
-import { FRUSTUM, type Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
+import { FRUSTUM } from "../query/search/search.js";
 import { addLeaf, testBatch } from "./batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, BOX_STRIDE, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
@@ -9,7 +10,7 @@ import { scratch } from "./walk-scratch.js";
 const STILL = /* @__PURE__ */ new Point();
 
 /** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
-export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
+export function walkRegion(search: Search, tree: FlatTree, walk: Walk): void {
   const { planes, words, bounds } = tree;
   const { region, links: stack, values: cells } = scratch;
   for (let axis = 0; axis < 3; axis++) {
@@ -18,16 +19,16 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
     cells[MAX + axis] = bounds[MAX + axis];
   }
   stack[0] = tree.root;
-  if (probe.mode !== FRUSTUM) walk.sieve.aim(probe, STILL, walk);
+  if (search.mode !== FRUSTUM) walk.sieve.aim(search, STILL, walk);
 
   for (let top = 0; top >= 0; ) {
     const link = stack[top];
     const axis = link & KIND_MASK;
     const cell = top * BOX_STRIDE;
-    if (link === EMPTY || (probe.mode === FRUSTUM && isOutsideFrustum(probe, cells, top))) {
+    if (link === EMPTY || (search.mode === FRUSTUM && isOutsideFrustum(search, cells, top))) {
       top--;
     } else if (axis === LEAF) {
-      addLeaf(probe, tree, walk, link >> KIND_BITS);
+      addLeaf(search, tree, walk, link >> KIND_BITS);
       top--;
     } else {
       const node = link >> KIND_BITS;
@@ -46,10 +47,10 @@ export function walkRegion(probe: Probe, tree: FlatTree, walk: Walk): void {
       cells[top * BOX_STRIDE + MAX + axis] = plane;
     }
   }
-  testBatch(probe, tree, walk);
+  testBatch(search, tree, walk);
 }
 
-function isOutsideFrustum({ item, planes, offset }: Probe, cells: Float64Array, index: number): boolean {
-  item.loadBox(cells, index, 3);
-  return planes.excludes(item, offset);
+function isOutsideFrustum(search: Search, cells: Float64Array, index: number): boolean {
+  search.item.loadBox(cells, index, 3);
+  return !search.test(search.item);
 }

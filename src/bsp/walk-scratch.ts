@@ -20,7 +20,7 @@ class Scratch {
   /** The subtrees put off until later, and up to a box's worth of numbers about each. */
   readonly links = new Int32Array(this.bytes.buffer, LINKS_AT, LEVELS);
   readonly values = new Float64Array(this.bytes.buffer, 0, LEVELS * BOX_STRIDE);
-  /** The probe's region, grown by the walk's slack. */
+  /** The search's region, grown by the walk's slack. */
   readonly region = new Float64Array(this.bytes.buffer, REGION_AT, BOX_STRIDE);
   /** On a path: one over the direction, by axis. */
   readonly inverse = new Float64Array(this.bytes.buffer, INVERSE_AT, 3);

@@ -1,6 +1,7 @@
 import type { Margin } from "../geometry/margin.js";
 import { TriangleSieve } from "../geometry/triangle-sieve.js";
-import type { Probe } from "../query/probe.js";
+import { Pool } from "../internal/pool.js";
+import type { Search } from "../query/search/search.js";
 import type { FlatTree } from "./flat-tree.js";
 import { MAX } from "./layout.js";
 import { RayFrame } from "./ray-frame.js";
@@ -40,18 +41,18 @@ export class Walk implements Margin {
     this.#stamp++;
   }
 
-  aim(probe: Probe, tree: FlatTree): void {
+  aim(search: Search, tree: FlatTree): void {
     this.batchCount = 0;
     this.shortlist.clear();
     const { region } = scratch;
-    const slack = SLACK_TOLERANCES * Math.max(probe.tolerance, tree.tolerance);
+    const slack = SLACK_TOLERANCES * Math.max(search.tolerance, tree.tolerance);
     this.slack = slack;
-    region[0] = probe.minX - slack;
-    region[1] = probe.minY - slack;
-    region[2] = probe.minZ - slack;
-    region[MAX] = probe.maxX + slack;
-    region[MAX + 1] = probe.maxY + slack;
-    region[MAX + 2] = probe.maxZ + slack;
+    region[0] = search.minX - slack;
+    region[1] = search.minY - slack;
+    region[2] = search.minZ - slack;
+    region[MAX] = search.maxX + slack;
+    region[MAX + 1] = search.maxY + slack;
+    region[MAX + 2] = search.maxZ + slack;
   }
 
   /** 1 the first time in a walk and then 0, since a triangle may be in many leaves. */
@@ -72,23 +73,23 @@ export class Walk implements Margin {
   }
 }
 
-/** One walk for each depth of nesting: a filter may start another query. */
-const pool = { walks: [] as Walk[], depth: 0 };
+const walks = /* @__PURE__ */ new Pool((depth) => new Walk(depth > 0));
+/** Counted apart from a search's depth, since only another tree's walk needs the scratch saved. */
+const nesting = { depth: 0 };
 
 /** Must be released whatever happens. */
 export function acquireWalk(tree: FlatTree): Walk {
-  if (pool.depth === pool.walks.length) pool.walks.push(new Walk(pool.depth > 0));
-  const walk = pool.walks[pool.depth];
+  const walk = walks.at(nesting.depth);
   if (walk.outerScratch !== null) {
     walk.outerScratch.set(scratch.bytes);
     scratch.recentStamps.fill(0);
   }
   walk.forgetClaims(tree);
-  pool.depth++;
+  nesting.depth++;
   return walk;
 }
 
 export function releaseWalk({ outerScratch }: Walk): void {
-  pool.depth--;
+  nesting.depth--;
   if (outerScratch !== null) scratch.bytes.set(outerScratch);
 }

@@ -2,7 +2,7 @@ import { Convex } from "../geometry/convex.js";
 import { badType, checkInteger, checkObject, tagOf } from "../internal/checks.js";
 import { Listeners } from "../internal/events.js";
 import type { Extent } from "../query/extent.js";
-import { createVec3 } from "../query/read-vec.js";
+import { createVec3 } from "../query/input/read-vec.js";
 import type { Bounds, CellKind, CellRange, Cells } from "../query/types.js";
 import { Block } from "./block.js";
 import { fillCells, readCells, writeCells } from "./bulk.js";

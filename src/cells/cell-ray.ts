@@ -21,7 +21,7 @@ const PAST = 3;
  * the time. A time is a distance along it.
  */
 class CellRay {
-  // What is asked, as a probe has it.
+  // What is asked, as a search has it.
   readonly start = new Point();
   readonly direction = new Point();
   limit = 0;

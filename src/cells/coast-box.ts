@@ -1,5 +1,6 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import type { Coast, Surroundings } from "../query/coast.js";
+import type { CellCache, FreeMove } from "../query/capabilities.js";
+import type { SpatialQuery } from "../query/spatial-query.js";
 import type { CellSpace } from "./cell-space.js";
 import type { ChunkStore } from "./chunk-store.js";
 import { clamp } from "./compare.js";
@@ -7,13 +8,13 @@ import { ID_MASK } from "./form.js";
 import { isLoadedAir } from "./is-air.js";
 import { MAX_SWEPT_CELLS, ROUNDING } from "./sweep-box.js";
 
-/** True if the box's path is empty and, unless it is in the air, it ends on a full cell, which `coast` is given. */
-export function coastBox(space: CellSpace, coast: Coast, known: Surroundings): boolean {
+/** `Capabilities.allowsFreeMove`: the box's path is air, and it ends on a full cell or on none. */
+export function allowsFreeMove(source: SpatialQuery, space: CellSpace, move: FreeMove, cache: CellCache): boolean {
   const { origin, cellsPerUnit: scale, reach } = space.lattice;
-  const { path } = coast;
+  const { path } = move;
   // Further out, cells are no longer small integers.
-  if ((coast.tolerance + reach * RELATIVE_TOLERANCE) * (scale.x + scale.y) > 1 / 1024) return false;
-  const inset = coast.tolerance / 2 - reach * ROUNDING;
+  if ((move.tolerance + reach * RELATIVE_TOLERANCE) * (scale.x + scale.y) > 1 / 1024) return false;
+  const inset = move.tolerance / 2 - reach * ROUNDING;
   const fromX = Math.floor((path.minX + inset - origin.x) * scale.x);
   const fromY = Math.floor((path.minY + inset - origin.y) * scale.y);
   const fromZ = Math.floor((path.minZ + inset - origin.z) * scale.z);
@@ -22,14 +23,14 @@ export function coastBox(space: CellSpace, coast: Coast, known: Surroundings): b
   const toZ = Math.floor((path.maxZ - inset - origin.z) * scale.z) + 1;
   const volume = (toX - fromX) * (toY - fromY) * (toZ - fromZ);
   if (!(volume > 0 && volume <= MAX_SWEPT_CELLS)) return false;
-  if (!isClear(space.store, known, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0)) return false;
-  return coast.up === 0 || findFloor(space, coast, known, coast.up > 0 ? (fromY - 1) | 0 : toY | 0);
+  if (!isClear(space.store, cache, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0)) return false;
+  return move.up === 0 || findFloor(source, space, move, cache, move.up > 0 ? (fromY - 1) | 0 : toY | 0);
 }
 
-/** `isLoadedAir`, unless the answer is known. If true, `known` is up to date. */
+/** `isLoadedAir`, unless the answer is known. If true, `cache` is up to date. */
 function isClear(
   store: ChunkStore,
-  known: Surroundings,
+  cache: CellCache,
   fromX: number,
   fromY: number,
   fromZ: number,
@@ -37,27 +38,35 @@ function isClear(
   toY: number,
   toZ: number,
 ): boolean {
-  const isCurrent = known.changes === store.changes;
-  const startsWithin = fromX >= known.fromX && fromY >= known.fromY && fromZ >= known.fromZ;
-  if (isCurrent && startsWithin && toX <= known.toX && toY <= known.toY && toZ <= known.toZ) return true;
+  const isCurrent = cache.store === store && cache.changes === store.changes;
+  const startsWithin = fromX >= cache.fromX && fromY >= cache.fromY && fromZ >= cache.fromZ;
+  if (isCurrent && startsWithin && toX <= cache.toX && toY <= cache.toY && toZ <= cache.toZ) return true;
   if (!isLoadedAir(store, fromX, fromY, fromZ, toX, toY, toZ)) return false;
-  if (!isCurrent) known.floorValue = 0;
-  known.changes = store.changes;
-  known.fromX = fromX;
-  known.fromY = fromY;
-  known.fromZ = fromZ;
-  known.toX = toX;
-  known.toY = toY;
-  known.toZ = toZ;
+  if (!isCurrent) cache.floorValue = 0;
+  cache.store = store;
+  cache.changes = store.changes;
+  cache.fromX = fromX;
+  cache.fromY = fromY;
+  cache.fromZ = fromZ;
+  cache.toX = toX;
+  cache.toY = toY;
+  cache.toZ = toZ;
   return true;
 }
 
-/** The first cell of layer `y` under the box wins, as in a sweep. */
-function findFloor({ lattice, store, kinds }: CellSpace, coast: Coast, known: Surroundings, y: number): boolean {
+/** The first cell of layer `y` under the box wins, as in a sweep. False if it is not sure which, or whether any. */
+function findFloor(
+  source: SpatialQuery,
+  { lattice, store, kinds }: CellSpace,
+  move: FreeMove,
+  cache: CellCache,
+  y: number,
+): boolean {
   const { origin, size, cellsPerUnit: scale, flat } = lattice;
-  const { end, cell, point, tolerance, up } = coast;
-  point.y = origin.y + (up > 0 ? y + 1 : y) * size.y;
-  if (Math.abs((up > 0 ? end.minY : end.maxY) - point.y) > tolerance) return false;
+  const { end, cell, point, tolerance, up } = move;
+  const height = origin.y + (up > 0 ? y + 1 : y) * size.y;
+  const gap = Math.abs((up > 0 ? end.minY : end.maxY) - height);
+  if (gap > tolerance) return gap > move.margin;
   // Less overlap than this may be a mere touch or a corner, which only a sweep can tell.
   const sure = 4 * tolerance;
   const minX = Math.floor((end.minX - origin.x) * scale.x) | 0;
@@ -66,29 +75,32 @@ function findFloor({ lattice, store, kinds }: CellSpace, coast: Coast, known: Su
   const maxZ = Math.floor((end.maxZ - origin.z) * scale.z) | 0;
   for (let z = minZ; z <= maxZ; z++) {
     for (let x = minX; x <= maxX; x++) {
-      const isKnown = x === known.floorX && y === known.floorY && z === known.floorZ && known.floorValue !== 0;
-      const value = isKnown ? known.floorValue : store.get(x, y, z);
+      const isKnown = x === cache.floorX && y === cache.floorY && z === cache.floorZ && cache.floorValue !== 0;
+      const value = isKnown ? cache.floorValue : store.get(x, y, z);
       if (value === 0) continue;
-      known.floorX = x;
-      known.floorY = y;
-      known.floorZ = z;
-      known.floorValue = value;
+      cache.floorX = x;
+      cache.floorY = y;
+      cache.floorZ = z;
+      cache.floorValue = value;
       const form = kinds.formOf(value);
-      if (!form.plain || (form.layers & coast.mask) === 0) return false;
+      if (!form.plain || (form.layers & move.mask) === 0) return false;
       const left = origin.x + x * size.x;
       const right = origin.x + (x + 1) * size.x;
       const back = origin.z + z * size.z;
       const front = origin.z + (z + 1) * size.z;
       if (end.maxX - left < sure || right - end.minX < sure) return false;
       if (!flat && (end.maxZ - back < sure || front - end.minZ < sure)) return false;
-      coast.id = value & ID_MASK;
+      if (move.floor !== null) return false;
+      move.floor = source;
+      move.id = value & ID_MASK;
       cell.x = x;
       cell.y = y;
       cell.z = z;
       point.x = clamp(left / 2 + right / 2, end.minX, end.maxX);
+      point.y = height;
       point.z = clamp(back / 2 + front / 2, end.minZ, end.maxZ);
       return true;
     }
   }
-  return false;
+  return true;
 }

@@ -1,6 +1,6 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { isGiven } from "../internal/checks.js";
-import { LEAST_SQUARE, MOST_SQUARE } from "../query/read-vec.js";
+import { LEAST_SQUARE, MOST_SQUARE } from "../query/input/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Ray, RayOptions, Vec3 } from "../query/types.js";
 import { ray } from "./cell-ray.js";
@@ -9,7 +9,7 @@ import { directMask, hitOn } from "./direct.js";
 import { castShortRay, SHORT_RAY } from "./short-ray.js";
 import { DONE, ON_FACE, stepRay } from "./step-ray.js";
 
-/** `raycast` through voxels, without a probe. */
+/** `raycast` through voxels, without a search. */
 export function castDirectly(
   source: SpatialQuery,
   space: CellSpace,

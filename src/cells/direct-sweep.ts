@@ -1,6 +1,6 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { isGiven } from "../internal/checks.js";
-import { isOnlyBox } from "../query/read-shape.js";
+import { isOnlyBox } from "../query/input/read-shape.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Box, Hit, QueryOptions, Shape, Vec, Vec3 } from "../query/types.js";
 import type { CellSpace } from "./cell-space.js";

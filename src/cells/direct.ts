@@ -1,18 +1,18 @@
-// A ray or a short sweep through voxels can take less time than setting up a probe. So a store that is asked
+// A ray or a short sweep through voxels can take less time than setting up a search. So a store that is asked
 // directly, without a filter, first tries to answer from the caller's own objects. Wherever the input is unusual or
-// bad, or the answer hangs on the tolerance, it gives `undefined` and leaves the query to the probe. Any answer is
-// the probe's, to the last bit.
+// bad, or the answer hangs on the tolerance, it gives `undefined` and leaves the query to the search. Any answer is
+// the search's, to the last bit.
 
 import { isMask } from "../internal/checks.js";
-import { isQuerying } from "../query/probe-pool.js";
-import { checkHit, createHit } from "../query/results.js";
+import { checkHit, createHit } from "../query/results/hit.js";
+import { queries } from "../query/search/depth.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, QueryOptions } from "../query/types.js";
 
-/** The query's mask, or 0 if it takes a probe. */
+/** The query's mask, or 0 if it takes a search. */
 export function directMask(options: QueryOptions | undefined, out: Hit | undefined): number {
-  // From inside a filter, `out` may be in use, which the probe checks.
-  if (isQuerying()) return 0;
+  // From inside a filter, `out` may be in use, which the search checks.
+  if (queries.underWay > 0) return 0;
   if (out !== undefined) checkHit(out);
   if (options === undefined) return -1;
   if (typeof options !== "object" || options === null) return 0;

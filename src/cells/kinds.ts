@@ -1,8 +1,8 @@
 import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { checkInteger, checkObject, checkPositive, checkRecord } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
-import { readLayers, readOneWay } from "../query/read-kind.js";
-import { readShape } from "../query/read-shape.js";
+import { readLayers, readOneWay } from "../query/input/read-kind.js";
+import { readShape } from "../query/input/read-shape.js";
 import type { CellKind, Shape } from "../query/types.js";
 import { FLIP_SHIFT, Form, ID_MASK } from "./form.js";
 

@@ -1,7 +1,7 @@
 import type { Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { badNumber, checkInteger, checkObject } from "../internal/checks.js";
-import { readVec } from "../query/read-vec.js";
+import { readVec } from "../query/input/read-vec.js";
 import type { CellRange, Cells, Vec, Vec3 } from "../query/types.js";
 import { Block } from "./block.js";
 

@@ -1,35 +1,35 @@
-import { answers, report } from "../query/offer.js";
-import { NEAREST, type Probe, SWEEP } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
+import { PATH, SWEEP } from "../query/search/search.js";
 import type { CellSpace } from "./cell-space.js";
 import { enterByExposedFace, leaveByExposedFace } from "./exposed-faces.js";
 import { ID_MASK } from "./form.js";
 import { anyPartAnswers, leaveEveryPart, shrinkToParts } from "./parts.js";
 
-/** Makes a cell the probe's current item. */
-export function selectCell(probe: Probe, x: number, y: number, z: number, value: number): void {
-  probe.id = value & ID_MASK;
-  probe.cellX = x;
-  probe.cellY = y;
-  probe.cellZ = z;
+/** Makes a cell the search's current item. */
+export function selectCell(search: Search, x: number, y: number, z: number, value: number): void {
+  search.id = value & ID_MASK;
+  search.cellX = x;
+  search.cellY = y;
+  search.cellZ = z;
 }
 
-/** Tests a cell that is not air, and reports it, once, if it answers the query. */
-export function offerCell(space: CellSpace, probe: Probe, x: number, y: number, z: number, value: number): void {
+/** Tests a cell that is not air, and reports it, once, if it answers the query. True if it was kept. */
+export function offerCell(space: CellSpace, search: Search, x: number, y: number, z: number, value: number): boolean {
   const form = space.kinds.formOf(value);
-  if ((form.layers & probe.mask) === 0) return;
-  const { item, mode, contact } = probe;
+  if ((form.layers & search.mask) === 0) return false;
+  const { item, walk, mode, contact } = search;
   space.lattice.boxOfCell(x, y, z, item);
-  probe.oneWay = form.oneWay;
-  if (!(form.parts === null ? answers(probe, item) : anyPartAnswers(space, probe, form.parts))) return;
+  search.oneWay = form.oneWay;
+  if (!(form.parts === null ? search.test(item) : anyPartAnswers(space, search, form.parts))) return false;
 
-  selectCell(probe, x, y, z, value);
-  if (form.plain && mode > NEAREST) {
-    if (mode === SWEEP && contact.inside) leaveByExposedFace(space, probe);
-    else if (mode !== SWEEP && !contact.inside) enterByExposedFace(space, probe);
+  selectCell(search, x, y, z, value);
+  if (form.plain && walk === PATH) {
+    if (mode === SWEEP && contact.inside) leaveByExposedFace(space, search);
+    else if (mode !== SWEEP && !contact.inside) enterByExposedFace(space, search);
   }
   if (form.parts !== null) {
-    if (mode === SWEEP && contact.inside && form.parts.length > 1) leaveEveryPart(space, probe, form.parts);
-    if (probe.clipped) shrinkToParts(space, probe, form.parts);
+    if (mode === SWEEP && contact.inside && form.parts.length > 1) leaveEveryPart(space, search, form.parts);
+    if (search.screened) shrinkToParts(space, search, form.parts);
   }
-  report(probe, item);
+  return search.report(item);
 }

@@ -3,53 +3,53 @@ import { Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { measureDepth } from "../geometry/overlap.js";
 import { Point } from "../geometry/point.js";
 import { HIGH, SLAB_STRIDE, SPEED, slabs } from "../geometry/slabs.js";
-import { answers } from "../query/offer.js";
-import { FRUSTUM, type Probe, SWEEP } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
+import { REGION, SWEEP } from "../query/search/search.js";
 import type { CellSpace } from "./cell-space.js";
 import { placePart } from "./form.js";
 
-// These make one item of the shapes in a cell, whose box is `probe.item`. None runs the filter, so all share scratch.
+// These make one item of the shapes in a cell, whose box is `search.item`. None runs the filter, so all share scratch.
 const placed = /* @__PURE__ */ new Convex();
 const moved = /* @__PURE__ */ new Convex();
 const cell = /* @__PURE__ */ new Convex();
 const wayOut = /* @__PURE__ */ new Point();
 const best = /* @__PURE__ */ new Contact();
 
-/** Leaves the best of the parts' contacts in the probe. */
-export function anyPartAnswers({ lattice }: CellSpace, probe: Probe, parts: Convex[]): boolean {
+/** Leaves the best of the parts' contacts in the search. */
+export function anyPartAnswers({ lattice }: CellSpace, search: Search, parts: Convex[]): boolean {
   let found = false;
   for (let i = 0; i < parts.length; i++) {
-    placePart(parts[i], probe.item, lattice.size, placed);
-    if (!answers(probe, placed)) continue;
-    if (probe.mode <= FRUSTUM) return true;
-    if (!found || beatsBest(probe)) best.copy(probe.contact);
+    placePart(parts[i], search.item, lattice.size, placed);
+    if (!search.test(placed)) continue;
+    if (search.walk === REGION) return true;
+    if (!found || beatsBest(search)) best.copy(search.contact);
     found = true;
   }
-  if (found) probe.contact.copy(best);
+  if (found) search.contact.copy(best);
   return found;
 }
 
 /** The order that holds between items, for the parts of one. */
-function beatsBest({ contact, mode, tolerance, distancePerStep }: Probe): boolean {
+function beatsBest({ contact, mode, tolerance, stepLength }: Search): boolean {
   if (contact.inside !== best.inside) return contact.inside;
   if (contact.inside) return contact.depth > best.depth;
   const lead = best.distance - contact.distance;
-  const window = mode === SWEEP ? best.distance * RELATIVE_TOLERANCE + tolerance / distancePerStep : 0;
+  const window = mode === SWEEP ? best.distance * RELATIVE_TOLERANCE + tolerance / stepLength : 0;
   return Math.abs(lead) > window || contact.feature === best.feature ? lead > 0 : contact.feature < best.feature;
 }
 
 /** Lengthens the way out of the deepest part until it ends in none of the others. */
-export function leaveEveryPart({ lattice }: CellSpace, probe: Probe, parts: Convex[]): void {
-  const { shape, contact } = probe;
+export function leaveEveryPart({ lattice }: CellSpace, search: Search, parts: Convex[]): void {
+  const { shape, contact } = search;
   const { normal } = contact;
   for (let i = 0; i < parts.length; i++) {
-    placePart(parts[i], probe.item, lattice.size, placed);
+    placePart(parts[i], search.item, lattice.size, placed);
     wayOut.set(normal.x * contact.depth, normal.y * contact.depth, normal.z * contact.depth);
     moved.setMoved(shape, wayOut);
-    measureDepth(probe, moved, placed, best);
-    if (best.depth <= probe.meet(placed).itemTolerance) continue;
+    measureDepth(search, moved, placed, best);
+    if (best.depth <= search.meet(placed).itemTolerance) continue;
 
-    slabs.gatherAll(shape, placed, probe.flat);
+    slabs.gatherAll(shape, placed, search.flat);
     slabs.orient(normal);
     const { values, end } = slabs;
     let exit = Infinity;
@@ -63,8 +63,8 @@ export function leaveEveryPart({ lattice }: CellSpace, probe: Probe, parts: Conv
   }
 }
 
-/** Draws `probe.item` in around the parts, since a clip goes by an item's bounds. */
-export function shrinkToParts({ lattice }: CellSpace, { item }: Probe, parts: Convex[]): void {
+/** Draws `search.item` in around the parts, since a clip goes by an item's bounds. */
+export function shrinkToParts({ lattice }: CellSpace, { item }: Search, parts: Convex[]): void {
   cell.copyBounds(item);
   item.setEmpty();
   for (let i = 0; i < parts.length; i++) {

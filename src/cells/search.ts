@@ -1,7 +1,8 @@
 import { FACE } from "../geometry/contact.js";
 import { BOX } from "../geometry/convex.js";
-import { keepHit } from "../query/collect.js";
-import { type Probe, RAY, SWEEP } from "../query/probe.js";
+import { Pool } from "../internal/pool.js";
+import type { Search } from "../query/search/search.js";
+import { RAY, SWEEP } from "../query/search/search.js";
 import type { Block } from "./block.js";
 import { ray } from "./cell-ray.js";
 import type { CellSpace } from "./cell-space.js";
@@ -10,40 +11,33 @@ import { DONE, ON_FACE, stepRay } from "./step-ray.js";
 import { sweepBox } from "./sweep-box.js";
 import { CellWalk } from "./walk.js";
 
-/** One walk for each depth of nesting: a filter may start another query. */
-const pool = { walks: [] as CellWalk[], depth: 0 };
+const walks = /* @__PURE__ */ new Pool(() => new CellWalk());
 
-/** Offers the probe the cells that it might reach, by the quickest way that serves it. */
-export function searchCells(space: CellSpace, probe: Probe): void {
+/** Offers the search the cells that it might reach, by the quickest way that serves it. */
+export function searchCells(space: CellSpace, search: Search): void {
   const { root } = space.store.tree;
   if (root === null) return;
-  const { mode, item } = probe;
+  const { mode, item } = search;
   item.kind = BOX;
   item.radius = 0;
   if (mode === RAY) {
-    if (probe.filter === undefined && castRay(space, probe, root.bounds)) return;
+    if (search.count === 1 && !search.isFiltered && castRay(space, search, root.bounds)) return;
   } else if (mode === SWEEP) {
-    if (probe.shape.kind === BOX && !probe.screened && sweepBox(space, probe, root.bounds)) return;
+    if (search.shape.kind === BOX && !search.screened && sweepBox(space, search, root.bounds)) return;
   }
 
-  const { walks } = pool;
-  if (pool.depth === walks.length) walks.push(new CellWalk());
-  try {
-    walks[pool.depth++].run(space, probe, root);
-  } finally {
-    pool.depth--;
-  }
+  walks.at(search.depth).run(space, search, root);
 }
 
 /** False if the ray needs the general walk. */
-function castRay(space: CellSpace, probe: Probe, stored: Block): boolean {
-  const { shape, contact } = probe;
+function castRay(space: CellSpace, search: Search, stored: Block): boolean {
+  const { shape, contact } = search;
   ray.start.set(shape.minX, shape.minY, shape.minZ);
-  ray.direction.copy(probe.direction);
-  ray.limit = probe.limit;
-  ray.mask = probe.mask;
-  ray.tolerance = probe.tolerance;
-  const outcome = stepRay(space, stored, probe);
+  ray.direction.copy(search.direction);
+  ray.limit = search.limit;
+  ray.mask = search.mask;
+  ray.tolerance = search.tolerance;
+  const outcome = stepRay(space, stored, search);
   if (outcome !== ON_FACE) return outcome === DONE;
 
   contact.distance = ray.time;
@@ -51,7 +45,7 @@ function castRay(space: CellSpace, probe: Probe, stored: Block): boolean {
   contact.depth = 0;
   contact.feature = FACE;
   ray.describeContact(contact.point, contact.normal);
-  selectCell(probe, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, ray.value);
-  keepHit(probe, false);
+  selectCell(search, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, ray.value);
+  search.report(search.item);
   return true;
 }

@@ -1,4 +1,4 @@
-import { LEAST_SQUARE, MOST_SQUARE } from "../query/read-vec.js";
+import { LEAST_SQUARE, MOST_SQUARE } from "../query/input/read-vec.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Ray, Vec3 } from "../query/types.js";
 import { NO_AXIS, X, Y, Z } from "./axes.js";

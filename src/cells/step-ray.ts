@@ -1,4 +1,4 @@
-import type { Probe } from "../query/probe.js";
+import type { Search } from "../query/search/search.js";
 import { NO_AXIS, X, Y, Z } from "./axes.js";
 import type { Block } from "./block.js";
 import { ray } from "./cell-ray.js";
@@ -12,7 +12,7 @@ import { readBits, WIDE } from "./packed-cells.js";
 export const DONE = 0;
 /** On a face of a full cell. The ray holds the cell, the axis and the distance. */
 export const ON_FACE = 1;
-/** Near an edge, where several cells compete, or at something that takes a probe. The general walk must start over. */
+/** Near an edge, where several cells compete, or at something that takes a search. The general walk must start over. */
 const UNSURE = 2;
 const ONWARDS = 3;
 
@@ -23,12 +23,12 @@ const SHORT = 12;
 
 /**
  * Finds the first hit of the shared `ray`, leaping over the chunks that it misses and stepping through the others.
- * A cell that is not simply met on a face is offered to `probe`. Without one, it also watches for unloaded space.
+ * A cell that is not simply met on a face is offered to `search`. Without one, it also watches for unloaded space.
  */
-export function stepRay(space: CellSpace, stored: Block, probe: Probe | null): number {
+export function stepRay(space: CellSpace, stored: Block, search: Search | null): number {
   const { lattice, store } = space;
   if (!ray.aim(lattice, stored)) return UNSURE;
-  const watching = probe === null && store.keeper !== null;
+  const watching = search === null && store.keeper !== null;
   const isLong = ray.limit * lattice.cellsPerUnit.x > SHORT;
   if (isLong && !watching) {
     ray.clip(stored);
@@ -49,14 +49,14 @@ export function stepRay(space: CellSpace, stored: Block, probe: Probe | null): n
       if (ray.time > ray.end) return DONE;
       if (!ray.leap()) return UNSURE;
     } else {
-      const outcome = crossChunk(space, chunk, probe);
+      const outcome = crossChunk(space, chunk, search);
       if (outcome !== ONWARDS) return outcome;
     }
   }
   return UNSURE;
 }
 
-function crossChunk(space: CellSpace, chunk: Chunk, probe: Probe | null): number {
+function crossChunk(space: CellSpace, chunk: Chunk, search: Search | null): number {
   const { data, solidStart, shift } = chunk;
   const bits = chunk.bits >= WIDE ? 1 : chunk.bits;
   const airSlot = chunk.bits >= WIDE ? 0 : chunk.airSlot;
@@ -78,7 +78,7 @@ function crossChunk(space: CellSpace, chunk: Chunk, probe: Probe | null): number
       ray.y = y;
       ray.z = z;
       ray.crossed = crossed;
-      const outcome = meetCell(space, chunk.valueAt(index), probe);
+      const outcome = meetCell(space, chunk.valueAt(index), search);
       if (outcome !== ONWARDS) return outcome;
     }
     if (nextX < nextY && nextX < nextZ) {
@@ -110,19 +110,17 @@ function crossChunk(space: CellSpace, chunk: Chunk, probe: Probe | null): number
 }
 
 /** The ray comes into a cell that is not air, well away from its edges. */
-function meetCell(space: CellSpace, value: number, probe: Probe | null): number {
+function meetCell(space: CellSpace, value: number, search: Search | null): number {
   const form = space.kinds.formOf(value);
   if ((form.layers & ray.mask) === 0) return ONWARDS;
-  if (form.plain && ray.crossed !== NO_AXIS && probe?.screened !== true) {
+  if (form.plain && ray.crossed !== NO_AXIS && search?.screened !== true) {
     ray.value = value;
     ray.meetFace(space.lattice);
     return ray.time > ray.limit ? DONE : ON_FACE;
   }
-  if (probe === null) return UNSURE;
-  const found = probe.rows.count;
-  offerCell(space, probe, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, value);
-  if (probe.rows.count === found) return ONWARDS;
+  if (search === null) return UNSURE;
+  if (!offerCell(space, search, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, value)) return ONWARDS;
   // A shape that is met just where the ray leaves its cell competes with the next one.
   ray.leaveCube(0);
-  return ray.time < probe.limit + ray.doubt ? UNSURE : DONE;
+  return ray.time < search.limit + ray.doubt ? UNSURE : DONE;
 }

@@ -1,8 +1,7 @@
 import { CORNER, FACE } from "../geometry/contact.js";
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { forwardPart } from "../query/coast.js";
-import { keepHit } from "../query/collect.js";
-import type { Probe } from "../query/probe.js";
+import { forwardPart } from "../query/capabilities.js";
+import type { Search } from "../query/search/search.js";
 import { NO_AXIS, X, Y, Z } from "./axes.js";
 import type { Block } from "./block.js";
 import type { CellSpace } from "./cell-space.js";
@@ -16,18 +15,18 @@ export const MAX_SWEPT_CELLS = 128;
 /** Well above the rounding of a cell's border, as a share of the largest coordinate, and well below the tolerance. */
 export const ROUNDING = RELATIVE_TOLERANCE / 256;
 
-/** Sweeps a box a short way, for a probe that is not screened. False, with nothing done, if the way is long or far out. */
-export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean {
+/** Sweeps a box a short way, for a search that is not screened. False, with nothing done, if the way is long or far out. */
+export function sweepBox(space: CellSpace, search: Search, stored: Block): boolean {
   const { origin, cellsPerUnit: scale, reach } = space.lattice;
   // Cells as thin as the tolerance are sheets, which only the general test stops at.
-  if (probe.tolerance * (scale.x + scale.y) > 1 / 8) return false;
-  const { shape } = probe;
-  const { x: dx, y: dy, z: dz } = probe.direction;
+  if (search.tolerance * (scale.x + scale.y) > 1 / 8) return false;
+  const { shape } = search;
+  const { x: dx, y: dy, z: dz } = search.direction;
   const aheadX = forwardPart(dx);
   const aheadY = forwardPart(dy);
   const aheadZ = forwardPart(dz);
   // Leaves out the cells that the box only touches, such as the floor that it slides on.
-  const inset = probe.tolerance / 2 - (reach + probe.distancePerStep) * ROUNDING;
+  const inset = search.tolerance / 2 - (reach + search.stepLength) * ROUNDING;
   const fromX = Math.floor((shape.minX + (dx - aheadX) + inset - origin.x) * scale.x);
   const fromY = Math.floor((shape.minY + (dy - aheadY) + inset - origin.y) * scale.y);
   const fromZ = Math.floor((shape.minZ + (dz - aheadZ) + inset - origin.z) * scale.z);
@@ -39,14 +38,14 @@ export function sweepBox(space: CellSpace, probe: Probe, stored: Block): boolean
   const volume = (toX - fromX) * (toY - fromY) * (toZ - fromZ);
   if (!(volume > 0 && volume <= MAX_SWEPT_CELLS && toX > fromX && toY > fromY)) return false;
 
-  sweepCells(space, probe, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0);
+  sweepCells(space, search, fromX | 0, fromY | 0, fromZ | 0, toX | 0, toY | 0, toZ | 0);
   return true;
 }
 
 /** Goes in the order that breaks ties, so once the box meets a face, no cell in that layer or behind it can win. */
 function sweepCells(
   space: CellSpace,
-  probe: Probe,
+  search: Search,
   minX: number,
   minY: number,
   minZ: number,
@@ -55,7 +54,7 @@ function sweepCells(
   maxZ: number,
 ): void {
   const { table, shift } = space.store;
-  const { direction } = probe;
+  const { direction } = search;
   let chunk = table.find(minX >> shift, minY >> shift, minZ >> shift);
   const inOneChunk = ((minX ^ (maxX - 1)) | (minY ^ (maxY - 1)) | (minZ ^ (maxZ - 1))) >> shift === 0;
   if (inOneChunk && chunk === null) return;
@@ -68,7 +67,7 @@ function sweepCells(
         if (chunk === null) continue;
         const slot = chunk.slotAt(chunk.indexOf(x, y, z));
         if (slot === chunk.airSlot) continue;
-        const face = sweepCell(space, probe, x, y, z, chunk.valueOfSlot(slot));
+        const face = sweepCell(space, search, x, y, z, chunk.valueOfSlot(slot));
         if (face === Y) {
           if (direction.y < 0) minY = y + 1;
           else maxY = y;
@@ -91,18 +90,18 @@ function sweepCells(
  * What `sweepAgainst` finds for two boxes, to the last bit, without the axes that other shapes need.
  * Returns the axis of the cell's face, if the box meets one squarely.
  */
-function sweepCell(space: CellSpace, probe: Probe, x: number, y: number, z: number, value: number): number {
+function sweepCell(space: CellSpace, search: Search, x: number, y: number, z: number, value: number): number {
   const form = space.kinds.formOf(value);
   if (!form.plain) {
-    offerCell(space, probe, x, y, z, value);
+    offerCell(space, search, x, y, z, value);
     return NO_AXIS;
   }
-  if ((form.layers & probe.mask) === 0) return NO_AXIS;
-  space.lattice.boxOfCell(x, y, z, probe.item);
-  measureGaps(probe);
+  if ((form.layers & search.mask) === 0) return NO_AXIS;
+  space.lattice.boxOfCell(x, y, z, search.item);
+  measureGaps(search);
 
-  const { tolerance } = probe;
-  const axes = probe.flat ? 2 : 3;
+  const { tolerance } = search;
+  const axes = search.flat ? 2 : 3;
   let touch = 0;
   let sinkStart = 0;
   let sinkEnd = 1;
@@ -124,13 +123,13 @@ function sweepCell(space: CellSpace, probe: Probe, x: number, y: number, z: numb
       lastEntered = axis;
     }
   }
-  if (lastEntered === NO_AXIS) offerCell(space, probe, x, y, z, value);
-  if (lastEntered === NO_AXIS || sinkStart >= sinkEnd || touch > probe.limit) return NO_AXIS;
-  probe.contact.distance = touch;
-  describeContact(probe, lastEntered, axes);
-  selectCell(probe, x, y, z, value);
-  keepHit(probe, false);
-  return probe.contact.feature === FACE ? lastEntered : NO_AXIS;
+  if (lastEntered === NO_AXIS) offerCell(space, search, x, y, z, value);
+  if (lastEntered === NO_AXIS || sinkStart >= sinkEnd || touch > search.limit) return NO_AXIS;
+  search.contact.distance = touch;
+  describeContact(search, lastEntered, axes);
+  selectCell(search, x, y, z, value);
+  search.report(search.item);
+  return search.contact.feature === FACE ? lastEntered : NO_AXIS;
 }
 
 // For each axis: how far the box must move to meet the cell, how far to pass it, and its speed.
@@ -138,7 +137,7 @@ const lows = /* @__PURE__ */ new Float64Array(3);
 const highs = /* @__PURE__ */ new Float64Array(3);
 const speeds = /* @__PURE__ */ new Float64Array(3);
 
-function measureGaps({ shape, item, direction }: Probe): void {
+function measureGaps({ shape, item, direction }: Search): void {
   const { x, y, z } = direction;
   lows[X] = x < 0 ? shape.minX - item.maxX : item.minX - shape.maxX;
   highs[X] = x < 0 ? shape.maxX - item.minX : item.maxX - shape.minX;
@@ -152,8 +151,8 @@ function measureGaps({ shape, item, direction }: Probe): void {
 }
 
 /** Fills in the contact at `contact.distance`. */
-function describeContact(probe: Probe, lastEntered: number, axes: number): void {
-  const { shape, item, direction, contact } = probe;
+function describeContact(search: Search, lastEntered: number, axes: number): void {
+  const { shape, item, direction, contact } = search;
   const t = contact.distance;
   const minX = shape.minX + direction.x * t;
   const minY = shape.minY + direction.y * t;
@@ -161,7 +160,7 @@ function describeContact(probe: Probe, lastEntered: number, axes: number): void 
   const maxX = shape.maxX + direction.x * t;
   const maxY = shape.maxY + direction.y * t;
   const maxZ = shape.maxZ + direction.z * t;
-  let { tolerance } = probe;
+  let { tolerance } = search;
   if (t > 0) tolerance = Math.max(tolerance, Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) * RELATIVE_TOLERANCE);
 
   contact.feature = FACE;

@@ -116,7 +116,7 @@ export class Convex {
   }
 
   /** Becomes `shape` moved by `offset`. */
-  setMoved(shape: Convex, offset: Point): void {
+  setMoved(shape: Convex, offset: Readonly<Record<"x" | "y" | "z", number>>): void {
     const { x, y, z } = offset;
     if (shape.kind > BOX) {
       const from = shape.vertices;

@@ -1,17 +1,17 @@
 import { BOX, Convex, POINT, SEGMENT } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
-import { badType, checkMask, checkObject, checkPositive, readDimensions } from "../internal/checks.js";
+import { badType, checkMask, checkObject, checkPositive, readDimensions, readId } from "../internal/checks.js";
 import type { Extent } from "../query/extent.js";
-import type { Probe } from "../query/probe.js";
-import { readLayers } from "../query/read-kind.js";
-import { readShape } from "../query/read-shape.js";
-import { readDirection } from "../query/read-vec.js";
+import { readLayers } from "../query/input/read-kind.js";
+import { readShape } from "../query/input/read-shape.js";
+import { readDirection } from "../query/input/read-vec.js";
+import type { Search } from "../query/search/search.js";
 import { SpatialQuery } from "../query/spatial-query.js";
 import type { ItemKind, Shape, StoredShape, Vec3 } from "../query/types.js";
 import { checkWrapBounds, type WrapBounds } from "../wrap/wrap-bounds.js";
 import { ABSENT } from "./body-ids.js";
 import { BodyIndex } from "./body-index.js";
-import { checkBoxes, readId } from "./body-input.js";
+import { checkBoxes } from "./body-input.js";
 import { BodyStore } from "./body-store.js";
 import { PairTest } from "./pair-test.js";
 import { Pairs } from "./pairs.js";
@@ -27,6 +27,8 @@ const blockingSide = /* @__PURE__ */ new Point();
  * filter of a query on this grid.
  */
 export class BodyGrid extends SpatialQuery {
+  /** @hidden */
+  declare protected readonly useDefineStructure: never;
   /** 0 when the grid chooses. */
   readonly #cellSize: number = 0;
   #store: BodyStore;
@@ -144,9 +146,8 @@ export class BodyGrid extends SpatialQuery {
   }
 
   /** @internal */
-  search(probe: Probe): void {
-    probe.enter(this);
-    if (this.#store.count > 0) this.#index.search(probe);
+  search(search: Search): void {
+    if (this.#store.count > 0) this.#index.search(search);
   }
 
   /** @internal */

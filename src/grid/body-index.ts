@@ -1,7 +1,8 @@
 import { Convex } from "../geometry/convex.js";
 import type { Extent } from "../query/extent.js";
-import { FRUSTUM, NEAREST, type Probe } from "../query/probe.js";
-import { ROUNDING_MARGIN } from "../query/reach.js";
+import { fitReach } from "../query/search/reach.js";
+import type { Search } from "../query/search/search.js";
+import { FRUSTUM, OUTWARDS, REGION } from "../query/search/search.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { BodyCells } from "./body-cells.js";
 import { BodyExtent } from "./body-extent.js";
@@ -39,15 +40,15 @@ export class BodyIndex {
     this.#cells = new BodyCells(store, cellSize);
   }
 
-  search(probe: Probe): void {
+  search(search: Search): void {
     const store = this.#store;
     const cells = this.#cells;
-    if (probe.mode === NEAREST && !probe.screened && probe.count <= MAX_WINNERS) {
-      this.#searchNearest(probe);
-    } else if (this.#coverInCells(probe)) {
-      offerCovered(probe, store, cells, region);
+    if (search.walk === OUTWARDS && !search.screened && search.count <= MAX_WINNERS) {
+      this.#searchNearest(search);
+    } else if (this.#coverInCells(search)) {
+      offerCovered(search, store, cells, region);
     } else {
-      walkTree(probe, store, this.#freshTree());
+      walkTree(search, store, this.#freshTree());
     }
   }
 
@@ -68,19 +69,20 @@ export class BodyIndex {
   }
 
   /** Returns whether the cells are the quicker way. */
-  #coverInCells(probe: Probe): boolean {
-    if (!fitRegion(probe)) return false;
+  #coverInCells(search: Search): boolean {
+    if (search.mode === FRUSTUM || search.limit === Infinity) return false;
+    fitReach(search, region);
     this.#cells.refresh();
-    return this.#cells.cover(region) <= MAX_UNORDERED_COST + (probe.mode < FRUSTUM ? this.#store.count >> 1 : 0);
+    return this.#cells.cover(region) <= MAX_UNORDERED_COST + (search.walk === REGION ? this.#store.count >> 1 : 0);
   }
 
-  #searchNearest(probe: Probe): void {
+  #searchNearest(search: Search): void {
     this.#nearest ??= new NearestSearch();
     const nearest = this.#nearest;
     const store = this.#store;
     const cells = this.#cells;
-    if (!nearest.searchCells(probe, store, cells)) nearest.searchTree(probe, store, this.#freshTree(), cells.runs);
-    nearest.learn(probe);
+    if (!nearest.searchCells(search, store, cells)) nearest.searchTree(search, store, this.#freshTree(), cells.runs);
+    nearest.learn(search);
   }
 
   #freshTree(): BodyTree {
@@ -88,25 +90,4 @@ export class BodyIndex {
     this.#tree.refresh();
     return this.#tree;
   }
-}
-
-/** Puts in `region` a box around all that the probe can reach. False if there is no useful one. */
-function fitRegion(probe: Probe): boolean {
-  const { mode } = probe;
-  region.copyBounds(probe);
-  if (mode < FRUSTUM) return true;
-  const reach = probe.limit * ROUNDING_MARGIN;
-  if (mode === FRUSTUM || reach === Infinity) return false;
-
-  const { x, y, z } = probe.direction;
-  const outwards = mode === NEAREST;
-  // The far end of a path has a tolerance of its own, on every axis.
-  const slack = (reach - probe.limit) * probe.distancePerStep;
-  region.minX += reach * (outwards ? -1 : Math.min(x, 0)) - slack;
-  region.minY += reach * (outwards ? -1 : Math.min(y, 0)) - slack;
-  region.minZ += reach * (outwards ? -1 : Math.min(z, 0)) - slack;
-  region.maxX += reach * (outwards ? 1 : Math.max(x, 0)) + slack;
-  region.maxY += reach * (outwards ? 1 : Math.max(y, 0)) + slack;
-  region.maxZ += reach * (outwards ? 1 : Math.max(z, 0)) + slack;
-  return true;
 }

@@ -1,16 +1,4 @@
-import { badNumber, badType, checkFinite, checkInteger, tagOf } from "../internal/checks.js";
-
-const MAX_ID = 0xffff_ffff;
-
-function isId(id: number): boolean {
-  return typeof id === "number" && id >>> 0 === id;
-}
-
-/** Checks a caller's id and returns it signed. */
-export function readId(id: number): number {
-  if (!isId(id)) throw badNumber("id", id, `an integer from 0 to ${MAX_ID}`);
-  return id | 0;
-}
+import { badType, checkFinite, isId, readId, tagOf } from "../internal/checks.js";
 
 /** Checks the arguments of `setBoxes`. */
 export function checkBoxes(
@@ -42,7 +30,7 @@ function checkIds(ids: ArrayLike<number>, count: number): void {
     throw new RangeError(`ids must hold one id for each of the ${count} boxes, but its length is ${ids.length}.`);
   }
   for (let i = 0; i < count; i++) {
-    if (!isId(ids[i])) checkInteger(`ids[${i}]`, ids[i], 0, MAX_ID);
+    if (!isId(ids[i])) readId(ids[i], `ids[${i}]`);
   }
 }
 

@@ -1,6 +1,6 @@
 import { BOX, Convex } from "../geometry/convex.js";
-import type { Probe } from "../query/probe.js";
-import { ROUNDING_MARGIN } from "../query/reach.js";
+import type { Search } from "../query/search/search.js";
+import { ROUNDING_MARGIN } from "../query/search/search.js";
 import type { Buckets } from "./body-buckets.js";
 import type { BodyCells } from "./body-cells.js";
 import { allPlain, offerBody } from "./body-offer.js";
@@ -33,7 +33,7 @@ const scratch = {
 
 /**
  * Finds the nearest boxes by distance alone, so that only the winners have their contacts worked out. It looks in
- * a few rings of cells, then in the tree. It serves probes that are not screened, so no other query can interrupt.
+ * a few rings of cells, then in the tree. It serves searches that are not screened, so no other query can interrupt.
  */
 export class NearestSearch {
   /** By the count wanted, about how far away the last of them has been of late. It only affects speed. */
@@ -48,52 +48,52 @@ export class NearestSearch {
   #bound = 0;
 
   /** Starts a search. False if `searchTree` must finish it. */
-  searchCells(probe: Probe, store: BodyStore, cells: BodyCells): boolean {
+  searchCells(search: Search, store: BodyStore, cells: BodyCells): boolean {
     const { buckets } = cells;
     cells.refresh();
     winners.count = 0;
     this.#inner = -1;
-    this.#tighten(probe);
-    let radius = this.#usualReach[probe.count] * RING_MARGIN;
+    this.#tighten(search);
+    let radius = this.#usualReach[search.count] * RING_MARGIN;
     let finished = false;
     for (let ring = 0; ring < MAX_RINGS && !finished; ring++) {
       radius = Math.min(radius, this.#reach);
       const margin = radius * ROUNDING_MARGIN;
-      region.minX = probe.minX - margin;
-      region.minY = probe.minY - margin;
-      region.minZ = probe.minZ - margin;
-      region.maxX = probe.maxX + margin;
-      region.maxY = probe.maxY + margin;
-      region.maxZ = probe.maxZ + margin;
+      region.minX = search.minX - margin;
+      region.minY = search.minY - margin;
+      region.minZ = search.minZ - margin;
+      region.maxX = search.maxX + margin;
+      region.maxY = search.maxY + margin;
+      region.maxZ = search.maxZ + margin;
       if (!(radius * radius < Infinity) || cells.cover(region) > MAX_RING_COST) break;
       const runs = cells.listRuns();
       runs.prefetch(buckets);
       this.#outer = radius * radius;
-      this.#tighten(probe);
-      this.#consider(probe, store, buckets, runs);
+      this.#tighten(search);
+      this.#consider(search, store, buckets, runs);
       this.#inner = this.#outer;
       finished = this.#reach <= radius;
       radius *= RING_GROWTH;
     }
-    offerWinners(probe, store, buckets);
+    offerWinners(search, store, buckets);
     return finished;
   }
 
   /** Call once the search is over. */
-  learn({ count, limit }: Probe): void {
+  learn({ count, limit }: Search): void {
     const usual = this.#usualReach[count];
     if (limit === Infinity) return;
     // Capping each step keeps one distant answer from sending the searches after it to the tree.
     this.#usualReach[count] = usual === 0 ? limit : usual + (Math.min(limit, 4 * usual) - usual) * LEARNING_RATE;
   }
 
-  searchTree(probe: Probe, store: BodyStore, tree: BodyTree, runs: Runs): void {
+  searchTree(search: Search, store: BodyStore, tree: BodyTree, runs: Runs): void {
     const { bounds, leafCount, buckets } = tree;
     const { laterNodes, laterGaps } = scratch;
     const { dimensions } = store;
-    const { minX: x, minY: y, minZ: z } = probe.shape;
+    const { minX: x, minY: y, minZ: z } = search.shape;
     this.#outer = Infinity;
-    this.#tighten(probe);
+    this.#tighten(search);
     let bound = this.#bound;
     laterNodes[0] = ROOT;
     laterGaps[0] = 0;
@@ -114,23 +114,23 @@ export class NearestSearch {
       if (!(gap <= bound)) continue;
       runs.clear();
       buckets.addRuns(node - leafCount, node - leafCount + 1, runs);
-      this.#consider(probe, store, buckets, runs);
+      this.#consider(search, store, buckets, runs);
       bound = this.#bound;
     }
-    offerWinners(probe, store, buckets);
+    offerWinners(search, store, buckets);
   }
 
-  #consider(probe: Probe, store: BodyStore, buckets: Buckets, { spans, end }: Runs): void {
+  #consider(search: Search, store: BodyStore, buckets: Buckets, { spans, end }: Runs): void {
     let count = 0;
     for (let run = 0; run < end; run += 2) {
       for (let from = spans[run], to = spans[run + 1]; from < to; from += BATCH) {
-        count = this.#listNear(probe.shape, buckets, from, Math.min(to, from + BATCH), count);
+        count = this.#listNear(search.shape, buckets, from, Math.min(to, from + BATCH), count);
         if (count < BATCH) continue;
-        this.#admit(probe, store, buckets, count);
+        this.#admit(search, store, buckets, count);
         count = 0;
       }
     }
-    if (count > 0) this.#admit(probe, store, buckets, count);
+    if (count > 0) this.#admit(search, store, buckets, count);
   }
 
   /** Adds to the `listed` near entries, and returns their new number. */
@@ -151,9 +151,9 @@ export class NearestSearch {
   }
 
   /** Sorts the near entries in among the winners. */
-  #admit(probe: Probe, store: BodyStore, buckets: Buckets, listed: number): void {
-    const count = allPlain(probe, store) ? listed : keepBoxes(probe, store, buckets, listed);
-    const wanted = probe.count;
+  #admit(search: Search, store: BodyStore, buckets: Buckets, listed: number): void {
+    const count = allPlain(search, store) ? listed : keepBoxes(search, store, buckets, listed);
+    const wanted = search.count;
     const { ids } = buckets;
     const { nearEntries, nearGaps } = scratch;
     const { entries, distances } = winners;
@@ -173,10 +173,10 @@ export class NearestSearch {
       length += +(length < wanted);
     }
     winners.count = length;
-    this.#tighten(probe);
+    this.#tighten(search);
   }
 
-  #tighten({ limit, count }: Probe): void {
+  #tighten({ limit, count }: Search): void {
     const last = winners.count === count ? winners.distances[count - 1] : limit;
     this.#reach = Math.min(last, limit) * ROUNDING_MARGIN;
     this.#bound = Math.min(this.#reach * this.#reach, this.#outer);
@@ -184,7 +184,7 @@ export class NearestSearch {
 }
 
 /** Offers the near entries that have other shapes, and returns how many boxes on the right layers are left. */
-function keepBoxes(probe: Probe, store: BodyStore, { slots }: Buckets, count: number): number {
+function keepBoxes(search: Search, store: BodyStore, { slots }: Buckets, count: number): number {
   const { nearEntries, nearGaps } = scratch;
   let kept = 0;
   for (let i = 0; i < count; i++) {
@@ -192,9 +192,9 @@ function keepBoxes(probe: Probe, store: BodyStore, { slots }: Buckets, count: nu
     if (store.shapeKinds[slot] === BOX) {
       nearEntries[kept] = nearEntries[i];
       nearGaps[kept] = nearGaps[i];
-      kept += +((store.layers[slot] & probe.mask) !== 0);
-    } else if (Math.sqrt(nearGaps[i]) <= probe.limit * ROUNDING_MARGIN) {
-      offerBody(probe, store, slot);
+      kept += +((store.layers[slot] & search.mask) !== 0);
+    } else if (Math.sqrt(nearGaps[i]) <= search.limit * ROUNDING_MARGIN) {
+      offerBody(search, store, slot);
     }
   }
   return kept;

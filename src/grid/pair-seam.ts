@@ -1,8 +1,7 @@
 import { BOX, Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { withRoom } from "../internal/arrays.js";
-import { reachesInto } from "../query/offer.js";
-import { storeVec } from "../query/read-vec.js";
+import { storeVec } from "../query/input/read-vec.js";
 import { MAX_PERIODS } from "../wrap/periodic.js";
 import type { WrapBounds } from "../wrap/wrap-bounds.js";
 import { copyBox, saveBox } from "./body-boxes.js";
@@ -202,4 +201,9 @@ function saveCore(shape: Convex, index: number): void {
     cores[min + CORE_MAX] = high[axis] + periods[axis];
   }
   shape.loadBox(cores, index, 3);
+}
+
+/** As `wrapAround` has it: a body next to the bounds stays out, and a flat one on either edge is in. */
+function reachesInto(min: number, max: number, clipMin: number, clipMax: number, slack: number): boolean {
+  return (max > clipMin + slack || min >= clipMin - slack) && (min < clipMax - slack || max <= clipMax + slack);
 }

@@ -1,6 +1,6 @@
 import { LITTLE_ENDIAN, withRoom } from "../internal/arrays.js";
 import { badIndex } from "../internal/checks.js";
-import { MAX_ROWS } from "../query/rows.js";
+import { MAX_RESULTS } from "../query/constants.js";
 
 const PAIR_STRIDE = 2;
 
@@ -46,7 +46,7 @@ export class Pairs implements Iterable<[number, number]> {
    * @internal
    */
   reservePairs(count: number): Uint32Array | undefined {
-    if (this.#length + count > MAX_ROWS) return undefined;
+    if (this.#length + count > MAX_RESULTS) return undefined;
     this.#ids = withRoom(this.#ids, (this.#length + count) * PAIR_STRIDE);
     return this.#ids;
   }
@@ -64,7 +64,7 @@ export class Pairs implements Iterable<[number, number]> {
     const ids = this.reservePairs(1);
     if (ids === undefined) {
       this.#length = 0;
-      throw new RangeError(`A list holds at most ${MAX_ROWS} pairs; spread the bodies out, or use options.between.`);
+      throw new RangeError(`A list holds at most ${MAX_RESULTS} pairs; spread the bodies out, or use options.between.`);
     }
     const at = this.#length++ * PAIR_STRIDE;
     ids[at + FIRST] = first;

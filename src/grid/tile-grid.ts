@@ -1,14 +1,14 @@
 import { CellField, type IdRules } from "../cells/cell-field.js";
-import { coastBox } from "../cells/coast-box.js";
+import { allowsFreeMove } from "../cells/coast-box.js";
 import { FLIP_SHIFT, ID_MASK } from "../cells/form.js";
 import { Lattice } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
-import type { Coast, Surroundings } from "../query/coast.js";
+import type { CellCache, FreeMove } from "../query/capabilities.js";
 import type { Extent } from "../query/extent.js";
-import type { Probe } from "../query/probe.js";
-import { createVec3, readVec } from "../query/read-vec.js";
+import { createVec3, readVec } from "../query/input/read-vec.js";
+import type { Search } from "../query/search/search.js";
 import { SpatialQuery } from "../query/spatial-query.js";
 import type { Bounds, CellKind, CellRange, Cells, Vec, Vec3 } from "../query/types.js";
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "./tile-flips.js";
@@ -23,6 +23,8 @@ const TILE_IDS: IdRules = { name: "id", max: ID_MASK, maxValue: 0x7fff_ffff, Arr
  * nothing, if a cell, a range or an id is not valid.
  */
 export class TileGrid extends SpatialQuery {
+  /** @hidden */
+  declare protected readonly useDefineStructure: never;
   /** The size of a tile in world units. */
   readonly tileSize: Readonly<Vec3>;
   /** @internal */
@@ -137,14 +139,13 @@ export class TileGrid extends SpatialQuery {
   }
 
   /** @internal */
-  search(probe: Probe): void {
-    probe.enter(this);
-    searchCells(this.field, probe);
+  search(search: Search): void {
+    searchCells(this.field, search);
   }
 
   /** @internal */
-  override coast(coast: Coast, known: Surroundings): boolean {
-    return coastBox(this.field, coast, known);
+  allowsFreeMove(move: FreeMove, cache: CellCache): boolean {
+    return allowsFreeMove(this, this.field, move, cache);
   }
 
   /** @internal */

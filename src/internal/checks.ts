@@ -87,11 +87,27 @@ export function checkMatrix(name: string, matrix: ArrayLike<number>): void {
   for (let i = 0; i < 16; i++) if (!Number.isFinite(matrix[i])) checkFinite(`${name}[${i}]`, matrix[i]);
 }
 
-export function readDimensions(options: { dimensions: 2 | 3 }): 2 | 3 {
-  checkObject("options", options, "{ dimensions }");
+export function readDimensions(options: { dimensions: 2 | 3 }, name = "options"): 2 | 3 {
+  checkObject(name, options, "{ dimensions }");
   const { dimensions } = options;
-  if (dimensions !== 2 && dimensions !== 3) throw badNumber("options.dimensions", dimensions, "2 or 3");
+  if (dimensions !== 2 && dimensions !== 3) throw badNumber(`${name}.dimensions`, dimensions, "2 or 3");
   return dimensions;
+}
+
+export function isId(id: number): boolean {
+  return typeof id === "number" && id >>> 0 === id;
+}
+
+/** Checks a caller's id and returns it signed. */
+export function readId(id: number, name = "id"): number {
+  if (!isId(id)) throw badNumber(name, id, "an integer from 0 to 4294967295");
+  return id | 0;
+}
+
+/** Makes the error of a check say which of many things it is about. */
+export function about(subject: string, error: unknown): unknown {
+  if (error instanceof Error) error.message = `${subject}: ${error.message}`;
+  return error;
 }
 
 export function checkChoice<Choice>(name: string, value: Choice, choices: readonly Choice[]): Choice {

@@ -1,17 +1,17 @@
-import { Caster, Point, type Skip } from "../query/caster.js";
-import { createHit } from "../query/results.js";
-import { byItem } from "../query/row-order.js";
+import { Point } from "../geometry/point.js";
+import { createHit } from "../query/results/hit.js";
+import { ShapeCaster, type Skip } from "../query/search/shape-caster.js";
 import type { Vec3 } from "../query/types.js";
 import type { MoverBody } from "./body.js";
 
 export const skipWhatItIsIn: Skip = (_, inside) => inside;
 
 /** A body during one move: where it is, what it has met, and the single sweeps that every kind of move is made of. */
-export class Actor extends Caster<MoverBody> {
+export class Actor extends ShapeCaster<MoverBody> {
   readonly position = new Point();
   grounded = false;
-  /** The row of the ground, once this move has found one. */
-  groundRow = -1;
+  /** The number of the hit on the ground, once this move has found one. */
+  groundHit = -1;
   /** Along `up`, where the shape touches the ground. */
   groundHeight = 0;
   onWall = false;
@@ -21,7 +21,7 @@ export class Actor extends Caster<MoverBody> {
 
   /** What the last `cast` met: only the contact, not the item. */
   readonly hit = createHit();
-  hitRow = -1;
+  hitNumber = -1;
   /** The `normal · up` of `hit`. */
   rise = 0;
   /** The gap to keep from `hit`. */
@@ -33,27 +33,27 @@ export class Actor extends Caster<MoverBody> {
   place(body: MoverBody, position: Readonly<Vec3>): void {
     this.begin(body);
     this.position.copy(position);
-    this.groundRow = -1;
+    this.groundHit = -1;
     this.stuck = false;
   }
 
   /** Sweeps from the position without moving. True if something is in the way, or the shape is `stuck`. */
   cast(delta: Point): boolean {
-    const row = this.sweep(this.position, delta);
-    if (row >= 0) this.#meet(row);
-    return row >= 0;
+    const found = this.sweep(this.position, delta);
+    if (found >= 0) this.#meet(found);
+    return found >= 0;
   }
 
-  #meet(row: number): void {
-    const { rows, hit, subject: body } = this;
-    this.hitRow = row;
-    rows.readContact(row, hit);
+  #meet(found: number): void {
+    const { hit, body } = this;
+    this.hitNumber = found;
+    this.readContact(found, hit);
     const { x, y, z } = hit.normal;
     const { up } = body;
     this.stuck ||= hit.inside;
     this.rise = x * up.x + y * up.y + z * up.z;
     const alongAxis = Math.abs(x) + Math.abs(y) + Math.abs(z) === 1;
-    this.gap = alongAxis && !rows.sourceOf(row).isMesh ? 0 : body.skin;
+    this.gap = alongAxis && !this.isOnMesh(found) ? 0 : body.skin;
   }
 
   /** Moves by `delta`, or until something is in the way, and then returns true. */
@@ -76,7 +76,7 @@ export class Actor extends Caster<MoverBody> {
   /** Takes the rounding out of a contact with an axis-aligned face. */
   restOnFace(): void {
     const { position } = this;
-    const { shape } = this.subject;
+    const { shape } = this.body;
     const { point, normal } = this.hit;
     if (normal.x === 1) position.x = point.x - (shape.minX - shape.radius);
     else if (normal.x === -1) position.x = point.x - (shape.maxX + shape.radius);
@@ -87,29 +87,27 @@ export class Actor extends Caster<MoverBody> {
   }
 
   get hitGround(): boolean {
-    return this.rise >= this.subject.groundRise;
+    return this.rise >= this.body.groundRise;
   }
 
   /** Adds `hit` to the contacts and flags. */
   noteContact(): void {
-    this.rows.keep(this.hitRow);
-    if (this.rise <= -this.subject.groundRise) this.onCeiling = true;
+    this.keep(this.hitNumber);
+    if (this.rise <= -this.body.groundRise) this.onCeiling = true;
     else if (!this.hitGround) this.onWall = true;
   }
 
   standOnHit(): void {
-    const { rows } = this;
     // Landing on an item and then walking on it is one contact.
-    if (rows.kept > 0 && byItem(rows, rows.order[rows.kept - 1], this.hitRow) === 0) rows.kept--;
-    rows.keep(this.hitRow);
-    this.groundRow = this.hitRow;
-    this.groundHeight = this.subject.up.dot(this.hit.point);
+    this.keepOnce(this.hitNumber);
+    this.groundHit = this.hitNumber;
+    this.groundHeight = this.body.up.dot(this.hit.point);
     this.grounded = true;
   }
 
   /** For a steep face that bears the shape only together with others. */
   standOnHitFacing(normal: Point): void {
-    this.rows.setNormal(this.hitRow, normal);
+    this.setNormal(this.hitNumber, normal);
     this.standOnHit();
   }
 }

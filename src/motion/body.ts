@@ -1,6 +1,7 @@
+import { Point } from "../geometry/point.js";
 import { checkLimit, checkNonNegative, checkObject } from "../internal/checks.js";
-import { Point, Subject } from "../query/caster.js";
-import { readDirection } from "../query/read-vec.js";
+import { readDirection } from "../query/input/read-vec.js";
+import { SweptBody } from "../query/search/shape-caster.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Shape } from "../query/types.js";
 import type { MoverOptions } from "./options.js";
@@ -13,7 +14,7 @@ const SLOPE_SLACK = 1 + 1e-5;
 const down = /* @__PURE__ */ new Point();
 
 /** What a mover's options and shape come to. */
-export class MoverBody extends Subject {
+export class MoverBody extends SweptBody {
   readonly up = new Point();
   readonly stepHeight: number = 0;
   readonly maxSlope: number = 0;
@@ -35,7 +36,7 @@ export class MoverBody extends Subject {
   size = 0;
 
   readonly #givenSkin: number | undefined;
-  #otherShape: Subject["shape"] | undefined = undefined;
+  #otherShape: SweptBody["shape"] | undefined = undefined;
 
   constructor(world: SpatialQuery, options: MoverOptions) {
     super(world, options);
@@ -63,7 +64,7 @@ export class MoverBody extends Subject {
 
   /** After `takeShape`, goes back to the one before. */
   swapShapes(): void {
-    const shape = this.#otherShape as Subject["shape"];
+    const shape = this.#otherShape as SweptBody["shape"];
     this.#otherShape = this.shape;
     this.shape = shape;
 

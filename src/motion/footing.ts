@@ -1,6 +1,6 @@
-import { Point } from "../query/caster.js";
-import { copyVec } from "../query/read-vec.js";
-import { createHit, NO_SOURCE } from "../query/results.js";
+import { Point } from "../geometry/point.js";
+import { copyVec } from "../query/input/read-vec.js";
+import { createHit, NO_SOURCE } from "../query/results/hit.js";
 import type { RayOptions } from "../query/types.js";
 import type { Actor } from "./actor.js";
 
@@ -29,7 +29,7 @@ export class Footing {
   lower(): number {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, groundRise } = actor.subject;
+    const { up, groundRise } = actor.body;
     const move = this.#move;
     move.setScaled(up, -this.reach);
     if (!actor.cast(move)) return NOTHING;
@@ -45,7 +45,7 @@ export class Footing {
 
   #regainGap(height: number): void {
     const actor = this.#actor;
-    const { position, subject: body } = actor;
+    const { position, body } = actor;
     const move = this.#move;
     move.setScaled(body.up, height);
     if (actor.sweep(position, move) < 0) position.setAlong(position, move, 1);
@@ -56,7 +56,7 @@ export class Footing {
    * is within a step of its lowest point, and a ray just past the edge finds ground.
    */
   #isPerched(): boolean {
-    const { hit, hitRow, rise, subject: body, rows, position } = this.#actor;
+    const { hit, hitNumber, rise, body, position } = this.#actor;
     const { up, hair, footDepth, skin, groundRise } = body;
     const inwards = this.#inwards;
     const edgeHeight = up.dot(hit.point) - (up.dot(position) - hit.distance - footDepth);
@@ -79,7 +79,7 @@ export class Footing {
     options.filter = undefined;
     this.#surface.source = NO_SOURCE;
     if (surface === null || surface.inside || up.dot(surface.normal) < groundRise) return false;
-    rows.setNormal(hitRow, surface.normal);
+    this.#actor.setNormal(hitNumber, surface.normal);
     copyVec(surface.normal, hit.normal);
     this.#actor.gap = skin;
     return true;

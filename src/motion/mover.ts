@@ -1,24 +1,29 @@
+import { Point } from "../geometry/point.js";
 import { checkBoolean, checkFunction, checkMask, checkObject } from "../internal/checks.js";
-import { Point, type Skip } from "../query/caster.js";
-import { Coast, Surroundings } from "../query/coast.js";
+import { Pool } from "../internal/pool.js";
+import { CellCache, FreeMove } from "../query/capabilities.js";
 import { SOLID } from "../query/constants.js";
-import { copyVec, createVec3, readMove, readVec } from "../query/read-vec.js";
-import { createHit, Hits } from "../query/results.js";
+import { copyVec, createVec3, readMove, readVec } from "../query/input/read-vec.js";
+import { createHit } from "../query/results/hit.js";
+import { clearHits, Hits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
+import { queries } from "../query/search/depth.js";
+import type { Skip } from "../query/search/shape-caster.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import type { Actor } from "./actor.js";
 import { MoverBody } from "./body.js";
 import type { MoverOptions } from "./options.js";
-import { acquireTravel, releaseTravel, type Travel } from "./travel.js";
+import type { Travel } from "./travel.js";
+import { travels } from "./travel.js";
 
 /** In tolerances. A smaller shape, so far from the origin, is left to the sweeps. */
 const LEAST_HAIR = 64;
 /** Squared: two moves that differ by less than this part of their length are one. */
 const SAME_MOVE = 1e-6;
 
+const freeMoves = /* @__PURE__ */ new Pool(() => new FreeMove());
 const STILL = /* @__PURE__ */ new Point();
 // Done with, or copied, before a callback can move another mover.
-const coast = /* @__PURE__ */ new Coast();
 const lag = /* @__PURE__ */ new Point();
 const target = /* @__PURE__ */ new Point();
 
@@ -40,13 +45,13 @@ export class Mover {
   readonly #body: MoverBody;
   readonly #carry: MoverOptions["carry"];
   readonly #carried = new Point();
-  readonly #surroundings = new Surroundings();
+  readonly #cellCache = new CellCache();
   #moving = false;
 
   readonly #ground = createHit();
   #grounded = false;
-  /** The last move coasted over `ground`, which is its one contact. */
-  #coasted = false;
+  /** The last move was free, over `ground`, which is its one contact. */
+  #movedFreely = false;
   #onWall = false;
   #onCeiling = false;
   #crushed = false;
@@ -114,7 +119,7 @@ export class Mover {
     const carried = this.#grounded && this.#carry !== undefined ? this.#askCarry(this.#carry) : undefined;
     readMove(delta, flat, target, "delta");
     if (carried !== undefined) readMove(carried, flat, this.#carried, "The result of carry");
-    else if (this.#coast(target)) return;
+    else if (this.#moveFreely(target)) return;
     this.#travel(target, carried === undefined ? undefined : this.#carried);
   }
 
@@ -160,7 +165,7 @@ export class Mover {
     const travel = this.#begin(to);
     try {
       if (travel.findGround(staysInAir)) {
-        travel.actor.rows.readHit(travel.actor.groundRow, this.#ground);
+        travel.actor.readHit(travel.actor.groundHit, this.#ground);
         this.#grounded = true;
       } else {
         const { point } = this.#ground;
@@ -178,16 +183,15 @@ export class Mover {
 
   /** `#end` must follow, whatever happens. */
   #begin(position: Readonly<Vec3>): Travel {
-    const travel = acquireTravel();
+    const travel = travels.at(queries.underWay);
     this.#moving = true;
-    this.#coasted = false;
+    this.#movedFreely = false;
     travel.actor.place(this.#body, position);
     return travel;
   }
 
   #end(travel: Travel): void {
     travel.actor.end();
-    releaseTravel();
     this.#moving = false;
   }
 
@@ -205,53 +209,57 @@ export class Mover {
   }
 
   /** Makes the move without a sweep, if the world can vouch for it. */
-  #coast(delta: Point): boolean {
-    const { canCoast, shape, up, mask, hair, world } = this.#body;
-    if (!canCoast || (delta.x === 0 && delta.y === 0 && delta.z === 0)) return false;
-    coast.up = 0;
+  #moveFreely(delta: Point): boolean {
+    const { canMoveFreely, shape, up, mask, hair, world } = this.#body;
+    if (!canMoveFreely || world.allowsFreeMove === undefined) return false;
+    if (delta.x === 0 && delta.y === 0 && delta.z === 0) return false;
+    const move = freeMoves.at(queries.underWay);
+    move.up = 0;
     if (this.#grounded) {
       if (Math.abs(up.y) !== 1 || delta.y * up.y > 0) return false;
-      coast.up = up.y > 0 ? 1 : -1;
+      move.up = up.y > 0 ? 1 : -1;
     }
-    coast.mask = mask;
-    coast.aim(shape, this.position, delta);
-    if (hair < LEAST_HAIR * coast.tolerance || !world.coast(coast, this.#surroundings)) return false;
-
-    if (coast.up === 0) this.contacts.hitRows.clear();
-    else this.#restOnFloor();
-    this.#arrive(coast.position);
+    move.mask = mask;
+    move.margin = hair;
+    move.aim(shape, this.position, delta);
+    if (hair < LEAST_HAIR * move.tolerance) return false;
+    // A caller's own structure may be asked.
+    this.#moving = true;
+    try {
+      if (!world.allowsFreeMove(move, this.#cellCache) || (move.up !== 0 && move.floor === null)) return false;
+      if (move.floor === null) clearHits(this.contacts);
+      else this.#restOnFloor(move, move.floor);
+    } finally {
+      move.floor = null;
+      this.#moving = false;
+    }
+    this.#arrive(move.position);
     this.#onWall = false;
     this.#onCeiling = false;
     this.#crushed = false;
     return true;
   }
 
-  /** The old ground was in the same structure. */
-  #restOnFloor(): void {
+  #restOnFloor({ position, point, cell, id, up }: FreeMove, floor: SpatialQuery): void {
     const ground = this.#ground;
     const { shape } = this.#body;
-    coast.position.y = coast.point.y - (coast.up > 0 ? shape.minY : shape.maxY);
-    const { cell } = ground;
-    const rows = this.contacts.hitRows;
-    // A query that was given `contacts` to fill has left them ordered or empty.
-    const isIntact = this.#coasted && rows.count === 1 && !rows.ordered;
-    if (isIntact && cell.x === coast.cell.x && cell.z === coast.cell.z && ground.id === coast.id) {
-      ground.point.x = coast.point.x;
-      ground.point.z = coast.point.z;
-      rows.setPoint(0, coast.point);
-      return;
-    }
-    this.#coasted = true;
-    ground.id = coast.id;
+    position.y = point.y - (up > 0 ? shape.minY : shape.maxY);
+    copyVec(point, ground.point);
+    const isSameCell = ground.cell.x === cell.x && ground.cell.z === cell.z && ground.id === id;
+    if (this.#movedFreely && isSameCell && ground.source === floor && moveOnlyPoint(this.contacts, point)) return;
+    this.#movedFreely = true;
+    ground.source = floor;
+    ground.id = id;
+    ground.segment = -1;
     ground.unloaded = false;
     ground.distance = 0;
     ground.t = 0;
     ground.normal.x = 0;
-    ground.normal.y = coast.up;
+    ground.normal.y = up;
     ground.normal.z = 0;
-    copyVec(coast.cell, ground.cell);
-    copyVec(coast.point, ground.point);
-    rows.holdOnly(ground);
+    copyVec(STILL, ground.offset);
+    copyVec(cell, ground.cell);
+    holdOnly(this.contacts, ground);
   }
 
   /** Works on an actor, and publishes the move only when it is whole, since a filter may throw. */
@@ -271,14 +279,13 @@ export class Mover {
   }
 
   #publish(actor: Actor): void {
-    const { contacts } = this;
     this.#arrive(actor.position);
     this.#onWall = actor.onWall;
     this.#onCeiling = actor.onCeiling;
-    // After a zero move, or a crush, there is no new row and the old ground stands.
+    // After a zero move, or a crush, there is no new hit and the old ground stands.
     this.#grounded = actor.grounded;
-    if (actor.grounded && actor.groundRow >= 0) actor.rows.readHit(actor.groundRow, this.#ground);
-    contacts.hitRows = actor.exchangeRows(contacts.hitRows);
+    if (actor.grounded && actor.groundHit >= 0) actor.readHit(actor.groundHit, this.#ground);
+    actor.publish(this.contacts);
   }
 
   #arrive(at: Point): void {

@@ -1,5 +1,5 @@
-import { Point } from "../query/caster.js";
-import { createHit } from "../query/results.js";
+import { Point } from "../geometry/point.js";
+import { createHit } from "../query/results/hit.js";
 import { type Actor, skipWhatItIsIn } from "./actor.js";
 
 const MAX_PUSHES = 8;
@@ -43,14 +43,14 @@ export class PushOut {
       if (!actor.cast(this.#still)) return true;
       const { normal, depth, unloaded } = actor.hit;
       // Deep in space that is not loaded yet, the right thing is to wait for it.
-      if (unloaded && depth > actor.subject.size) return false;
+      if (unloaded && depth > actor.body.size) return false;
       actor.noteContact();
 
       // Along the last surface rather than back into it, so that a wedge takes two pushes and not dozens.
       push.copy(normal);
       push.clip(last);
       const gain = push.dot(normal);
-      if (gain < SQUEEZED || (gain < 0.5 && depth > actor.subject.size * Math.sqrt(gain))) return false;
+      if (gain < SQUEEZED || (gain < 0.5 && depth > actor.body.size * Math.sqrt(gain))) return false;
       push.scale((depth + actor.gap) / gain);
       last.copy(this.#pushUntilBlocked() ? this.#blocker.normal : normal);
     }
@@ -60,7 +60,7 @@ export class PushOut {
   /** Sunk across a joint in a floor, each item's shallowest way may lead into the other. Up is then the way out. */
   #liftOut(): boolean {
     const actor = this.#actor;
-    const { position, subject: body } = actor;
+    const { position, body } = actor;
     const push = this.#push;
     // Seen from above, a flat world has no way up.
     if (body.flat && body.up.z !== 0) return false;
@@ -77,10 +77,10 @@ export class PushOut {
     const actor = this.#actor;
     const { position } = actor;
     actor.startSkipping(skipWhatItIsIn, true);
-    const row = actor.sweep(position, this.#push);
+    const found = actor.sweep(position, this.#push);
     actor.stopSkipping();
-    const blocked = row >= 0;
-    if (blocked) actor.rows.readContact(row, this.#blocker);
+    const blocked = found >= 0;
+    if (blocked) actor.readContact(found, this.#blocker);
     position.setAlong(position, this.#push, blocked ? this.#blocker.t : 1);
     return blocked;
   }

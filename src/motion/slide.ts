@@ -1,4 +1,4 @@
-import { Point } from "../query/caster.js";
+import { Point } from "../geometry/point.js";
 import type { Actor } from "./actor.js";
 
 /** A move that has turned this often stops where it is. */
@@ -41,7 +41,7 @@ export class Slide {
   /** Pushing into a corner must not hold the actor up. What stops even a plain fall is a pit, and can be stood in. */
   #fall(delta: Point): boolean {
     const actor = this.#actor;
-    const { up, hair } = actor.subject;
+    const { up, hair } = actor.body;
     const lift = delta.dot(up) * this.rest;
     if (!(lift < 0)) return false;
     this.#wanted.setScaled(up, lift);
@@ -79,7 +79,7 @@ export class Slide {
   /** Two faces that are each too steep are ground together, if the groove between them is not too steep itself. */
   #standInGroove(): boolean {
     const actor = this.#actor;
-    const { subject: body, hit, rise, position } = actor;
+    const { body, hit, rise, position } = actor;
     const { up, hair } = body;
     const last = this.#lastNormal;
     const floor = this.#axis;
@@ -101,7 +101,7 @@ export class Slide {
 
   /** Turns what is wanted along the face just met, or along its crease with the one before. */
   #deflect(): void {
-    const { subject: body, hit, rise, hitGround, position } = this.#actor;
+    const { body, hit, rise, hitGround, position } = this.#actor;
     const { up } = body;
     const wanted = this.#wanted;
     const move = this.#move;

@@ -1,4 +1,4 @@
-import { Point } from "../query/caster.js";
+import { Point } from "../geometry/point.js";
 import { type Actor, skipWhatItIsIn } from "./actor.js";
 import { type Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
 import { SAME_FACE } from "./slide.js";
@@ -10,8 +10,8 @@ const MAX_DUCKS = 8;
 export class Step {
   /** What is left of the level move after a step. */
   readonly level = new Point();
-  /** The row of another wall that the step went along, or -1. */
-  sideRow = -1;
+  /** The number of the hit on another wall that the step went along, or -1. */
+  sideHit = -1;
 
   readonly #actor: Actor;
   readonly #footing: Footing;
@@ -41,7 +41,7 @@ export class Step {
   #try(wall: Point, level: Point): number {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, stepHeight, footDepth, skin, hair } = actor.subject;
+    const { up, stepHeight, footDepth, skin, hair } = actor.body;
     const start = up.dot(position);
     const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
 
@@ -68,17 +68,17 @@ export class Step {
     const other = this.#otherWall;
     const start = actor.position.dot(wall);
     level.copy(wanted);
-    this.sideRow = -1;
+    this.sideHit = -1;
 
     for (let walls = 0; walls < 2 && level.dot(wall) < 0; walls++) {
       const blocked = actor.advance(level);
       level.scale(actor.rest);
       if (actor.stuck) return false;
-      if (!blocked || start - actor.position.dot(wall) > actor.subject.skin + actor.subject.hair) return true;
-      other.setAlong(actor.hit.normal, actor.subject.up, -actor.rise);
+      if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.hair) return true;
+      other.setAlong(actor.hit.normal, actor.body.up, -actor.rise);
       if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
       level.clip(other);
-      if (Math.abs(actor.rise) < actor.subject.groundRise) this.sideRow = actor.hitRow;
+      if (Math.abs(actor.rise) < actor.body.groundRise) this.sideHit = actor.hitNumber;
     }
     return false;
   }
@@ -90,7 +90,7 @@ export class Step {
   #duck(wall: Point): boolean {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, skin, hair, height } = actor.subject;
+    const { up, skin, hair, height } = actor.body;
     const start = up.dot(this.#before);
     position.setAlong(this.#highest, wall, -4 * (skin + hair));
     this.#move.setScaled(up, start + skin + hair - up.dot(position));

@@ -1,4 +1,6 @@
-import { Point, type Skip } from "../query/caster.js";
+import { Point } from "../geometry/point.js";
+import { Pool } from "../internal/pool.js";
+import type { Skip } from "../query/search/shape-caster.js";
 import { Actor } from "./actor.js";
 import { PushOut } from "./push-out.js";
 import { Slide } from "./slide.js";
@@ -35,7 +37,7 @@ export class Travel {
   /** Whether the actor rests on ground just where it is. */
   findGround(mayBePassing: boolean): boolean {
     const { actor } = this;
-    const { up, hair, size } = actor.subject;
+    const { up, hair, size } = actor.body;
     const height = up.dot(actor.position);
     actor.grounded = false;
     this.#rest.setScaled(up, -size);
@@ -47,8 +49,8 @@ export class Travel {
   /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */
   run(): boolean {
     const { actor } = this;
-    const { grounded, groundHeight, rows } = actor;
-    const contactCount = rows.kept;
+    const { grounded, groundHeight } = actor;
+    const contactCount = actor.kept;
     this.#start.copy(actor.position);
     actor.onWall = false;
     actor.onCeiling = false;
@@ -58,8 +60,8 @@ export class Travel {
     actor.position.copy(this.#start);
     actor.grounded = grounded;
     actor.groundHeight = groundHeight;
-    actor.groundRow = -1;
-    rows.kept = contactCount;
+    actor.groundHit = -1;
+    actor.kept = contactCount;
     if (!this.#pushOut.run()) return false;
     this.#follow();
     return true;
@@ -68,7 +70,7 @@ export class Travel {
   #follow(): void {
     const { actor, delta } = this;
     const { x, y, z } = delta;
-    const { up } = actor.subject;
+    const { up } = actor.body;
     const length = Math.sqrt(x * x + y * y + z * z);
     if (length === 0) {
       actor.cast(delta);
@@ -86,15 +88,4 @@ export class Travel {
   }
 }
 
-/** One for each depth of nesting: a filter or `carry` may move another mover. */
-const pool = { travels: [] as Travel[], depth: 0 };
-
-/** Must be released whatever happens. */
-export function acquireTravel(): Travel {
-  if (pool.depth === pool.travels.length) pool.travels.push(new Travel());
-  return pool.travels[pool.depth++];
-}
-
-export function releaseTravel(): void {
-  pool.depth--;
-}
+export const travels = /* @__PURE__ */ new Pool(() => new Travel());

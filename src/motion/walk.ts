@@ -1,4 +1,4 @@
-import { Point } from "../query/caster.js";
+import { Point } from "../geometry/point.js";
 import type { Actor } from "./actor.js";
 import { Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
 import { SAME_FACE, type Slide } from "./slide.js";
@@ -6,7 +6,7 @@ import { Step } from "./step.js";
 
 /** A walk that has met this many slopes, steps and walls stops where it is. */
 const MAX_TURNS = 64;
-/** The same for walls in a row. */
+/** The same for walls in a found. */
 const MAX_WALLS = 5;
 
 /** Moves a grounded actor: level first, over slopes and steps and along walls, and then down. */
@@ -39,8 +39,8 @@ export class Walk {
   /** `delta` does not go up. */
   run(delta: Point): void {
     const actor = this.#actor;
-    this.#fall = Math.max(-delta.dot(actor.subject.up), 0);
-    this.#wanted.setAlong(delta, actor.subject.up, this.#fall);
+    this.#fall = Math.max(-delta.dot(actor.body.up), 0);
+    this.#wanted.setAlong(delta, actor.body.up, this.#fall);
     this.#climbed = 0;
     if (this.#wanted.dot(this.#wanted) > 0 && actor.advance(this.#wanted)) this.#goOnLevel();
     if (!actor.stuck) this.#goDown();
@@ -49,7 +49,7 @@ export class Walk {
   /** After the level move has met something. */
   #goOnLevel(): void {
     const actor = this.#actor;
-    const { up } = actor.subject;
+    const { up } = actor.body;
     const level = this.#level;
     const gradient = this.#gradient;
     level.copy(this.#wanted);
@@ -102,17 +102,17 @@ export class Walk {
   /** Returns whether the wall just met was a step, and is now climbed. */
   #stepOrNoteWall(): boolean {
     const actor = this.#actor;
-    const { subject: body, onWall, onCeiling, rise, rows } = actor;
-    const contactCount = rows.kept;
+    const { body, onWall, onCeiling, rise } = actor;
+    const contactCount = actor.kept;
     actor.noteContact();
     if (body.stepHeight === 0 || rise <= -body.groundRise) return false;
 
     const step = this.#step;
     const found = step.climb(this.#wall, this.#level);
     if (found === TOO_STEEP) return false;
-    rows.kept = contactCount;
-    if (step.sideRow >= 0) rows.keep(step.sideRow);
-    actor.onWall = onWall || step.sideRow >= 0;
+    actor.kept = contactCount;
+    if (step.sideHit >= 0) actor.keep(step.sideHit);
+    actor.onWall = onWall || step.sideHit >= 0;
     actor.onCeiling = onCeiling;
     if (found === GROUND) actor.standOnHit();
     this.#level.copy(step.level);
@@ -123,7 +123,7 @@ export class Walk {
   #goDown(): void {
     const actor = this.#actor;
     const footing = this.#footing;
-    const { up, snapDistance, groundMargin: margin } = actor.subject;
+    const { up, snapDistance, groundMargin: margin } = actor.body;
     footing.reach = this.#fall + this.#climbed + snapDistance + margin;
     const found = footing.lower();
     if (found === GROUND) {

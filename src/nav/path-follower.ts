@@ -1,7 +1,7 @@
+import { Point } from "../geometry/point.js";
 import { checkNonNegative, checkObject } from "../internal/checks.js";
-import { Point } from "../query/caster.js";
 import { SOLID } from "../query/constants.js";
-import { createHit } from "../query/results.js";
+import { createHit } from "../query/results/hit.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Vec3 } from "../query/types.js";
 import { readPoints } from "./read-path.js";

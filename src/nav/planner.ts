@@ -2,7 +2,7 @@ import type { CellField } from "../cells/cell-field.js";
 import type { EditLog } from "../cells/edit-log.js";
 import type { Lattice } from "../cells/lattice.js";
 import { badNumber, checkBoolean, checkNonNegative, checkObject } from "../internal/checks.js";
-import { createVec3, readVec } from "../query/read-vec.js";
+import { createVec3, readVec } from "../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../query/types.js";
 import { CellSearch } from "./cell-search.js";
 import { FREE, MISSING } from "./costs.js";

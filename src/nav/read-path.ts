@@ -1,5 +1,5 @@
 import { badType, checkObject } from "../internal/checks.js";
-import { createVec3, readVec } from "../query/read-vec.js";
+import { createVec3, readVec } from "../query/input/read-vec.js";
 import type { Vec3 } from "../query/types.js";
 import type { Path } from "./types.js";
 

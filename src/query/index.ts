@@ -1,10 +1,10 @@
 export { FormatError } from "../internal/format-error.js";
-export { type Combined, combine } from "./combine.js";
 export { SOLID, UNLOADED } from "./constants.js";
-export { frustumFromMatrix } from "./frustum.js";
-export { createHit, Hits, Matches } from "./results.js";
+export { defineStructure } from "./define-structure.js";
+export { frustumFromMatrix } from "./input/frustum.js";
+export { createHit } from "./results/hit.js";
+export { Hits, Matches } from "./results/lists.js";
 export { SpatialQuery } from "./spatial-query.js";
-export { translate } from "./translate.js";
 export type {
   Bounds,
   Box,
@@ -24,9 +24,12 @@ export type {
   Ray,
   RayOptions,
   Rect,
+  Search,
   Shape,
   Sphere,
   StoredShape,
   Vec,
   Vec3,
 } from "./types.js";
+export { type Combined, combine } from "./views/combine.js";
+export { translate } from "./views/translate.js";

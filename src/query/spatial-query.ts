@@ -1,20 +1,19 @@
-import { Point } from "../geometry/point.js";
-import { badType, checkObject } from "../internal/checks.js";
-import type { Coast, Surroundings } from "./coast.js";
+import { badType } from "../internal/checks.js";
 import { Extent } from "./extent.js";
-import { readFrustum } from "./frustum.js";
-import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, type Probe, RAY, RAY_ALL, SWEEP } from "./probe.js";
-import { acquireProbe, readCount, readMaxDistance, releaseProbe } from "./probe-pool.js";
-import { readShape } from "./read-shape.js";
-import { readDirection, readMove, readVec } from "./read-vec.js";
-import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results.js";
-import { prepare, run, runForHit } from "./run.js";
+import { readFrustum } from "./input/frustum.js";
+import { ALL, readCount, readMaxDistance, readPoint, readRay } from "./input/read-query.js";
+import { readShape } from "./input/read-shape.js";
+import { readMove } from "./input/read-vec.js";
+import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results/lists.js";
+import type { Frames } from "./search/frames.js";
+import { acquireProbe, releaseProbe } from "./search/probe-pool.js";
+import { prepare, run, runForHit } from "./search/run.js";
+import { AT_POINT, FRUSTUM, NEAREST, OUTWARDS, OVERLAP, PATH, RAY, REGION, SWEEP } from "./search/search.js";
 import type { Bounds, Frustum, Hit, NearestOptions, QueryOptions, Ray, RayOptions, Shape, Vec } from "./types.js";
 
-const position = /* @__PURE__ */ new Point();
-
 /**
- * The one query interface, which every structure and view extends. Not for extending outside the library.
+ * The one query interface, which every structure and view extends. To add a structure of your own, use
+ * {@link defineStructure}.
  *
  * Without `out` a query returns a new object; with it, a warm query allocates nothing. Bad input throws a
  * `RangeError` or `TypeError` that names the argument, and leaves `out` as it was.
@@ -22,8 +21,13 @@ const position = /* @__PURE__ */ new Point();
 export abstract class SpatialQuery {
   /** 2D structures ignore `z`; 3D structures need it. */
   readonly dimensions: 2 | 3;
-  /** The queries under way that have a filter, the only kind that runs the caller's code. */
+  /** The queries under way that have a filter. */
   #readers = 0;
+  /**
+   * Keeps a subclass outside the library from compiling, with an error that says what to do.
+   * @hidden
+   */
+  protected abstract readonly useDefineStructure: never;
 
   /** @internal */
   constructor(dimensions: 2 | 3) {
@@ -31,10 +35,10 @@ export abstract class SpatialQuery {
   }
 
   /**
-   * A structure offers the probe its items; a view passes it on to every part, in order.
+   * A structure takes a `Search` and offers it items; a view takes `Frames` and descends into its parts.
    * @internal
    */
-  abstract search(probe: Probe): void;
+  abstract search(frames: Frames): void;
 
   /**
    * Overwrites `out`. `wrapAround` asks at each query, so it must be cheap.
@@ -60,22 +64,6 @@ export abstract class SpatialQuery {
     }
   }
 
-  /**
-   * Whether its items are triangles, whose joints are only as flush as their coordinates' precision.
-   * @internal
-   */
-  get isMesh(): boolean {
-    return false;
-  }
-
-  /**
-   * True if it is sure that the box coasts, and has filled in any floor. False promises nothing.
-   * @internal
-   */
-  coast(_coast: Coast, _known: Surroundings): boolean {
-    return false;
-  }
-
   /** Contains every loaded item, perhaps loosely; null when there is none. */
   bounds(): Bounds | null {
     const extent = new Extent();
@@ -87,7 +75,7 @@ export abstract class SpatialQuery {
   overlapPoint(point: Vec, options?: QueryOptions, out: Matches = new Matches()): Matches {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, AT_POINT, options, out);
+      prepare(this, probe, REGION, AT_POINT, options, out);
       readPoint(probe, point, "point");
       run(this, probe, rowsOfMatches(out));
       return out;
@@ -103,7 +91,7 @@ export abstract class SpatialQuery {
   overlap(shape: Shape | Frustum, options?: QueryOptions, out: Matches = new Matches()): Matches {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, OVERLAP, options, out);
+      prepare(this, probe, REGION, OVERLAP, options, out);
       if ((shape as Frustum)?.planes === undefined) {
         readShape(shape as Shape, probe.flat, probe.callerShape, "shape");
       } else {
@@ -122,7 +110,7 @@ export abstract class SpatialQuery {
   raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, RAY, options, out);
+      prepare(this, probe, PATH, RAY, options, out);
       readRay(probe, ray, options);
       return runForHit(this, probe, out);
     } finally {
@@ -134,7 +122,8 @@ export abstract class SpatialQuery {
   raycastAll(ray: Ray, options?: RayOptions, out: Hits = new Hits()): Hits {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, RAY_ALL, options, out);
+      prepare(this, probe, PATH, RAY, options, out);
+      probe.count = ALL;
       readRay(probe, ray, options);
       run(this, probe, rowsOfHits(out));
       return out;
@@ -150,11 +139,11 @@ export abstract class SpatialQuery {
   sweep(shape: Shape, delta: Vec, options?: QueryOptions, out?: Hit): Hit | null {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, SWEEP, options, out);
+      prepare(this, probe, PATH, SWEEP, options, out);
       const { direction } = probe;
       readShape(shape, probe.flat, probe.callerShape, "shape");
       readMove(delta, probe.flat, direction, "delta");
-      probe.distancePerStep = Math.sqrt(direction.dot(direction));
+      probe.stepLength = Math.sqrt(direction.dot(direction));
       return runForHit(this, probe, out);
     } finally {
       releaseProbe(probe);
@@ -165,7 +154,7 @@ export abstract class SpatialQuery {
   nearest(point: Vec, options?: NearestOptions, out: Hits = new Hits()): Hits {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, NEAREST, options, out);
+      prepare(this, probe, OUTWARDS, NEAREST, options, out);
       readPoint(probe, point, "point");
       readMaxDistance(probe, "options.maxDistance", options?.maxDistance);
       readCount(probe, options?.count);
@@ -188,18 +177,4 @@ export function checkIndex(name: string, index: SpatialQuery, dimensions?: 2 | 3
   if (dimensions !== undefined && index.dimensions !== dimensions) {
     throw new TypeError(`${name} is ${index.dimensions}D, but the dimensions must match: give a ${dimensions}D one.`);
   }
-}
-
-function readPoint(probe: Probe, point: Vec, name: string): void {
-  readVec(point, probe.flat, position, name);
-  probe.callerShape.setPoint(position);
-}
-
-function readRay(probe: Probe, ray: Ray, options: RayOptions | undefined): void {
-  checkObject("ray", ray, "{ origin, direction }");
-  readPoint(probe, ray.origin, "ray.origin");
-  probe.stepsPerT = readDirection(ray.direction, probe.flat, probe.direction, "ray.direction");
-  const maxDistance = options?.maxDistance;
-  if (maxDistance === undefined) readMaxDistance(probe, "ray.length", ray.length);
-  else readMaxDistance(probe, "options.maxDistance", maxDistance);
 }

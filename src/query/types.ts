@@ -230,3 +230,22 @@ export interface CellKind extends ItemKind {
   /** Path cost per unit of distance, above 0. Default 1. */
   cost?: number;
 }
+
+/** One query, as a structure of your own sees it: in that structure's coordinates, and only during the call. */
+export interface Search {
+  /** The layers asked for, as 32 bits. `offer` checks them, so this is only for skipping whole branches. */
+  readonly mask: number;
+  /** Around all that the query may still reach. It may be infinite, and shrinks as hits are found. Borrowed. */
+  readonly region: Readonly<Bounds>;
+  /**
+   * How soon the query reaches `box`, for visiting nearer things first. `Infinity`: nothing in it can matter.
+   * The box may be infinite. An inverted one is empty.
+   */
+  entry(box: Box): number;
+  /**
+   * Tests an item, and keeps it if it answers. Offer each item at most once, in any order.
+   * @param id An integer from 0 to 2^32 - 1. Ties go to the lower.
+   * @throws `RangeError` or `TypeError`, which names the id, for a bad shape or kind.
+   */
+  offer(id: number, shape: Shape, kind?: ItemKind): void;
+}

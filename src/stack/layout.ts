@@ -1,12 +1,12 @@
 import { Extent } from "../query/extent.js";
-import { offerUnloaded } from "../query/offer.js";
-import type { Probe } from "../query/probe.js";
+import type { Frames } from "../query/search/frames.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
+import { mayReach } from "../query/views/view.js";
 import type { Slot } from "./loader.js";
 import type { Overhangs } from "./window.js";
 
-/** Where the live segments lie in query coordinates, and what a probe meets there. */
+/** Where the live segments lie in query coordinates, and what a search meets there. */
 export class Layout<Design, Content> {
   slots: readonly Slot<Design, Content>[] = [];
   // Along the direction of travel. The track is unloaded from its start to the live part, and from there to its end.
@@ -55,28 +55,30 @@ export class Layout<Design, Content> {
     return undefined;
   }
 
-  /** Geometry may stick out of its segment and may hold unloaded space, so none is skipped. */
-  search(probe: Probe, stream: SpatialQuery): void {
+  /** Geometry may stick out of its segment, so it goes by its own bounds. */
+  search(frames: Frames, stream: SpatialQuery): void {
     const { slots } = this;
-    const outerSegment = probe.segment;
+    const outerSegment = frames.segment;
     const gap = this.#gap;
     for (let i = 0; i < slots.length; i++) {
-      const { state, geometry, segment, position } = slots[i];
-      probe.segment = segment.index;
-      if (geometry !== undefined) probe.searchMoved(geometry, segment.offset);
+      const { state, geometry, segment, position, pose } = slots[i];
+      frames.segment = segment.index;
+      if (geometry !== undefined && mayReach(frames, geometry, pose, this.#partExtent)) {
+        frames.descend(geometry, pose, 2 * i);
+      }
       if (state === "ready") continue;
       gap[0] = position;
       gap[1] = i + 1 < slots.length ? slots[i + 1].position : this.#liveEnd;
-      this.#offerGap(probe, stream);
+      this.#offerGap(frames, stream, 2 * i + 1);
     }
-    probe.segment = outerSegment;
+    frames.segment = outerSegment;
 
     gap[0] = this.trackStart;
     gap[1] = this.#liveStart;
-    if (this.hasTrackBehind) this.#offerGap(probe, stream);
+    if (this.hasTrackBehind) this.#offerGap(frames, stream, 2 * slots.length);
     gap[0] = this.#liveEnd;
     gap[1] = this.trackEnd;
-    if (this.hasTrackAhead) this.#offerGap(probe, stream);
+    if (this.hasTrackAhead) this.#offerGap(frames, stream, 2 * slots.length + 1);
   }
 
   measure(out: Extent): void {
@@ -125,12 +127,12 @@ export class Layout<Design, Content> {
   }
 
   /** Unloaded track is a slab across all of space. */
-  #offerGap(probe: Probe, stream: SpatialQuery): void {
+  #offerGap(frames: Frames, stream: SpatialQuery, key: number): void {
     const { x, y, z } = this.#heading;
     const forwards = x + y + z > 0;
     const min = forwards ? this.#gap[0] : -this.#gap[1];
     const max = forwards ? this.#gap[1] : -this.#gap[0];
-    const { item } = probe;
+    const { item } = frames;
     item.setAllSpace();
     if (x !== 0) {
       item.minX = min;
@@ -142,7 +144,7 @@ export class Layout<Design, Content> {
       item.minZ = min;
       item.maxZ = max;
     }
-    probe.enter(stream);
-    offerUnloaded(probe, item);
+    frames.enter(stream, key);
+    frames.offerUnloaded(item);
   }
 }

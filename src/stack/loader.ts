@@ -1,6 +1,7 @@
 import { isPromise } from "../internal/checks.js";
 import { Listeners } from "../internal/events.js";
-import { createVec3 } from "../query/read-vec.js";
+import { createVec3 } from "../query/input/read-vec.js";
+import type { Pose } from "../query/search/frames.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
 import type { StreamOptions } from "./options.js";
@@ -22,11 +23,13 @@ export class Slot<Design, Content> {
   failure: Failure | undefined;
   /** Where it begins now, in query coordinates along the direction of travel. */
   position = 0;
+  readonly pose: Pose;
 
   constructor(stretch: Stretch<Design>) {
     const { index, design, length } = stretch;
     this.segment = { index, design, content: undefined, offset: createVec3(), length };
     this.stretch = stretch;
+    this.pose = { position: this.segment.offset };
   }
 }
 

@@ -1,10 +1,10 @@
 import { checkNonNegative } from "../internal/checks.js";
 import { Listeners, subscribe } from "../internal/events.js";
 import type { Extent } from "../query/extent.js";
-import type { Probe } from "../query/probe.js";
-import { createVec3, readVec } from "../query/read-vec.js";
+import { createVec3, readVec } from "../query/input/read-vec.js";
+import type { Frames } from "../query/search/frames.js";
 import type { Vec } from "../query/types.js";
-import { View } from "../query/view.js";
+import { View } from "../query/views/view.js";
 import { Layout } from "./layout.js";
 import { Loader, Slot } from "./loader.js";
 import { checkOptions, readHeading, readReach, type Segment, type StreamOptions } from "./options.js";
@@ -153,8 +153,8 @@ export class SegmentStream<Design, Content = Design> extends View {
   }
 
   /** @internal */
-  search(probe: Probe): void {
-    this.#layout.search(probe, this);
+  search(frames: Frames): void {
+    this.#layout.search(frames, this);
   }
 
   /** @internal */

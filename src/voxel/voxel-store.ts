@@ -1,16 +1,16 @@
 import { Block } from "../cells/block.js";
 import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
-import { coastBox } from "../cells/coast-box.js";
+import { allowsFreeMove } from "../cells/coast-box.js";
 import { castDirectly } from "../cells/direct-ray.js";
 import { sweepDirectly } from "../cells/direct-sweep.js";
 import { checkCell, Lattice, readRange } from "../cells/lattice.js";
 import { searchCells } from "../cells/search.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
-import type { Coast, Surroundings } from "../query/coast.js";
+import type { CellCache, FreeMove } from "../query/capabilities.js";
 import type { Extent } from "../query/extent.js";
-import type { Probe } from "../query/probe.js";
-import { createVec3 } from "../query/read-vec.js";
+import { createVec3 } from "../query/input/read-vec.js";
+import type { Search } from "../query/search/search.js";
 import { SpatialQuery } from "../query/spatial-query.js";
 import type {
   Bounds,
@@ -52,6 +52,8 @@ const NO_OPTIONS = {};
  * changes anything: it clears chunks to air.
  */
 export class VoxelStore extends SpatialQuery {
+  /** @hidden */
+  declare protected readonly useDefineStructure: never;
   /** The side of a voxel in world units. Cell (0, 0, 0) begins at the world's origin. */
   readonly voxelSize: number = 0;
   /** The side of a chunk in voxels. */
@@ -284,17 +286,16 @@ export class VoxelStore extends SpatialQuery {
   }
 
   /** @internal */
-  search(probe: Probe): void {
-    probe.enter(this);
+  search(search: Search): void {
     const residency = this.#residency;
-    if (residency === null) searchCells(this.field, probe);
-    else searchResident(this.field, residency.chunks, probe);
+    if (residency === null) searchCells(this.field, search);
+    else searchResident(this.field, residency.chunks, search);
   }
 
   /** @internal */
-  override coast(coast: Coast, known: Surroundings): boolean {
-    if (!coastBox(this.field, coast, known)) return false;
-    if (coast.up !== 0) this.#residency?.chunks.use(coast.cell.x, coast.cell.y, coast.cell.z);
+  allowsFreeMove(move: FreeMove, cache: CellCache): boolean {
+    if (!allowsFreeMove(this, this.field, move, cache)) return false;
+    if (move.floor === this) this.#residency?.chunks.use(move.cell.x, move.cell.y, move.cell.z);
     return true;
   }
 

@@ -1,5 +1,4 @@
-import { answers } from "../query/offer.js";
-import type { Probe } from "../query/probe.js";
+import type { Frames } from "../query/search/frames.js";
 
 /** A share of the query's size that is well above the rounding of a distance within it. */
 const MARGIN = 1e-9;
@@ -28,15 +27,15 @@ export class FullImage {
   }
 
   /** False if there can be no such image. */
-  begin(probe: Probe): boolean {
+  begin(frames: Frames): boolean {
     const { min, max } = this;
-    const size = probe.maxX - probe.minX + (probe.maxY - probe.minY) + (probe.maxZ - probe.minZ);
-    const margin = 4 * probe.tolerance + size * MARGIN;
-    this.#middle[0] = probe.minX / 2 + probe.maxX / 2;
-    this.#middle[1] = probe.minY / 2 + probe.maxY / 2;
-    this.#middle[2] = probe.minZ / 2 + probe.maxZ / 2;
+    const size = frames.maxX - frames.minX + (frames.maxY - frames.minY) + (frames.maxZ - frames.minZ);
+    const margin = 4 * frames.tolerance + size * MARGIN;
+    this.#middle[0] = frames.minX / 2 + frames.maxX / 2;
+    this.#middle[1] = frames.minY / 2 + frames.maxY / 2;
+    this.#middle[2] = frames.minZ / 2 + frames.maxZ / 2;
     this.#squaredDistance = Infinity;
-    for (let axis = 0; axis < (probe.flat ? 2 : 3); axis++) {
+    for (let axis = 0; axis < (frames.flat ? 2 : 3); axis++) {
       min[axis] -= margin;
       max[axis] += margin;
       if (!(min[axis] < max[axis] && max[axis] - min[axis] < size)) return false;
@@ -45,7 +44,7 @@ export class FullImage {
   }
 
   /** Takes an image that has been searched, if it is full and the nearest yet. */
-  consider(probe: Probe, image: Float64Array): void {
+  consider(frames: Frames, image: Float64Array): void {
     const { min, max } = this;
     const period = this.#period;
     let squaredDistance = 0;
@@ -55,12 +54,12 @@ export class FullImage {
     }
     if (squaredDistance >= this.#squaredDistance) return;
     // The region is convex, so it holds the box if it holds the corners.
-    for (let sides = 0; sides < (probe.flat ? 4 : 8); sides++) {
+    for (let sides = 0; sides < (frames.flat ? 4 : 8); sides++) {
       for (let axis = 0; axis < 3; axis++) {
         corner[axis] = corner[3 + axis] = ((sides >> axis) & 1 ? max : min)[axis] + image[axis] * period[axis];
       }
-      probe.item.loadBox(corner, 0, 3);
-      if (!answers(probe, probe.item)) return;
+      frames.item.loadBox(corner, 0, 3);
+      if (!frames.test(frames.item)) return;
     }
     this.#image.set(image);
     this.#squaredDistance = squaredDistance;

@@ -1,7 +1,9 @@
+import { BOX } from "../geometry/convex.js";
+import { Point } from "../geometry/point.js";
 import { Extent } from "../query/extent.js";
-import { FRUSTUM, NEAREST, type Probe, RAY } from "../query/probe.js";
-import { reaches } from "../query/reach.js";
-import { createVec3, storeVec } from "../query/read-vec.js";
+import { storeVec } from "../query/input/read-vec.js";
+import type { Frames } from "../query/search/frames.js";
+import { FRUSTUM, OUTWARDS, PATH, REGION } from "../query/search/search.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import { FullImage } from "./full-image.js";
 import { MAX_PERIODS, tooManyPeriods } from "./periodic.js";
@@ -14,7 +16,7 @@ function triple(): Float64Array {
   return new Float64Array(3);
 }
 
-/** Takes one probe through the images of a wrapped index that it can reach. Arrays hold x, y and z. */
+/** Takes one search through the images of a wrapped index that it can reach. Arrays hold x, y and z. */
 export class ImageWalk {
   readonly #index: SpatialQuery;
   readonly #min: Float64Array;
@@ -48,8 +50,7 @@ export class ImageWalk {
   readonly #outerClipMax = triple();
   /** What the views around this one add to its coordinates. */
   readonly #outerOffset = triple();
-  readonly #offset = createVec3();
-  #firstPart = 0;
+  readonly #pose = { position: new Point() };
 
   constructor(index: SpatialQuery, { min, max, period }: WrapBounds) {
     this.#index = index;
@@ -64,46 +65,49 @@ export class ImageWalk {
     }
   }
 
-  search(probe: Probe): void {
-    const { clipped, clipMin, clipMax } = probe;
+  search(frames: Frames): void {
+    const { clipped, clipMin, clipMax } = frames;
     const outerMin = clipped ? storeVec(clipMin, this.#outerClipMin, 0) : this.#outerClipMin.fill(-Infinity);
     const outerMax = clipped ? storeVec(clipMax, this.#outerClipMax, 0) : this.#outerClipMax.fill(Infinity);
-    const { limit } = probe;
-    const isEndless = probe.mode >= RAY && probe.unlimited;
-    if (isEndless) this.#limitRay(probe);
-    const ownLimit = probe.limit;
+    const { limit } = frames;
+    const isEndless = frames.walk === PATH && frames.unlimited;
+    if (isEndless) this.#limitRay(frames);
+    const ownLimit = frames.limit;
     this.#measureContent(clipped);
-    this.#chooseImages(probe, isEndless);
+    this.#chooseImages(frames, isEndless);
 
-    probe.clipped = true;
-    probe.wrapped = true;
-    this.#firstPart = probe.part;
+    frames.clipped = true;
+    frames.repeats = true;
 
-    // The home image most often draws the limit in, and visiting it always keeps the count of parts right.
+    // The home image most often draws the limit in.
     for (let axis = 0; axis < 3; axis++) this.#image[axis] = this.#home[axis];
-    this.#searchImage(probe);
+    this.#searchImage(frames);
     const images = this.#count[0] * this.#count[1] * this.#count[2];
     // A filter or an outer clip may refuse an item at one image and take it at another.
-    const isPlainRegion = probe.mode <= FRUSTUM && probe.filter === undefined && !clipped;
-    this.#usesFull = images > FEW_IMAGES && isPlainRegion && this.#beginFull(probe);
-    if (images > 1 && this.#reachesChoice(probe, 0)) this.#searchAlong(probe, 0);
+    const isPlainRegion = frames.walk === REGION && !frames.isFiltered && !clipped;
+    this.#usesFull = images > FEW_IMAGES && isPlainRegion && this.#beginFull(frames);
+    if (images > 1 && this.#reachesChoice(frames, 0)) this.#searchAlong(frames, 0);
 
     // The default length holds for this view alone, not for parts beside it.
-    if (probe.limit === ownLimit) probe.limit = limit;
-    probe.clipped = clipped;
+    if (frames.limit === ownLimit) frames.limit = limit;
+    frames.clipped = clipped;
     clipMin.set(outerMin[0], outerMin[1], outerMin[2]);
     clipMax.set(outerMax[0], outerMax[1], outerMax[2]);
   }
 
   /** Gives a ray without a length the longest that is allowed, or less if it only repeats itself from there on. */
-  #limitRay(probe: Probe): void {
-    const direction = storeVec(probe.direction, this.#direction, 0);
+  #limitRay(frames: Frames): void {
+    const direction = storeVec(frames.direction, this.#direction, 0);
     const isAlongAxis = +(direction[0] !== 0) + +(direction[1] !== 0) + +(direction[2] !== 0) === 1;
     // A filter or an outer clip may refuse an item at one image and take it at another.
-    const periods = isAlongAxis && probe.filter === undefined && !probe.clipped ? 2 : MAX_PERIODS;
+    const periods = isAlongAxis && !frames.isFiltered && !frames.clipped ? 2 : MAX_PERIODS;
     for (let axis = 0; axis < 3; axis++) {
       if (this.#period[axis] === 0 || direction[axis] === 0) continue;
-      probe.limit = Math.min(probe.limit, (periods * this.#period[axis]) / Math.abs(direction[axis]), Number.MAX_VALUE);
+      frames.limit = Math.min(
+        frames.limit,
+        (periods * this.#period[axis]) / Math.abs(direction[axis]),
+        Number.MAX_VALUE,
+      );
     }
   }
 
@@ -127,33 +131,34 @@ export class ImageWalk {
   }
 
   /** Call once the home image is searched. */
-  #beginFull(probe: Probe): boolean {
+  #beginFull(frames: Frames): boolean {
     const full = this.#full;
     const low = storeVec(this.#extent.min, full.min, 0);
     const high = storeVec(this.#extent.max, full.max, 0);
     // Unloaded space may be anywhere in the bounds, and the list must say so if the region meets any.
-    const seeksUnloaded = this.#extent.mayBeUnloaded && probe.unloadedAt === Infinity;
-    for (let axis = 0; axis < (probe.flat ? 2 : 3); axis++) {
+    const seeksUnloaded = this.#extent.mayBeUnloaded && frames.unloadedAt === Infinity;
+    for (let axis = 0; axis < (frames.flat ? 2 : 3); axis++) {
       low[axis] = Math.max(seeksUnloaded ? -Infinity : low[axis], this.#min[axis] - this.#itemSize[axis]);
       high[axis] = Math.min(seeksUnloaded ? Infinity : high[axis], this.#max[axis] + this.#itemSize[axis]);
     }
-    if (!full.begin(probe)) return false;
-    full.consider(probe, this.#home);
+    if (!full.begin(frames)) return false;
+    full.consider(frames, this.#home);
     return true;
   }
 
-  #chooseImages(probe: Probe, isEndless: boolean): void {
-    const { mode, limit, tolerance, clipped } = probe;
+  #chooseImages(frames: Frames, isEndless: boolean): void {
+    const { walk, limit, tolerance, clipped } = frames;
     const queryMin = this.#queryMin;
     const queryMax = this.#queryMax;
-    queryMin[0] = probe.minX;
-    queryMin[1] = probe.minY;
-    queryMin[2] = probe.minZ;
-    queryMax[0] = probe.maxX;
-    queryMax[1] = probe.maxY;
-    queryMax[2] = probe.maxZ;
-    const direction = mode >= RAY ? storeVec(probe.direction, this.#direction, 0) : this.#direction.fill(0);
-    const outerOffset = storeVec(probe.offset, this.#outerOffset, 0);
+    queryMin[0] = frames.minX;
+    queryMin[1] = frames.minY;
+    queryMin[2] = frames.minZ;
+    queryMax[0] = frames.maxX;
+    queryMax[1] = frames.maxY;
+    queryMax[2] = frames.maxZ;
+    const direction = walk === PATH ? storeVec(frames.direction, this.#direction, 0) : this.#direction.fill(0);
+    const isBox = frames.mode !== FRUSTUM && frames.shape.kind === BOX;
+    const outerOffset = storeVec(frames.offset, this.#outerOffset, 0);
 
     for (let axis = 0; axis < 3; axis++) {
       const period = this.#period[axis];
@@ -164,7 +169,7 @@ export class ImageWalk {
       const middle = queryMin[axis] / 2 + queryMax[axis] / 2;
       let half = queryMax[axis] / 2 - queryMin[axis] / 2;
       // Every item has an image within half a period.
-      const takesNearest = mode === NEAREST || (probe.isBox && half > period / 2 + tolerance);
+      const takesNearest = walk === OUTWARDS || (isBox && half > period / 2 + tolerance);
       if (takesNearest) half = period / 2 + tolerance;
       const travel = direction[axis] === 0 ? 0 : direction[axis] * limit;
       if (!(isEndless || 2 * (half - tolerance) + Math.abs(travel) <= MAX_PERIODS * period + tolerance)) {
@@ -195,14 +200,14 @@ export class ImageWalk {
   }
 
   /** Chooses the image on `axis`, in the order in which a path meets them, and then on the later axes. */
-  #searchAlong(probe: Probe, axis: number): void {
+  #searchAlong(frames: Frames, axis: number): void {
     const image = this.#image;
     if (axis === 3) {
       const home = this.#home;
       if (image[0] === home[0] && image[1] === home[1] && image[2] === home[2]) return;
       if (this.#usesFull && this.#full.outdoes(image)) return;
-      this.#searchImage(probe);
-      if (this.#usesFull) this.#full.consider(probe, image);
+      this.#searchImage(frames);
+      if (this.#usesFull) this.#full.consider(frames, image);
       return;
     }
     const count = this.#count[axis];
@@ -210,25 +215,25 @@ export class ImageWalk {
     const speed = this.#direction[axis];
     if (count === 1) {
       image[axis] = first;
-      this.#searchAlong(probe, axis + 1);
+      this.#searchAlong(frames, axis + 1);
       return;
     }
     // A path meets one run of images. It begins about where the path enters those chosen so far.
-    const passed = speed === 0 ? 0 : this.#countPassed(probe, axis);
+    const passed = speed === 0 ? 0 : this.#countPassed(frames, axis);
     for (let i = Math.max(passed - 1, 0); i < count; i++) {
       image[axis] = first + (speed < 0 ? count - 1 - i : i);
-      if (this.#reachesChoice(probe, axis + 1)) this.#searchAlong(probe, axis + 1);
+      if (this.#reachesChoice(frames, axis + 1)) this.#searchAlong(frames, axis + 1);
       else if (speed !== 0 && i > passed) return;
     }
   }
 
-  /** How many of the images on `axis` a path has left behind at `probe.entry`, give or take one for rounding. */
-  #countPassed(probe: Probe, axis: number): number {
+  /** How many of the images on `axis` a path has left behind at `frames.entry`, give or take one for rounding. */
+  #countPassed(frames: Frames, axis: number): number {
     const speed = this.#direction[axis];
     const period = this.#period[axis];
     const first = this.#first[axis];
     const count = this.#count[axis];
-    const travel = speed * probe.entry;
+    const travel = speed * frames.entry;
     const passed =
       speed > 0
         ? (this.#queryMin[axis] + travel - this.#contentMax[axis]) / period - first
@@ -236,8 +241,8 @@ export class ImageWalk {
     return Math.min(Math.max(Math.ceil(passed), 0), count) | 0;
   }
 
-  /** Whether the probe reaches any image that agrees with `#image` on the first `chosen` axes. */
-  #reachesChoice(probe: Probe, chosen: number): boolean {
+  /** Whether the search reaches any image that agrees with `#image` on the first `chosen` axes. */
+  #reachesChoice(frames: Frames, chosen: number): boolean {
     const choice = this.#choice;
     for (let axis = 0; axis < 3; axis++) {
       const low = axis < chosen ? this.#image[axis] : this.#first[axis];
@@ -245,27 +250,26 @@ export class ImageWalk {
       choice[axis] = this.#contentMin[axis] + low * this.#period[axis];
       choice[3 + axis] = this.#contentMax[axis] + high * this.#period[axis];
     }
-    probe.item.loadBox(choice, 0, 3);
-    return reaches(probe, probe.item);
+    frames.item.loadBox(choice, 0, 3);
+    return frames.reaches(frames.item);
   }
 
-  #searchImage(probe: Probe): void {
-    const offset = this.#offset;
+  #searchImage(frames: Frames): void {
+    const offset = this.#pose.position;
     offset.x = this.#image[0] * this.#period[0];
     offset.y = this.#image[1] * this.#period[1];
     offset.z = this.#image[2] * this.#period[2];
-    const x = probe.offset.x + offset.x;
-    const y = probe.offset.y + offset.y;
-    const z = probe.offset.z + offset.z;
-    const { clipMin, clipMax } = probe;
+    const x = frames.offset.x + offset.x;
+    const y = frames.offset.y + offset.y;
+    const z = frames.offset.z + offset.z;
+    const { clipMin, clipMax } = frames;
     clipMin.x = Math.max(this.#min[0] + x, this.#outerClipMin[0]);
     clipMin.y = Math.max(this.#min[1] + y, this.#outerClipMin[1]);
     clipMin.z = Math.max(this.#min[2] + z, this.#outerClipMin[2]);
     clipMax.x = Math.min(this.#max[0] + x, this.#outerClipMax[0]);
     clipMax.y = Math.min(this.#max[1] + y, this.#outerClipMax[1]);
     clipMax.z = Math.min(this.#max[2] + z, this.#outerClipMax[2]);
-    probe.part = this.#firstPart;
-    probe.searchMoved(this.#index, offset);
+    frames.descend(this.#index, this.#pose, 0);
   }
 }
 

@@ -1,28 +1,23 @@
+import { Pool } from "../internal/pool.js";
 import type { Extent } from "../query/extent.js";
-import type { Probe } from "../query/probe.js";
+import type { Frames } from "../query/search/frames.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
-import { View } from "../query/view.js";
+import { View } from "../query/views/view.js";
 import { ImageWalk } from "./image-walk.js";
 import { checkWrapBounds, type WrapBounds } from "./wrap-bounds.js";
 
 class WrappedView extends View {
   readonly #bounds: WrapBounds;
-  /** One for each depth of nesting: a filter may query this view again. */
-  readonly #walks: ImageWalk[] = [];
-  #depth = 0;
+  readonly #walks: Pool<ImageWalk>;
 
   constructor(index: SpatialQuery, bounds: WrapBounds) {
     super(index.dimensions, [index]);
     this.#bounds = bounds;
+    this.#walks = new Pool(() => new ImageWalk(index, bounds));
   }
 
-  search(probe: Probe): void {
-    if (this.#depth === this.#walks.length) this.#walks.push(new ImageWalk(this.parts[0], this.#bounds));
-    try {
-      this.#walks[this.#depth++].search(probe);
-    } finally {
-      this.#depth--;
-    }
+  search(frames: Frames): void {
+    this.#walks.at(frames.depth).search(frames);
   }
 
   measure(out: Extent): void {

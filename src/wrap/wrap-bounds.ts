@@ -1,6 +1,6 @@
 import { badType, checkChoice, checkFinite, checkFunction, checkObject } from "../internal/checks.js";
-import { createVec3, readVec } from "../query/read-vec.js";
-import { readShapeBounds } from "../query/shape-bounds.js";
+import { createVec3, readVec } from "../query/input/read-vec.js";
+import { readShapeBounds } from "../query/input/shape-bounds.js";
 import type { Bounds, Box, Shape, Vec, Vec3 } from "../query/types.js";
 import { carry, MAX_PERIODS, shortest, tooManyPeriods } from "./periodic.js";
 

@@ -1,8 +1,9 @@
 import { Block } from "../../cells/block.js";
 import type { Chunk } from "../../cells/chunk.js";
-import { type Lattice, MAX_CELL } from "../../cells/lattice.js";
+import type { Lattice } from "../../cells/lattice.js";
+import { MAX_CELL } from "../../cells/lattice.js";
 import { checkInteger, checkObject } from "../../internal/checks.js";
-import { createVec3 } from "../../query/read-vec.js";
+import { createVec3 } from "../../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../../query/types.js";
 import type { Anchor } from "../types.js";
 import type { ResidentSet } from "./resident-set.js";

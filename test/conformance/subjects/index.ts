@@ -1,6 +1,7 @@
 import { bodies } from "./bodies.js";
 import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
 import { crowd } from "./crowd.js";
+import { quadtree } from "./quadtree.js";
 import { streamed } from "./stream.js";
 import { partlyLoadedVoxels, wrappedPartlyLoadedVoxels } from "./streamed-voxels.js";
 import { triangles } from "./triangles.js";
@@ -25,6 +26,7 @@ export const STRUCTURES = [
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
   subject("triangles", 3, triangles, "joints copies"),
+  subject("the guide's quadtree", 2, quadtree, "solid oneWay copies"),
 ];
 
 const VIEWS = [
@@ -46,6 +48,7 @@ const VIEWS = [
     combined(bodies, translated(streamed("player", [combined(translated(plainVoxels), triangles)]))),
     "solid unloaded",
   ),
+  subject("quadtrees under views", 2, combined(wrapped(quadtree), streamed("player", [quadtree])), "solid"),
   // The first is no view, but its unloaded space takes as long to check.
   subject("partly loaded voxels", 3, partlyLoadedVoxels, "solid unloaded"),
   subject("partly loaded voxels within parts", 3, combined(bodies, translated(partlyLoadedVoxels)), "solid unloaded"),

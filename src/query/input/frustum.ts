@@ -1,8 +1,8 @@
-import { PLANE_STRIDE, type PlaneSet } from "../geometry/planes.js";
-import { Point } from "../geometry/point.js";
-import { badType, checkChoice, checkFinite, checkMatrix, checkObject } from "../internal/checks.js";
+import { PLANE_STRIDE, type PlaneSet } from "../../geometry/planes.js";
+import { Point } from "../../geometry/point.js";
+import { badType, checkChoice, checkFinite, checkMatrix, checkObject } from "../../internal/checks.js";
+import type { Frustum, Planes } from "../types.js";
 import { createVec3, readVec } from "./read-vec.js";
-import type { Frustum, Planes } from "./types.js";
 
 const DEPTH_RANGES = ["-1..1", "0..1"];
 const NEAR_PLANE = 4;

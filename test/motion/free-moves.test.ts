@@ -1,9 +1,10 @@
-import { combine, Mover, TileGrid, VoxelStore } from "partitia";
+import { BodyGrid, combine, Mover, TileGrid, translate, VoxelStore } from "partitia";
 import { expect, test } from "vitest";
 import { Random } from "../support/random.js";
 import { box, rect, vec } from "./worlds.js";
 
-// A box in a bare grid skips its sweeps where it can. Behind a view it never does, which makes that the reference.
+// A box on cells skips its sweeps where it can. Under `translate` it never does, which makes that the reference.
+const swept = (world) => translate(world, vec(0, 0, 0));
 
 const KINDS = { 2: { layers: 2 }, 3: { oneWay: vec(0, 1) }, 4: { shape: box(0, 0, 0, 1, 0.5, 1) } };
 const [FROM, SIDE] = [-20, 40];
@@ -46,34 +47,71 @@ const stateOf = ({ position, moved, ground, contacts, onWall, onCeiling, crushed
     crushed,
   ]);
 
-test.each(["tiles", "voxels", "streamed voxels"])(
-  "a box in bare %s moves to the bit as behind a view",
-  async (kind) => {
-    let grounded = 0;
-    for (let seed = 0; seed < 12; seed++) {
-      const random = new Random(seed);
-      const size = random.pick([1, 0.1, 32]);
-      const world = await makeWorld(random, kind, size);
-      const up = random.pick([1, -1]);
-      const width = random.pick([0.6, 1, 2.5]) * size;
-      const shape = kind === "tiles" ? rect(0, 0, width, 1.5 * size) : box(0, 0, 0, width, 1.5 * size, width);
-      const options = { shape, up: vec(0, up), stepHeight: random.pick([0, size]) };
-      const movers = [new Mover(world, options), new Mover(combine(world), options)];
-      const speed = () => random.pick([0, 0.25, -0.25, random.float(-0.4, 0.4)]) * size;
+test.each(["tiles", "voxels", "streamed voxels"])("a box in bare %s moves to the bit as by sweeps", async (kind) => {
+  let grounded = 0;
+  for (let seed = 0; seed < 12; seed++) {
+    const random = new Random(seed);
+    const size = random.pick([1, 0.1, 32]);
+    const world = await makeWorld(random, kind, size);
+    const up = random.pick([1, -1]);
+    const width = random.pick([0.6, 1, 2.5]) * size;
+    const shape = kind === "tiles" ? rect(0, 0, width, 1.5 * size) : box(0, 0, 0, width, 1.5 * size, width);
+    const options = { shape, up: vec(0, up), stepHeight: random.pick([0, size]) };
+    const movers = [new Mover(world, options), new Mover(swept(world), options)];
+    const speed = () => random.pick([0, 0.25, -0.25, random.float(-0.4, 0.4)]) * size;
 
+    let delta = vec(0, 0);
+    for (let tick = 0; tick < 1000; tick++) {
+      if (tick % 100 === 0) {
+        const start = vec(random.int(-19, 19) * size, random.int(-4, 4) * size, random.int(-19, 19) * size);
+        for (const mover of movers) mover.teleport(start);
+      }
+      if (tick % 10 === 0) delta = vec(speed(), -up * random.pick([0, 0.3, 0.3, 0.3, -0.1]) * size, speed());
+      for (const mover of movers) mover.move(delta);
+      expect(stateOf(movers[0]), `seed ${seed}, tick ${tick}`).toBe(stateOf(movers[1]));
+      if (movers[0].ground?.source === world) grounded++;
+    }
+  }
+  expect(grounded).toBeGreaterThan(2000);
+});
+
+test.each(["tiles", "voxels"])(
+  "a box among %s, a second grid and bodies moves to the bit as by sweeps",
+  async (kind) => {
+    const grounds = new Set();
+    for (let seed = 0; seed < 8; seed++) {
+      const random = new Random(seed);
+      const first = await makeWorld(random, kind, 1);
+      const second = await makeWorld(random, kind, random.pick([1, 0.75]));
+      // Each has floor where the other has none, and both in between.
+      first.fill({ from: vec(5, FROM, FROM), to: vec(SIDE, SIDE, SIDE) }, 0);
+      second.fill({ from: vec(FROM, FROM, FROM), to: vec(-5, SIDE, SIDE) }, 0);
+      const bodies = new BodyGrid({ dimensions: first.dimensions });
+      const lift = new BodyGrid({ dimensions: first.dimensions });
+      const anywhere = () => vec(random.int(-19, 19), random.pick([-1, 0, 0, 0.5, 2]), random.int(-19, 19));
+      const scatter = (grid, id, { x, y, z }) =>
+        grid.set(id, random.chance(0.7) ? box(x, y, z, x + 2, y + 1, z + 2) : { center: vec(x, y, z), radius: 0.5 }, {
+          layers: random.pick([1, 1, 2]),
+        });
+      const count = kind === "tiles" ? 6 : 80;
+      for (let id = 0; id < count; id++) scatter(id % 3 ? bodies : lift, id, anywhere());
+      const world = combine(...random.shuffled([first, combine(second, bodies), translate(lift, vec(0.5, 0, 0))]));
+
+      const shape = kind === "tiles" ? rect(0, 0, 0.6, 1.5) : box(0, 0, 0, 0.6, 1.5, 0.6);
+      const movers = [world, swept(world)].map((index) => new Mover(index, { shape, snapDistance: 0.3 }));
       let delta = vec(0, 0);
       for (let tick = 0; tick < 1000; tick++) {
-        if (tick % 100 === 0) {
-          const start = vec(random.int(-19, 19) * size, random.int(-4, 4) * size, random.int(-19, 19) * size);
-          for (const mover of movers) mover.teleport(start);
-        }
-        if (tick % 10 === 0) delta = vec(speed(), -up * random.pick([0, 0.3, 0.3, 0.3, -0.1]) * size, speed());
+        const start = anywhere();
+        if (tick % 50 === 0) for (const mover of movers) mover.teleport(start);
+        if (tick % 10 === 0) delta = vec(random.pick([0.25, -0.25, 0.11]), -0.3, random.pick([0, 0.25, -0.17]));
+        if (tick % 7 === 0) scatter(bodies, random.int(0, count), anywhere());
         for (const mover of movers) mover.move(delta);
         expect(stateOf(movers[0]), `seed ${seed}, tick ${tick}`).toBe(stateOf(movers[1]));
-        if (movers[0].ground?.source === world) grounded++;
+        expect(movers[0].ground?.source === movers[1].ground?.source).toBe(true);
+        grounds.add([first, second, bodies, lift].indexOf(movers[0].ground?.source));
       }
     }
-    expect(grounded).toBeGreaterThan(2000);
+    expect([...grounds].sort()).toEqual([-1, 0, 1, 2, 3]);
   },
 );
 
@@ -81,7 +119,7 @@ test.each(["tiles", "voxels", "streamed voxels"])("a box in bare %s notices each
   const random = new Random(3);
   const world = await makeWorld(random, kind, 1);
   const shape = kind === "tiles" ? rect(0, 0, 0.6, 1.5) : box(0, 0, 0, 0.6, 1.5, 0.6);
-  const movers = [new Mover(world, { shape }), new Mover(combine(world), { shape })];
+  const movers = [new Mover(world, { shape }), new Mover(swept(world), { shape })];
   for (let tick = 0; tick < 3000; tick++) {
     if (tick % 50 === 0) {
       const start = vec(random.float(-15, 15), 0, random.float(-15, 15));
@@ -130,7 +168,7 @@ test("a filter and a carry may move other movers", () => {
   const tiles = new TileGrid();
   tiles.fill({ from: vec(0, 0), to: vec(50, 1) }, 1);
   const shape = rect(0, 0, 1, 1);
-  const other = new Mover(combine(tiles), { shape, position: vec(20, 1) });
+  const other = new Mover(swept(tiles), { shape, position: vec(20, 1) });
   const nudge = () => other.move(vec(0.125, -1));
   const filter = () => nudge() ?? true;
   const mover = new Mover(tiles, { shape, position: vec(1, 1), filter, carry: () => nudge() ?? vec(1, 0) });

@@ -1,5 +1,6 @@
-import { type Convex, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../geometry/convex.js";
-import { Point } from "../geometry/point.js";
+import { type Convex, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../../geometry/convex.js";
+import { Point } from "../../geometry/point.js";
+import type { Box, Capsule, Circle, Polygon, Rect, Shape, Sphere } from "../types.js";
 import { readVec } from "./read-vec.js";
 import {
   type AnyShape,
@@ -15,7 +16,6 @@ import {
   invertedBox,
   shapesThatFit,
 } from "./shape-checks.js";
-import type { Box, Capsule, Circle, Polygon, Rect, Shape, Sphere } from "./types.js";
 
 const first = /* @__PURE__ */ new Point();
 const second = /* @__PURE__ */ new Point();

@@ -1,8 +1,8 @@
-import { Point } from "../geometry/point.js";
-import { checkMask, checkObject } from "../internal/checks.js";
-import { SOLID } from "./constants.js";
+import { Point } from "../../geometry/point.js";
+import { checkMask, checkObject } from "../../internal/checks.js";
+import { SOLID } from "../constants.js";
+import type { ItemKind } from "../types.js";
 import { readDirection } from "./read-vec.js";
-import type { ItemKind } from "./types.js";
 
 /** Checks a caller's kind and returns its layers, signed. */
 export function readLayers(kind: ItemKind, name: string): number {

@@ -1,6 +1,6 @@
-import { badNumber, badType } from "../internal/checks.js";
+import { badNumber, badType } from "../../internal/checks.js";
+import type { Box, Capsule, Circle, Polygon, Rect, Sphere, Vec, Vec3 } from "../types.js";
 import { refuseLookAlike } from "./look-alikes.js";
-import type { Box, Capsule, Circle, Polygon, Rect, Sphere, Vec, Vec3 } from "./types.js";
 
 export type AnyShape = Box & Sphere & Capsule & Rect & Circle & Polygon;
 

@@ -1,13 +1,9 @@
-import { type Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { FRUSTUM, NEAREST, type Probe } from "./probe.js";
+import type { Convex } from "../../geometry/convex.js";
+import type { Probe } from "./probe.js";
+import type { Search } from "./search.js";
+import { FRUSTUM, OUTWARDS, REGION, ROUNDING_MARGIN } from "./search.js";
 
-/** Lets a bound that was rounded up still count as within the limit. */
-export const ROUNDING_MARGIN = 1 + 4 * RELATIVE_TOLERANCE;
-
-/**
- * Whether anything in `box` could answer the probe; it errs towards yes. On a path or outwards it also sets
- * `probe.entry`, so that a walk can take the nearer of two boxes first.
- */
+/** `Search.reaches`. On a path it is the slab test of Kay and Kajiya, with the box grown by the region. */
 export function reaches(probe: Probe, box: Convex): boolean {
   // How far the probe's region must move on each axis to meet the box, and to pass it.
   const lowX = box.minX - probe.maxX;
@@ -16,14 +12,14 @@ export function reaches(probe: Probe, box: Convex): boolean {
   const highX = box.maxX - probe.minX;
   const highY = box.maxY - probe.minY;
   const highZ = box.maxZ - probe.minZ;
-  const { mode } = probe;
+  const { walk } = probe;
 
-  if (mode <= FRUSTUM) {
+  if (walk === REGION) {
     probe.entry = 0;
     if (lowX > 0 || lowY > 0 || lowZ > 0 || highX < 0 || highY < 0 || highZ < 0) return false;
-    return mode !== FRUSTUM || !probe.planes.excludes(box, probe.offset);
+    return probe.mode !== FRUSTUM || !probe.planes.excludes(box, probe.offset);
   }
-  if (mode === NEAREST) {
+  if (walk === OUTWARDS) {
     const x = Math.max(lowX, -highX, 0);
     const y = Math.max(lowY, -highY, 0);
     const z = Math.max(lowZ, -highZ, 0);
@@ -47,4 +43,21 @@ function reachesAt(low: number, high: number, speed: number): number {
 
 function passesAt(low: number, high: number, speed: number): number {
   return speed === 0 ? Infinity : (speed > 0 ? high : low) / speed;
+}
+
+/** Writes a box around all that the search may still reach. It may be infinite. */
+export function fitReach(search: Search, out: Convex): void {
+  out.copyBounds(search);
+  if (search.walk === REGION) return;
+  const reach = search.limit * ROUNDING_MARGIN;
+  const { x, y, z } = search.direction;
+  const outwards = search.walk === OUTWARDS;
+  // The far end of a path has a tolerance of its own, on every axis.
+  const slack = reach === Infinity ? 0 : (reach - search.limit) * search.stepLength;
+  out.minX += (outwards ? -reach : x < 0 ? reach * x : 0) - slack;
+  out.minY += (outwards ? -reach : y < 0 ? reach * y : 0) - slack;
+  out.minZ += (outwards ? -reach : z < 0 ? reach * z : 0) - slack;
+  out.maxX += (outwards ? reach : x > 0 ? reach * x : 0) + slack;
+  out.maxY += (outwards ? reach : y > 0 ? reach * y : 0) + slack;
+  out.maxZ += (outwards ? reach : z > 0 ? reach * z : 0) + slack;
 }

@@ -1,3 +1,4 @@
+import type { Bounds, Shape, Vec, Vec3 } from "../types.js";
 import { createVec3, readVec } from "./read-vec.js";
 import {
   type AnyShape,
@@ -13,7 +14,6 @@ import {
   invertedBox,
   shapesThatFit,
 } from "./shape-checks.js";
-import type { Bounds, Shape, Vec, Vec3 } from "./types.js";
 
 const point = /* @__PURE__ */ createVec3();
 

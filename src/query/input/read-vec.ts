@@ -1,7 +1,7 @@
-import type { Point } from "../geometry/point.js";
-import { badNumber, badType } from "../internal/checks.js";
+import type { Point } from "../../geometry/point.js";
+import { badNumber, badType } from "../../internal/checks.js";
+import type { Vec, Vec3 } from "../types.js";
 import { isPointer } from "./look-alikes.js";
-import type { Vec, Vec3 } from "./types.js";
 
 // Between these, a vector's squared length has neither overflowed nor lost digits.
 export const LEAST_SQUARE = 1e-200;

@@ -1,4 +1,4 @@
-import { sortIndices } from "../internal/sort.js";
+import { sortIndices } from "../../internal/sort.js";
 import {
   CELL,
   CONTACT_STRIDE,
@@ -6,10 +6,10 @@ import {
   DISTANCE,
   ID,
   ITEM_STRIDE,
+  KEY_COUNT,
+  KEYS,
   OFFSET,
-  PART,
   PLACE,
-  PLACE_STRIDE,
   RANK,
   type Rows,
 } from "./rows.js";
@@ -22,15 +22,21 @@ function compareAt(values: Float64Array, a: number, b: number): number {
   return values[a] < values[b] ? -1 : 1;
 }
 
+/** By the outermost view in which the two places have different keys. */
+function byKeys(places: Float64Array, a: number, b: number): number {
+  if (a === b) return 0;
+  const shared = Math.min(places[a + KEY_COUNT], places[b + KEY_COUNT]);
+  for (let key = KEYS; key < KEYS + shared; key++) {
+    if (places[a + key] !== places[b + key]) return compareAt(places, a + key, b + key);
+  }
+  return 0;
+}
+
 /** The earlier part, then the lower cell (by z, y, x), then the lower id. Zero for images of one item. */
 export function byItem({ items, places }: Rows, a: number, b: number): number {
   const first = a * ITEM_STRIDE;
   const second = b * ITEM_STRIDE;
-  const part = compareAt(
-    places,
-    items[first + PLACE] * PLACE_STRIDE + PART,
-    items[second + PLACE] * PLACE_STRIDE + PART,
-  );
+  const part = byKeys(places, items[first + PLACE], items[second + PLACE]);
   if (part !== 0) return part;
   for (let field = CELL + 2; field >= CELL; field--) {
     if (items[first + field] !== items[second + field]) return items[first + field] < items[second + field] ? -1 : 1;
@@ -40,8 +46,8 @@ export function byItem({ items, places }: Rows, a: number, b: number): number {
 }
 
 function byImage({ items, places }: Rows, a: number, b: number): number {
-  const first = items[a * ITEM_STRIDE + PLACE] * PLACE_STRIDE + OFFSET;
-  const second = items[b * ITEM_STRIDE + PLACE] * PLACE_STRIDE + OFFSET;
+  const first = items[a * ITEM_STRIDE + PLACE] + OFFSET;
+  const second = items[b * ITEM_STRIDE + PLACE] + OFFSET;
   return (
     compareAt(places, first + 2, second + 2) ||
     compareAt(places, first + 1, second + 1) ||

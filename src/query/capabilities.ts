@@ -1,12 +1,26 @@
 import { Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
+import type { SpatialQuery } from "./spatial-query.js";
 import type { Vec3 } from "./types.js";
 
+/** What some structures can tell a mover beyond the six queries. */
+export interface Capabilities {
+  /** Its items are triangles, whose joints are only as flush as their coordinates' precision. */
+  readonly isMesh?: boolean;
+  /**
+   * True if it is sure that the box meets nothing of it but a flat floor, which it has put in `move`. Where `move` has
+   * a floor already, it must have none itself. False promises nothing.
+   */
+  allowsFreeMove?(move: FreeMove, cache: CellCache): boolean;
+}
+
+export type Capable = SpatialQuery & Capabilities;
+
 /**
- * Most moves of a box meet nothing but the flat floor that it already rests on. A structure that can see this at a
+ * Most moves of a box meet nothing but the flat floor that it already rests on. A world that can see this at a
  * glance spares the mover its sweeps, and gives just what they would.
  */
-export class Coast {
+export class FreeMove {
   /** Where the move ends. */
   readonly position = new Point();
   /** The box there. */
@@ -14,14 +28,19 @@ export class Coast {
   /** Around the box all the way. */
   readonly path = new Convex();
   tolerance = 0;
+  /** Nothing further than this from the path can matter. */
+  margin = 0;
   mask = -1;
   /** 1 or -1 if the box rests on a floor that faces that way along y; 0 in the air. */
   up = 0;
 
-  // The floor under `end`.
+  // The floor under `end`: its structure, once there is one, and its cell.
+  floor: SpatialQuery | null = null;
   id = 0;
   readonly cell = { x: 0, y: 0, z: 0 };
   readonly point = new Point();
+
+  readonly #surroundings = new Convex();
 
   /** `box` is around `from`. On a floor, the part of `delta` that presses on it is left out. */
   aim(box: Convex, from: Readonly<Vec3>, delta: Point): void {
@@ -41,11 +60,26 @@ export class Coast {
     path.maxY = end.maxY + (aheadY - y);
     path.maxZ = end.maxZ + (aheadZ - z);
   }
+
+  /** The path grown by the margin; in 2D, z stays 0. */
+  surroundings(): Convex {
+    const { path, margin } = this;
+    const box = this.#surroundings;
+    const marginZ = path.minZ === path.maxZ ? 0 : margin;
+    box.minX = path.minX - margin;
+    box.minY = path.minY - margin;
+    box.minZ = path.minZ - marginZ;
+    box.maxX = path.maxX + margin;
+    box.maxY = path.maxY + margin;
+    box.maxZ = path.maxZ + marginZ;
+    return box;
+  }
 }
 
 /** The cells that a mover last read. It stays among them for several moves, which then need no look-up. */
-export class Surroundings {
-  /** The structure's count of changes at the time. */
+export class CellCache {
+  /** The storage that they were read from, and its count of changes at the time. */
+  store: object | null = null;
   changes = -1;
   // A block of air.
   fromX = 0;

@@ -1,42 +1,9 @@
-import { badType, isGiven } from "../internal/checks.js";
-import { UNLOADED } from "./constants.js";
-import { createVec3 } from "./read-vec.js";
+import { badType } from "../../internal/checks.js";
+import { UNLOADED } from "../constants.js";
+import type { Hit, Match, Vec3 } from "../types.js";
+import { checkHit, createHit, createMatch } from "./hit.js";
 import { byItem, sortRows } from "./row-order.js";
 import { CONTACT_STRIDE, DISTANCE, ID, ITEM_STRIDE, Rows } from "./rows.js";
-import type { SpatialQuery } from "./spatial-query.js";
-import type { Hit, Match } from "./types.js";
-
-/** Stands in until a query fills the object. */
-export const NO_SOURCE = null as unknown as SpatialQuery;
-
-export function createMatch(): Match {
-  return { source: NO_SOURCE, id: 0, cell: createVec3(), offset: createVec3(), segment: -1 };
-}
-
-/** The only way to make an `out` hit, so that hits can gain fields. Its values mean nothing until a query fills it. */
-export function createHit(): Hit {
-  return {
-    source: NO_SOURCE,
-    id: 0,
-    cell: createVec3(),
-    offset: createVec3(),
-    segment: -1,
-    distance: 0,
-    t: 0,
-    point: createVec3(),
-    normal: createVec3(),
-    inside: false,
-    depth: 0,
-    unloaded: false,
-  };
-}
-
-export function checkHit(out: Hit): Hit {
-  if (out === null || !(isGiven(out.cell) && isGiven(out.offset) && isGiven(out.point) && isGiven(out.normal))) {
-    throw badType("out", out, "a hit from createHit()");
-  }
-  return out;
-}
 
 /**
  * The items that `overlap` or `overlapPoint` found, in no set order. A reusable list; a query empties it first.
@@ -132,4 +99,21 @@ export function rowsOfHits(out: Hits): Rows {
   const rows = out?.hitRows;
   if (rows === undefined) throw badType("out", out, "a Hits list");
   return rows;
+}
+
+export function clearHits(list: Hits): void {
+  list.hitRows.clear();
+}
+
+/** Makes a hit on a face, in a structure that no view has moved, all that the list holds. */
+export function holdOnly(list: Hits, hit: Hit): void {
+  list.hitRows.holdOnly(hit);
+}
+
+/** Moves the point of the hit from `holdOnly`. False if a query has been given the list since. */
+export function moveOnlyPoint({ hitRows: rows }: Hits, point: Vec3): boolean {
+  // A query leaves its list ordered or empty.
+  if (rows.count !== 1 || rows.ordered) return false;
+  rows.setPoint(0, point);
+  return true;
 }

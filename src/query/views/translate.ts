@@ -1,14 +1,14 @@
-import { Point } from "../geometry/point.js";
-import type { Extent } from "./extent.js";
-import type { Probe } from "./probe.js";
-import { readVec } from "./read-vec.js";
-import { checkIndex, type SpatialQuery } from "./spatial-query.js";
-import type { Vec } from "./types.js";
+import { Point } from "../../geometry/point.js";
+import type { Extent } from "../extent.js";
+import { readVec } from "../input/read-vec.js";
+import type { Frames } from "../search/frames.js";
+import { checkIndex, type SpatialQuery } from "../spatial-query.js";
+import type { Vec } from "../types.js";
 import { View } from "./view.js";
 
 class TranslatedView extends View {
   readonly #offset: Vec;
-  readonly #checkedOffset = new Point();
+  readonly #pose = { position: new Point() };
 
   constructor(index: SpatialQuery, offset: Vec) {
     super(index.dimensions, [index]);
@@ -16,8 +16,9 @@ class TranslatedView extends View {
     this.#readOffset();
   }
 
-  search(probe: Probe): void {
-    probe.searchMoved(this.parts[0], this.#readOffset());
+  search(frames: Frames): void {
+    this.#readOffset();
+    frames.descend(this.parts[0], this.#pose, 0);
   }
 
   measure(out: Extent): void {
@@ -26,8 +27,9 @@ class TranslatedView extends View {
   }
 
   #readOffset(): Point {
-    readVec(this.#offset, this.dimensions === 2, this.#checkedOffset, "offset");
-    return this.#checkedOffset;
+    const { position } = this.#pose;
+    readVec(this.#offset, this.dimensions === 2, position, "offset");
+    return position;
   }
 }
 

@@ -1,11 +1,12 @@
-import { Point } from "../geometry/point.js";
-import { NO_INTEGERS, NO_REALS, resized, withRoom } from "../internal/arrays.js";
-import { badIndex } from "../internal/checks.js";
-import { UNLOADED } from "./constants.js";
-import type { Probe } from "./probe.js";
-import { storeVec } from "./read-vec.js";
-import type { SpatialQuery } from "./spatial-query.js";
-import type { Hit, Match, Vec3 } from "./types.js";
+import { Point } from "../../geometry/point.js";
+import { NO_INTEGERS, NO_REALS, resized, withRoom } from "../../internal/arrays.js";
+import { badIndex } from "../../internal/checks.js";
+import { MAX_RESULTS, UNLOADED } from "../constants.js";
+import { storeVec } from "../input/read-vec.js";
+import type { Probe } from "../search/probe.js";
+import type { SpatialQuery } from "../spatial-query.js";
+import type { Hit, Match, Vec3 } from "../types.js";
+import { NO_SOURCE } from "./hit.js";
 
 // Every row says which item was found: its id, its place, and its cell.
 export const ID = 0;
@@ -24,18 +25,18 @@ export const RANK = 9;
 export const CONTACT_STRIDE = 10;
 const RANK_UNLOADED = 1;
 const RANK_PER_FEATURE = 2;
-export const RANK_OF_FACE = RANK_PER_FEATURE;
+const RANK_OF_FACE = RANK_PER_FEATURE;
 
-// A place is what all the items from one visit to a structure share.
+// A place is what all the items from one frame share. It ends with its keys, so places differ in length.
 export const OFFSET = 0;
 const SEGMENT = 3;
-export const PART = 4;
-export const PLACE_STRIDE = 5;
+const SOURCE = 4;
+export const KEY_COUNT = 5;
+export const KEYS = 6;
 
-/** 2^24. */
-export const MAX_ROWS = 16_777_216;
+type Frame = Pick<Probe, "source" | "offset" | "segment" | "keys" | "keyCount">;
 
-const UNMOVED = /* @__PURE__ */ new Point();
+const UNMOVED: Frame = { source: NO_SOURCE, offset: /* @__PURE__ */ new Point(), segment: -1, keys: [], keyCount: 0 };
 
 /** Query results in flat arrays. `order` picks and sorts the rows. */
 export class Rows {
@@ -47,6 +48,7 @@ export class Rows {
   places: Float64Array = NO_REALS;
   readonly sources: (SpatialQuery | null)[] = [];
   placeCount = 0;
+  #placesEnd = 0;
 
   /** Once `ordered`, the results are the first `kept` rows named here. Until then they are all rows. */
   order: Int32Array = NO_INTEGERS;
@@ -64,6 +66,7 @@ export class Rows {
     for (let place = 0; place < this.placeCount; place++) this.sources[place] = null;
     this.count = 0;
     this.placeCount = 0;
+    this.#placesEnd = 0;
     this.kept = 0;
     this.ordered = false;
     this.incomplete = false;
@@ -79,7 +82,7 @@ export class Rows {
     const row = this.count;
     const at = row * ITEM_STRIDE;
     if (at === this.items.length) this.#grow();
-    if (probe.place < 0) probe.place = this.#addPlace(probe.source, probe.offset, probe.segment, probe.part);
+    if (probe.place < 0) probe.place = this.#addPlace(probe);
     const { items } = this;
     items[at + ID] = id;
     items[at + PLACE] = probe.place;
@@ -91,14 +94,14 @@ export class Rows {
   }
 
   /** As `add`, for items without cells. `picks` holds indices into `ids`. */
-  addPicked(probe: Probe, ids: Int32Array, picks: Int32Array, from: number, to: number): void {
-    if (from === to) return;
-    const rowCount = this.count + to - from;
+  addPicked(probe: Probe, ids: Int32Array, picks: Int32Array, count: number): void {
+    if (count === 0) return;
+    const rowCount = this.count + count;
     while (rowCount * ITEM_STRIDE > this.items.length) this.#grow();
-    if (probe.place < 0) probe.place = this.#addPlace(probe.source, probe.offset, probe.segment, probe.part);
+    if (probe.place < 0) probe.place = this.#addPlace(probe);
     const { items } = this;
     const { place } = probe;
-    for (let i = from, at = this.count * ITEM_STRIDE; i < to; i++, at += ITEM_STRIDE) {
+    for (let i = 0, at = this.count * ITEM_STRIDE; i < count; i++, at += ITEM_STRIDE) {
       items[at + ID] = ids[picks[i]];
       items[at + PLACE] = place;
       items[at + CELL] = 0;
@@ -109,7 +112,7 @@ export class Rows {
   }
 
   /** `contacts`, with room for every row. */
-  reserveContacts(): Float64Array {
+  #reserveContacts(): Float64Array {
     const length = this.count * CONTACT_STRIDE;
     if (length > this.contacts.length) this.contacts = withRoom(this.contacts, length + 3 * CONTACT_STRIDE);
     return this.contacts;
@@ -119,10 +122,10 @@ export class Rows {
   addHit(probe: Probe, unloaded: boolean): number {
     const row = this.add(probe, probe.id, probe.cellX, probe.cellY, probe.cellZ);
     const at = row * CONTACT_STRIDE;
-    const contacts = this.reserveContacts();
+    const contacts = this.#reserveContacts();
     const { contact, offset } = probe;
     const { point, normal } = contact;
-    contacts[at + DISTANCE] = contact.distance * probe.distancePerStep;
+    contacts[at + DISTANCE] = contact.distance * probe.stepLength;
     contacts[at + T] = contact.distance / probe.stepsPerT;
     contacts[at + POINT] = point.x + offset.x;
     contacts[at + POINT + 1] = point.y + offset.y;
@@ -139,14 +142,13 @@ export class Rows {
 
   /** Makes a hit that is on an item, in a structure without views, the only result. */
   holdOnly({ source, id, cell, distance, t, point, normal }: Hit): void {
-    if (this.placeCount !== 1 || this.sources[0] !== source) {
-      this.clear();
-      this.#addPlace(source, UNMOVED, -1, 1);
-    }
+    this.clear();
+    this.#addPlace(UNMOVED);
+    this.sources[0] = source;
     if (this.items.length === 0) this.#grow();
     this.count = 1;
     const { items } = this;
-    const contacts = this.reserveContacts();
+    const contacts = this.#reserveContacts();
     items[ID] = id;
     items[PLACE] = 0;
     items[CELL] = cell.x;
@@ -158,7 +160,6 @@ export class Rows {
     storeVec(normal, contacts, NORMAL);
     contacts[DEPTH] = 0;
     contacts[RANK] = RANK_OF_FACE;
-    this.ordered = false;
   }
 
   /** Appends a row to `order`. */
@@ -197,7 +198,7 @@ export class Rows {
   readMatch(row: number, out: Match): void {
     const { items, places } = this;
     const at = row * ITEM_STRIDE;
-    const place = items[at + PLACE] * PLACE_STRIDE;
+    const place = items[at + PLACE];
     const { cell, offset } = out;
     out.source = this.sourceOf(row);
     out.id = items[at + ID] >>> 0;
@@ -235,7 +236,7 @@ export class Rows {
   }
 
   sourceOf(row: number): SpatialQuery {
-    return this.sources[this.items[row * ITEM_STRIDE + PLACE]] as SpatialQuery;
+    return this.sources[this.places[this.items[row * ITEM_STRIDE + PLACE] + SOURCE]] as SpatialQuery;
   }
 
   setPoint(row: number, point: Vec3): void {
@@ -247,22 +248,25 @@ export class Rows {
   }
 
   #grow(): void {
-    if (this.items.length === MAX_ROWS * ITEM_STRIDE) {
-      throw new RangeError(`A result list holds at most ${MAX_ROWS} items; query a smaller shape, or use a mask.`);
+    if (this.items.length === MAX_RESULTS * ITEM_STRIDE) {
+      throw new RangeError(`A result list holds at most ${MAX_RESULTS} items; query a smaller shape, or use a mask.`);
     }
     // Doubling from 16 rows meets the limit exactly.
     this.items = resized(this.items, Math.max(2 * this.items.length, 16 * ITEM_STRIDE));
   }
 
-  #addPlace(source: SpatialQuery, offset: Vec3, segment: number, part: number): number {
-    const place = this.placeCount++;
-    const at = place * PLACE_STRIDE;
-    if (at === this.places.length) this.places = withRoom(this.places, at + PLACE_STRIDE);
+  #addPlace({ source, offset, segment, keys, keyCount }: Frame): number {
+    const at = this.#placesEnd;
+    const end = at + KEYS + keyCount;
+    if (end > this.places.length) this.places = withRoom(this.places, end);
     const { places } = this;
     storeVec(offset, places, at + OFFSET);
     places[at + SEGMENT] = segment;
-    places[at + PART] = part;
-    this.sources[place] = source;
-    return place;
+    places[at + SOURCE] = this.placeCount;
+    places[at + KEY_COUNT] = keyCount;
+    for (let i = 0; i < keyCount; i++) places[at + KEYS + i] = keys[i];
+    this.sources[this.placeCount++] = source;
+    this.#placesEnd = end;
+    return at;
   }
 }

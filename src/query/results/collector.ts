@@ -1,8 +1,10 @@
-import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { insertLast } from "../internal/sort.js";
-import { FRUSTUM, NEAREST, type Probe, RAY, SWEEP } from "./probe.js";
+import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { insertLast } from "../../internal/sort.js";
+import type { Probe } from "../search/probe.js";
+import type { CellVisitor } from "../search/search.js";
+import { NEAREST, OUTWARDS, PATH, RAY, REGION, SWEEP } from "../search/search.js";
 import { byArrival, byDistance, byRank, dropFurtherImages, sortRows } from "./row-order.js";
-import { CONTACT_STRIDE, DISTANCE, type Rows } from "./rows.js";
+import { CELL, CONTACT_STRIDE, DISTANCE, ITEM_STRIDE, type Rows } from "./rows.js";
 
 /** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
 const MAX_KEPT_SORTED = 32;
@@ -13,25 +15,35 @@ export const IMAGES_PER_CUT = 65_536;
 /** Keeps the probe's contact if it may be part of the answer, and draws the limit in. */
 export function keepHit(probe: Probe, unloaded: boolean): void {
   const { rows, mode } = probe;
+  if (mode === RAY && probe.count === 1) {
+    keepFirstOnRay(probe, unloaded);
+    return;
+  }
   const { distance } = probe.contact;
   const row = rows.addHit(probe, unloaded);
   if (mode === SWEEP) {
     // All contacts within the tolerance of the first stay in the running, so the order of the walk cannot matter.
-    const window = probe.distancePerStep > 0 ? probe.tolerance / probe.distancePerStep : 0;
+    const window = probe.stepLength > 0 ? probe.tolerance / probe.stepLength : 0;
     probe.limit = Math.min(probe.limit, distance + distance * RELATIVE_TOLERANCE + window);
     if (row > probe.firstRow) settleTie(rows, row);
     return;
   }
   rows.keep(row);
-  if (mode === NEAREST) {
-    keepNearest(probe);
-  } else if (mode === RAY) {
-    if (rows.kept > 1 && byArrival(rows, row, rows.order[0]) < 0) rows.order[0] = row;
-    rows.kept = 1;
-    probe.limit = Math.min(probe.limit, distance);
-  } else if (unloaded) {
-    probe.limit = Math.min(probe.limit, distance);
+  if (mode === NEAREST) keepNearest(probe);
+  else if (unloaded) probe.limit = Math.min(probe.limit, distance);
+}
+
+/** The first hit of a ray is row 0. Only a tie needs a second, for the comparison. */
+function keepFirstOnRay(probe: Probe, unloaded: boolean): void {
+  const { rows } = probe;
+  const { distance } = probe.contact;
+  if (distance < probe.limit) {
+    probe.limit = distance;
+    if (rows.count > 0 && distance < rows.contacts[DISTANCE]) rows.count = 0;
   }
+  if (rows.addHit(probe, unloaded) === 0) return;
+  if (byArrival(rows, 1, 0) < 0) rows.move(1, 0);
+  rows.count = 1;
 }
 
 /** Of the last two rows, if they are equally far, only one can answer a sweep. A large shape makes millions of these. */
@@ -54,9 +66,9 @@ export function keepImage(probe: Probe): void {
 }
 
 /** For the row last kept. */
-export function keepNearest(probe: Probe): void {
+function keepNearest(probe: Probe): void {
   const { rows, count } = probe;
-  if (count <= MAX_KEPT_SORTED && !probe.wrapped) {
+  if (count <= MAX_KEPT_SORTED && !probe.repeats) {
     insertLast(rows.order, rows.kept, byDistance, rows);
     cutToCount(probe);
   } else if (rows.kept >= probe.nextCut) {
@@ -66,7 +78,7 @@ export function keepNearest(probe: Probe): void {
 }
 
 function sortNearest(probe: Probe): void {
-  if (probe.wrapped) dropFurtherImages(probe.rows);
+  if (probe.repeats) dropFurtherImages(probe.rows);
   sortRows(probe.rows, byDistance);
   cutToCount(probe);
 }
@@ -80,11 +92,11 @@ function cutToCount(probe: Probe): void {
 
 /** Once the search for a list is over, leaves in the probe's rows just the answer, in order. */
 export function finish(probe: Probe): void {
-  const { rows, mode } = probe;
-  if (mode <= FRUSTUM) {
-    if (probe.wrapped) dropFurtherImages(rows);
-  } else if (mode === NEAREST) {
-    if (probe.count > MAX_KEPT_SORTED || probe.wrapped) sortNearest(probe);
+  const { rows, walk } = probe;
+  if (walk === REGION) {
+    if (probe.repeats) dropFurtherImages(rows);
+  } else if (walk === OUTWARDS) {
+    if (probe.count > MAX_KEPT_SORTED || probe.repeats) sortNearest(probe);
   } else {
     sortAlongRay(probe);
   }
@@ -92,17 +104,17 @@ export function finish(probe: Probe): void {
 }
 
 /** The row that answers a sweep, or -1. */
-export function findFirstContact({ rows, limit, distancePerStep, firstRow }: Probe): number {
+export function findFirstContact({ rows, limit, stepLength, firstRow }: Probe): number {
   let best = -1;
   for (let row = firstRow; row < rows.count; row++) {
-    if (rows.contacts[row * CONTACT_STRIDE + DISTANCE] > limit * distancePerStep) continue;
+    if (rows.contacts[row * CONTACT_STRIDE + DISTANCE] > limit * stepLength) continue;
     if (best < 0 || byRank(rows, row, best) < 0) best = row;
   }
   return best;
 }
 
 /** Sorts every hit, and ends the list with the first unloaded one. */
-function sortAlongRay({ rows, limit, wrapped }: Probe): void {
+function sortAlongRay({ rows, limit, repeats }: Probe): void {
   const { order, contacts } = rows;
   let stop = -1;
   let kept = 0;
@@ -113,7 +125,23 @@ function sortAlongRay({ rows, limit, wrapped }: Probe): void {
     else if (stop < 0 || byArrival(rows, row, stop) < 0) stop = row;
   }
   rows.kept = kept;
-  if (wrapped) dropFurtherImages(rows);
+  if (repeats) dropFurtherImages(rows);
   sortRows(rows, byArrival);
   if (stop >= 0) rows.keep(stop);
+}
+
+/** `Search.visitFound`. */
+export function visitFound(
+  { rows, walk, limit, stepLength, source }: Probe,
+  since: number,
+  visitor: CellVisitor,
+): void {
+  const { items, contacts } = rows;
+  // A better hit takes the place of the last.
+  for (let row = Math.max(since - 1, 0); row < rows.count; row++) {
+    const hasLost = walk !== REGION && contacts[row * CONTACT_STRIDE + DISTANCE] > limit * stepLength;
+    if (hasLost || rows.sourceOf(row) !== source || (walk === PATH && rows.isUnloaded(row))) continue;
+    const cell = row * ITEM_STRIDE + CELL;
+    visitor.use(items[cell], items[cell + 1], items[cell + 2]);
+  }
 }

@@ -1,0 +1,84 @@
+import type { Convex } from "../../geometry/convex.js";
+import { readOptions } from "../input/read-query.js";
+import { findFirstContact, finish, IMAGES_PER_CUT } from "../results/collector.js";
+import { checkHit, createHit } from "../results/hit.js";
+import type { Rows } from "../results/rows.js";
+import type { SpatialQuery } from "../spatial-query.js";
+import type { Hit, QueryOptions } from "../types.js";
+import type { Probe } from "./probe.js";
+import { acquireProbe, checkUnused, releaseProbe } from "./probe-pool.js";
+import { OVERLAP, REGION, SWEEP } from "./search.js";
+
+/** Resets a probe for a new query. Its shape and path are read next, and then it is `run`. */
+export function prepare(
+  index: SpatialQuery,
+  probe: Probe,
+  walk: number,
+  mode: number,
+  options: QueryOptions | undefined,
+  out: object | undefined,
+): void {
+  probe.walk = walk;
+  probe.mode = mode;
+  probe.count = 1;
+  probe.flat = index.dimensions === 2;
+  probe.limit = 1;
+  probe.unlimited = false;
+  probe.stepLength = 1;
+  probe.stepsPerT = 1;
+  probe.nextCut = IMAGES_PER_CUT;
+  if (probe.depth > 0 && out !== undefined) checkUnused(probe, out);
+  probe.out = out;
+  readOptions(probe, options);
+}
+
+export function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefined): Hit | null {
+  if (out !== undefined) checkHit(out);
+  const { rows } = probe;
+  search(index, probe);
+  if (rows.count === 0) return null;
+  const hit = out ?? createHit();
+  rows.readHit(probe.mode === SWEEP ? findFirstContact(probe) : 0, hit);
+  return hit;
+}
+
+export function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
+  rows.clear();
+  rows.ordered = probe.walk !== REGION;
+  probe.rows = rows;
+  try {
+    search(index, probe);
+  } catch (error) {
+    // Half a list would pass for an answer.
+    rows.clear();
+    throw error;
+  }
+  finish(probe);
+}
+
+function search(index: SpatialQuery, probe: Probe): void {
+  if (probe.filter === undefined) {
+    probe.start(index);
+    return;
+  }
+  index.hold(1);
+  try {
+    probe.start(index);
+  } finally {
+    index.hold(-1);
+  }
+}
+
+/** Whether `box` is in loaded space and overlaps no item on a layer of `mask`. */
+export function isClear(index: SpatialQuery, box: Convex, mask: number): boolean {
+  const probe = acquireProbe();
+  try {
+    prepare(index, probe, REGION, OVERLAP, undefined, undefined);
+    probe.mask = mask;
+    probe.callerShape.copyBounds(box);
+    probe.start(index);
+    return probe.rows.count === 0 && probe.unloadedAt === Infinity;
+  } finally {
+    releaseProbe(probe);
+  }
+}
