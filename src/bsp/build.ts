@@ -1,4 +1,4 @@
-import { withRoom } from "../internal/arrays.js";
+import { ensureCapacity } from "../internal/arrays.js";
 import {
   ABOVE,
   BELOW,
@@ -124,7 +124,7 @@ class Builder {
   /** Lists the top run's triangles below the plane just after it, and those above one run's length further on. */
   #divide(start: number, end: number): void {
     const aboveStart = 2 * end - start;
-    this.#pending = withRoom(this.#pending, aboveStart + end - start);
+    this.#pending = ensureCapacity(this.#pending, aboveStart + end - start);
     const pending = this.#pending;
     const boxes = this.#boxes;
     const { axis, plane, flatsGoBelow } = this.#finder;
@@ -162,7 +162,7 @@ class Builder {
     this.#wordCount = first + count;
     if (this.#wordCount > MAX_WORDS) throw new RangeError("mesh is too large for one tree; combine several.");
     if (this.#wordCount > this.#words.length) {
-      this.#words = withRoom(this.#words, evenUp(this.#wordCount));
+      this.#words = ensureCapacity(this.#words, evenUp(this.#wordCount));
       this.#planes = new Float64Array(this.#words.buffer);
     }
     return first;

@@ -1,5 +1,5 @@
 import { Point } from "../geometry/point.js";
-import { withRoom } from "../internal/arrays.js";
+import { ensureCapacity } from "../internal/arrays.js";
 import { Face } from "./face.js";
 import { TRIANGLE_STRIDE } from "./layout.js";
 import { PlaneChooser } from "./plane-chooser.js";
@@ -76,9 +76,9 @@ export class CutMesh {
         `mesh would be cut into more than ${MAX_PIECES} pieces; simplify it, or order its parts apart.`,
       );
     }
-    this.sources = withRoom(this.sources, this.count + 1);
-    this.positions = withRoom(this.positions, this.sources.length * TRIANGLE_STRIDE);
-    this.weights = withRoom(this.weights, this.positions.length);
+    this.sources = ensureCapacity(this.sources, this.count + 1);
+    this.positions = ensureCapacity(this.positions, this.sources.length * TRIANGLE_STRIDE);
+    this.weights = ensureCapacity(this.weights, this.positions.length);
   }
 }
 

@@ -5,13 +5,13 @@ import type { Extent } from "../query/extent.js";
 import { createVec3 } from "../query/input/read-vec.js";
 import type { Bounds, CellKind, CellRange, Cells } from "../query/types.js";
 import { Block } from "./block.js";
-import { fillCells, readCells, writeCells } from "./bulk.js";
+import { FLIP_SHIFT } from "./cell-collider.js";
 import type { CellSpace } from "./cell-space.js";
-import { ChunkStore } from "./chunk-store.js";
-import { EditLog } from "./edit-log.js";
-import { FLIP_SHIFT } from "./form.js";
 import { Kinds } from "./kinds.js";
 import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
+import { fillCells, readCells, writeCells } from "./store/bulk.js";
+import { ChunkStore } from "./store/chunk-store.js";
+import { EditLog } from "./store/edit-log.js";
 
 /** 2^28, in one read or write. */
 const MAX_BULK_CELLS = 268_435_456;

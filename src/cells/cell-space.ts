@@ -1,6 +1,6 @@
-import type { ChunkStore } from "./chunk-store.js";
 import type { Kinds } from "./kinds.js";
 import type { Lattice } from "./lattice.js";
+import type { ChunkStore } from "./store/chunk-store.js";
 
 /** What a query needs of a grid: where its cells are, what they hold, and what that means. */
 export interface CellSpace {

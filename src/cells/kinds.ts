@@ -4,24 +4,24 @@ import { SOLID } from "../query/constants.js";
 import { readLayers, readOneWay } from "../query/input/read-kind.js";
 import { readShape } from "../query/input/read-shape.js";
 import type { CellKind, Shape } from "../query/types.js";
-import { FLIP_SHIFT, Form, ID_MASK } from "./form.js";
+import { CellCollider, FLIP_SHIFT, ID_MASK } from "./cell-collider.js";
 
 const KIND_FIELDS = ["layers", "oneWay", "shape", "cost"] as const;
 /** Every field of a vector or a shape. */
 const GEOMETRY_FIELDS = ["x", "y", "z", "width", "height", "radius", "min", "max", "center", "start", "end", "points"];
 
-const UNDECLARED = /* @__PURE__ */ new Form(SOLID, null, null);
+const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 
 /** What the ids of a grid mean. */
 export class Kinds {
   /** Counts the definitions. */
   version = 0;
   readonly #flat: boolean;
-  /** A frozen copy of what the caller gave, and its forms by flip, made as they are needed. */
-  readonly #declared = new Map<number, { kind: CellKind; forms: Form[] }>();
+  /** A frozen copy of what the caller gave, and its colliders by flip, made as they are needed. */
+  readonly #declared = new Map<number, { kind: CellKind; colliders: CellCollider[] }>();
   // Neighbouring cells tend to be equal.
   #lastValue = 0;
-  #lastForm = UNDECLARED;
+  #lastCollider = UNDECLARED;
 
   constructor(flat: boolean, maxId: number, kinds: Record<number, CellKind> = {}) {
     this.#flat = flat;
@@ -41,14 +41,14 @@ export class Kinds {
     return this.#declared.keys();
   }
 
-  /** The form of a stored value that is not air. */
-  formOf(value: number): Form {
+  /** The collider of a stored value that is not air. */
+  colliderOf(value: number): CellCollider {
     if (this.#declared.size === 0) return UNDECLARED;
     if (value !== this.#lastValue) {
       this.#lastValue = value;
-      this.#lastForm = this.#findForm(value);
+      this.#lastCollider = this.#findCollider(value);
     }
-    return this.#lastForm;
+    return this.#lastCollider;
   }
 
   /** Changes nothing if `change` is refused. */
@@ -59,30 +59,30 @@ export class Kinds {
       if (change[field] !== undefined) merged[field] = change[field];
     }
     if (merged.oneWay === null) delete merged.oneWay;
-    const form = readForm(merged, this.#flat, name);
+    const collider = readCollider(merged, this.#flat, name);
     for (const field of Object.keys(merged)) merged[field] = frozenCopy(merged[field], 0);
-    this.#declared.set(id, { kind: Object.freeze(merged), forms: [form] });
+    this.#declared.set(id, { kind: Object.freeze(merged), colliders: [collider] });
     this.#lastValue = 0;
     this.version++;
   }
 
-  #findForm(value: number): Form {
-    const forms = this.#declared.get(value & ID_MASK)?.forms;
-    if (forms === undefined) return UNDECLARED;
+  #findCollider(value: number): CellCollider {
+    const colliders = this.#declared.get(value & ID_MASK)?.colliders;
+    if (colliders === undefined) return UNDECLARED;
     const flip = value >> FLIP_SHIFT;
-    forms[flip] ??= forms[0].flipped(flip);
-    return forms[flip];
+    colliders[flip] ??= colliders[0].flipped(flip);
+    return colliders[flip];
   }
 }
 
-function readForm(kind: CellKind, flat: boolean, name: string): Form {
+function readCollider(kind: CellKind, flat: boolean, name: string): CellCollider {
   const { shape, cost } = kind;
   if (cost !== undefined) checkPositive(`${name}.cost`, cost);
   let parts: Convex[] | null = null;
   if (Array.isArray(shape)) parts = Array.from(shape, (part, i) => readPart(part, flat, `${name}.shape[${i}]`));
   else if (shape !== undefined) parts = [readPart(shape as Shape, flat, `${name}.shape`)];
   if (parts?.some((part) => fillsCell(part, flat))) parts = null;
-  return new Form(readLayers(kind, name), readOneWay(kind, flat, name), parts);
+  return new CellCollider(readLayers(kind, name), readOneWay(kind, flat, name), parts);
 }
 
 /** Walks only look at the cells that a query reaches, so a shape outside its cell would be missed. */

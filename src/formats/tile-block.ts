@@ -1,6 +1,6 @@
-import { FLIP_SHIFT } from "../cells/form.js";
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tile-flips.js";
-import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tile-grid.js";
+import { FLIP_SHIFT } from "../cells/cell-collider.js";
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tiles/tile-flips.js";
+import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tiles/tile-grid.js";
 import type { Budget } from "./budget.js";
 import type { Fields } from "./files/fields.js";
 import { type Place, quote } from "./files/place.js";

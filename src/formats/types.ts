@@ -1,4 +1,4 @@
-import type { TileGrid } from "../grid/tile-grid.js";
+import type { TileGrid } from "../grid/tiles/tile-grid.js";
 import type { Bounds, StoredShape, Vec3 } from "../query/types.js";
 
 /** Text, bytes or parsed JSON. */

@@ -4,7 +4,7 @@ import { Contact, FACE } from "./contact.js";
 import { BOX, type Convex, TRIANGLE } from "./convex.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
-import { HIGH, LOW, SLAB_STRIDE, slabs } from "./slabs.js";
+import { axes, HIGH, LOW, SLAB_STRIDE } from "./separating-axes.js";
 
 const middle = /* @__PURE__ */ new Point();
 const scratch = /* @__PURE__ */ new Contact();
@@ -44,12 +44,12 @@ export function measureDepth(query: QueryShape, shape: Convex, item: Convex, out
       return;
     }
   }
-  slabs.gatherAll(shape, item, query.flat);
+  axes.gatherAll(shape, item, query.flat);
   takeShallowestSide(out);
 }
 
 function takeShallowestSide(out: Contact): void {
-  const { values, end } = slabs;
+  const { values, end } = axes;
   let depth = Infinity;
   let side = 0;
   for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
@@ -62,7 +62,7 @@ function takeShallowestSide(out: Contact): void {
       side = slab + LOW;
     }
   }
-  slabs.lowNormal(side - (side % SLAB_STRIDE), out.normal);
+  axes.lowNormal(side - (side % SLAB_STRIDE), out.normal);
   if (side % SLAB_STRIDE === HIGH) out.normal.setOpposite(out.normal);
   out.depth = depth;
   out.feature = FACE;

@@ -3,7 +3,7 @@ import { CORNER, Contact, FACE } from "./contact.js";
 import { type Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
-import { HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
+import { axes, HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED } from "./separating-axes.js";
 
 const origin = /* @__PURE__ */ new Point();
 const fromCenter = /* @__PURE__ */ new Point();
@@ -25,10 +25,10 @@ export function raycastSolid(query: QueryShape, item: Convex, out: Contact): boo
 
 /** The item is grown by the tolerance, so that no ray slips between neighbours that rounding has parted. */
 function enterSlabs(query: QueryShape, item: Convex, out: Contact): boolean {
-  slabs.gatherAll(query.shape, item, query.flat);
-  slabs.orient(query.direction);
+  axes.gatherAll(query.shape, item, query.flat);
+  axes.orient(query.direction);
   const tolerance = query.meet(item).itemTolerance;
-  const { values, end, worldEnd } = slabs;
+  const { values, end, worldEnd } = axes;
   let enter = -1;
   let earliest = 0;
   let latest = Infinity;
@@ -50,7 +50,7 @@ function enterSlabs(query: QueryShape, item: Convex, out: Contact): boolean {
     if (low < -tolerance) continue;
     const t = low > tolerance ? low / speed : 0;
     earliest = Math.max(earliest, (low - Math.max(tolerance, low * RELATIVE_TOLERANCE)) / speed);
-    if (t === enter && !slabs.areParallel(slab, entered)) out.feature = CORNER;
+    if (t === enter && !axes.areParallel(slab, entered)) out.feature = CORNER;
     if (t > enter) {
       enter = t;
       entered = slab;
@@ -65,7 +65,7 @@ function enterSlabs(query: QueryShape, item: Convex, out: Contact): boolean {
     out.inside = !onSurface;
     out.feature = onSurface ? CORNER : FACE;
   } else {
-    slabs.lowNormal(entered, out.normal);
+    axes.lowNormal(entered, out.normal);
   }
   return true;
 }

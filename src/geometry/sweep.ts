@@ -4,7 +4,7 @@ import { BOX, Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
 import { markInside, measureDepth } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
-import { HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED, slabs } from "./slabs.js";
+import { axes, HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED } from "./separating-axes.js";
 
 /** A path that only grazes halves its gap with each step, and a double has 53 bits. */
 const MAX_STEPS = 64;
@@ -20,15 +20,15 @@ export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boo
   const { shape } = query;
   const round = shape.radius + item.radius > 0;
   // Faces alone bound a round pair well enough to reject most items and to start near the contact.
-  if (round) slabs.gatherFaces(shape, item, query.flat);
-  else slabs.gatherAll(shape, item, query.flat);
-  slabs.orient(query.direction);
+  if (round) axes.gatherFaces(shape, item, query.flat);
+  else axes.gatherAll(shape, item, query.flat);
+  axes.orient(query.direction);
 
   const sheet = round || hasVolume(query) ? NO_SLAB : findSheet(query, item);
   if (sheet !== NO_SLAB) return crossSheet(query, item, sheet, out);
 
   const tolerance = query.meet(item).itemTolerance;
-  const { values, end } = slabs;
+  const { values, end } = axes;
   let touch = 0;
   let sinkStart = 0;
   let sinkEnd = 1;
@@ -73,7 +73,7 @@ function hasVolume({ shape, flat, tolerance }: QueryShape): boolean {
 /** A slab ahead that is too thin to sink into, as between a point and a triangle. Passing through it must still hit. */
 function findSheet(query: QueryShape, item: Convex): number {
   const tolerance = query.meet(item).itemTolerance;
-  const { values, end } = slabs;
+  const { values, end } = axes;
   for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
     const low = values[slab + LOW];
     if (values[slab + HIGH] - low <= 2 * tolerance && low > tolerance && values[slab + SPEED] > 0) return slab;
@@ -83,7 +83,7 @@ function findSheet(query: QueryShape, item: Convex): number {
 
 function crossSheet(query: QueryShape, item: Convex, sheet: number, out: Contact): boolean {
   const { shape } = query;
-  const { values, end } = slabs;
+  const { values, end } = axes;
   const tolerance = Math.max(query.meet(item).itemTolerance, item.measure().tolerance);
   const t = values[sheet + LOW] / values[sheet + SPEED];
   if (t > query.limit || values[sheet + LOW] + tolerance >= values[sheet + SPEED]) return false;
@@ -98,7 +98,7 @@ function crossSheet(query: QueryShape, item: Convex, sheet: number, out: Contact
   }
   out.distance = t;
   describeFlatContact(query, item, sheet, out);
-  slabs.lowNormal(sheet, out.normal);
+  axes.lowNormal(sheet, out.normal);
   return true;
 }
 
@@ -109,17 +109,17 @@ function describeFlatContact(query: QueryShape, item: Convex, lastEntered: numbe
   moved.setMoved(query.shape, travel);
   const tolerance = Math.max(query.meet(item).itemTolerance, moved.measure().tolerance);
 
-  const { values, end } = slabs;
+  const { values, end } = axes;
   let chosen = lastEntered;
   let ambiguous = false;
   for (let slab = 0; slab < end; slab += SLAB_STRIDE) {
     if (values[slab + SPEED] * t - values[slab + LOW] > tolerance) continue;
-    if (!slabs.areParallel(slab, lastEntered)) ambiguous = true;
-    if (slabs.isFace(slab) && !slabs.isFace(chosen)) chosen = slab;
+    if (!axes.areParallel(slab, lastEntered)) ambiguous = true;
+    if (axes.isFace(slab) && !axes.isFace(chosen)) chosen = slab;
   }
-  slabs.lowNormal(chosen, out.normal);
+  axes.lowNormal(chosen, out.normal);
   if (ambiguous) out.feature = CORNER;
-  else out.feature = slabs.isFace(chosen) ? FACE : EDGE;
+  else out.feature = axes.isFace(chosen) ? FACE : EDGE;
 
   closestBetween(moved, item, step);
   out.point.copy(step.point);
@@ -165,7 +165,7 @@ function approachRound(query: QueryShape, item: Convex, out: Contact): boolean {
       out.distance = t;
       out.inside = false;
       out.depth = 0;
-      if (out.feature !== FACE && slabs.snapToFace(out.normal)) out.feature = FACE;
+      if (out.feature !== FACE && axes.snapToFace(out.normal)) out.feature = FACE;
     }
     if (depth > tolerance) return true;
 

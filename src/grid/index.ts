@@ -1,4 +1,4 @@
-export { BodyGrid } from "./body-grid.js";
-export { Pairs } from "./pairs.js";
-export { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_ID } from "./tile-flips.js";
-export { TileGrid } from "./tile-grid.js";
+export { BodyGrid } from "./bodies/body-grid.js";
+export { Pairs } from "./pairs/pairs.js";
+export { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_ID } from "./tiles/tile-flips.js";
+export { TileGrid } from "./tiles/tile-grid.js";

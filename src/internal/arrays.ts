@@ -11,7 +11,7 @@ function isLittleEndian(): boolean {
 }
 
 /** `array` itself if it has `length` elements, otherwise a copy with room for them and to grow. */
-export function withRoom<Numbers extends NumberArray>(array: Numbers, length: number): Numbers {
+export function ensureCapacity<Numbers extends NumberArray>(array: Numbers, length: number): Numbers {
   return length <= array.length ? array : resized(array, Math.max(length, 2 * array.length));
 }
 

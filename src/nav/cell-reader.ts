@@ -1,5 +1,5 @@
-import type { Chunk } from "../cells/chunk.js";
-import type { ChunkStore } from "../cells/chunk-store.js";
+import type { Chunk } from "../cells/store/chunk.js";
+import type { ChunkStore } from "../cells/store/chunk-store.js";
 import { UNLOADED } from "../query/constants.js";
 
 /** No chunk has this coordinate. */

@@ -53,7 +53,7 @@ export class Costs {
 
   /** Whether a value stands for part of a cell. */
   isShaped(value: number): boolean {
-    return this.#kinds.kindOf(value)?.shape !== undefined && this.#kinds.formOf(value).parts !== null;
+    return this.#kinds.kindOf(value)?.shape !== undefined && this.#kinds.colliderOf(value).parts !== null;
   }
 
   /** The least cost of any value in this state, whether a cell holds it or not. */
@@ -72,8 +72,8 @@ export class Costs {
   }
 
   #learn(value: number, slot: number): void {
-    const form = value === 0 ? null : this.#kinds.formOf(value);
-    const layers = form === null || form.parts?.length === 0 ? 0 : form.layers;
+    const collider = value === 0 ? null : this.#kinds.colliderOf(value);
+    const layers = collider === null || collider.parts?.length === 0 ? 0 : collider.layers;
     const cost = this.#own.get(value) ?? this.#kinds.kindOf(value)?.cost ?? 1;
     const barred = cost === Infinity || (layers & this.#medium) !== this.#medium;
     this.#values[slot] = value;

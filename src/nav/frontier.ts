@@ -1,4 +1,4 @@
-import { withRoom } from "../internal/arrays.js";
+import { ensureCapacity } from "../internal/arrays.js";
 import { NONE } from "./nodes.js";
 
 /** Totals within this factor are equal but for rounding. */
@@ -122,9 +122,9 @@ export class Frontier {
 
   #resize(length: number): void {
     const kept = this.count;
-    this.nodes = withRoom(this.nodes.subarray(0, kept), length);
-    this.#keys = withRoom(this.#keys.subarray(0, kept), length);
-    this.#next = withRoom(this.#next.subarray(0, kept), length);
-    this.#heap = withRoom(this.#heap.subarray(0, kept), length);
+    this.nodes = ensureCapacity(this.nodes.subarray(0, kept), length);
+    this.#keys = ensureCapacity(this.#keys.subarray(0, kept), length);
+    this.#next = ensureCapacity(this.#next.subarray(0, kept), length);
+    this.#heap = ensureCapacity(this.#heap.subarray(0, kept), length);
   }
 }

@@ -1,4 +1,4 @@
-import { withRoom } from "../internal/arrays.js";
+import { ensureCapacity } from "../internal/arrays.js";
 import type { Metric } from "./metric.js";
 import { LINKS, NONE, Nodes, X, Y } from "./nodes.js";
 import { WAY_X, WAY_Y, type Walls } from "./walls.js";
@@ -147,8 +147,8 @@ export class JumpLinks {
   #add(jump: number): number {
     const at = this.#count++;
     if (at === this.jumps.length) {
-      this.jumps = withRoom(this.jumps, this.#count);
-      this.lengths = withRoom(this.lengths, this.#count);
+      this.jumps = ensureCapacity(this.jumps, this.#count);
+      this.lengths = ensureCapacity(this.lengths, this.#count);
     }
     this.jumps[at] = jump;
     return at;

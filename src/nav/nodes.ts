@@ -1,5 +1,5 @@
 import type { Block } from "../cells/block.js";
-import { withRoom } from "../internal/arrays.js";
+import { ensureCapacity } from "../internal/arrays.js";
 
 export const NONE = -1;
 /** A node's mark until its links are worked out, and again after an edit nearby. */
@@ -159,10 +159,10 @@ export class Nodes {
 
   /** Keeps the first `count` nodes, which must all be in use. */
   #resize(count: number, capacity: number): void {
-    this.words = withRoom(this.words.subarray(0, count * this.stride), capacity * this.stride);
+    this.words = ensureCapacity(this.words.subarray(0, count * this.stride), capacity * this.stride);
     this.numbers = new Float64Array(this.words.buffer);
-    this.marks = withRoom(this.marks.subarray(0, count), capacity);
-    this.open = withRoom(this.open.subarray(0, count), capacity);
+    this.marks = ensureCapacity(this.marks.subarray(0, count), capacity);
+    this.open = ensureCapacity(this.open.subarray(0, count), capacity);
     this.#next = new Int32Array(capacity);
     this.#buckets = new Int32Array(capacity).fill(NONE);
     for (let node = 0; node < count; node++) this.#file(node);

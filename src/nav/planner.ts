@@ -1,6 +1,6 @@
 import type { CellField } from "../cells/cell-field.js";
-import type { EditLog } from "../cells/edit-log.js";
 import type { Lattice } from "../cells/lattice.js";
+import type { EditLog } from "../cells/store/edit-log.js";
 import { badNumber, checkBoolean, checkNonNegative, checkObject } from "../internal/checks.js";
 import { createVec3, readVec } from "../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../query/types.js";

@@ -1,5 +1,5 @@
 import { type Lattice, readRange } from "../cells/lattice.js";
-import type { TileGrid } from "../grid/tile-grid.js";
+import type { TileGrid } from "../grid/tiles/tile-grid.js";
 import { badType, checkBoolean, checkInteger, checkMask, checkObject } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import type { CellRange, Vec } from "../query/types.js";

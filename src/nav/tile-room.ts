@@ -1,6 +1,6 @@
 import { Block } from "../cells/block.js";
+import { ID_MASK } from "../cells/cell-collider.js";
 import type { CellField } from "../cells/cell-field.js";
-import { ID_MASK } from "../cells/form.js";
 import { CellReader } from "./cell-reader.js";
 import { BARRED, Costs, FREE } from "./costs.js";
 import { FOUR_WAYS, fold, type Metric } from "./metric.js";

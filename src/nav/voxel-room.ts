@@ -1,5 +1,5 @@
 import { Block } from "../cells/block.js";
-import type { ChunkStore } from "../cells/chunk-store.js";
+import type { ChunkStore } from "../cells/store/chunk-store.js";
 import { CellReader } from "./cell-reader.js";
 import { BARRED, type Costs, FREE, HARD, MISSING } from "./costs.js";
 import type { Room } from "./moves.js";

@@ -1,6 +1,6 @@
 import { Block } from "../cells/block.js";
-import type { ChunkStore } from "../cells/chunk-store.js";
 import { MAX_CELL, toCells } from "../cells/lattice.js";
+import type { ChunkStore } from "../cells/store/chunk-store.js";
 import type { Cells, Vec3 } from "../query/types.js";
 
 /** A chunk's cells as a range that every method takes: the last chunk on an axis ends with the last cell. */

@@ -1,6 +1,6 @@
 import type { CellSpace } from "../cells/cell-space.js";
-import { searchCells } from "../cells/search.js";
-import { searchUnloaded } from "../cells/search-unloaded.js";
+import { searchCells } from "../cells/search/search-cells.js";
+import { searchUnloaded } from "../cells/search/search-unloaded.js";
 import type { Search } from "../query/search/search.js";
 import type { ResidentSet } from "./streaming/resident-set.js";
 

@@ -1,10 +1,10 @@
 import { Block } from "../cells/block.js";
 import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
-import { allowsFreeMove } from "../cells/coast-box.js";
-import { castDirectly } from "../cells/direct-ray.js";
-import { sweepDirectly } from "../cells/direct-sweep.js";
+import { castDirectly } from "../cells/fast/direct-ray.js";
+import { sweepDirectly } from "../cells/fast/direct-sweep.js";
+import { allowsFreeMove } from "../cells/fast/free-move.js";
 import { checkCell, Lattice, readRange } from "../cells/lattice.js";
-import { searchCells } from "../cells/search.js";
+import { searchCells } from "../cells/search/search-cells.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
 import type { CellCache, FreeMove } from "../query/capabilities.js";

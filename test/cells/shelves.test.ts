@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Shelf } from "../../src/cells/shelves.js";
+import { Shelf } from "../../src/cells/store/slab-pool.js";
 import { Random } from "../support/random.js";
 
 function tenantOf(shelf, name) {

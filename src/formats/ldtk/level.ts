@@ -1,4 +1,4 @@
-import { TileGrid } from "../../grid/tile-grid.js";
+import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Vec3 } from "../../query/types.js";
 import { type Budget, STEPS_PER_CORNER } from "../budget.js";
 import { copyData, type Fields } from "../files/fields.js";

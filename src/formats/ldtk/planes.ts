@@ -1,4 +1,4 @@
-import { TileGrid } from "../../grid/tile-grid.js";
+import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Vec3 } from "../../query/types.js";
 import { Allowance } from "../budget.js";
 import type { Fields } from "../files/fields.js";

@@ -1,4 +1,4 @@
-import type { TileGrid } from "../../grid/tile-grid.js";
+import type { TileGrid } from "../../grid/tiles/tile-grid.js";
 import { decodeBase64 } from "../base64.js";
 import type { Budget } from "../budget.js";
 import { decompress } from "../compression/decompress.js";

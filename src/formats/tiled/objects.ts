@@ -1,4 +1,4 @@
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../../grid/tile-flips.js";
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../../grid/tiles/tile-flips.js";
 import type { Vec3 } from "../../query/types.js";
 import type { Budget } from "../budget.js";
 import type { Companions } from "../files/companions.js";

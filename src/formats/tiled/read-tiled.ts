@@ -1,4 +1,4 @@
-import { TileGrid } from "../../grid/tile-grid.js";
+import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Bounds, Vec3 } from "../../query/types.js";
 import { Budget } from "../budget.js";
 import { Companions } from "../files/companions.js";

@@ -1,5 +1,5 @@
 import { Point } from "../../geometry/point.js";
-import { NO_INTEGERS, NO_REALS, resized, withRoom } from "../../internal/arrays.js";
+import { ensureCapacity, NO_INTEGERS, NO_REALS, resized } from "../../internal/arrays.js";
 import { badIndex } from "../../internal/checks.js";
 import { MAX_RESULTS, UNLOADED } from "../constants.js";
 import { storeVec } from "../input/read-vec.js";
@@ -114,7 +114,7 @@ export class Rows {
   /** `contacts`, with room for every row. */
   #reserveContacts(): Float64Array {
     const length = this.count * CONTACT_STRIDE;
-    if (length > this.contacts.length) this.contacts = withRoom(this.contacts, length + 3 * CONTACT_STRIDE);
+    if (length > this.contacts.length) this.contacts = ensureCapacity(this.contacts, length + 3 * CONTACT_STRIDE);
     return this.contacts;
   }
 
@@ -164,7 +164,7 @@ export class Rows {
 
   /** Appends a row to `order`. */
   keep(row: number): void {
-    if (this.kept === this.order.length) this.order = withRoom(this.order, this.kept + 16);
+    if (this.kept === this.order.length) this.order = ensureCapacity(this.order, this.kept + 16);
     this.order[this.kept++] = row;
   }
 
@@ -258,7 +258,7 @@ export class Rows {
   #addPlace({ source, offset, segment, keys, keyCount }: Frame): number {
     const at = this.#placesEnd;
     const end = at + KEYS + keyCount;
-    if (end > this.places.length) this.places = withRoom(this.places, end);
+    if (end > this.places.length) this.places = ensureCapacity(this.places, end);
     const { places } = this;
     storeVec(offset, places, at + OFFSET);
     places[at + SEGMENT] = segment;

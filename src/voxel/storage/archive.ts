@@ -1,4 +1,4 @@
-import type { Chunk } from "../../cells/chunk.js";
+import type { Chunk } from "../../cells/store/chunk.js";
 import { describe, tagOf } from "../../internal/checks.js";
 import { isSealed } from "../../internal/envelope.js";
 import { FormatError } from "../../internal/format-error.js";

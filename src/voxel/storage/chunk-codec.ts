@@ -1,6 +1,6 @@
-import type { Chunk } from "../../cells/chunk.js";
-import { bitsFor } from "../../cells/packed-cells.js";
-import { runs } from "../../cells/runs.js";
+import type { Chunk } from "../../cells/store/chunk.js";
+import { bitsFor } from "../../cells/store/packed-cells.js";
+import { runs } from "../../cells/store/runs.js";
 import { type Format, HEADER_BYTES, seal, unseal, viewOf } from "../../internal/envelope.js";
 import { FormatError } from "../../internal/format-error.js";
 

@@ -1,7 +1,7 @@
 import { Block } from "../../cells/block.js";
-import type { Chunk } from "../../cells/chunk.js";
 import type { Lattice } from "../../cells/lattice.js";
 import { MAX_CELL } from "../../cells/lattice.js";
+import type { Chunk } from "../../cells/store/chunk.js";
 import { checkInteger, checkObject } from "../../internal/checks.js";
 import { createVec3 } from "../../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../../query/types.js";

@@ -1,7 +1,7 @@
 import { Block } from "../../cells/block.js";
-import type { Chunk } from "../../cells/chunk.js";
-import type { ChunkStore } from "../../cells/chunk-store.js";
 import { toCells } from "../../cells/lattice.js";
+import type { Chunk } from "../../cells/store/chunk.js";
+import type { ChunkStore } from "../../cells/store/chunk-store.js";
 import type { Archive } from "../storage/archive.js";
 import { keyOf } from "../storage/chunk-codec.js";
 import type { Steps } from "../storage/steps.js";

@@ -1,4 +1,4 @@
-import type { Chunk } from "../../cells/chunk.js";
+import type { Chunk } from "../../cells/store/chunk.js";
 
 /**
  * The chunks that may go: the oldest stamp first, ties by z, y, then x. It is a binary heap of the stamps that

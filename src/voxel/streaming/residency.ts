@@ -1,7 +1,7 @@
 import { Block } from "../../cells/block.js";
-import { packChunk } from "../../cells/bulk.js";
 import type { CellField } from "../../cells/cell-field.js";
-import type { Chunk } from "../../cells/chunk.js";
+import { packChunk } from "../../cells/store/bulk.js";
+import type { Chunk } from "../../cells/store/chunk.js";
 import type { Listeners } from "../../internal/events.js";
 import type { Cells } from "../../query/types.js";
 import { cellsOf } from "../cells-of.js";

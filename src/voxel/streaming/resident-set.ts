@@ -1,9 +1,9 @@
 import { Block } from "../../cells/block.js";
-import { packChunk } from "../../cells/bulk.js";
-import { Chunk } from "../../cells/chunk.js";
-import type { ChunkKeeper, ChunkStore } from "../../cells/chunk-store.js";
-import { ChunkTable } from "../../cells/chunk-table.js";
-import { Coverage } from "../../cells/coverage.js";
+import { packChunk } from "../../cells/store/bulk.js";
+import { Chunk } from "../../cells/store/chunk.js";
+import type { ChunkKeeper, ChunkStore } from "../../cells/store/chunk-store.js";
+import { ChunkTable } from "../../cells/store/chunk-table.js";
+import { Coverage } from "../../cells/store/coverage.js";
 import { UNLOADED } from "../../query/constants.js";
 import type { Limits } from "../options.js";
 import { EvictionQueue } from "./eviction-queue.js";

@@ -1,4 +1,4 @@
-import type { Chunk } from "../../cells/chunk.js";
+import type { Chunk } from "../../cells/store/chunk.js";
 import type { Archive } from "../storage/archive.js";
 import type { Steps } from "../storage/steps.js";
 import type { Signal } from "../types.js";

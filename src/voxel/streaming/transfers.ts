@@ -1,4 +1,4 @@
-import type { Chunk } from "../../cells/chunk.js";
+import type { Chunk } from "../../cells/store/chunk.js";
 import { isPromise } from "../../internal/checks.js";
 import { perform, type Steps } from "../storage/steps.js";
 import type { Signal } from "../types.js";
