@@ -2,6 +2,7 @@
 
 import { garbageOf, race, residentBytes, tierUp } from "./measure.js";
 import { formatBytes, formatTime } from "./table.js";
+import { comparing } from "./turns.js";
 
 /** Bytes of garbage that a warm query with `out` may make. */
 const GARBAGE_LIMIT = 128;
@@ -35,13 +36,13 @@ export function speedRow({ name, unit, peer, floor }, setUp) {
     const inspect = (runners) => {
       failure ??= findMismatch(runners, contest);
     };
-    if (contest.wasm) await tierUp(Object.values(contest.peers));
-    const { ours, theirs, setting } = race({ ...contest, inspect });
+    if (contest.wasm && !comparing) await tierUp(Object.values(contest.peers));
+    const { ours, theirs, setting, samples } = race({ ...contest, inspect });
 
     let garbage = [];
     if (unit !== "build") {
       contest.prepare?.();
-      garbage = [contest.ours, contest.peers[setting]].map((run) => Math.round(garbageOf(run) / count));
+      garbage = [contest.ours, contest.peers[setting]].filter(Boolean).map((run) => Math.round(garbageOf(run) / count));
     }
     const wasteful = unit !== "frame" && garbage[0] > GARBAGE_LIMIT;
     return {
@@ -55,6 +56,7 @@ export function speedRow({ name, unit, peer, floor }, setUp) {
       garbage: garbage.map(formatBytes).join(wasteful ? ` > ${GARBAGE_LIMIT}, ` : ", "),
       peer: `${peer}, ${setting}`,
       failure,
+      samples,
     };
   }
   return { name, measure };
@@ -81,9 +83,19 @@ function findMismatch([us, ...settings], { digest = (answers) => answers, tolera
 export function memoryRow({ name, unit, peer, limit }, setUp) {
   async function measure() {
     const sides = setUp();
-    const [ours, theirs] = [sides.ours, sides.theirs].map((build) => residentBytes(build) / sides.count);
+    const [ours, theirs] = (comparing ? [sides.ours] : [sides.ours, sides.theirs]).map(
+      (build) => residentBytes(build) / sides.count,
+    );
     const verdict = limit && { floor: `≤ ${limit} B`, holds: ours <= limit };
-    return { unit, ours: formatBytes(ours), theirs: formatBytes(theirs), ratio: theirs / ours, peer, ...verdict };
+    return {
+      unit,
+      ours: formatBytes(ours),
+      theirs: formatBytes(theirs),
+      ratio: theirs / ours,
+      peer,
+      samples: [ours],
+      ...verdict,
+    };
   }
   return { name, measure };
 }
@@ -99,5 +111,5 @@ export function lazy(build) {
 
 /** A peer's settings by name: `settings("leaves of", [2, 10], (size) => run)`. */
 export function settings(label, values, makeRun) {
-  return Object.fromEntries(values.map((value) => [`${label} ${value}`, makeRun(value)]));
+  return comparing ? {} : Object.fromEntries(values.map((value) => [`${label} ${value}`, makeRun(value)]));
 }

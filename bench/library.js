@@ -1,12 +1,9 @@
-import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const folder = process.env.PARTITIA_DIST;
+// Workers inherit the variable, and so load the same bundle.
+process.env.PARTITIA_BUNDLE ??= (await import("./bundle.js")).bundle();
 
-const load = (entry, name) =>
-  import(folder ? pathToFileURL(resolve(process.env.INIT_CWD ?? ".", folder, `${entry}.js`)).href : name);
-
-/** The built package, or the build in the folder that PARTITIA_DIST names. */
+/** The built package, bundled and minified. */
 export const {
   BodyGrid,
   BspTree,
@@ -19,6 +16,9 @@ export const {
   Pairs,
   PathFollower,
   PolygonBsp,
+  readLdtk,
+  readTiled,
+  readVox,
   SegmentStream,
   Terrain,
   TileGrid,
@@ -29,6 +29,4 @@ export const {
   VoxelStore,
   WrapBounds,
   wrapAround,
-} = await load("index", "partitia");
-
-export const { readLdtk, readTiled, readVox } = await load("formats", "partitia/formats");
+} = await import(pathToFileURL(process.env.PARTITIA_BUNDLE));

@@ -1,11 +1,14 @@
-// npm run bench                  every row
-// npm run bench -- voxels 3D     the rows whose name contains one of the words
-// npm run bench -- --write       every row, and the figures go into docs/performance.md
+// npm run bench                       every row
+// npm run bench -- voxels 3D          the rows whose name contains one of the words
+// npm run bench -- --write            every row, and the figures go into docs/performance.md
+// npm run bench -- --against main 3D  beside the build of a git revision, or the one in a folder, instead of the peers
 //
-// To measure another build: PARTITIA_DIST=<folder> node --expose-gc bench/main.js [words]
 // Wrong answers fail the run. A missed floor is only reported, since it depends on the machine.
 
 import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { bundle, distOf } from "./bundle.js";
+import { compare } from "./compare.js";
 import { writeReport } from "./report.js";
 import { bodyRows } from "./rows/bodies.js";
 import { hostileRows } from "./rows/hostile.js";
@@ -16,8 +19,9 @@ import { streamingRows } from "./rows/streaming.js";
 import { treeRows } from "./rows/trees.js";
 import { triangleRows } from "./rows/triangles.js";
 import { voxelRows } from "./rows/voxels.js";
-import { season } from "./season.js";
 import { printHeader, printResult, printSummary } from "./table.js";
+import { comparing, handOver } from "./turns.js";
+import { warmCallSites } from "./warm-call-sites.js";
 
 const SECTIONS = {
   Bodies: bodyRows,
@@ -31,12 +35,17 @@ const SECTIONS = {
   "Hostile contents": hostileRows,
 };
 const allRows = Object.values(SECTIONS).flat();
-const write = process.argv.includes("--write");
-const words = write ? [] : process.argv.slice(2).map((word) => word.toLowerCase());
+const options = { write: { type: "boolean" }, against: { type: "string" } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const words = positionals.map((word) => word.toLowerCase());
 const rows = allRows.filter(({ name }) => words.length === 0 || words.some((w) => name.toLowerCase().includes(w)));
 
 if (!globalThis.gc) {
   console.error("The benchmark needs node --expose-gc.");
+  process.exit(2);
+}
+if (values.write && (values.against || words.length > 0)) {
+  console.error("--write records every row beside its peer, so it takes neither words nor --against.");
   process.exit(2);
 }
 if (rows.length === 0) {
@@ -45,20 +54,33 @@ if (rows.length === 0) {
 }
 
 const machine = `Node ${process.versions.node} on ${cpus().length} cores of ${cpus()[0]?.model ?? process.arch}.`;
-console.log(`${machine} Medians of process CPU time.\n`);
-season();
-printHeader();
-const results = new Map();
-for (const row of rows) {
-  const result = await row.measure().catch((error) => ({ failure: error.stack }));
-  printResult(row.name, result);
-  results.set(row, { ...result, name: row.name });
-}
-printSummary([...results.values()]);
+const measure = (row) => row.measure().catch((error) => ({ failure: error.stack }));
 
-if ([...results.values()].some(({ failure }) => failure)) {
-  process.exitCode = 1;
-} else if (write) {
-  const sections = Object.entries(SECTIONS).map(([title, itsRows]) => [title, itsRows.map((row) => results.get(row))]);
-  writeReport(Object.fromEntries(sections), machine);
+async function runBesidePeers() {
+  warmCallSites();
+  printHeader();
+  const results = new Map();
+  for (const row of rows) {
+    const result = await measure(row);
+    printResult(row.name, result);
+    results.set(row, { ...result, name: row.name });
+  }
+  printSummary([...results.values()]);
+  const sound = ![...results.values()].some(({ failure }) => failure);
+  if (sound && values.write) {
+    const sections = Object.entries(SECTIONS).map(([title, its]) => [title, its.map((row) => results.get(row))]);
+    writeReport(Object.fromEntries(sections), machine);
+  }
+  return sound;
+}
+
+const runBesideOld = () => compare([bundle(distOf(values.against)), process.env.PARTITIA_BUNDLE], rows, words);
+
+if (comparing) {
+  warmCallSites();
+  handOver("warm");
+  for (const row of rows) handOver({ result: await measure(row) });
+} else {
+  console.log(`${machine} Medians of process CPU time.\n`);
+  if (!(await (values.against ? runBesideOld() : runBesidePeers()))) process.exitCode = 1;
 }

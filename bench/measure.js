@@ -1,25 +1,28 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GCProfiler, getHeapStatistics } from "node:v8";
+import { comparing, takeTurns } from "./turns.js";
 
 const WARM_UP = { seconds: 0.6, minRounds: 3, maxRounds: Infinity };
 const TIMED = { seconds: 2, minRounds: 7, maxRounds: 31 };
 /** For runs that take seconds each, and so warm themselves up. */
 const LONG = { seconds: 0, minRounds: 3, maxRounds: 3 };
+/** Beside another build, the difference sought is small, and no peer takes up the time. */
+const COMPARED = { seconds: 1, maxRounds: 301 };
 /** A peer's setting stays in the race while it is within this factor of the peer's best. */
 const CONTENTION = 1.15;
 
-function cpuSeconds() {
+export function cpuSeconds() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1e6;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Gives each runner one turn a round, starting with a different one each time. */
 function runRounds(runners, { seconds, minRounds, maxRounds }, { prepare, inspect }) {
   for (const runner of runners) runner.times = [];
   const end = cpuSeconds() + seconds;
-  for (let round = 0; round < minRounds || (round < maxRounds && cpuSeconds() < end); round++) {
+  for (let round = 0; takeTurns(round < minRounds || (round < maxRounds && cpuSeconds() < end)); round++) {
     prepare?.();
     for (let turn = 0; turn < runners.length; turn++) {
       const runner = runners[(round + turn) % runners.length];
@@ -34,20 +37,25 @@ function runRounds(runners, { seconds, minRounds, maxRounds }, { prepare, inspec
 /**
  * Times `ours` against each setting in `peers`, interleaved, so that all meet the same machine.
  * `prepare` runs before each round and `inspect` after it, both off the clock.
- * @returns The median seconds of ours and of the fastest setting, and that setting's name.
+ * @returns The median seconds of ours and of the fastest setting, that setting's name, and our seconds in each round.
  */
 export function race({ ours, peers, long, ...hooks }) {
   const us = { run: ours };
-  let settings = Object.entries(peers).map(([name, run]) => ({ name, run }));
+  let settings = Object.entries(comparing ? {} : peers).map(([name, run]) => ({ name, run }));
   globalThis.gc();
   if (!long) {
     runRounds([us, ...settings], WARM_UP, hooks);
     const best = Math.min(...settings.flatMap(({ times }) => times));
     settings = settings.filter(({ times }) => Math.min(...times) <= best * CONTENTION);
   }
-  runRounds([us, ...settings], long ? LONG : TIMED, hooks);
+  runRounds([us, ...settings], { ...(long ? LONG : TIMED), ...(comparing && COMPARED) }, hooks);
   const [fastest] = settings.sort((a, b) => median(a.times) - median(b.times));
-  return { ours: median(us.times), theirs: median(fastest.times), setting: fastest.name };
+  return {
+    ours: median(us.times),
+    theirs: fastest && median(fastest.times),
+    setting: fastest?.name,
+    samples: us.times,
+  };
 }
 
 /**
@@ -65,18 +73,19 @@ export async function tierUp(runs) {
   }
 }
 
-/** The median seconds of each of `runs`, which take turns and may be asynchronous. */
-export async function medianSeconds(...runs) {
+/** The seconds of each of `runs` in each round. They take turns, and may be asynchronous. */
+export async function sampleSeconds(...runs) {
   const times = runs.map(() => []);
   globalThis.gc();
   for (let round = -WARM_UP.minRounds; round < TIMED.minRounds; round++) {
+    takeTurns();
     for (const [i, run] of runs.entries()) {
       const start = cpuSeconds();
       await run();
       if (round >= 0) times[i].push(cpuSeconds() - start);
     }
   }
-  return times.map(median);
+  return times;
 }
 
 /** The heap bytes that `run` allocates: what it leaves behind, plus what was collected meanwhile. */

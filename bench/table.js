@@ -10,6 +10,7 @@
  * @property {boolean} [wasteful] It makes more garbage than its floor allows.
  * @property {string} [garbage]
  * @property {string} [peer]
+ * @property {number[]} [samples] Our cost in each round, in any unit, by which two builds are compared.
  * @property {string} [failure] Why the figures cannot be trusted.
  */
 
@@ -39,6 +40,24 @@ export function printSummary(results) {
   const failed = results.filter(({ failure }) => failure).length;
   const answers = failed ? `Rows that FAILED: ${failed}.` : "All answers agree.";
   console.log(`\nFloors that hold: ${held} of ${judged.length}. ${answers} Took ${Math.round(process.uptime())} s.`);
+}
+
+function printComparedLine(name, cells, garbage) {
+  console.log(
+    `${name.padEnd(NAME_WIDTH)} ${cells.map((cell = "") => cell.padStart(10)).join(" ")}  ${garbage}`.trimEnd(),
+  );
+}
+
+export function printComparisonHeader() {
+  printComparedLine("row", ["per", "old", "new", "new / old"], "garbage: old, new");
+}
+
+/** The old build may lack what a row measures, so its failure gets one line. */
+export function printComparison(name, old, current, ratio) {
+  const garbage = [old.garbage, current.garbage].filter(Boolean).join(", ");
+  printComparedLine(name, [current.unit, old.ours, current.ours, ratio?.toFixed(3)], garbage);
+  if (old.failure) console.log(`  The old build failed: ${old.failure.split("\n")[0]}`);
+  if (current.failure) console.log(`  FAILED: ${current.failure}`);
 }
 
 function scaled(value, units) {

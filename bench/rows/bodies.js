@@ -165,6 +165,7 @@ async function measureScaling() {
     floor: `≤ ${limit}`,
     holds: perLarge / perSmall <= limit,
     peer: "ours with 100k; this ratio is 1M over 100k",
+    samples: times.samples,
   };
 }
 

@@ -88,6 +88,7 @@ function hostileRow(name, build, place, floor) {
       ours: formatTime(ours),
       theirs: formatTime(theirs),
       peer: "ourselves on a tenth",
+      samples: times.samples,
       ...verdict,
     };
   }

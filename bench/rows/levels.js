@@ -1,6 +1,6 @@
 import { deflateSync } from "node:zlib";
 import { readLdtk, readTiled, readVox } from "../library.js";
-import { liveBytes, medianSeconds } from "../measure.js";
+import { liveBytes, median, sampleSeconds } from "../measure.js";
 import { formatBytes, formatTime } from "../table.js";
 import { Random } from "../worlds/random.js";
 
@@ -98,23 +98,24 @@ async function secondsOf(format) {
   const loadTen = async () => {
     for (let i = 0; i < 10; i++) await loadSmall();
   };
-  const [ten, large] = await medianSeconds(loadTen, loadLarge);
-  return [ten / 10, large];
+  const [ten, large] = await sampleSeconds(loadTen, loadLarge);
+  return [ten.map((seconds) => seconds / 10), large];
 }
 
 /** The small map goes first and alone, since what is left of a large one would swamp it. */
 async function bytesOf(format) {
   const bytes = [];
-  for (const side of SIDES) bytes.push(await keptBytes(await loaderOf(format, side)));
+  for (const side of SIDES) bytes.push([await keptBytes(await loaderOf(format, side))]);
   return bytes;
 }
 
-/** The cost per cell of a large map, beside that of a small one. */
+/** The cost per cell of a large map, beside that of a small one. `costsOf` gives samples of each. */
 function growthRow(name, format, costsOf, describe) {
   async function measure() {
-    const [small, large] = (await costsOf(format)).map((cost, i) => cost / SIDES[i] ** 2);
+    const costs = await costsOf(format);
+    const [small, large] = costs.map((samples, i) => median(samples) / SIDES[i] ** 2);
     const ratio = small / large;
-    const verdict = { ratio, floor: `≥ ${FLOOR}`, holds: ratio >= FLOOR };
+    const verdict = { ratio, floor: `≥ ${FLOOR}`, holds: ratio >= FLOOR, samples: costs[1] };
     return { unit: "cell", ours: describe(large), theirs: describe(small), peer: "ourselves, on 512²", ...verdict };
   }
   return { name, measure };

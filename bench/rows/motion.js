@@ -1,9 +1,9 @@
-import { lazy, speedRow } from "../harness.js";
-import { BodyGrid, BspTree, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
+import { speedRow } from "../harness.js";
+import { BodyGrid, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
 import { loadVector, records, vector } from "../vectors.js";
-import { makeBuilding } from "../worlds/building.js";
 import { HEIGHT, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
+import { building } from "./triangles.js";
 import { BODY, CHUNK_MAP, ourStore, PeerBox, peerReader, recordWalk, WALK } from "./voxels.js";
 
 // Both sides replay recorded ticks, each a position and a move, so that neither can drift to easier ground.
@@ -83,9 +83,6 @@ const CAPSULE = { radius: 0.3, halfHeight: 0.6 };
 const GAIT = { stepHeight: 0.25, snapDistance: 0.25, skin: 0.01 };
 const STROLL = { walkers: 40, ticks: 100, speed: 0.07, fall: 0.02 };
 
-const building = lazy(makeBuilding);
-const buildingTree = lazy(() => new BspTree(building()));
-
 function capsuleMovers(world) {
   const { radius, halfHeight } = CAPSULE;
   const shape = { start: { x: 0, y: -halfHeight, z: 0 }, end: { x: 0, y: halfHeight, z: 0 }, radius };
@@ -150,8 +147,8 @@ async function againstRapier(world, pickStart, describeColliders) {
 
 /** `show` puts the building's tree in a view that leaves it where it is. */
 function inBuilding(show) {
-  const { positions, indices, freePoint } = building();
-  return againstRapier(show(buildingTree()), freePoint, (colliders) => [colliders.trimesh(positions, indices)]);
+  const { positions, indices, freePoint } = building.mesh();
+  return againstRapier(show(building.tree()), freePoint, (colliders) => [colliders.trimesh(positions, indices)]);
 }
 
 const wrapped = (tree) => wrapAround(tree, new WrapBounds(tree.bounds(), { axes: ["x", "z"] }));

@@ -1,7 +1,8 @@
 import { lazy } from "../harness.js";
 import { PathFollower, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "../library.js";
-import { liveBytes } from "../measure.js";
+import { cpuSeconds, liveBytes } from "../measure.js";
 import { formatBytes, formatTime } from "../table.js";
+import { takeTurns } from "../turns.js";
 import { generateContinent, groundAt, VOXEL_SIZE } from "../worlds/continent.js";
 import { Random } from "../worlds/random.js";
 
@@ -20,11 +21,6 @@ const placeAt = (x, z) => ({
   y: groundAt(Math.floor(x), Math.floor(z)) * VOXEL_SIZE,
   z: z * VOXEL_SIZE,
 });
-
-function cpuSeconds() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-}
 
 /** A player runs across the continent, among creatures that each take a new path once a second and follow it. */
 const simulate = lazy(async () => {
@@ -56,6 +52,7 @@ const simulate = lazy(async () => {
   const times = [];
   let streaming = 0;
   for (let frame = 0; frame < (SECONDS.warmUp + SECONDS.timed) * FRAMES_A_SECOND; frame++) {
+    if (frame % FRAMES_A_SECOND === 0) takeTurns();
     player.x += PLAYER_SPEED / FRAMES_A_SECOND;
     const beforeStreaming = cpuSeconds();
     anchor.moveTo(middle());
@@ -70,14 +67,14 @@ const simulate = lazy(async () => {
   const withFinder = liveBytes();
   finder.dispose();
   finder = null;
-  times.sort((a, b) => a - b);
   return { times, streaming, statuses, cacheBytes: withFinder - liveBytes(), stats: voxels.stats };
 });
 
 async function measureTime() {
   const { times, streaming, statuses } = await simulate();
   const share = statuses.found / Object.values(statuses).reduce((sum, count) => sum + count);
-  const [median, slow] = [0.5, 0.99].map((rank) => formatTime(times[Math.floor(rank * times.length)]));
+  const sorted = times.toSorted((a, b) => a - b);
+  const [median, slow] = [0.5, 0.99].map((rank) => formatTime(sorted[Math.floor(rank * times.length)]));
   const failure = share < 0.5 ? `Too few paths were found: ${JSON.stringify(statuses)}.` : undefined;
   // The pathfinder drops what it knew of a chunk as that comes or goes.
   const upkeep = `streaming and the finder's upkeep add a mean ${formatTime(streaming / times.length)}`;
@@ -86,13 +83,14 @@ async function measureTime() {
     ours: median,
     peer: `none; 99th percentile ${slow}, ${Math.round(100 * share)}% found; ${upkeep}`,
     failure,
+    samples: times,
   };
 }
 
 async function measureMemory() {
   const { cacheBytes, stats } = await simulate();
   const peer = `none; beside ${formatBytes(stats.bytes)} of chunks, after ${stats.evictions} evictions`;
-  return { unit: "finder", ours: formatBytes(cacheBytes), peer };
+  return { unit: "finder", ours: formatBytes(cacheBytes), peer, samples: [cacheBytes] };
 }
 
 export const creatureRows = [

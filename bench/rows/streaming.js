@@ -2,6 +2,7 @@ import { lazy, MISS, speedRow } from "../harness.js";
 import { createHit, Terrain, terrainKinds, VoxelStore } from "../library.js";
 import { liveBytes } from "../measure.js";
 import { formatBytes, formatTime } from "../table.js";
+import { takeTurns } from "../turns.js";
 import { DEPTH, generateContinent, groundAt, VOXEL_SIZE, WIDTH } from "../worlds/continent.js";
 import { Random } from "../worlds/random.js";
 
@@ -14,6 +15,7 @@ const PACE = 1.4 / VOXEL_SIZE / 60;
 const SHORT_RUN = 1200;
 const LONG_RUN = 10 * SHORT_RUN;
 const FRAMES_PER_EDIT = 20;
+const FRAMES_PER_TURN = 50;
 const QUARTER_FRAME = 1 / 240;
 const INLAND = { x: 21_000, z: 18_000 };
 
@@ -80,6 +82,7 @@ const walk = lazy(async () => {
   let peak = 0;
   let stumbles = 0;
   for (let frame = 1; frame <= LONG_RUN; frame++) {
+    if (frame % FRAMES_PER_TURN === 0) takeTurns();
     for (const agent of agents) if (!step(world, agent, random)) stumbles++;
     if (frame % FRAMES_PER_EDIT === 0) pave(world, random.pick(agents));
     times[frame - 1] = secondsOf(() => world.update());
@@ -100,7 +103,12 @@ function continentRow(name, describe) {
   };
 }
 
-const atMost = (value, limit, format) => ({ ours: format(value), floor: `≤ ${format(limit)}`, holds: value <= limit });
+const atMost = (value, limit, format) => ({
+  ours: format(value),
+  samples: [value],
+  floor: `≤ ${format(limit)}`,
+  holds: value <= limit,
+});
 const mebibytes = (bytes) => `${Number((bytes / MIB).toFixed(1))} MiB`;
 const factor = (ratio) => `${Number(ratio.toFixed(3))}×`;
 const percentile = (sorted, share) => sorted[Math.floor(share * sorted.length)];
@@ -154,6 +162,7 @@ export const streamingRows = [
   continentRow("update p50", ({ times, loadsPerFrame }) => ({
     unit: "frame",
     ours: formatTime(percentile(times, 0.5)),
+    samples: [percentile(times, 0.5)],
     peer: `${AGENTS} agents, ${Math.round(loadsPerFrame)} chunks generated a frame`,
   })),
   continentRow("update p99", ({ times }) => ({
@@ -163,6 +172,7 @@ export const streamingRows = [
   continentRow("update p99.9", ({ times }) => ({
     unit: "frame",
     ours: formatTime(percentile(times, 0.999)),
+    samples: [percentile(times, 0.999)],
     peer: "frames in which the garbage collector runs",
   })),
   continentRow("highest stats.bytes", ({ peak }) => atMost(peak, MAX_BYTES, mebibytes)),

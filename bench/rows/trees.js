@@ -3,8 +3,9 @@ import { Worker } from "node:worker_threads";
 import { DoubleSide, Ray } from "three";
 import { lazy, settings, speedRow } from "../harness.js";
 import { BspTree, PolygonBsp } from "../library.js";
-import { garbageOf, medianSeconds, race, residentBytes } from "../measure.js";
+import { garbageOf, median, race, residentBytes, sampleSeconds } from "../measure.js";
 import { formatBytes, formatTime } from "../table.js";
+import { takeTurns } from "../turns.js";
 import { loadVector, records, vector } from "../vectors.js";
 import { Random } from "../worlds/random.js";
 import { building, dragon, meshBvhOf, ourRays } from "./triangles.js";
@@ -53,8 +54,13 @@ function publicMeshRow(task, name, measureOn) {
 
 async function cutting(mesh) {
   const pieces = new PolygonBsp(mesh).pieces.count / countOf(mesh);
-  const [ours] = (await medianSeconds(() => new PolygonBsp(mesh))).map(formatTime);
-  return { unit: "build", ours, peer: `none; ${countOf(mesh)} triangles, ${pieces.toFixed(2)} pieces each` };
+  const [samples] = await sampleSeconds(() => new PolygonBsp(mesh));
+  return {
+    unit: "build",
+    ours: formatTime(median(samples)),
+    samples,
+    peer: `none; ${countOf(mesh)} triangles, ${pieces.toFixed(2)} pieces each`,
+  };
 }
 
 /** Beside the usual stand-in, which is not exact, so the answers are not compared. */
@@ -98,8 +104,11 @@ function ordering(mesh) {
     ours: formatTime(times.ours / VIEWS),
     theirs: formatTime(times.theirs / VIEWS),
     ratio: times.theirs / times.ours,
-    garbage: [ours, sort].map((run) => formatBytes(Math.round(garbageOf(run) / VIEWS))).join(", "),
+    garbage: (times.setting ? [ours, sort] : [ours])
+      .map((run) => formatBytes(Math.round(garbageOf(run) / VIEWS)))
+      .join(", "),
     peer: "sorting the uncut triangles by their centres",
+    samples: times.samples,
   };
 }
 
@@ -111,12 +120,12 @@ function growthRow(name, Tree, makeSmall, makeLarge) {
     const buildSmall = () => {
       for (let i = 0; i < 10; i++) new Tree(small);
     };
-    const { ours, theirs } = race({ long: true, ours: () => new Tree(large), peers: { buildSmall } });
+    const { ours, theirs, samples } = race({ long: true, ours: () => new Tree(large), peers: { buildSmall } });
     const [smallWork, largeWork] = [small, large].map((mesh) => countOf(mesh) * Math.log(countOf(mesh)));
     const ratio = theirs / 10 / smallWork / (ours / largeWork);
     const verdict = { ratio, floor: `≥ ${GROWTH_FLOOR}`, holds: ratio >= GROWTH_FLOOR };
     const peer = "ourselves on a tenth; the ratio is of time / (n log n)";
-    return { unit: "build", ours: formatTime(ours), theirs: formatTime(theirs / 10), peer, ...verdict };
+    return { unit: "build", ours: formatTime(ours), theirs: formatTime(theirs / 10), peer, samples, ...verdict };
   }
   return { name, measure };
 }
@@ -132,6 +141,7 @@ async function bytesPerTriangle() {
     ours: formatBytes(ours),
     theirs: formatBytes(theirs),
     peer: "ourselves on 100k",
+    samples: [ours],
     ...verdict,
   };
 }
@@ -173,8 +183,8 @@ function containment() {
 function openingRow(name, verify) {
   async function measure() {
     const bytes = dragon.tree().toBytes();
-    const [ours] = (await medianSeconds(() => BspTree.fromBytes(bytes, { verify }))).map(formatTime);
-    return { unit: "open", ours, peer: `none; ${formatBytes(bytes.length)}` };
+    const [samples] = await sampleSeconds(() => BspTree.fromBytes(bytes, { verify }));
+    return { unit: "open", ours: formatTime(median(samples)), samples, peer: `none; ${formatBytes(bytes.length)}` };
   }
   return { name, measure };
 }
@@ -193,6 +203,7 @@ async function sharedRays() {
   let failure;
   try {
     for (let round = 0; round < 18; round++) {
+      takeTurns();
       const team = workers.slice(round % 2);
       const start = performance.now();
       for (const worker of team) worker.postMessage("cast");
@@ -206,9 +217,10 @@ async function sharedRays() {
   } finally {
     await Promise.all(workers.map((worker) => worker.terminate()));
   }
-  const [two, one] = rates.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
+  const [two, one] = rates.map(median);
+  const samples = rates[0].map((rate) => 1 / rate);
   const [ours, theirs] = [two, one].map((rate) => `${(rate / 1e6).toFixed(2)}M rays`);
-  return { unit: "second", ours, theirs, ratio: two / one, peer: "one worker, by the wall clock", failure };
+  return { unit: "second", ours, theirs, ratio: two / one, peer: "one worker, by the wall clock", failure, samples };
 }
 
 export const treeRows = [

@@ -64,7 +64,7 @@ function worlds(dimensions) {
   return [...parts, whole, translate(whole, point()), wrapAround(whole, bounds), track];
 }
 
-export function season() {
+export function warmCallSites() {
   const frustum = frustumFromMatrix([0.2, 0, 0, 0, 0, 0.2, 0, 0, 0, 0, 0.2, 0, -1, -1, -1, 1]);
   for (const world of [2, 3].flatMap(worlds)) {
     const { dimensions } = world;
