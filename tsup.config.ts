@@ -1,47 +1,30 @@
+import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
+import { inlineConstants } from "./scripts/build/inline-constants.js";
+import { restoreConst } from "./scripts/build/restore-const.js";
 
 const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion", "nav", "formats", "node"];
-
-const bindingsOf = (list: string): string[][] =>
-  list.split(",").map((binding) => binding.trim().split(" as ").concat(binding.trim()));
-
-const FUNCTION = /^(async )?function (\w+)(\(.*\)) (\{$[\s\S]*?^\})\n/gm;
-
-/** Turns a source file's function declarations into constants, which go first since they are no longer hoisted. */
-function hoistFunctions(file: string): string {
-  const constants = Array.from(
-    file.matchAll(FUNCTION),
-    ([, async = "", name, parameters, body]) => `const ${name} = ${async}${parameters} => ${body};\n`,
-  );
-  return constants.join("") + file.replace(FUNCTION, "");
-}
+const entry = { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) };
 
 /**
- * V8 folds a module's private constants into its hot loops, but reloads and checks a `var`, a declared function, an
- * import or an export at each use. The bundler makes every other top-level declaration a `var`, so this makes them all
- * `const` (the source has no top-level `let`), and gives each import and export a private alias.
+ * esbuild makes a chunk of the files that the same entries reach, and a call from one chunk to another is slower than
+ * a call within one. So every subpath reaches all of the root, which then is one chunk. Users' bundlers shake it.
  */
-function keepConstants(code: string): string {
-  return code
-    .split(/(?<=^\/\/ src\/.+\n)/m)
-    .map(hoistFunctions)
-    .join("")
-    .replace(/^var /gm, "const ")
-    .replace(/^import \{([^}]+)\} from ("\.\/.+");$/gm, (_, list, from) => {
-      const bindings = bindingsOf(list);
-      const imports = bindings.map(([name, local]) => `${name} as ${local}$in`);
-      const aliases = bindings.map(([, local]) => `const ${local} = ${local}$in;`);
-      return [`import { ${imports.join(", ")} } from ${from};`, ...aliases].join("\n");
-    })
-    .replace(/^export \{([^}]+)\};$/m, (_, list) => {
-      const bindings = bindingsOf(list);
-      const aliases = bindings.map(([local, name]) => `const ${name}$out = ${local};`);
-      return [...aliases, `export { ${bindings.map(([, name]) => `${name}$out as ${name}`).join(", ")} };`].join("\n");
-    });
-}
+const oneCoreChunk: Plugin = {
+  name: "one-core-chunk",
+  setup(build) {
+    build.onResolve({ filter: /src\/\w+\/index\.ts$/ }, ({ kind, path }) =>
+      kind === "entry-point" ? { path, namespace: "entry" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "entry" }, ({ path }) => ({
+      contents: `import "./${entry.index}"; export * from "./${path}";`,
+      resolveDir: ".",
+    }));
+  },
+};
 
 export default defineConfig({
-  entry: { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) },
+  entry,
   format: ["esm", "cjs"],
   // Below es2022, #private fields become WeakMaps, which are several times slower.
   target: "es2022",
@@ -49,9 +32,21 @@ export default defineConfig({
   splitting: true,
   // Importing a chunk only for its side effects, of which it has none, would make users' bundlers warn.
   treeshake: { moduleSideEffects: false },
-  // Inlines numeric constants into the hot loops and keeps names readable.
-  minifySyntax: true,
-  plugins: [{ name: "keep-constants", renderChunk: (code) => ({ code: keepConstants(code) }) }],
+  esbuildPlugins: [oneCoreChunk, inlineConstants(Object.values(entry))],
+  plugins: [
+    {
+      name: "restore-const",
+      // CommonJS runs inside a function, where V8 sees for itself which variables never change.
+      renderChunk(code, { path }) {
+        return this.format === "esm" ? restoreConst(code, path) : undefined;
+      },
+    },
+  ],
+  sourcemap: true,
+  esbuildOptions(options) {
+    // The package holds `src`, once for the maps of both formats.
+    options.sourcesContent = false;
+  },
   // Every install from git waits for this build, and `npm run typecheck` does the checking.
   dts: { compilerOptions: { ignoreDeprecations: "6.0", noCheck: true } },
   clean: true,

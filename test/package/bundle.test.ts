@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -20,6 +20,30 @@ test.each([
   const { outputFiles, warnings } = await build({ ...BUNDLE, stdin, minify: true });
   expect(warnings.map(({ text }) => text)).toEqual([]);
   expect(gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000).toBeLessThan(ceiling);
+});
+
+// The core is one file, so a bundler can leave out only what it sees to be harmless. A call or a `new` at the top of a
+// module needs `/* @__PURE__ */`.
+test("a bundle that uses nothing of the core holds nothing of it", async () => {
+  const folder = process.env.PARTITIA_TEST_BUILD;
+  const chunks = readdirSync(folder).filter((name) => /^chunk-.*\.js$/.test(name));
+  expect(chunks).not.toEqual([]);
+  for (const chunk of chunks) {
+    // Served by a plugin, the file is out of reach of the manifest's `sideEffects`.
+    const setup = ({ onResolve }) => onResolve({ filter: /^core$/ }, () => ({ path: join(folder, chunk) }));
+    const stdin = { contents: 'import "core";' };
+    const { outputFiles } = await build({ ...BUNDLE, stdin, plugins: [{ name: "core", setup }] });
+    expect(outputFiles[0].text).toBe("");
+  }
+});
+
+test("a bundle names no numeric constant but those that it exports", async () => {
+  const stdin = { contents: 'export * from "./index.js";', resolveDir: process.env.PARTITIA_TEST_BUILD };
+  const { outputFiles, metafile } = await build({ ...BUNDLE, stdin, metafile: true });
+  const [{ exports }] = Object.values(metafile.outputs);
+  const numbers = Array.from(outputFiles[0].text.matchAll(/^var (\w+) = -?[\d.]/gm), ([, name]) => name);
+  expect(numbers).toContain("SOLID");
+  expect(numbers.filter((name) => !exports.includes(name))).toEqual([]);
 });
 
 describe.each(["import", "require"])("through %s", (condition) => {
