@@ -1,13 +1,14 @@
 import { defineConfig } from "vitest/config";
 import base from "./vitest.config.js";
 
-// These tests need chromium, redis-server, jsc and js102 on PATH.
+// These tests need chromium, redis-server, jsc and js102 on PATH, and the packages that `npm run test:integration`
+// installs.
 export default defineConfig({
   ...base,
   test: {
     ...base.test,
     include: ["test/integration/**/*.test.ts"],
-    exclude: [],
+    exclude: ["**/node_modules/**"],
     hookTimeout: 60_000,
     // The programs that they start need cores too.
     maxWorkers: "50%",

@@ -6,12 +6,6 @@ import { chartOf } from "./chart.js";
 const fromRoot = (path) => new URL(`../${path}`, import.meta.url);
 const PAGE = fromRoot("docs/performance.md");
 const FIGURES = /(?<=<!-- The benchmark writes from here. -->\n).*/s;
-const PEERS = ["flatbush", "rbush-3d", "bvh.js", "fast-voxel-raycast", "voxel-aabb-sweep", "three-mesh-bvh"].concat([
-  "@dimforge/rapier3d-compat",
-  "pathfinding",
-  "ngraph.path",
-  "recast-navigation",
-]);
 
 const line = (cells) => `| ${cells.map((cell) => cell ?? "").join(" | ")} |`;
 const list = (rows, describe) => rows.map((row) => `${row.name} (${describe(row)})`).join("; ") || "none";
@@ -38,11 +32,12 @@ function tableOf(results) {
 /** @param {Record<string, import("./table.js").Result[]>} sections Each result with its `name`. */
 export function writeReport(sections, machine) {
   const results = Object.values(sections).flat();
-  const versions = JSON.parse(readFileSync(fromRoot("package.json"), "utf8")).devDependencies;
+  const versions = JSON.parse(readFileSync(fromRoot("bench/package.json"), "utf8")).dependencies;
+  const peers = Object.entries(versions).map((peer) => peer.join(" "));
   const raced = results.filter(({ ratio, peer }) => ratio && !/^(ourselves|VoxelStore)/.test(peer));
   const figures = [
     "",
-    `${machine} Peers: ${PEERS.map((name) => `${name} ${versions[name]}`).join(", ")}.`,
+    `${machine} Peers: ${peers.join(", ")}.`,
     "![Our speed as a multiple of each peer's](images/performance.svg)",
     `**Rows that we lose:** ${list(
       raced.filter(({ ratio }) => ratio < 1),

@@ -19,6 +19,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
+          cache-dependency-path: "**/package-lock.json"
       # The runner's image has Chromium already.
       - run: |
           sudo apt-get update -qq

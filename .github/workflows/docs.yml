@@ -20,6 +20,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
+          cache-dependency-path: "**/package-lock.json"
       - run: npm ci
       - run: npm run docs
       - uses: actions/upload-pages-artifact@v3

@@ -1,6 +1,6 @@
 import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from "three";
 import { MeshBVH, SAH } from "three-mesh-bvh";
-import { readDragon } from "../../examples/tour/dragon.js";
+import { readDragon } from "../../examples/tour/dragon/read-dragon.js";
 import { lazy, MISS, memoryRow, settings, speedRow } from "../harness.js";
 import { BspTree, createHit, Hits } from "../library.js";
 import { loadVector, records, vector } from "../vectors.js";

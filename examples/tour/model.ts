@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Vec3 } from "partitia";
-import { readDragon } from "./dragon.js";
+import { readDragon } from "./dragon/read-dragon.js";
 import { type Mesh, ModelError, parseObj } from "./obj.js";
 
 export interface Model extends Mesh {

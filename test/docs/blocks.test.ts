@@ -2,8 +2,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { allBlocks, comparePrinted } from "./blocks.js";
 import { Project } from "./project.js";
 
-// Compiling the blocks is slow, so test/integration does that.
-const blocks = allBlocks().filter(({ needs }) => !needs);
+// test/integration compiles the blocks, which is slow, and runs those that import other packages.
+const blocks = allBlocks().filter(({ needs, hasPackages }) => !needs && !hasPackages);
 
 const project = new Project();
 beforeAll(() => project.create());

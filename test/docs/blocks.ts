@@ -13,6 +13,8 @@ export function blocksOf(page: string) {
       isTyped: language.startsWith("t"),
       /** What it takes to run the block, if its first line is such as `// Needs a browser.` */
       needs: code.match(/^\/\/ Needs (.*)/)?.[1],
+      /** It imports a package, such as a renderer, that only the integration tests install. */
+      hasPackages: /from "(?!partitia\b|node:|\.)/.test(code),
     };
   });
 }

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { allBlocks } from "../docs/blocks.js";
+import { allBlocks, comparePrinted } from "../docs/blocks.js";
 import { TypedProject } from "../docs/typed-project.js";
 
 const blocks = allBlocks();
@@ -26,6 +26,13 @@ afterAll(() => project.remove());
 
 test.each(blocks)("the block at $place compiles", (block) => {
   expect(errors.get(block)).toEqual([]);
+});
+
+const withPackages = blocks.filter(({ needs, hasPackages }) => !needs && hasPackages);
+
+test.each(withPackages)("the block at $place prints what it promises", async (block) => {
+  const { printed, promised } = comparePrinted(block.code, await project.run(block));
+  expect(printed).toEqual(promised);
 });
 
 test.each(faults)("$place is refused", (block) => {

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
-import { copySources, lendTools, PATIENCE, run, temporaryFolder } from "./release-support.js";
+import { copySources, lendTools, PATIENCE, run, temporaryFolder } from "./release/support.js";
 
 const clone = temporaryFolder();
 const site = join(clone, "site");

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchChromium } from "../support/chromium.js";
+import { launchChromium } from "./chromium.js";
 
 const PAGE = `<!doctype html>
 <script type="module">

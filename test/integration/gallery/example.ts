@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { type Game, numbers } from "./gallery-game.js";
-import { serveExample } from "./gallery-site.js";
+import { type Game, numbers } from "./game.js";
+import { serveExample } from "./site.js";
 
 /** Serves an example to the tests of one file. Returns what opens it in a new page, which must log no error. */
 export function useExample(name: string) {

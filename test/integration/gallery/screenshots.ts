@@ -1,6 +1,7 @@
-// Retakes the gallery's pictures: npx tsx test/integration/gallery-screenshots.ts [example...]
-import type { Game } from "./gallery-game.js";
-import { GALLERY, serveExample } from "./gallery-site.js";
+// Retakes the gallery's pictures:
+// node scripts/install.js examples/gallery test/integration && npx tsx test/integration/gallery/screenshots.ts [example...]
+import type { Game } from "./game.js";
+import { GALLERY, serveExample } from "./site.js";
 
 const POSES: Record<string, (game: Game) => Promise<unknown>> = {
   async runner(game) {

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { blocksOf, comparePrinted } from "../docs/blocks.js";
-import { PATIENCE, run, specifiers, tool, writeJson } from "./release-support.js";
+import { blocksOf, comparePrinted } from "../../docs/blocks.js";
+import { PATIENCE, run, specifiers, tool, writeJson } from "./support.js";
 
 const [readme] = blocksOf("README.md");
 
@@ -45,6 +45,6 @@ export function testTypes(project: string) {
     for (const file of files) writeFileSync(join(project, file), TYPED_SOURCE);
     const compilerOptions = { ...CHECKS, ...resolution, lib: ["es2022"], types: [], noEmit: true };
     writeJson(join(project, "tsconfig.json"), { compilerOptions, files });
-    expect(await run(project, [tool("tsc")])).toBe("");
+    expect(await run(project, [tool("tsc", ".")])).toBe("");
   });
 }

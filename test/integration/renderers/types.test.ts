@@ -2,7 +2,7 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 
 test("three.js and Pixi objects type-check as they are", () => {
-  const file = "test/query/engines.test.ts";
+  const file = "test/integration/renderers/answers.test.ts";
   const program = ts.createProgram([file], {
     strict: true,
     skipLibCheck: true,

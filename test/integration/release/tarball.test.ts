@@ -10,8 +10,8 @@ import {
   run,
   temporaryFolder,
   tool,
-} from "./release-support.js";
-import { testRunning, testTypes } from "./release-usage.js";
+} from "./support.js";
+import { testRunning, testTypes } from "./usage.js";
 
 const folder = temporaryFolder();
 const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`);

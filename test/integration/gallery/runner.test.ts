@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { testOverlayAndCost, useExample } from "./gallery-example.js";
-import { type Game, numbers } from "./gallery-game.js";
+import { testOverlayAndCost, useExample } from "./example.js";
+import { type Game, numbers } from "./game.js";
 
 const open = useExample("runner");
 testOverlayAndCost(open);

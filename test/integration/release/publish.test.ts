@@ -14,8 +14,8 @@ import {
   run,
   temporaryFolder,
   writeJson,
-} from "./release-support.js";
-import { testRunning } from "./release-usage.js";
+} from "./support.js";
+import { testRunning } from "./usage.js";
 
 const SUMMARY = "Rehearse a release.";
 

@@ -3,12 +3,12 @@ import { Circle, Point, Rectangle, RoundedRectangle } from "pixi.js";
 import * as THREE from "three";
 import { Capsule } from "three/addons/math/Capsule.js";
 import { expect, test, vi } from "vitest";
-import { Random } from "../support/random.js";
+import { Random } from "../../support/random.js";
 
 // Pixi looks at the browser as it loads, and Node 20 has no navigator.
 vi.hoisted(() => vi.stubGlobal("navigator", { userAgent: "" }));
 
-// The package's tests also type-check this file, so it passes the engines' objects without a cast.
+// types.test.ts also type-checks this file, so it passes the engines' objects without a cast.
 
 const random = new Random(11);
 const vector = (reach: number) =>

@@ -1,8 +1,8 @@
 import * as THREE from "three";
 import { expect, test } from "vitest";
-import { props } from "../../examples/gallery/level/court.js";
-import { testOverlayAndCost, useExample } from "./gallery-example.js";
-import { type Game, numbers, VIEWPORT } from "./gallery-game.js";
+import { props } from "../../../examples/gallery/level/court.js";
+import { testOverlayAndCost, useExample } from "./example.js";
+import { type Game, numbers, VIEWPORT } from "./game.js";
 
 const open = useExample("level");
 testOverlayAndCost(open);

@@ -10,7 +10,7 @@ export const PATIENCE = 600_000;
 
 export const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 export const writeJson = (path: string, value) => writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
-export const tool = (name: string) => resolve("node_modules/.bin", name);
+export const tool = (name: string, folder = "test/integration") => resolve(folder, "node_modules/.bin", name);
 
 export const manifest = readJson("package.json");
 /** Each name that users can import. */
@@ -45,9 +45,11 @@ export async function copySources(folder: string) {
   for (const file of listed.split("\0").filter(existsSync)) cpSync(file, join(folder, file));
 }
 
-/** Stands in for `npm ci` in a copy. */
+/** Stands in for installing, in a copy. */
 export function lendTools(folder: string) {
-  symlinkSync(resolve("node_modules"), join(folder, "node_modules"), "junction");
+  for (const path of ["node_modules", "examples/gallery/node_modules"]) {
+    symlinkSync(resolve(path), join(folder, path), "junction");
+  }
 }
 
 export async function commitAll(folder: string) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { testOverlayAndCost, useExample } from "./gallery-example.js";
-import { numbers } from "./gallery-game.js";
+import { testOverlayAndCost, useExample } from "./example.js";
+import { numbers } from "./game.js";
 
 const open = useExample("asteroids");
 testOverlayAndCost(open);

@@ -1,5 +1,5 @@
-// What docs/renderers.md says of each renderer's objects. test/query/engines.test.ts has those that three.js and Pixi
-// can judge for themselves.
+// What docs/renderers.md says of each renderer's objects. answers.test.ts has those that three.js and Pixi can judge
+// for themselves.
 import { BoundingBox } from "@babylonjs/core/Culling/boundingBox.js";
 import { BoundingSphere } from "@babylonjs/core/Culling/boundingSphere.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
@@ -12,9 +12,9 @@ import type { Browser } from "playwright-core";
 import * as THREE from "three";
 import { OBB } from "three/addons/math/OBB.js";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { blocksOf } from "../docs/blocks.js";
-import { launchChromium } from "../support/chromium.js";
-import { SOFTWARE_GL } from "./gallery-site.js";
+import { blocksOf } from "../../docs/blocks.js";
+import { launchChromium } from "../chromium.js";
+import { SOFTWARE_GL } from "../gallery/site.js";
 
 // Pixi looks at the browser as it loads, and Node 20 has no navigator.
 vi.hoisted(() => vi.stubGlobal("navigator", { userAgent: "" }));

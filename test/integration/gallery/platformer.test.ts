@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { encode } from "fast-png";
 import { expect, test } from "vitest";
-import { layer, level, project } from "../formats/ldtk-files.js";
-import { csvLayer, tmx } from "../formats/tiled-files.js";
-import { dataPath, hasData } from "../support/data.js";
-import { testOverlayAndCost, useExample } from "./gallery-example.js";
-import { numbers } from "./gallery-game.js";
+import { layer, level, project } from "../../formats/ldtk-files.js";
+import { csvLayer, tmx } from "../../formats/tiled-files.js";
+import { dataPath, hasData } from "../../support/data.js";
+import { testOverlayAndCost, useExample } from "./example.js";
+import { numbers } from "./game.js";
 
 const open = useExample("platformer");
 testOverlayAndCost(open);

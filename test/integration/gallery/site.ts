@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, preview } from "vite";
-import { launchChromium } from "../support/chromium.js";
-import { Game } from "./gallery-game.js";
+import { launchChromium } from "../chromium.js";
+import { Game } from "./game.js";
 
-export const GALLERY = fileURLToPath(new URL("../../examples/gallery", import.meta.url));
+export const GALLERY = fileURLToPath(new URL("../../../examples/gallery", import.meta.url));
 export const SOFTWARE_GL = [
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { chunk, model, vox } from "../formats/vox-files.js";
-import { testOverlayAndCost, useExample } from "./gallery-example.js";
-import { type Game, numbers } from "./gallery-game.js";
+import { chunk, model, vox } from "../../formats/vox-files.js";
+import { testOverlayAndCost, useExample } from "./example.js";
+import { type Game, numbers } from "./game.js";
 
 const openPage = useExample("voxels");
 const ready = ({ World }) => World === "ready";

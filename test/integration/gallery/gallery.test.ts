@@ -4,10 +4,10 @@ import { join } from "node:path";
 import ts from "typescript";
 import { createServer } from "vite";
 import { expect, onTestFinished, test } from "vitest";
-import { TypedProject } from "../docs/typed-project.js";
-import { launchChromium } from "../support/chromium.js";
-import { Game } from "./gallery-game.js";
-import { GALLERY, SOFTWARE_GL } from "./gallery-site.js";
+import { TypedProject } from "../../docs/typed-project.js";
+import { launchChromium } from "../chromium.js";
+import { Game } from "./game.js";
+import { GALLERY, SOFTWARE_GL } from "./site.js";
 
 const EXAMPLES = ["runner", "asteroids", "platformer", "voxels", "level"];
 
