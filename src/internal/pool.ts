@@ -9,6 +9,11 @@ export class Pool<Scratch> {
 
   at(depth: number): Scratch {
     const items = this.#items;
+    return depth < items.length ? items[depth] : this.#grow(depth);
+  }
+
+  #grow(depth: number): Scratch {
+    const items = this.#items;
     while (items.length <= depth) items.push(this.#create(items.length));
     return items[depth];
   }

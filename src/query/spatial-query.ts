@@ -1,7 +1,7 @@
 import { badType } from "../internal/checks.js";
 import { Extent } from "./extent.js";
 import { readFrustum } from "./input/frustum.js";
-import { ALL, readCount, readMaxDistance, readPoint, readRay } from "./input/read-query.js";
+import { ALL, readNearestOptions, readOptions, readPoint, readRay, readRayOptions } from "./input/read-query.js";
 import { readShape } from "./input/read-shape.js";
 import { readMove } from "./input/read-vec.js";
 import { Hits, Matches, rowsOfHits, rowsOfMatches } from "./results/lists.js";
@@ -75,7 +75,8 @@ export abstract class SpatialQuery {
   overlapPoint(point: Vec, options?: QueryOptions, out: Matches = new Matches()): Matches {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, REGION, AT_POINT, options, out);
+      prepare(this, probe, REGION, AT_POINT, out);
+      if (options !== undefined) readOptions(probe, options);
       readPoint(probe, point, "point");
       run(this, probe, rowsOfMatches(out));
       return out;
@@ -91,7 +92,8 @@ export abstract class SpatialQuery {
   overlap(shape: Shape | Frustum, options?: QueryOptions, out: Matches = new Matches()): Matches {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, REGION, OVERLAP, options, out);
+      prepare(this, probe, REGION, OVERLAP, out);
+      if (options !== undefined) readOptions(probe, options);
       if ((shape as Frustum)?.planes === undefined) {
         readShape(shape as Shape, probe.flat, probe.callerShape, "shape");
       } else {
@@ -110,8 +112,9 @@ export abstract class SpatialQuery {
   raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, PATH, RAY, options, out);
-      readRay(probe, ray, options);
+      prepare(this, probe, PATH, RAY, out);
+      if (options !== undefined) readRayOptions(probe, options);
+      readRay(probe, ray);
       return runForHit(this, probe, out);
     } finally {
       releaseProbe(probe);
@@ -122,9 +125,10 @@ export abstract class SpatialQuery {
   raycastAll(ray: Ray, options?: RayOptions, out: Hits = new Hits()): Hits {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, PATH, RAY, options, out);
+      prepare(this, probe, PATH, RAY, out);
+      if (options !== undefined) readRayOptions(probe, options);
       probe.count = ALL;
-      readRay(probe, ray, options);
+      readRay(probe, ray);
       run(this, probe, rowsOfHits(out));
       return out;
     } finally {
@@ -139,7 +143,8 @@ export abstract class SpatialQuery {
   sweep(shape: Shape, delta: Vec, options?: QueryOptions, out?: Hit): Hit | null {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, PATH, SWEEP, options, out);
+      prepare(this, probe, PATH, SWEEP, out);
+      if (options !== undefined) readOptions(probe, options);
       const { direction } = probe;
       readShape(shape, probe.flat, probe.callerShape, "shape");
       readMove(delta, probe.flat, direction, "delta");
@@ -154,10 +159,10 @@ export abstract class SpatialQuery {
   nearest(point: Vec, options?: NearestOptions, out: Hits = new Hits()): Hits {
     const probe = acquireProbe();
     try {
-      prepare(this, probe, OUTWARDS, NEAREST, options, out);
+      prepare(this, probe, OUTWARDS, NEAREST, out);
+      if (options !== undefined) readNearestOptions(probe, options);
       readPoint(probe, point, "point");
-      readMaxDistance(probe, "options.maxDistance", options?.maxDistance);
-      readCount(probe, options?.count);
+      probe.nextCut = probe.count;
       probe.stepsPerT = Infinity;
       const rows = rowsOfHits(out);
       if (probe.count > 0) run(this, probe, rows);

@@ -1,6 +1,7 @@
-import { type Convex, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../../geometry/convex.js";
+import { BOX, type Convex, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
 import type { Box, Capsule, Circle, Polygon, Rect, Shape, Sphere } from "../types.js";
+import { isPointer } from "./look-alikes.js";
 import { readVec } from "./read-vec.js";
 import {
   type AnyShape,
@@ -45,11 +46,36 @@ function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string)
   else throw badShape(fits, name);
 }
 
-function readBox(box: Box, flat: boolean, out: Convex, name: string): void {
-  readVec(box.min, flat, first, name, ".min");
-  readVec(box.max, flat, second, name, ".max");
-  if (first.x > second.x || first.y > second.y || first.z > second.z) throw invertedBox(first, second, name);
-  out.setCorners(first, second);
+function readBox({ min, max }: Box, flat: boolean, out: Convex, name: string): void {
+  if (typeof min === "object" && typeof max === "object" && min !== null && max !== null) {
+    const { x: minX, y: minY } = min;
+    const { x: maxX, y: maxY } = max;
+    const minZ = flat ? 0 : (min.z as number);
+    const maxZ = flat ? 0 : (max.z as number);
+    if (
+      isRange(minX, maxX) &&
+      isRange(minY, maxY) &&
+      isRange(minZ, maxZ) &&
+      !(flat && (isPointer(min) || isPointer(max)))
+    ) {
+      out.kind = BOX;
+      out.radius = 0;
+      out.minX = minX;
+      out.minY = minY;
+      out.minZ = minZ;
+      out.maxX = maxX;
+      out.maxY = maxY;
+      out.maxZ = maxZ;
+      return;
+    }
+  }
+  readVec(min, flat, first, name, ".min");
+  readVec(max, flat, second, name, ".max");
+  throw invertedBox(first, second, name);
+}
+
+function isRange(min: number, max: number): boolean {
+  return Number.isFinite(min) && Number.isFinite(max) && min <= max;
 }
 
 function readSphere(sphere: Sphere, flat: boolean, out: Convex, name: string): void {

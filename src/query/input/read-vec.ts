@@ -59,7 +59,7 @@ function normalizeExtreme(vec: Point, flat: boolean, name: string): number {
   return largest * length;
 }
 
-function badVec(vec: Vec, flat: boolean, name: string): Error {
+export function badVec(vec: Vec, flat: boolean, name: string): Error {
   if (typeof vec !== "object" || vec === null) return badType(name, vec, flat ? "{ x, y }" : "{ x, y, z }");
   if (isPointer(vec)) return new TypeError(`${name} is a pointer, in screen pixels; give its { x, y } in the world.`);
   if (!Number.isFinite(vec.x)) return badNumber(`${name}.x`, vec.x, "a finite number");

@@ -90,17 +90,16 @@ function cutToCount(probe: Probe): void {
   probe.limit = rows.contacts[rows.order[count - 1] * CONTACT_STRIDE + DISTANCE];
 }
 
-/** Once the search for a list is over, leaves in the probe's rows just the answer, in order. */
+/** Once the search for hits, or for images of matches, is over, leaves in the probe's rows just the answer, in order. */
 export function finish(probe: Probe): void {
   const { rows, walk } = probe;
   if (walk === REGION) {
-    if (probe.repeats) dropFurtherImages(rows);
+    dropFurtherImages(rows);
   } else if (walk === OUTWARDS) {
     if (probe.count > MAX_KEPT_SORTED || probe.repeats) sortNearest(probe);
   } else {
     sortAlongRay(probe);
   }
-  rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
 }
 
 /** The row that answers a sweep, or -1. */

@@ -46,7 +46,7 @@ export class Rows {
   count = 0;
 
   places: Float64Array = NO_REALS;
-  readonly sources: (SpatialQuery | null)[] = [];
+  readonly sources: (SpatialQuery | null)[] = [null];
   placeCount = 0;
   #placesEnd = 0;
 
@@ -63,13 +63,18 @@ export class Rows {
 
   clear(): void {
     // A list must not keep alive the structures of its earlier queries.
-    for (let place = 0; place < this.placeCount; place++) this.sources[place] = null;
+    this.sources[0] = null;
+    if (this.placeCount > 1) this.#dropSources();
     this.count = 0;
     this.placeCount = 0;
     this.#placesEnd = 0;
     this.kept = 0;
     this.ordered = false;
     this.incomplete = false;
+  }
+
+  #dropSources(): void {
+    for (let place = 1; place < this.placeCount; place++) this.sources[place] = null;
   }
 
   rowAt(i: number): number {

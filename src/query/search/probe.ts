@@ -7,7 +7,7 @@ import { visitFound } from "../results/collector.js";
 import { createMatch, NO_SOURCE } from "../results/hit.js";
 import { Rows } from "../results/rows.js";
 import type { SpatialQuery } from "../spatial-query.js";
-import type { QueryOptions } from "../types.js";
+import type { QueryOptions, Vec3 } from "../types.js";
 import type { Frames, Pose } from "./frames.js";
 import { answers, offerUnloaded, report } from "./offer.js";
 import { reaches } from "./reach.js";
@@ -95,10 +95,7 @@ export class Probe extends QueryShape implements Frames {
   /** Searches `index` in the caller's frame, once the request is whole. */
   start(index: SpatialQuery): void {
     // A pose of an earlier query leaves its moved shape behind, and its offset too if the query failed.
-    if (this.shape !== this.callerShape) {
-      this.shape = this.callerShape;
-      this.offset.set(0, 0, 0);
-    }
+    if (this.shape !== this.callerShape) this.#resetOffset();
     this.segment = -1;
     this.clipped = false;
     this.repeats = false;
@@ -115,7 +112,7 @@ export class Probe extends QueryShape implements Frames {
     this.enter(part, key);
     this.#level++;
     if (pose === null) part.search(this);
-    else this.#searchPosed(part, pose);
+    else this.#searchMoved(part, pose.position);
     this.#level--;
   }
 
@@ -178,6 +175,11 @@ export class Probe extends QueryShape implements Frames {
     visitFound(this, since, visitor);
   }
 
+  #resetOffset(): void {
+    this.shape = this.callerShape;
+    this.offset.set(0, 0, 0);
+  }
+
   #beginSource(source: SpatialQuery): void {
     this.source = source;
     this.place = -1;
@@ -188,32 +190,48 @@ export class Probe extends QueryShape implements Frames {
     this.oneWay = null;
   }
 
-  #searchPosed(part: SpatialQuery, pose: Pose): void {
-    const { offset, tolerance } = this;
+  #searchMoved(part: SpatialQuery, position: Readonly<Vec3>): void {
+    const { offset, shape, tolerance, minX, minY, minZ, maxX, maxY, maxZ } = this;
     const { x, y, z } = offset;
-    offset.setAlong(offset, pose.position, 1);
-    this.#followOffset();
+    offset.setAlong(offset, position, 1);
+    this.#moveShape();
+    this.tolerance = Math.max(
+      tolerance,
+      RELATIVE_TOLERANCE * Math.max(Math.abs(offset.x), Math.abs(offset.y), Math.abs(offset.z)),
+    );
+    this.#fitRegion();
     part.search(this);
+
     offset.set(x, y, z);
+    if (shape === this.callerShape) this.shape = shape;
+    else this.#moveShape();
     this.tolerance = tolerance;
-    this.#followOffset();
+    this.minX = minX;
+    this.minY = minY;
+    this.minZ = minZ;
+    this.maxX = maxX;
+    this.maxY = maxY;
+    this.maxZ = maxZ;
   }
 
   /** Always from the caller's shape, so that going in and out of views adds no rounding. */
-  #followOffset(): void {
-    const { x, y, z } = this.offset;
-    this.#opposite.set(-x, -y, -z);
+  #moveShape(): void {
+    this.#opposite.setScaled(this.offset, -1);
     this.#movedShape.setMoved(this.callerShape, this.#opposite);
     this.shape = this.#movedShape;
-    this.tolerance = Math.max(this.tolerance, RELATIVE_TOLERANCE * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
-    this.#fitRegion();
   }
 
   #fitRegion(): void {
-    const { shape } = this;
-    const { minX, minY, minZ, maxX, maxY, maxZ, radius } = shape;
-    if (this.mode !== FRUSTUM) this.tolerance = Math.max(this.tolerance, shape.measure().tolerance);
-    const margin = radius + this.tolerance;
+    const { minX, minY, minZ, maxX, maxY, maxZ, radius } = this.shape;
+    // Half the largest coordinate. `Math.max` would take branches that the processor guesses wrong.
+    const x = Math.abs(maxX / 4 + minX / 4) + (maxX / 4 - minX / 4);
+    const y = Math.abs(maxY / 4 + minY / 4) + (maxY / 4 - minY / 4);
+    const z = Math.abs(maxZ / 4 + minZ / 4) + (maxZ / 4 - minZ / 4);
+    const xy = (x + y + Math.abs(x - y)) / 2;
+    const own = this.mode === FRUSTUM ? 0 : (xy + z + Math.abs(xy - z) + radius) * RELATIVE_TOLERANCE;
+    const tolerance = Math.max(own, this.tolerance);
+    const margin = radius + tolerance;
+    this.tolerance = tolerance;
     this.minX = minX - margin;
     this.minY = minY - margin;
     this.minZ = minZ - margin;

@@ -1,41 +1,35 @@
 import type { Convex } from "../../geometry/convex.js";
-import { readOptions } from "../input/read-query.js";
 import { findFirstContact, finish, IMAGES_PER_CUT } from "../results/collector.js";
 import { checkHit, createHit } from "../results/hit.js";
 import type { Rows } from "../results/rows.js";
 import type { SpatialQuery } from "../spatial-query.js";
-import type { Hit, QueryOptions } from "../types.js";
+import type { Hit } from "../types.js";
 import type { Probe } from "./probe.js";
 import { acquireProbe, checkUnused, releaseProbe } from "./probe-pool.js";
-import { OVERLAP, REGION, SWEEP } from "./search.js";
+import { NEAREST, OVERLAP, RAY, REGION, SWEEP } from "./search.js";
 
 /** Resets a probe for a new query. Its shape and path are read next, and then it is `run`. */
-export function prepare(
-  index: SpatialQuery,
-  probe: Probe,
-  walk: number,
-  mode: number,
-  options: QueryOptions | undefined,
-  out: object | undefined,
-): void {
+export function prepare(index: SpatialQuery, probe: Probe, walk: number, mode: number, out: object | undefined): void {
   probe.walk = walk;
   probe.mode = mode;
   probe.count = 1;
   probe.flat = index.dimensions === 2;
-  probe.limit = 1;
-  probe.unlimited = false;
+  probe.mask = -1;
+  probe.unloadedIsSolid = true;
+  probe.limit = mode === RAY || mode === NEAREST ? Infinity : 1;
+  probe.unlimited = mode === RAY;
   probe.stepLength = 1;
   probe.stepsPerT = 1;
   probe.nextCut = IMAGES_PER_CUT;
   if (probe.depth > 0 && out !== undefined) checkUnused(probe, out);
   probe.out = out;
-  readOptions(probe, options);
 }
 
 export function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefined): Hit | null {
   if (out !== undefined) checkHit(out);
   const { rows } = probe;
-  search(index, probe);
+  if (probe.filter === undefined) probe.start(index);
+  else searchHeld(index, probe);
   if (rows.count === 0) return null;
   const hit = out ?? createHit();
   rows.readHit(probe.mode === SWEEP ? findFirstContact(probe) : 0, hit);
@@ -47,20 +41,19 @@ export function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
   rows.ordered = probe.walk !== REGION;
   probe.rows = rows;
   try {
-    search(index, probe);
+    if (probe.filter === undefined) probe.start(index);
+    else searchHeld(index, probe);
   } catch (error) {
     // Half a list would pass for an answer.
     rows.clear();
     throw error;
   }
-  finish(probe);
+  if (probe.walk !== REGION || probe.repeats) finish(probe);
+  rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
 }
 
-function search(index: SpatialQuery, probe: Probe): void {
-  if (probe.filter === undefined) {
-    probe.start(index);
-    return;
-  }
+/** Keeps the filter from editing what it searches. */
+function searchHeld(index: SpatialQuery, probe: Probe): void {
   index.hold(1);
   try {
     probe.start(index);
@@ -73,7 +66,7 @@ function search(index: SpatialQuery, probe: Probe): void {
 export function isClear(index: SpatialQuery, box: Convex, mask: number): boolean {
   const probe = acquireProbe();
   try {
-    prepare(index, probe, REGION, OVERLAP, undefined, undefined);
+    prepare(index, probe, REGION, OVERLAP, undefined);
     probe.mask = mask;
     probe.callerShape.copyBounds(box);
     probe.start(index);

@@ -32,6 +32,7 @@ export class SweptBody {
     this.flat = world.dimensions === 2;
     const probe = acquireProbe();
     try {
+      probe.unloadedIsSolid = true;
       readOptions(probe, options);
       this.filter = probe.filter;
       this.unloadedIsSolid = probe.unloadedIsSolid;
