@@ -93,7 +93,7 @@ export class PathFollower {
     this.#target = 0;
     this.#nextLeg();
     // A path that goes nowhere still ends on the ground.
-    if (this.arrived) this.#settle(0, 0);
+    if (this.arrived) this.#followGround(0, 0);
   }
 
   /** @throws `RangeError` or `TypeError` unless `seconds` is finite and 0 or more. */
@@ -106,18 +106,18 @@ export class PathFollower {
       const distance = Math.min(this.#left, this.#speed * time);
       const spent = distance < this.#left ? time : distance / this.#speed;
       if (this.#isHeldUp(distance)) {
-        time -= this.#settle(time, 0);
+        time -= this.#followGround(time, 0);
         continue;
       }
       this.#left -= distance;
       const { x, y, z } = this.#points[this.#target];
       const left = this.#left;
       position.set(x - heading.x * left, this.#ground ? position.y : y - heading.y * left, z - heading.z * left);
-      this.#settle(spent, distance);
+      this.#followGround(spent, distance);
       time -= spent;
       if (left === 0) this.#nextLeg();
     }
-    if (time > 0 && this.#falling) this.#settle(time, 0);
+    if (time > 0 && this.#falling) this.#followGround(time, 0);
   }
 
   /** Passes over legs without length. */
@@ -149,7 +149,7 @@ export class PathFollower {
   }
 
   /** Rises or falls towards the floor after a level move of `distance`. Returns the time until it landed, or all. */
-  #settle(seconds: number, distance: number): number {
+  #followGround(seconds: number, distance: number): number {
     if (this.#ground === undefined) return seconds;
     const position = this.#position;
     const gravity = this.#gravity;

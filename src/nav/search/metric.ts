@@ -1,8 +1,8 @@
-import type { Vec3 } from "../query/types.js";
+import type { Vec3 } from "../../query/types.js";
 
 /** Which moves an agent has. */
-export const FOUR_WAYS = 0;
-export const EIGHT_WAYS = 1;
+export const FOUR_CONNECTED = 0;
+export const EIGHT_CONNECTED = 1;
 export const WALKING = 2;
 export const FLYING = 3;
 
@@ -12,7 +12,7 @@ const THIRD_AXIS = 0.31783724519578205;
 
 /** Distances in world units between cells. */
 export class Metric {
-  readonly gait: number = 0;
+  readonly movement: number = 0;
   readonly size: Vec3;
   /** The shortest move. */
   readonly unit: number = 0.5;
@@ -25,12 +25,12 @@ export class Metric {
   /** What a diagonal saves over two straight moves. */
   readonly #saved: number = 0.5;
 
-  constructor(gait: number, size: Vec3) {
+  constructor(movement: number, size: Vec3) {
     const { x, y } = size;
-    this.gait = gait;
+    this.movement = movement;
     this.size = size;
     this.unit = Math.min(x, y);
-    this.#saved = gait === FOUR_WAYS ? 0 : x + y - Math.sqrt(x * x + y * y);
+    this.#saved = movement === FOUR_CONNECTED ? 0 : x + y - Math.sqrt(x * x + y * y);
   }
 
   /** As the crow flies. */
@@ -42,34 +42,37 @@ export class Metric {
     return Math.sqrt(x * x + y * y + z * z);
   }
 
-  /** Sets `estimate` to the length of the shortest moves that could cover these numbers of cells, none negative. */
+  /**
+   * Sets `estimate` to the length of the shortest moves that could cover these numbers of cells, none negative: the
+   * Manhattan distance with four directions, and otherwise the octile distance, in 2D or 3D.
+   */
   measure(x: number, y: number, z: number): this {
-    if (this.gait <= EIGHT_WAYS) {
-      this.estimate = this.size.x * x + this.size.y * y - this.#saved * lesser(x, y);
+    if (this.movement <= EIGHT_CONNECTED) {
+      this.estimate = this.size.x * x + this.size.y * y - this.#saved * minInt(x, y);
       return this;
     }
-    const narrow = lesser(x, z);
+    const narrow = minInt(x, z);
     const wide = x + z - narrow;
     // One move of a walker may climb many voxels, so height is never its longest axis.
-    const longest = this.gait === WALKING ? wide : wide + y - lesser(wide, y);
-    const shortest = lesser(narrow, y);
+    const longest = this.movement === WALKING ? wide : wide + y - minInt(wide, y);
+    const shortest = minInt(narrow, y);
     this.estimate = this.unit * (longest + SECOND_AXIS * (x + y + z - longest - shortest) + THIRD_AXIS * shortest);
     return this;
   }
 }
 
 /** Without a branch, which a search could not predict. */
-function lesser(a: number, b: number): number {
+function minInt(a: number, b: number): number {
   return b + ((a - b) & ((a - b) >> 31));
 }
 
 /** The shortest offset that is equal to this one in a map that repeats. A period of 0 leaves it alone. */
 export function nearestImage(offset: number, period: number): number {
-  return period === 0 ? offset : fold(offset, -((period - 1) >> 1), period);
+  return period === 0 ? offset : wrapCell(offset, -((period - 1) >> 1), period);
 }
 
 /** Brings a cell coordinate into the period that begins at `min`. A period of 0 leaves it alone. */
-export function fold(cell: number, min: number, period: number): number {
+export function wrapCell(cell: number, min: number, period: number): number {
   if (period === 0 || (cell >= min && cell < min + period)) return cell;
   return (min + ((((cell - min) % period) + period) % period)) | 0;
 }

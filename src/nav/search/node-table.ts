@@ -1,15 +1,15 @@
-import type { Block } from "../cells/block.js";
-import { ensureCapacity } from "../internal/arrays.js";
+import type { Block } from "../../cells/block.js";
+import { ensureCapacity } from "../../internal/arrays.js";
 
 export const NONE = -1;
 /** A node's mark until its links are worked out, and again after an edit nearby. */
 export const STALE = 0;
 
 // A node is one record, so that visiting it takes one trip to memory. It begins with two `numbers`:
-/** The cost from the start of the search in progress; infinite until reached. */
-export const SPENT = 0;
+/** A*'s g: the cost from the start of the search in progress; infinite until reached. */
+export const G_COST = 0;
 /** Per unit of distance, for entering the cell. */
-export const COST = 1;
+export const CELL_COST = 1;
 // The rest are `words`:
 export const X = 4;
 export const Y = 5;
@@ -24,8 +24,8 @@ const MAX_KEPT_WORDS = 8_388_608;
 const SPREAD_Y = 0x9e3779b1 | 0;
 const SPREAD_Z = 0x7feb352d;
 
-/** The cells that searches have met, numbered, with what is known about each. Adding one may replace the arrays. */
-export class Nodes {
+/** The cells that searches have met, in a hash table with separate chaining. Adding one may replace the arrays. */
+export class NodeTable {
   /** The nodes in use. */
   size = 0;
   /** The words in a record, which begins at `node * stride`, or at half that in `numbers`. */
@@ -40,7 +40,7 @@ export class Nodes {
   /** The next node of the same bucket, or the next free one. */
   #next = new Int32Array(0);
   #free = NONE;
-  /** Cells of one column share a bucket in runs of `1 << #runShift`, which speeds up `forget` where floors are few. */
+  /** Cells of one column share a bucket in runs of `1 << #runShift`, which speeds up `invalidate` where floors are few. */
   readonly #runShift: number = 0;
 
   /** Each node has room for an even number of `links`. */
@@ -60,11 +60,11 @@ export class Nodes {
   }
 
   costOf(node: number): number {
-    return this.numbers[this.at(node, COST)];
+    return this.numbers[this.at(node, CELL_COST)];
   }
 
   setCost(node: number, cost: number): void {
-    this.numbers[this.at(node, COST)] = cost;
+    this.numbers[this.at(node, CELL_COST)] = cost;
   }
 
   clear(): void {
@@ -89,15 +89,16 @@ export class Nodes {
   }
 
   /** Removes the nodes in `changed`, and makes those in `around` stale: all that could link to them or read them. */
-  forget(changed: Block, around: Block): void {
+  invalidate(changed: Block, around: Block): void {
     const buckets = this.#buckets;
     const run = 1 << this.#runShift;
     if (around.volume > buckets.length * run) {
-      for (let bucket = 0; bucket < buckets.length; bucket++) this.#sift(bucket, changed, around);
+      for (let bucket = 0; bucket < buckets.length; bucket++) this.#invalidateBucket(bucket, changed, around);
     } else {
       for (let z = around.minZ; z < around.maxZ; z++) {
         for (let y = around.minY & -run; y < around.maxY; y += run) {
-          for (let x = around.minX; x < around.maxX; x++) this.#sift(this.#bucketOf(x, y, z), changed, around);
+          for (let x = around.minX; x < around.maxX; x++)
+            this.#invalidateBucket(this.#bucketOf(x, y, z), changed, around);
         }
       }
     }
@@ -105,7 +106,7 @@ export class Nodes {
     if (buckets.length > MIN_CAPACITY && 16 * this.size < buckets.length) this.clear();
   }
 
-  #sift(bucket: number, changed: Block, around: Block): void {
+  #invalidateBucket(bucket: number, changed: Block, around: Block): void {
     const nexts = this.#next;
     for (let node = this.#buckets[bucket], previous = NONE; node !== NONE; ) {
       const next = nexts[node];
@@ -145,13 +146,13 @@ export class Nodes {
     words[node * stride + X] = x;
     words[node * stride + Y] = y;
     words[node * stride + Z] = z;
-    this.numbers[this.at(node, SPENT)] = Infinity;
-    this.#file(node);
+    this.numbers[this.at(node, G_COST)] = Infinity;
+    this.#insert(node);
     this.size++;
     return node;
   }
 
-  #file(node: number): void {
+  #insert(node: number): void {
     const bucket = this.#bucketOf(this.word(node, X), this.word(node, Y), this.word(node, Z));
     this.#next[node] = this.#buckets[bucket];
     this.#buckets[bucket] = node;
@@ -165,6 +166,6 @@ export class Nodes {
     this.open = ensureCapacity(this.open.subarray(0, count), capacity);
     this.#next = new Int32Array(capacity);
     this.#buckets = new Int32Array(capacity).fill(NONE);
-    for (let node = 0; node < count; node++) this.#file(node);
+    for (let node = 0; node < count; node++) this.#insert(node);
   }
 }

@@ -1,11 +1,11 @@
-import type { Lattice } from "../cells/lattice.js";
-import type { Vec3 } from "../query/types.js";
+import type { Lattice } from "../../cells/lattice.js";
+import type { Vec3 } from "../../query/types.js";
 
 /** A place this near to a cell's centre, in cells, is at it: going through world coordinates rounds. */
 const SNAP = 1e-6;
 
 /** Collects a path. It works in cells, where whole numbers are centres, or for a walker's y the floor. */
-export class Trail {
+export class PathBuilder {
   cost = 0.5;
   /** x, y and z of each point. */
   readonly #places: number[] = [0.5];

@@ -1,12 +1,12 @@
-import { Block } from "../cells/block.js";
-import { ID_MASK } from "../cells/cell-collider.js";
-import type { CellField } from "../cells/cell-field.js";
-import { CellReader } from "./cell-reader.js";
-import { BARRED, Costs, FREE } from "./costs.js";
-import { FOUR_WAYS, fold, type Metric } from "./metric.js";
-import type { Room } from "./moves.js";
-import { Nodes } from "./nodes.js";
-import { Walls } from "./walls.js";
+import { Block } from "../../cells/block.js";
+import { ID_MASK } from "../../cells/cell-collider.js";
+import type { CellField } from "../../cells/cell-field.js";
+import { CellCosts, FORBIDDEN, FREE } from "../search/cell-costs.js";
+import { CellReader } from "../search/cell-reader.js";
+import { FOUR_CONNECTED, type Metric, wrapCell } from "../search/metric.js";
+import type { Clearance } from "../search/moves.js";
+import { NodeTable } from "../search/node-table.js";
+import { WallBitmap } from "./wall-bitmap.js";
 
 /** The area is read in patches of `1 << PATCH_SHIFT` tiles a side. */
 const PATCH_SHIFT = 4;
@@ -14,17 +14,17 @@ const PATCH = 1 << PATCH_SHIFT;
 const MIN_EDITS_TO_REPLAY = 256;
 
 /** Where an agent fits among tiles, as a bit for each cell of the area. Edited patches are read again at the next query. */
-export class TileRoom implements Room {
-  readonly nodes: Nodes;
+export class TileClearance implements Clearance {
+  readonly nodes: NodeTable;
   readonly area: Block;
-  readonly walls: Walls;
-  cheapest = 0.5;
+  readonly walls: WallBitmap;
+  minCellCost = 0.5;
   /** Whether every tile that can be entered costs the same. */
-  even = true;
+  isUniform = true;
 
   readonly #tiles: CellReader;
   readonly #metric: Metric;
-  readonly #costs: Costs;
+  readonly #costs: CellCosts;
   readonly #size: number = 0;
   readonly #patchesAcross: number = 0;
   readonly #isStale: Uint8Array;
@@ -32,17 +32,17 @@ export class TileRoom implements Room {
   /** The least and the greatest cost in each patch; 0 where it has none. */
   readonly #extremes: Float64Array;
   /** How often each cost is among the extremes. */
-  readonly #census = new Map<number, number>();
-  /** For each column of a patch, the rows on end that are free over the agent's width. */
+  readonly #costCounts = new Map<number, number>();
+  /** For each column of a patch, how many consecutive rows are free over the agent's width. */
   readonly #freeRows = new Int32Array(PATCH);
 
   constructor(field: CellField, area: Block, metric: Metric, size: number, mask: number) {
-    this.nodes = new Nodes(metric.gait === FOUR_WAYS ? 4 : 8);
+    this.nodes = new NodeTable(metric.movement === FOUR_CONNECTED ? 4 : 8);
     this.area = area;
-    this.walls = new Walls(area);
+    this.walls = new WallBitmap(area);
     this.#tiles = new CellReader(field.store);
     this.#metric = metric;
-    this.#costs = new Costs(field.kinds, mask);
+    this.#costs = new CellCosts(field.kinds, mask);
     this.#size = size;
     this.#patchesAcross = Math.ceil((area.maxX - area.minX) / PATCH);
     this.#isStale = new Uint8Array(this.#patchesAcross * Math.ceil((area.maxY - area.minY) / PATCH));
@@ -55,7 +55,7 @@ export class TileRoom implements Room {
 
   changed(cells: Block): void {
     const { area } = this;
-    this.#tiles.forget();
+    this.#tiles.invalidate();
     const part = new Block();
     if (!part.setIntersection(cells, area)) return;
     this.#forEachImage(part, this.#size >> 1, (_, around) => {
@@ -75,27 +75,27 @@ export class TileRoom implements Room {
     if (this.#stale.length === 0) return;
     for (const patch of this.#stale) this.#readPatch(patch);
     this.#stale = [];
-    this.even = this.#census.size <= 1;
-    this.cheapest = Infinity;
-    for (const cost of this.#census.keys()) this.cheapest = Math.min(this.cheapest, cost);
+    this.isUniform = this.#costCounts.size <= 1;
+    this.minCellCost = Infinity;
+    for (const cost of this.#costCounts.keys()) this.minCellCost = Math.min(this.minCellCost, cost);
   }
 
   stateAt(x: number, y: number): number {
-    const column = this.#foldX(x);
-    const row = this.#foldY(y);
-    return this.area.has(column, row, 0) && !this.walls.has(column, row) ? FREE : BARRED;
+    const column = this.#wrapX(x);
+    const row = this.#wrapY(y);
+    return this.area.has(column, row, 0) && !this.walls.has(column, row) ? FREE : FORBIDDEN;
   }
 
   costAt(x: number, y: number): number {
-    return this.even ? this.cheapest : this.#costs.costOf(this.#idAt(this.#foldX(x), this.#foldY(y)));
+    return this.isUniform ? this.minCellCost : this.#costs.costOf(this.#idAt(this.#wrapX(x), this.#wrapY(y)));
   }
 
-  #foldX(x: number): number {
-    return fold(x, this.area.minX, this.#metric.periodX);
+  #wrapX(x: number): number {
+    return wrapCell(x, this.area.minX, this.#metric.periodX);
   }
 
-  #foldY(y: number): number {
-    return fold(y, this.area.minY, this.#metric.periodY);
+  #wrapY(y: number): number {
+    return wrapCell(y, this.area.minY, this.#metric.periodY);
   }
 
   #idAt(x: number, y: number): number {
@@ -118,9 +118,9 @@ export class TileRoom implements Room {
     let lastFree = -1;
     // The tile at (x, y) is the last of those under an agent at (x - after, y - after).
     for (let y = minY - before; y < maxY + after; y++) {
-      const row = this.#foldY(y);
+      const row = this.#wrapY(y);
       for (let x = minX - before, freeColumns = 0; x < maxX + after; x++) {
-        const column = this.#foldX(x);
+        const column = this.#wrapX(x);
         const id = this.#idAt(column, row);
         const free = this.area.has(column, row, 0) && costs.stateOf(id) === FREE;
         freeColumns = free ? freeColumns + 1 : 0;
@@ -141,16 +141,16 @@ export class TileRoom implements Room {
     if (this.nodes.size === 0) return;
     const cells = new Block();
     cells.set(minX, minY, 0, maxX, maxY, 1);
-    this.#forEachImage(cells, 1, (image, around) => this.nodes.forget(image, around));
+    this.#forEachImage(cells, 1, (image, around) => this.nodes.invalidate(image, around));
   }
 
   #setExtreme(at: number, cost: number): void {
-    const census = this.#census;
+    const costCounts = this.#costCounts;
     const old = this.#extremes[at];
-    const others = (census.get(old) ?? 1) - 1;
-    if (others > 0) census.set(old, others);
-    else census.delete(old);
-    if (cost > 0) census.set(cost, (census.get(cost) ?? 0) + 1);
+    const others = (costCounts.get(old) ?? 1) - 1;
+    if (others > 0) costCounts.set(old, others);
+    else costCounts.delete(old);
+    if (cost > 0) costCounts.set(cost, (costCounts.get(cost) ?? 0) + 1);
     this.#extremes[at] = cost;
   }
 

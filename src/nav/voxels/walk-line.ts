@@ -1,12 +1,12 @@
-import type { Vec3 } from "../query/types.js";
-import { centerOf, cornerOf, Line, MAX_SPAN, shareAt, wayOf } from "./line.js";
-import { MOVE_BITS } from "./moves.js";
-import { NONE, X, Y, Z } from "./nodes.js";
-import type { Trail } from "./trail.js";
+import type { Vec3 } from "../../query/types.js";
+import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../search/line-of-sight.js";
+import { MOVE_BITS } from "../search/moves.js";
+import { NONE, X, Y, Z } from "../search/node-table.js";
+import type { PathBuilder } from "../search/path-builder.js";
 import type { WalkMoves } from "./walk-moves.js";
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
-export class WalkLine extends Line {
+export class WalkLine extends LineOfSight {
   readonly #moves: WalkMoves;
 
   constructor(moves: WalkMoves) {
@@ -14,21 +14,21 @@ export class WalkLine extends Line {
     this.#moves = moves;
   }
 
-  follow(from: Vec3, to: Vec3, trail?: Trail): boolean {
+  follow(from: Vec3, to: Vec3, builder?: PathBuilder): boolean {
     const moves = this.#moves;
-    const { nodes } = moves.room;
+    const { nodes } = moves.clearance;
     const { unit } = moves.metric;
-    const { dearest } = this;
+    const { maxCellCost } = this;
     const { x: fromX, z: fromZ } = from;
     const dx = to.x - fromX;
     const dz = to.z - fromZ;
     const span = Math.max(Math.abs(dx), Math.abs(dz));
     if (span > MAX_SPAN || !Number.isInteger(from.y)) return false;
-    const pace = span === 0 ? 0 : moves.metric.length(dx, 0, dz) / span;
+    const stepLength = span === 0 ? 0 : moves.metric.length(dx, 0, dz) / span;
     const alongX = Math.abs(dx) === span;
 
-    const wayX = wayOf(fromX, dx);
-    const wayZ = wayOf(fromZ, dz);
+    const signX = signOf(fromX, dx);
+    const signZ = signOf(fromZ, dz);
     let x = cornerOf(fromX, dx);
     let z = cornerOf(fromZ, dz);
     let height = from.y | 0;
@@ -36,73 +36,73 @@ export class WalkLine extends Line {
     if (node !== NONE) node = moves.step(node, x - centerOf(fromX), z - centerOf(fromZ));
     if (node === NONE) return false;
 
-    let leaveX = shareAt(x + wayX, fromX, dx);
-    let leaveZ = shareAt(z + wayZ, fromZ, dz);
+    let leaveX = timeAt(x + signX, fromX, dx);
+    let leaveZ = timeAt(z + signZ, fromZ, dz);
     let lastX = fromX;
     let lastZ = fromZ;
     let cost = 0;
     let under = node;
-    const across = moves.fieldOf(wayX, wayZ);
-    const onX = moves.fieldOf(wayX, 0);
-    const onZ = moves.fieldOf(0, wayZ);
-    for (let share = span === 0 ? 1 : 0; share < 1; ) {
+    const across = moves.fieldOf(signX, signZ);
+    const onX = moves.fieldOf(signX, 0);
+    const onZ = moves.fieldOf(0, signZ);
+    for (let t = span === 0 ? 1 : 0; t < 1; ) {
       // A diagonal link vouches for its whole square, and so for the straight links beside it.
-      if (moves.beside(node, across) === NONE) return false;
+      if (moves.neighbor(node, across) === NONE) return false;
       let atX: number;
       let atZ: number;
       // It leaves by one side, by the other, or else by the corner or not at all. One general case is much slower.
       if (leaveX < leaveZ && leaveX < 1) {
-        share = leaveX;
+        t = leaveX;
         node = nodes.word(node, onX) >> MOVE_BITS;
-        x += wayX;
-        leaveX = (x + wayX - fromX) / dx;
+        x += signX;
+        leaveX = (x + signX - fromX) / dx;
         if (!alongX) continue;
         atX = x;
-        atZ = fromZ + dz * share;
-        under = centerOf(atZ) === z ? node : moves.beside(node, onZ);
+        atZ = fromZ + dz * t;
+        under = centerOf(atZ) === z ? node : moves.neighbor(node, onZ);
       } else if (leaveZ < leaveX && leaveZ < 1) {
-        share = leaveZ;
+        t = leaveZ;
         node = nodes.word(node, onZ) >> MOVE_BITS;
-        z += wayZ;
-        leaveZ = (z + wayZ - fromZ) / dz;
+        z += signZ;
+        leaveZ = (z + signZ - fromZ) / dz;
         if (alongX) continue;
-        atX = fromX + dx * share;
+        atX = fromX + dx * t;
         atZ = z;
-        under = centerOf(atX) === x ? node : moves.beside(node, onX);
+        under = centerOf(atX) === x ? node : moves.neighbor(node, onX);
       } else {
-        share = Math.min(leaveX, leaveZ, 1);
-        const stepX = leaveX === share ? wayX : 0;
-        const stepZ = leaveZ === share ? wayZ : 0;
+        t = Math.min(leaveX, leaveZ, 1);
+        const stepX = leaveX === t ? signX : 0;
+        const stepZ = leaveZ === t ? signZ : 0;
         node = moves.step(node, stepX, stepZ);
         x += stepX;
         z += stepZ;
-        leaveX = shareAt(x + wayX, fromX, dx);
-        leaveZ = shareAt(z + wayZ, fromZ, dz);
+        leaveX = timeAt(x + signX, fromX, dx);
+        leaveZ = timeAt(z + signZ, fromZ, dz);
         atX = stepX !== 0 ? x : to.x;
         atZ = stepZ !== 0 ? z : to.z;
         under = moves.step(node, centerOf(atX) - x, centerOf(atZ) - z);
       }
       if (under === NONE) return false;
-      const rate = nodes.costOf(under);
-      if (rate > dearest) return false;
-      let length = pace * Math.abs(alongX ? atX - lastX : atZ - lastZ);
+      const cellCost = nodes.costOf(under);
+      if (cellCost > maxCellCost) return false;
+      let length = stepLength * Math.abs(alongX ? atX - lastX : atZ - lastZ);
       const floor = nodes.word(under, Y);
       if (floor !== height) {
         const rise = (floor - height) * unit;
         length = Math.sqrt(length * length + rise * rise);
-        trail?.add(lastX, height, lastZ);
-        trail?.add(atX, floor, atZ);
+        builder?.add(lastX, height, lastZ);
+        builder?.add(atX, floor, atZ);
         height = floor;
       }
-      cost += length * rate;
+      cost += length * cellCost;
       lastX = atX;
       lastZ = atZ;
     }
-    trail?.add(lastX, height, lastZ);
+    builder?.add(lastX, height, lastZ);
     this.cost = cost;
     this.height = height;
     if (under === node) return true;
-    const [overX, overZ] = [lastX === x ? 0 : wayX, lastZ === z ? 0 : wayZ];
+    const [overX, overZ] = [lastX === x ? 0 : signX, lastZ === z ? 0 : signZ];
     return this.#findsSameFloors(node, under, overX, overZ);
   }
 
@@ -110,13 +110,13 @@ export class WalkLine extends Line {
    * Whether two corners of the square that a line ends in agree on its floors. The next line knows only the floor under
    * the body's middle, and might otherwise go below a ledge that the body has not left.
    */
-  #findsSameFloors(corner: number, other: number, wayX: number, wayZ: number): boolean {
+  #findsSameFloors(corner: number, other: number, signX: number, signZ: number): boolean {
     const moves = this.#moves;
-    const { nodes } = moves.room;
+    const { nodes } = moves.clearance;
     const backX = nodes.word(corner, X) - nodes.word(other, X);
     const backZ = nodes.word(corner, Z) - nodes.word(other, Z);
-    return [0, wayX].every((dx) =>
-      [0, wayZ].every((dz) => moves.step(corner, dx, dz) === moves.step(other, backX + dx, backZ + dz)),
+    return [0, signX].every((dx) =>
+      [0, signZ].every((dz) => moves.step(corner, dx, dz) === moves.step(other, backX + dx, backZ + dz)),
     );
   }
 }

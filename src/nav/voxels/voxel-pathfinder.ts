@@ -1,5 +1,5 @@
-import { Block } from "../cells/block.js";
-import { readRange } from "../cells/lattice.js";
+import { Block } from "../../cells/block.js";
+import { readRange } from "../../cells/lattice.js";
 import {
   badNumber,
   badType,
@@ -8,19 +8,19 @@ import {
   checkMask,
   checkObject,
   checkRecord,
-} from "../internal/checks.js";
-import { SOLID } from "../query/constants.js";
-import type { CellRange, Vec } from "../query/types.js";
-import { WATER } from "../voxel/terrain.js";
-import type { VoxelStore } from "../voxel/voxel-store.js";
-import { Costs } from "./costs.js";
-import { FLYING, Metric, WALKING } from "./metric.js";
-import { MAX_MEASURE } from "./moves.js";
-import { Nodes } from "./nodes.js";
-import { OpenMoves } from "./open-moves.js";
-import { Planner } from "./planner.js";
-import type { Path, Pathfinder, PathOptions } from "./types.js";
-import { type AgentBody, VoxelRoom } from "./voxel-room.js";
+} from "../../internal/checks.js";
+import { SOLID } from "../../query/constants.js";
+import type { CellRange, Vec } from "../../query/types.js";
+import { WATER } from "../../voxel/terrain.js";
+import type { VoxelStore } from "../../voxel/voxel-store.js";
+import { CellCosts } from "../search/cell-costs.js";
+import { GridMoves } from "../search/grid-moves.js";
+import { FLYING, Metric, WALKING } from "../search/metric.js";
+import { MAX_AGENT_SIZE } from "../search/moves.js";
+import { NodeTable } from "../search/node-table.js";
+import { Planner } from "../search/planner.js";
+import type { Path, Pathfinder, PathOptions } from "../types.js";
+import { type AgentBody, VoxelClearance } from "./voxel-clearance.js";
 import { WalkMoves, walkDegree } from "./walk-moves.js";
 
 const DEFAULT_MAX_NODES = 65_536;
@@ -62,18 +62,18 @@ export class VoxelPathfinder implements Pathfinder {
     const walks = checkChoice("options.mode", mode, ["walk", "swim", "fly"]) === "walk";
     const body: AgentBody = {
       walks,
-      width: checkInteger("options.width", width, 1, MAX_MEASURE),
-      height: checkInteger("options.height", height, 1, MAX_MEASURE),
-      stepUp: checkInteger("options.stepUp", stepUp, 0, MAX_MEASURE),
-      maxDrop: checkInteger("options.maxDrop", maxDrop, 0, MAX_MEASURE),
+      width: checkInteger("options.width", width, 1, MAX_AGENT_SIZE),
+      height: checkInteger("options.height", height, 1, MAX_AGENT_SIZE),
+      stepUp: checkInteger("options.stepUp", stepUp, 0, MAX_AGENT_SIZE),
+      maxDrop: checkInteger("options.maxDrop", maxDrop, 0, MAX_AGENT_SIZE),
     };
     const medium = mode === "swim" ? WATER : 0;
-    const meaning = new Costs(field.kinds, checkMask("options.mask", mask), medium, readCosts(costs));
+    const cellCosts = new CellCosts(field.kinds, checkMask("options.mask", mask), medium, readCosts(costs));
 
     const metric = new Metric(walks ? WALKING : FLYING, field.lattice.size);
-    const nodes = walks ? new Nodes(walkDegree(body), FLOOR_SPACING_SHIFT) : new Nodes(26);
-    const room = new VoxelRoom(field.store, readArea(area), body, meaning, nodes);
-    const moves = walks ? new WalkMoves(room, metric) : new OpenMoves(room, metric);
+    const nodes = walks ? new NodeTable(walkDegree(body), FLOOR_SPACING_SHIFT) : new NodeTable(26);
+    const clearance = new VoxelClearance(field.store, readArea(area), body, cellCosts, nodes);
+    const moves = walks ? new WalkMoves(clearance, metric) : new GridMoves(clearance, metric);
     this.#planner = new Planner(field, moves, area === undefined ? DEFAULT_MAX_NODES : Infinity);
   }
 

@@ -1,11 +1,11 @@
-import type { Vec3 } from "../query/types.js";
+import type { Vec3 } from "../../query/types.js";
 import { Frontier } from "./frontier.js";
 import { type Metric, nearestImage } from "./metric.js";
-import { NONE, type Nodes, PARENT, SPENT, X, Y, Z } from "./nodes.js";
+import { G_COST, NONE, type NodeTable, PARENT, X, Y, Z } from "./node-table.js";
 
-/** The bookkeeping of A*, for whatever kind of move its caller makes. */
-export class Search {
-  readonly nodes: Nodes;
+/** The bookkeeping of A* (Hart, Nilsson and Raphael), for whatever kind of move its caller makes. */
+export class AStar {
+  readonly nodes: NodeTable;
   readonly #metric: Metric;
   readonly #frontier = new Frontier();
   /** The frontier's buckets for each unit of the cheapest move. */
@@ -16,33 +16,33 @@ export class Search {
   #goalY = 0;
   #goalZ = 0;
 
-  constructor(nodes: Nodes, metric: Metric, resolution: number) {
+  constructor(nodes: NodeTable, metric: Metric, resolution: number) {
     this.nodes = nodes;
     this.#metric = metric;
     this.#resolution = resolution;
   }
 
-  /** No cell may cost less than `cheapest`. Returns the start's node. */
-  begin(start: Vec3, goal: Vec3, cheapest: number): number {
+  /** No cell may cost less than `minCellCost`. Returns the start's node. */
+  begin(start: Vec3, goal: Vec3, minCellCost: number): number {
     this.#goalX = goal.x | 0;
     this.#goalY = goal.y | 0;
     this.#goalZ = goal.z | 0;
     this.#keyPerLength = this.#resolution / this.#metric.unit;
-    this.#keyPerCost = this.#keyPerLength / cheapest;
+    this.#keyPerCost = this.#keyPerLength / minCellCost;
     const node = this.nodes.find(start.x | 0, start.y | 0, start.z | 0);
-    this.nodes.numbers[this.nodes.at(node, SPENT)] = 0;
+    this.nodes.numbers[this.nodes.at(node, G_COST)] = 0;
     this.reach(node, NONE);
     return node;
   }
 
-  /** Queues a node whose `spent` has just been lowered. */
+  /** Queues a node whose `G_COST` has just been lowered. */
   reach(node: number, parent: number): void {
     const { nodes } = this;
     nodes.words[node * nodes.stride + PARENT] = parent;
     nodes.open[node] = 1;
     const frontier = this.#frontier;
-    const { estimate } = this.measureRest(node);
-    frontier.key = nodes.numbers[nodes.at(node, SPENT)] * this.#keyPerCost + estimate * this.#keyPerLength;
+    const { estimate } = this.heuristic(node);
+    frontier.key = nodes.numbers[nodes.at(node, G_COST)] * this.#keyPerCost + estimate * this.#keyPerLength;
     frontier.add(node);
   }
 
@@ -55,7 +55,7 @@ export class Search {
   }
 
   /** Its `estimate` is then the least distance that is left from a node to the goal. */
-  measureRest(node: number): Metric {
+  heuristic(node: number): Metric {
     const metric = this.#metric;
     const { words, stride } = this.nodes;
     const at = node * stride;
@@ -81,19 +81,19 @@ export class Search {
         nearestImage(words[at + Y] - this.#goalY, metric.periodY),
         words[at + Z] - this.#goalZ,
       );
-      if (distance > least || (distance === least && this.spentOn(node) >= this.spentOn(best))) continue;
+      if (distance > least || (distance === least && this.gCostOf(node) >= this.gCostOf(best))) continue;
       least = distance;
       best = node;
     }
     return best;
   }
 
-  spentOn(node: number): number {
-    return this.nodes.numbers[this.nodes.at(node, SPENT)];
+  gCostOf(node: number): number {
+    return this.nodes.numbers[this.nodes.at(node, G_COST)];
   }
 
-  /** Gives `walker` each move from the start to `last`, and leaves the nodes ready for another search. */
-  end(last: number, walker: { go(dx: number, dy: number, dz: number): void }): void {
+  /** Gives `visitor` each move from the start to `last`, and leaves the nodes ready for another search. */
+  end(last: number, visitor: { go(dx: number, dy: number, dz: number): void }): void {
     const { nodes } = this;
     const { words, numbers, stride } = nodes;
     const { periodX, periodY } = this.#metric;
@@ -107,7 +107,7 @@ export class Search {
     }
     for (let from = first * stride; from !== last * stride; ) {
       const to = words[from + PARENT] * stride;
-      walker.go(
+      visitor.go(
         nearestImage(words[to + X] - words[from + X], periodX),
         nearestImage(words[to + Y] - words[from + Y], periodY),
         words[to + Z] - words[from + Z],
@@ -115,7 +115,7 @@ export class Search {
       from = to;
     }
     const { nodes: reached, count } = this.#frontier;
-    for (let entry = 0; entry < count; entry++) numbers[nodes.at(reached[entry], SPENT)] = Infinity;
+    for (let entry = 0; entry < count; entry++) numbers[nodes.at(reached[entry], G_COST)] = Infinity;
     this.#frontier.clear();
   }
 }

@@ -1,5 +1,5 @@
-import { ensureCapacity } from "../internal/arrays.js";
-import { NONE } from "./nodes.js";
+import { ensureCapacity } from "../../internal/arrays.js";
+import { NONE } from "./node-table.js";
 
 /** Totals within this factor are equal but for rounding. */
 export const TIE_FACTOR = 1 + 1e-12;
@@ -11,9 +11,10 @@ const MIN_ENTRIES = 256;
 const MAX_KEPT_ENTRIES = 262_144;
 
 /**
- * A priority queue for keys that never fall below the last one taken. Entries wait unsorted in a ring of buckets, one
- * for each whole key, until their turn comes to be sorted in a heap, which so stays tiny. Ties with the last key
- * taken skip both and come out newest first, which carries a search straight across open ground.
+ * The open list of A*: a monotone priority queue, for keys that never fall below the last one taken. Entries wait
+ * unsorted in a ring of buckets, one for each whole key (Dial's bucket queue), until their turn comes to be sorted in a
+ * binary heap, which so stays tiny. Ties with the last key taken skip both and come out newest first, which carries a
+ * search straight across open ground.
  */
 export class Frontier {
   /** The entries added since `clear`, taken or not. */

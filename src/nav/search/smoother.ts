@@ -1,29 +1,29 @@
-import type { Vec3 } from "../query/types.js";
-import { FREE } from "./costs.js";
-import { centerOf, type Line } from "./line.js";
+import type { Vec3 } from "../../query/types.js";
+import { FREE } from "./cell-costs.js";
+import { centerOf, type LineOfSight } from "./line-of-sight.js";
 import { WALKING } from "./metric.js";
 import type { Moves } from "./moves.js";
-import type { Trail } from "./trail.js";
+import type { PathBuilder } from "./path-builder.js";
 
 /** The legs in each half of a curve. */
 const CURVE_STEPS = 3;
 /** A shortcut may cost this much more than the way round, for rounding. */
 const SLACK = 1 + 1e-9;
 /** A curve is kept if the stretch through it costs no more than this for each cell of its reach, over the sharp one. */
-const CURVE_TOLL = 1;
+const CURVE_ALLOWANCE = 1;
 
 /** Straightens and rounds paths, given in cells. A leg that is not a clear line is left as it is. */
 export class Smoother {
   readonly #moves: Moves;
-  readonly #line: Line;
+  readonly #line: LineOfSight;
 
   constructor(moves: Moves) {
     this.#moves = moves;
     this.#line = moves.line;
   }
 
-  run(points: Vec3[], cornerRadius: number, trail: Trail): void {
-    this.#line.dearest = Infinity;
+  run(points: Vec3[], cornerRadius: number, builder: PathBuilder): void {
+    this.#line.maxCellCost = Infinity;
     const corners = this.#straighten(points);
     const rounded = [corners[0]];
     for (let i = 1; i < corners.length; i++) {
@@ -31,16 +31,16 @@ export class Smoother {
       rounded.push(...(curve || [corners[i]]));
     }
 
-    trail.begin(rounded[0]);
+    builder.begin(rounded[0]);
     for (let i = 1; i < rounded.length; i++) {
       const { x, y, z } = rounded[i];
-      trail.cost += this.#costOf(rounded[i - 1], rounded[i]);
-      if (this.#line.reaches(rounded[i - 1], rounded[i])) this.#line.follow(rounded[i - 1], rounded[i], trail);
-      trail.add(x, y, z);
+      builder.cost += this.#costOf(rounded[i - 1], rounded[i]);
+      if (this.#line.reaches(rounded[i - 1], rounded[i])) this.#line.follow(rounded[i - 1], rounded[i], builder);
+      builder.add(x, y, z);
     }
   }
 
-  /** Drops each point whose neighbours see each other, unless that costs more. */
+  /** String pulling by line of sight, as in Theta*: drops each point whose neighbours see each other, unless that costs more. */
   #straighten(points: Vec3[]): Vec3[] {
     const line = this.#line;
     const kept = [points[0]];
@@ -61,10 +61,10 @@ export class Smoother {
 
   #costOf(from: Vec3, to: Vec3): number {
     if (this.#line.reaches(from, to)) return this.#line.cost;
-    const { metric, room } = this.#moves;
+    const { metric, clearance } = this.#moves;
     const cell = { x: centerOf(to.x), y: centerOf(to.y), z: centerOf(to.z) };
-    const rate = this.#moves.settle(cell) === FREE ? room.costAt(cell.x, cell.y, cell.z) : 1;
-    return metric.length(to.x - from.x, to.y - from.y, to.z - from.z) * rate;
+    const cellCost = this.#moves.placeAgent(cell) === FREE ? clearance.costAt(cell.x, cell.y, cell.z) : 1;
+    return metric.length(to.x - from.x, to.y - from.y, to.z - from.z) * cellCost;
   }
 
   /** The points that replace corner `i` on the way on from `last`, if any curve is clear. */
@@ -73,7 +73,7 @@ export class Smoother {
     const corner = corners[i];
     const [before, after] = [corners[i - 1], corners[i + 1]].map(({ x, y, z }) => ({
       x: x - corner.x,
-      y: metric.gait === WALKING ? 0 : y - corner.y,
+      y: metric.movement === WALKING ? 0 : y - corner.y,
       z: z - corner.z,
     }));
     const [lengthBefore, lengthAfter] = [before, after].map(({ x, y, z }) => metric.length(x, y, z));
@@ -90,7 +90,7 @@ export class Smoother {
 
     const sharp = this.#costAlong(last, [{ ...corner }], corners[i + 1]);
     if (sharp === Infinity) return;
-    const toll = (CURVE_TOLL * reach * sharp) / (lengthBefore + lengthAfter);
+    const allowance = (CURVE_ALLOWANCE * reach * sharp) / (lengthBefore + lengthAfter);
     // A taut path touches what it turns round, and so has no room inside its corners. There the curve swings wide.
     for (const inset of [1 / 4, 0]) {
       const half = halfCurve(inset);
@@ -99,7 +99,7 @@ export class Smoother {
         place(inset, inset),
         ...half.reverse().map(([near, far]) => place(far, near)),
       ];
-      if (this.#costAlong(last, curve, corners[i + 1]) <= sharp + toll) return curve;
+      if (this.#costAlong(last, curve, corners[i + 1]) <= sharp + allowance) return curve;
     }
   }
 

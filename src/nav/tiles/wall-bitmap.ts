@@ -1,24 +1,24 @@
-import type { Block } from "../cells/block.js";
+import type { Block } from "../../cells/block.js";
 
-// The four straight ways, each a quarter turn from the last.
-export const WAY_X = [1, 0, -1, 0];
-export const WAY_Y = [0, 1, 0, -1];
+// The four straight directions, each a quarter turn from the last.
+export const DIRECTION_X = [1, 0, -1, 0];
+export const DIRECTION_Y = [0, 1, 0, -1];
 
-/** Changes are dated for squares of `1 << DATE_SHIFT` cells a side. */
-const DATE_SHIFT = 4;
+/** Changes are tracked for squares of `1 << SQUARE_SHIFT` cells a side. */
+const SQUARE_SHIFT = 4;
 
 /**
- * A bit for each blocked cell of an area, and of a border around it. The bits are kept four times, running each way,
- * so that one routine looks along any of them 31 cells at a time.
+ * A bit for each blocked cell of an area, and of a border around it. The bits are kept four times, once for each
+ * direction, so that one routine scans any of them 31 cells at a time: the block-based jumping of Harabor and Grastien.
  */
-export class Walls {
+export class WallBitmap {
   /** Rises with every change. */
   version = 0;
   readonly #area: Block;
   readonly #words: Int32Array;
   /** The version of the last change in each square. */
-  readonly #dates: Float64Array;
-  readonly #datesAcross: number = 0;
+  readonly #squareVersions: Float64Array;
+  readonly #squaresAcross: number = 0;
   /** With the border. */
   readonly #width: number = 0;
   readonly #height: number = 0;
@@ -29,8 +29,8 @@ export class Walls {
     this.#width = area.maxX - area.minX + 2;
     this.#height = area.maxY - area.minY + 2;
     this.#words = new Int32Array(((this.#width * this.#height) >> 3) + 3).fill(-1);
-    this.#datesAcross = (this.#width >> DATE_SHIFT) + 1;
-    this.#dates = new Float64Array(this.#datesAcross * ((this.#height >> DATE_SHIFT) + 1));
+    this.#squaresAcross = (this.#width >> SQUARE_SHIFT) + 1;
+    this.#squareVersions = new Float64Array(this.#squaresAcross * ((this.#height >> SQUARE_SHIFT) + 1));
   }
 
   /** For a cell of the area or its border. */
@@ -41,38 +41,38 @@ export class Walls {
 
   set(x: number, y: number, blocked: boolean): void {
     if (this.has(x, y) === blocked) return;
-    for (let way = 0; way < 4; way++) {
-      const bit = this.#bitOf(x, y, way);
+    for (let direction = 0; direction < 4; direction++) {
+      const bit = this.#bitOf(x, y, direction);
       this.#words[bit >> 5] ^= 1 << bit;
     }
-    this.#dates[this.#squareOf(x, y)] = ++this.version;
+    this.#squareVersions[this.#squareOf(x, y)] = ++this.version;
   }
 
   /** False if no cell from one corner to the other, both included, has changed after `version`. */
   mayHaveChanged(minX: number, minY: number, maxX: number, maxY: number, version: number): boolean {
     const first = this.#squareOf(minX, minY);
     const across = this.#squareOf(maxX, minY) - first;
-    for (let row = first, last = this.#squareOf(minX, maxY); row <= last; row += this.#datesAcross) {
-      for (let square = row; square <= row + across; square++) if (this.#dates[square] > version) return true;
+    for (let row = first, last = this.#squareOf(minX, maxY); row <= last; row += this.#squaresAcross) {
+      for (let square = row; square <= row + across; square++) if (this.#squareVersions[square] > version) return true;
     }
     return false;
   }
 
   /**
-   * How far it is from a free cell to the first one, this way, where a wall beside it ends. If a wall ahead comes
+   * How far it is from a free cell to the first one in `direction` where a wall beside it ends. If a wall ahead comes
    * first, minus the distance to that.
    */
-  jump(x: number, y: number, way: number): number {
-    return scan(this.#words, this.#bitOf(x, y, way), way & 1 ? this.#height : this.#width);
+  jump(x: number, y: number, direction: number): number {
+    return scan(this.#words, this.#bitOf(x, y, direction), direction & 1 ? this.#height : this.#width);
   }
 
-  /** The free cells on end that follow a free cell, this way. */
-  run(x: number, y: number, way: number): number {
-    return -1 - scan(this.#words, this.#bitOf(x, y, way), 0);
+  /** How many free cells in a row follow a free cell in `direction`. */
+  run(x: number, y: number, direction: number): number {
+    return -1 - scan(this.#words, this.#bitOf(x, y, direction), 0);
   }
 
-  /** How many moves on end, up to `most`, are open from a free cell. A diagonal one may not cut a corner. */
-  lead(x: number, y: number, dx: number, dy: number, most: number): number {
+  /** How many moves in a row, up to `most`, are open from a free cell. A diagonal one may not cut a corner. */
+  openSteps(x: number, y: number, dx: number, dy: number, most: number): number {
     const words = this.#words;
     const down = Math.imul(dy, this.#width);
     let moves = 0;
@@ -85,7 +85,7 @@ export class Walls {
     return moves;
   }
 
-  /** Visits every row of free cells that is joined to a free cell, from its first x to its last. */
+  /** Scanline flood fill: visits each span of free cells that is connected to a free cell, from its first x to its last. */
   flood(x: number, y: number, visit: (first: number, last: number, y: number) => void): void {
     const seen = new Set<number>();
     const pending = [y, x - this.run(x, y, 2)];
@@ -107,15 +107,15 @@ export class Walls {
 
   #squareOf(x: number, y: number): number {
     const { minX, minY } = this.#area;
-    return ((x - minX + 1) >> DATE_SHIFT) + ((y - minY + 1) >> DATE_SHIFT) * this.#datesAcross;
+    return ((x - minX + 1) >> SQUARE_SHIFT) + ((y - minY + 1) >> SQUARE_SHIFT) * this.#squaresAcross;
   }
 
-  #bitOf(x: number, y: number, way: number): number {
+  #bitOf(x: number, y: number, direction: number): number {
     const column = x - this.#area.minX + 1;
     const row = y - this.#area.minY + 1;
     const cells = this.#width * this.#height;
-    const forwards = way & 1 ? row + column * this.#height : column + row * this.#width;
-    return way * cells + (way & 2 ? cells - 1 - forwards : forwards);
+    const forwards = direction & 1 ? row + column * this.#height : column + row * this.#width;
+    return direction * cells + (direction & 2 ? cells - 1 - forwards : forwards);
   }
 }
 

@@ -1,16 +1,16 @@
-import { type Lattice, readRange } from "../cells/lattice.js";
-import type { TileGrid } from "../grid/tiles/tile-grid.js";
-import { badType, checkBoolean, checkInteger, checkMask, checkObject } from "../internal/checks.js";
-import { SOLID } from "../query/constants.js";
-import type { CellRange, Vec } from "../query/types.js";
-import { checkWrapBounds, type WrapBounds } from "../wrap/wrap-bounds.js";
-import { JumpSearch } from "./jump-search.js";
-import { EIGHT_WAYS, FOUR_WAYS, Metric } from "./metric.js";
-import { MAX_MEASURE } from "./moves.js";
-import { OpenMoves } from "./open-moves.js";
-import { Planner } from "./planner.js";
-import { TileRoom } from "./tile-room.js";
-import type { Path, Pathfinder, PathOptions } from "./types.js";
+import { type Lattice, readRange } from "../../cells/lattice.js";
+import type { TileGrid } from "../../grid/tiles/tile-grid.js";
+import { badType, checkBoolean, checkInteger, checkMask, checkObject } from "../../internal/checks.js";
+import { SOLID } from "../../query/constants.js";
+import type { CellRange, Vec } from "../../query/types.js";
+import { checkWrapBounds, type WrapBounds } from "../../wrap/wrap-bounds.js";
+import { GridMoves } from "../search/grid-moves.js";
+import { EIGHT_CONNECTED, FOUR_CONNECTED, Metric } from "../search/metric.js";
+import { MAX_AGENT_SIZE } from "../search/moves.js";
+import { Planner } from "../search/planner.js";
+import type { Path, Pathfinder, PathOptions } from "../types.js";
+import { JumpPointSearch } from "./jump-point-search.js";
+import { TileClearance } from "./tile-clearance.js";
 
 /** 2^26. */
 const MAX_AREA = 67_108_864;
@@ -44,17 +44,17 @@ export class TilePathfinder implements Pathfinder {
     const area = readRange(options.area, true, "options.area");
     checkInteger("The number of cells in options.area", area.volume, 1, MAX_AREA);
     checkBoolean("options.diagonal", diagonal);
-    checkInteger("options.size", size, 1, MAX_MEASURE);
+    checkInteger("options.size", size, 1, MAX_AGENT_SIZE);
 
-    const metric = new Metric(diagonal ? EIGHT_WAYS : FOUR_WAYS, field.lattice.size);
+    const metric = new Metric(diagonal ? EIGHT_CONNECTED : FOUR_CONNECTED, field.lattice.size);
     if (wrap !== undefined) {
       checkWrapBounds("options.wrap", wrap, 2);
       metric.periodX = readPeriod(wrap, "x", field.lattice, area.minX, area.maxX);
       metric.periodY = readPeriod(wrap, "y", field.lattice, area.minY, area.maxY);
     }
-    const room = new TileRoom(field, area, metric, size, checkMask("options.mask", mask));
-    const jumps = metric.periodX + metric.periodY === 0 ? new JumpSearch(room, metric) : undefined;
-    this.#planner = new Planner(field, new OpenMoves(room, metric), Infinity, jumps);
+    const clearance = new TileClearance(field, area, metric, size, checkMask("options.mask", mask));
+    const jumps = metric.periodX + metric.periodY === 0 ? new JumpPointSearch(clearance, metric) : undefined;
+    this.#planner = new Planner(field, new GridMoves(clearance, metric), Infinity, jumps);
   }
 
   /** The cheapest path between the tiles that hold two points. On a map that wraps, it runs on past the seam. */
