@@ -4,7 +4,7 @@ import { ShapeCaster, type Skip } from "../query/search/shape-caster.js";
 import type { Vec3 } from "../query/types.js";
 import type { MoverBody } from "./body.js";
 
-export const skipWhatItIsIn: Skip = (_, inside) => inside;
+export const skipInitialOverlaps: Skip = (_, inside) => inside;
 
 /** A body during one move: where it is, what it has met, and the single sweeps that every kind of move is made of. */
 export class Actor extends ShapeCaster<MoverBody> {
@@ -23,7 +23,7 @@ export class Actor extends ShapeCaster<MoverBody> {
   readonly hit = createHit();
   hitNumber = -1;
   /** The `normal · up` of `hit`. */
-  rise = 0;
+  upDot = 0;
   /** The gap to keep from `hit`. */
   gap = 0;
   /** The part of its move that the last `advance` did not make. */
@@ -51,7 +51,7 @@ export class Actor extends ShapeCaster<MoverBody> {
     const { x, y, z } = hit.normal;
     const { up } = body;
     this.stuck ||= hit.inside;
-    this.rise = x * up.x + y * up.y + z * up.z;
+    this.upDot = x * up.x + y * up.y + z * up.z;
     const alongAxis = Math.abs(x) + Math.abs(y) + Math.abs(z) === 1;
     this.gap = alongAxis && !this.isOnMesh(found) ? 0 : body.skin;
   }
@@ -87,13 +87,13 @@ export class Actor extends ShapeCaster<MoverBody> {
   }
 
   get hitGround(): boolean {
-    return this.rise >= this.body.groundRise;
+    return this.upDot >= this.body.minGroundDot;
   }
 
   /** Adds `hit` to the contacts and flags. */
   noteContact(): void {
     this.keep(this.hitNumber);
-    if (this.rise <= -this.body.groundRise) this.onCeiling = true;
+    if (this.upDot <= -this.body.minGroundDot) this.onCeiling = true;
     else if (!this.hitGround) this.onWall = true;
   }
 

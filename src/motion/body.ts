@@ -20,12 +20,12 @@ export class MoverBody extends SweptBody {
   readonly maxSlope: number = 0;
   readonly snapDistance: number = 0;
   /** The least `normal · up` of ground. */
-  readonly groundRise: number = 0;
+  readonly minGroundDot: number = 0;
 
   // From the shape.
   skin = 0;
   /** Too small to see, yet well above rounding. */
-  hair = 0;
+  minGap = 0;
   /** How far below the shape ground may be: a gap, measured square to the steepest slope. */
   groundMargin = 0;
   /** How far the shape reaches below its position. */
@@ -49,7 +49,7 @@ export class MoverBody extends SweptBody {
     this.snapDistance = checkNonNegative("options.snapDistance", snapDistance);
     this.maxSlope = maxSlope;
     const slope = maxSlope * SLOPE_SLACK;
-    this.groundRise = Math.max(1 / Math.sqrt(1 + slope * slope) - 1e-12, 1e-6);
+    this.minGroundDot = Math.max(1 / Math.sqrt(1 + slope * slope) - 1e-12, 1e-6);
     this.#givenSkin = skin === undefined ? undefined : checkNonNegative("options.skin", skin);
     this.takeShape(options.shape, "options.shape");
   }
@@ -71,9 +71,9 @@ export class MoverBody extends SweptBody {
     const { minX, minY, minZ, maxX, maxY, maxZ, radius } = shape;
     const depth = this.flat ? maxX - minX : maxZ - minZ;
     this.size = Math.max(maxX - minX, maxY - minY, depth) + 2 * radius;
-    this.hair = (Math.min(maxX - minX, maxY - minY, depth) + 2 * radius) * DEFAULT_SKIN;
-    this.skin = this.#givenSkin ?? this.hair;
-    this.groundMargin = (2 * this.skin) / Math.max(this.groundRise, 1 / 8) + this.hair / 16;
+    this.minGap = (Math.min(maxX - minX, maxY - minY, depth) + 2 * radius) * DEFAULT_SKIN;
+    this.skin = this.#givenSkin ?? this.minGap;
+    this.groundMargin = (2 * this.skin) / Math.max(this.minGroundDot, 1 / 8) + this.minGap / 16;
     this.footDepth = shape.reachAgainst(this.up);
     down.setOpposite(this.up);
     this.height = this.footDepth + shape.reachAgainst(down);

@@ -12,12 +12,12 @@ import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import type { Actor } from "./actor.js";
 import { MoverBody } from "./body.js";
+import type { MoveSolver } from "./move-solver.js";
+import { solvers } from "./move-solver.js";
 import type { MoverOptions } from "./options.js";
-import type { Travel } from "./travel.js";
-import { travels } from "./travel.js";
 
 /** In tolerances. A smaller shape, so far from the origin, is left to the sweeps. */
-const LEAST_HAIR = 64;
+const LEAST_GAP = 64;
 /** Squared: two moves that differ by less than this part of their length are one. */
 const SAME_MOVE = 1e-6;
 
@@ -120,7 +120,7 @@ export class Mover {
     readMove(delta, flat, target, "delta");
     if (carried !== undefined) readMove(carried, flat, this.#carried, "The result of carry");
     else if (this.#moveFreely(target)) return;
-    this.#travel(target, carried === undefined ? undefined : this.#carried);
+    this.#solve(target, carried === undefined ? undefined : this.#carried);
   }
 
   /**
@@ -143,12 +143,12 @@ export class Mover {
   reshape(shape: Shape): boolean {
     this.#checkAtRest();
     this.#body.takeShape(shape, "shape");
-    const travel = this.#begin(this.position);
+    const solver = this.#begin(this.position);
     let fits = false;
     try {
-      fits = !travel.actor.cast(STILL);
+      fits = !solver.actor.cast(STILL);
     } finally {
-      this.#end(travel);
+      this.#end(solver);
       if (!fits) this.#body.swapShapes();
     }
     return fits;
@@ -162,10 +162,10 @@ export class Mover {
     // Moving the origin in the middle of a jump must not end it.
     const staysInAir =
       !this.#grounded && (x - position.x) * up.x + (y - position.y) * up.y + (z - position.z) * up.z === 0;
-    const travel = this.#begin(to);
+    const solver = this.#begin(to);
     try {
-      if (travel.findGround(staysInAir)) {
-        travel.actor.readHit(travel.actor.groundHit, this.#ground);
+      if (solver.findGround(staysInAir)) {
+        solver.actor.readHit(solver.actor.groundHit, this.#ground);
         this.#grounded = true;
       } else {
         const { point } = this.#ground;
@@ -174,7 +174,7 @@ export class Mover {
         point.z += z - position.z;
       }
     } finally {
-      this.#end(travel);
+      this.#end(solver);
     }
     position.x = x;
     position.y = y;
@@ -182,16 +182,16 @@ export class Mover {
   }
 
   /** `#end` must follow, whatever happens. */
-  #begin(position: Readonly<Vec3>): Travel {
-    const travel = travels.at(queries.underWay);
+  #begin(position: Readonly<Vec3>): MoveSolver {
+    const solver = solvers.at(queries.underWay);
     this.#moving = true;
     this.#movedFreely = false;
-    travel.actor.place(this.#body, position);
-    return travel;
+    solver.actor.place(this.#body, position);
+    return solver;
   }
 
-  #end(travel: Travel): void {
-    travel.actor.end();
+  #end(solver: MoveSolver): void {
+    solver.actor.end();
     this.#moving = false;
   }
 
@@ -210,7 +210,7 @@ export class Mover {
 
   /** Makes the move without a sweep, if the world can vouch for it. */
   #moveFreely(delta: Point): boolean {
-    const { canMoveFreely, shape, up, mask, hair, world } = this.#body;
+    const { canMoveFreely, shape, up, mask, minGap, world } = this.#body;
     if (!canMoveFreely || world.allowsFreeMove === undefined) return false;
     if (delta.x === 0 && delta.y === 0 && delta.z === 0) return false;
     const move = freeMoves.at(queries.underWay);
@@ -220,9 +220,9 @@ export class Mover {
       move.up = up.y > 0 ? 1 : -1;
     }
     move.mask = mask;
-    move.margin = hair;
+    move.margin = minGap;
     move.aim(shape, this.position, delta);
-    if (hair < LEAST_HAIR * move.tolerance) return false;
+    if (minGap < LEAST_GAP * move.tolerance) return false;
     // A caller's own structure may be asked.
     this.#moving = true;
     try {
@@ -263,18 +263,18 @@ export class Mover {
   }
 
   /** Works on an actor, and publishes the move only when it is whole, since a filter may throw. */
-  #travel(delta: Point, carried: Point | undefined): void {
-    const travel = this.#begin(this.position);
-    const { actor } = travel;
+  #solve(delta: Point, carried: Point | undefined): void {
+    const solver = this.#begin(this.position);
+    const { actor } = solver;
     try {
       actor.grounded = this.#grounded;
       if (this.#grounded) actor.groundHeight = this.#body.up.dot(this.#ground.point);
-      travel.delta.copy(delta);
-      if (carried !== undefined) travel.ride(carried, this.#skipCarrier);
-      this.#crushed = !travel.run();
+      solver.delta.copy(delta);
+      if (carried !== undefined) solver.ride(carried, this.#skipCarrier);
+      this.#crushed = !solver.run();
       this.#publish(actor);
     } finally {
-      this.#end(travel);
+      this.#end(solver);
     }
   }
 

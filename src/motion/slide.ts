@@ -2,7 +2,7 @@ import { Point } from "../geometry/point.js";
 import type { Actor } from "./actor.js";
 
 /** A move that has turned this often stops where it is. */
-const MAX_TURNS = 8;
+const MAX_ITERATIONS = 8;
 /** The dot product of two normals that differ only by rounding. */
 export const SAME_FACE = 1 - 1e-9;
 
@@ -11,7 +11,7 @@ const DONE = 0;
 const LANDED = 1;
 const BLOCKED = 2;
 
-/** Moves through the air, sliding along whatever is met and along the creases between. */
+/** Collide and slide: moves through the air, sliding along whatever is met and along the creases between. */
 export class Slide {
   /** After a landing, the part of the move that was left. */
   rest = 0;
@@ -41,13 +41,13 @@ export class Slide {
   /** Pushing into a corner must not hold the actor up. What stops even a plain fall is a pit, and can be stood in. */
   #fall(delta: Point): boolean {
     const actor = this.#actor;
-    const { up, hair } = actor.body;
+    const { up, minGap } = actor.body;
     const lift = delta.dot(up) * this.rest;
     if (!(lift < 0)) return false;
     this.#wanted.setScaled(up, lift);
     this.#beforeFall.copy(actor.position);
     const end = this.#slide(true);
-    if (end !== BLOCKED || up.dot(this.#beforeFall) - up.dot(actor.position) > hair) return end === LANDED;
+    if (end !== BLOCKED || up.dot(this.#beforeFall) - up.dot(actor.position) > minGap) return end === LANDED;
     actor.standOnHitFacing(up);
     return true;
   }
@@ -59,14 +59,14 @@ export class Slide {
     move.copy(wanted);
     this.#lastNormal.set(0, 0, 0);
 
-    for (let turns = 0; turns < MAX_TURNS; turns++) {
+    for (let turns = 0; turns < MAX_ITERATIONS; turns++) {
       if (!actor.advance(move) || actor.stuck) return DONE;
       this.rest *= actor.rest;
       if (lands && actor.hitGround) {
         actor.standOnHit();
         return LANDED;
       }
-      if (lands && turns > 0 && this.#standInGroove()) return LANDED;
+      if (lands && turns > 0 && this.#standInCrease()) return LANDED;
       actor.noteContact();
       wanted.scale(actor.rest);
       this.#deflect();
@@ -76,32 +76,32 @@ export class Slide {
     return BLOCKED;
   }
 
-  /** Two faces that are each too steep are ground together, if the groove between them is not too steep itself. */
-  #standInGroove(): boolean {
+  /** Two faces that are each too steep are ground together, if the crease between them is not too steep itself. */
+  #standInCrease(): boolean {
     const actor = this.#actor;
-    const { body, hit, rise, position } = actor;
-    const { up, hair } = body;
+    const { body, hit, upDot, position } = actor;
+    const { up, minGap } = body;
     const last = this.#lastNormal;
     const floor = this.#axis;
     floor.setDifference(position, this.#lastStop);
-    if (floor.dot(floor) > hair * hair) return false;
+    if (floor.dot(floor) > minGap * minGap) return false;
 
     // How much of the weight each face bears.
-    const lastRise = last.dot(up);
+    const lastUpDot = last.dot(up);
     const alike = last.dot(hit.normal);
-    const onHit = rise - alike * lastRise;
-    const onLast = lastRise - alike * rise;
+    const onHit = upDot - alike * lastUpDot;
+    const onLast = lastUpDot - alike * upDot;
     if (onHit <= 0 || onLast <= 0) return false;
     floor.setScaled(hit.normal, onHit);
     floor.setAlong(floor, last, onLast);
-    if (!floor.normalize() || floor.dot(up) < body.groundRise) return false;
+    if (!floor.normalize() || floor.dot(up) < body.minGroundDot) return false;
     actor.standOnHitFacing(floor);
     return true;
   }
 
   /** Turns what is wanted along the face just met, or along its crease with the one before. */
   #deflect(): void {
-    const { body, hit, rise, hitGround, position } = this.#actor;
+    const { body, hit, upDot, hitGround, position } = this.#actor;
     const { up } = body;
     const wanted = this.#wanted;
     const move = this.#move;
@@ -110,9 +110,9 @@ export class Slide {
     const axis = this.#axis;
     normal.copy(hit.normal);
 
-    if (rise > 0 && !hitGround) {
+    if (upDot > 0 && !hitGround) {
       // Pushing against a steep face must neither climb it nor slow the fall.
-      axis.setAlong(normal, up, -rise);
+      axis.setAlong(normal, up, -upDot);
       axis.normalize();
       wanted.clip(axis);
     }
@@ -125,7 +125,7 @@ export class Slide {
       // Nor may a crease be a way up.
       const lift = move.dot(up);
       const allowed = Math.max(wanted.dot(up), 0);
-      if (lift > allowed && !hitGround && last.dot(up) < body.groundRise) move.scale(allowed / lift);
+      if (lift > allowed && !hitGround && last.dot(up) < body.minGroundDot) move.scale(allowed / lift);
     }
     last.copy(normal);
     this.#lastStop.copy(position);

@@ -1,29 +1,29 @@
 import { Point } from "../geometry/point.js";
-import { type Actor, skipWhatItIsIn } from "./actor.js";
-import { type Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
+import { type Actor, skipInitialOverlaps } from "./actor.js";
+import { GROUND, type GroundProbe, NOTHING, TOO_STEEP } from "./ground-probe.js";
 import { SAME_FACE } from "./slide.js";
 
 /** A step that is still blocked after coming down this often is a wall. */
 const MAX_DUCKS = 8;
 
 /** Takes a walking actor over a low wall: up, forwards past the wall, and down. */
-export class Step {
+export class StepUp {
   /** What is left of the level move after a step. */
   readonly level = new Point();
   /** The number of the hit on another wall that the step went along, or -1. */
   sideHit = -1;
 
   readonly #actor: Actor;
-  readonly #footing: Footing;
+  readonly #groundProbe: GroundProbe;
   readonly #before = new Point();
   /** The highest place from which the shape may still fit through the wall. */
   readonly #highest = new Point();
   readonly #move = new Point();
   readonly #otherWall = new Point();
 
-  constructor(actor: Actor, footing: Footing) {
+  constructor(actor: Actor, groundProbe: GroundProbe) {
     this.#actor = actor;
-    this.#footing = footing;
+    this.#groundProbe = groundProbe;
   }
 
   /** Returns what it came down on. Every failure is `TOO_STEEP`, and leaves the actor where it was. */
@@ -41,11 +41,11 @@ export class Step {
   #try(wall: Point, level: Point): number {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, stepHeight, footDepth, skin, hair } = actor.body;
+    const { up, stepHeight, footDepth, skin, minGap } = actor.body;
     const start = up.dot(position);
     const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
 
-    this.#move.setScaled(up, stepHeight + skin + hair);
+    this.#move.setScaled(up, stepHeight + skin + minGap);
     actor.advance(this.#move);
     if (actor.stuck) return TOO_STEEP;
     this.#highest.copy(position);
@@ -54,10 +54,10 @@ export class Step {
     }
 
     const raised = up.dot(position) - start;
-    this.#footing.reach = raised;
-    const found = this.#footing.lower();
+    this.#groundProbe.reach = raised;
+    const found = this.#groundProbe.lower();
     if (found === NOTHING) position.setAlong(position, up, -raised);
-    if (found === GROUND && up.dot(actor.hit.point) - base > stepHeight + hair / 16) return TOO_STEEP;
+    if (found === GROUND && up.dot(actor.hit.point) - base > stepHeight + minGap / 16) return TOO_STEEP;
     return found;
   }
 
@@ -74,11 +74,11 @@ export class Step {
       const blocked = actor.advance(level);
       level.scale(actor.rest);
       if (actor.stuck) return false;
-      if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.hair) return true;
-      other.setAlong(actor.hit.normal, actor.body.up, -actor.rise);
+      if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.minGap) return true;
+      other.setAlong(actor.hit.normal, actor.body.up, -actor.upDot);
       if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
       level.clip(other);
-      if (Math.abs(actor.rise) < actor.body.groundRise) this.sideHit = actor.hitNumber;
+      if (Math.abs(actor.upDot) < actor.body.minGroundDot) this.sideHit = actor.hitNumber;
     }
     return false;
   }
@@ -90,18 +90,18 @@ export class Step {
   #duck(wall: Point): boolean {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, skin, hair, height } = actor.body;
+    const { up, skin, minGap, height } = actor.body;
     const start = up.dot(this.#before);
-    position.setAlong(this.#highest, wall, -4 * (skin + hair));
-    this.#move.setScaled(up, start + skin + hair - up.dot(position));
+    position.setAlong(this.#highest, wall, -4 * (skin + minGap));
+    this.#move.setScaled(up, start + skin + minGap - up.dot(position));
     if (this.#move.dot(up) >= 0) return false;
     actor.stuck = false;
-    actor.startSkipping(skipWhatItIsIn, true);
+    actor.startSkipping(skipInitialOverlaps, true);
     const found = actor.advance(this.#move);
     actor.stopSkipping();
     position.setAlong(this.#before, up, up.dot(position) - start);
     // If that was a face within the lintel, the opening is wholly below it.
-    this.#highest.setAlong(position, up, hair - height);
+    this.#highest.setAlong(position, up, minGap - height);
     return found;
   }
 }

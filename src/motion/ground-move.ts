@@ -1,20 +1,20 @@
 import { Point } from "../geometry/point.js";
 import type { Actor } from "./actor.js";
-import { Footing, GROUND, NOTHING, TOO_STEEP } from "./footing.js";
+import { GROUND, GroundProbe, NOTHING, TOO_STEEP } from "./ground-probe.js";
 import { SAME_FACE, type Slide } from "./slide.js";
-import { Step } from "./step.js";
+import { StepUp } from "./step-up.js";
 
 /** A walk that has met this many slopes, steps and walls stops where it is. */
-const MAX_TURNS = 64;
-/** The same for walls in a found. */
+const MAX_ITERATIONS = 64;
+/** The same for walls in a row. */
 const MAX_WALLS = 5;
 
 /** Moves a grounded actor: level first, over slopes and steps and along walls, and then down. */
-export class Walk {
+export class GroundMove {
   readonly #actor: Actor;
   readonly #slide: Slide;
-  readonly #footing: Footing;
-  readonly #step: Step;
+  readonly #groundProbe: GroundProbe;
+  readonly #step: StepUp;
 
   /** The level move as asked, and what is left of it. */
   readonly #wanted = new Point();
@@ -32,8 +32,8 @@ export class Walk {
   constructor(actor: Actor, slide: Slide) {
     this.#actor = actor;
     this.#slide = slide;
-    this.#footing = new Footing(actor);
-    this.#step = new Step(actor, this.#footing);
+    this.#groundProbe = new GroundProbe(actor);
+    this.#step = new StepUp(actor, this.#groundProbe);
   }
 
   /** `delta` does not go up. */
@@ -57,7 +57,7 @@ export class Walk {
     this.#lastWall.set(0, 0, 0);
 
     let lift = 0;
-    for (let turns = 0, walls = 0; turns < MAX_TURNS && walls < MAX_WALLS; turns++) {
+    for (let turns = 0, walls = 0; turns < MAX_ITERATIONS && walls < MAX_WALLS; turns++) {
       if (turns > 0) {
         lift = Math.max(level.dot(gradient), 0);
         this.#move.setAlong(level, up, lift);
@@ -70,13 +70,13 @@ export class Walk {
 
       if (actor.hitGround) {
         actor.noteContact();
-        gradient.setAlong(actor.hit.normal, up, -actor.rise);
-        gradient.scale(-1 / actor.rise);
+        gradient.setAlong(actor.hit.normal, up, -actor.upDot);
+        gradient.scale(-1 / actor.upDot);
         continue;
       }
       // Under an overhang, the lift is part of what runs into it.
-      this.#wall.setAlong(actor.hit.normal, up, -actor.rise);
-      if (actor.rise < 0 && lift > 0) this.#wall.setAlong(this.#wall, gradient, actor.rise);
+      this.#wall.setAlong(actor.hit.normal, up, -actor.upDot);
+      if (actor.upDot < 0 && lift > 0) this.#wall.setAlong(this.#wall, gradient, actor.upDot);
       this.#wall.normalize();
       if (this.#stepOrNoteWall()) {
         gradient.set(0, 0, 0);
@@ -102,10 +102,10 @@ export class Walk {
   /** Returns whether the wall just met was a step, and is now climbed. */
   #stepOrNoteWall(): boolean {
     const actor = this.#actor;
-    const { body, onWall, onCeiling, rise } = actor;
+    const { body, onWall, onCeiling, upDot } = actor;
     const contactCount = actor.kept;
     actor.noteContact();
-    if (body.stepHeight === 0 || rise <= -body.groundRise) return false;
+    if (body.stepHeight === 0 || upDot <= -body.minGroundDot) return false;
 
     const step = this.#step;
     const found = step.climb(this.#wall, this.#level);
@@ -122,10 +122,10 @@ export class Walk {
 
   #goDown(): void {
     const actor = this.#actor;
-    const footing = this.#footing;
+    const groundProbe = this.#groundProbe;
     const { up, snapDistance, groundMargin: margin } = actor.body;
-    footing.reach = this.#fall + this.#climbed + snapDistance + margin;
-    const found = footing.lower();
+    groundProbe.reach = this.#fall + this.#climbed + snapDistance + margin;
+    const found = groundProbe.lower();
     if (found === GROUND) {
       actor.standOnHit();
       return;

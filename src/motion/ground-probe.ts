@@ -10,7 +10,7 @@ export const GROUND = 1;
 export const TOO_STEEP = 2;
 
 /** Looks for ground below the actor, and sets it down there. */
-export class Footing {
+export class GroundProbe {
   /** How far down `lower` looks. */
   reach = 0;
 
@@ -29,14 +29,14 @@ export class Footing {
   lower(): number {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, groundRise } = actor.body;
+    const { up, minGroundDot } = actor.body;
     const move = this.#move;
     move.setScaled(up, -this.reach);
     if (!actor.cast(move)) return NOTHING;
-    if (actor.stuck || !(actor.hitGround || this.#isPerched())) return TOO_STEEP;
+    if (actor.stuck || !(actor.hitGround || this.#isOnLedge())) return TOO_STEEP;
 
     // Straight down, and straight up for the gap, so that standing on a slope does not creep.
-    const drop = actor.hit.distance - actor.gap / Math.max(actor.rise, groundRise);
+    const drop = actor.hit.distance - actor.gap / Math.max(actor.upDot, minGroundDot);
     position.setAlong(position, up, -Math.max(drop, 0));
     if (actor.gap === 0) actor.restOnFace();
     if (drop < -actor.gap / 2) this.#regainGap(-drop);
@@ -55,20 +55,20 @@ export class Footing {
    * A round foot meets the edge of a step at a steep angle, though the step is flat. It can stand there if the edge
    * is within a step of its lowest point, and a ray just past the edge finds ground.
    */
-  #isPerched(): boolean {
-    const { hit, hitNumber, rise, body, position } = this.#actor;
-    const { up, hair, footDepth, skin, groundRise } = body;
+  #isOnLedge(): boolean {
+    const { hit, hitNumber, upDot, body, position } = this.#actor;
+    const { up, minGap, footDepth, skin, minGroundDot } = body;
     const inwards = this.#inwards;
     const edgeHeight = up.dot(hit.point) - (up.dot(position) - hit.distance - footDepth);
-    if (body.shape.radius === 0 || rise <= 0 || edgeHeight > body.stepHeight + skin) return false;
+    if (body.shape.radius === 0 || upDot <= 0 || edgeHeight > body.stepHeight + skin) return false;
 
-    inwards.setAlong(hit.normal, up, -rise);
+    inwards.setAlong(hit.normal, up, -upDot);
     inwards.normalize();
-    const above = hair * (2 + Math.min(body.maxSlope, 16));
+    const above = minGap * (2 + Math.min(body.maxSlope, 16));
     const { origin, direction } = this.#ray;
-    origin.x = hit.point.x - inwards.x * hair + up.x * above;
-    origin.y = hit.point.y - inwards.y * hair + up.y * above;
-    origin.z = hit.point.z - inwards.z * hair + up.z * above;
+    origin.x = hit.point.x - inwards.x * minGap + up.x * above;
+    origin.y = hit.point.y - inwards.y * minGap + up.y * above;
+    origin.z = hit.point.z - inwards.z * minGap + up.z * above;
     direction.setOpposite(up);
     const options = this.#rayOptions;
     options.mask = body.mask;
@@ -78,7 +78,7 @@ export class Footing {
     // This object outlives the mover, and must not keep its world alive.
     options.filter = undefined;
     this.#surface.source = NO_SOURCE;
-    if (surface === null || surface.inside || up.dot(surface.normal) < groundRise) return false;
+    if (surface === null || surface.inside || up.dot(surface.normal) < minGroundDot) return false;
     this.#actor.setNormal(hitNumber, surface.normal);
     copyVec(surface.normal, hit.normal);
     this.#actor.gap = skin;

@@ -2,26 +2,26 @@ import { Point } from "../geometry/point.js";
 import { Pool } from "../internal/pool.js";
 import type { Skip } from "../query/search/shape-caster.js";
 import { Actor } from "./actor.js";
-import { PushOut } from "./push-out.js";
+import { Depenetration } from "./depenetration.js";
+import { GroundMove } from "./ground-move.js";
 import { Slide } from "./slide.js";
-import { Walk } from "./walk.js";
 
 /** With a slanted `up`, rounding leaves a level move this part of its length off the level. */
 const LEVEL_SLACK = 1e-12;
 
-/** In hairs: how much further a shape at rest may settle, as it does between steep faces. */
+/** In units of `minGap`: how much further a shape at rest may settle, as it does between steep faces. */
 const RESTING_DROP = 8;
 /** The same for a shape that may only be passing the surface. */
 const EXACT_DROP = 1 / 1024;
 
-/** The course of one move. Movers share these, so that a crowd of them works in memory that is already cached. */
-export class Travel {
+/** Works out one move. Movers share these, so that a crowd of them works in memory that is already cached. */
+export class MoveSolver {
   readonly actor = new Actor();
   readonly delta = new Point();
 
   readonly #slide = new Slide(this.actor);
-  readonly #walk = new Walk(this.actor, this.#slide);
-  readonly #pushOut = new PushOut(this.actor);
+  readonly #groundMove = new GroundMove(this.actor, this.#slide);
+  readonly #depenetration = new Depenetration(this.actor);
   readonly #start = new Point();
   readonly #rest = new Point();
 
@@ -37,13 +37,13 @@ export class Travel {
   /** Whether the actor rests on ground just where it is. */
   findGround(mayBePassing: boolean): boolean {
     const { actor } = this;
-    const { up, hair, size } = actor.body;
+    const { up, minGap, size } = actor.body;
     const height = up.dot(actor.position);
     actor.grounded = false;
     this.#rest.setScaled(up, -size);
-    this.#walk.run(this.#rest);
+    this.#groundMove.run(this.#rest);
     const allowed = mayBePassing ? EXACT_DROP : RESTING_DROP;
-    return actor.grounded && height - up.dot(actor.position) < allowed * hair;
+    return actor.grounded && height - up.dot(actor.position) < allowed * minGap;
   }
 
   /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */
@@ -62,7 +62,7 @@ export class Travel {
     actor.groundHeight = groundHeight;
     actor.groundHit = -1;
     actor.kept = contactCount;
-    if (!this.#pushOut.run()) return false;
+    if (!this.#depenetration.run()) return false;
     this.#follow();
     return true;
   }
@@ -80,12 +80,12 @@ export class Travel {
     const walks = actor.grounded && !upwards;
     actor.grounded = false;
     if (walks) {
-      this.#walk.run(delta);
+      this.#groundMove.run(delta);
     } else if (this.#slide.run(delta, !upwards)) {
       this.#rest.setScaled(delta, this.#slide.rest);
-      this.#walk.run(this.#rest);
+      this.#groundMove.run(this.#rest);
     }
   }
 }
 
-export const travels = /* @__PURE__ */ new Pool(() => new Travel());
+export const solvers = /* @__PURE__ */ new Pool(() => new MoveSolver());

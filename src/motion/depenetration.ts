@@ -1,13 +1,13 @@
 import { Point } from "../geometry/point.js";
 import { createHit } from "../query/results/hit.js";
-import { type Actor, skipWhatItIsIn } from "./actor.js";
+import { type Actor, skipInitialOverlaps } from "./actor.js";
 
 const MAX_PUSHES = 8;
 /** Two sides this near to opposite leave no way out between them. */
 const SQUEEZED = 1e-3;
 
 /** Frees an actor that is inside something. */
-export class PushOut {
+export class Depenetration {
   readonly #actor: Actor;
   readonly #start = new Point();
   readonly #push = new Point();
@@ -76,7 +76,7 @@ export class PushOut {
   #pushUntilBlocked(): boolean {
     const actor = this.#actor;
     const { position } = actor;
-    actor.startSkipping(skipWhatItIsIn, true);
+    actor.startSkipping(skipInitialOverlaps, true);
     const found = actor.sweep(position, this.#push);
     actor.stopSkipping();
     const blocked = found >= 0;
