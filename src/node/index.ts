@@ -1,1 +1,2 @@
 export { fileStorage } from "./file-storage.js";
+export { resolveFile } from "./resolve-file.js";

@@ -84,7 +84,7 @@ test.each([
       console.log(Object.keys(node).join(), String((await open()).get(0, 0, 0)));
     });`,
   );
-  expect(printed.trim()).toBe("fileStorage 7");
+  expect(printed.trim()).toBe("fileStorage,resolveFile 7");
 });
 
 test("structures, views and lists from the two builds work together", () => {
@@ -121,5 +121,5 @@ test.each([
     const { FormatError } = ${load}("partitia");
     formats.readTiled("<map").catch((error) => console.log(Object.keys(formats).sort().join(), String(error instanceof FormatError)));`,
   );
-  expect(shared.trim()).toBe("readLdtk,readTiled,readVox true");
+  expect(shared.trim()).toBe("readLdtk,readTiled,readVox,resolveUrl true");
 });

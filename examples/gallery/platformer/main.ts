@@ -1,13 +1,13 @@
 // A platformer on a Tiled map, in the editor's own pixels, with y down.
 import { SOLID } from "partitia";
-import type { Level } from "partitia/formats";
+import { type Level, readTiled, resolveUrl } from "partitia/formats";
 import { between } from "../shared/between.js";
 import { onFiles } from "../shared/drop.js";
 import { axis, held, onKey } from "../shared/input.js";
 import { show, showPoint, startLoop, tell } from "../shared/page.js";
 import { draw, loadImages } from "./art.js";
 import tileset from "./meadow.svg?raw";
-import map from "./meadow.tmx?raw";
+import mapUrl from "./meadow.tmx?url";
 import { readLevels } from "./open.js";
 import { COIN, createStage, PLANK, type Stage } from "./stage.js";
 
@@ -23,8 +23,7 @@ function play(level: Level): void {
   [fall, time, coins] = [0, 0, 0];
 }
 
-async function open(files: File[]): Promise<void> {
-  const opened = await readLevels(files);
+async function open(opened: Level[], files: File[]): Promise<void> {
   if (opened.length === 0) throw new Error("This project has no levels.");
   // Nothing changes until the files are known to be playable.
   const useImages = await loadImages(files);
@@ -73,8 +72,10 @@ function underfoot({ player: { ground }, lifts, level }: Stage): string {
   return `tile ${ground.id} ${level.tile(ground.id)?.type ?? ""}`.trim();
 }
 
-await open([new File([map], "meadow.tmx"), new File([tileset], "meadow.svg", { type: "image/svg+xml" })]);
-onFiles(open);
+const resolve = resolveUrl(mapUrl);
+const meadow = await readTiled(await resolve(""), { resolve });
+await open([meadow], [new File([tileset], "meadow.svg", { type: "image/svg+xml" })]);
+onFiles(async (files) => open(await readLevels(files), files));
 onKey("KeyN", () => {
   levels.push(levels.shift() as Level);
   try {
