@@ -1,6 +1,8 @@
 import { badType, checkFunction, checkLimit, checkObject } from "../internal/checks.js";
 import type { Signal, VoxelOptions } from "./types.js";
 
+/** 128 MiB. */
+const DEFAULT_MAX_BYTES = 134_217_728;
 /** 256 MiB. */
 const DEFAULT_MAX_DIRTY_BYTES = 268_435_456;
 
@@ -17,6 +19,7 @@ export function readLimits({ storage, generate, maxBytes, maxChunks, maxDirtyByt
     checkObject("options.storage", storage, "{ get, set }");
     checkFunction("options.storage.get", storage.get);
     checkFunction("options.storage.set", storage.set);
+    if (storage.update !== undefined) checkFunction("options.storage.update", storage.update);
   }
   if ((storage ?? generate) === undefined && (maxBytes ?? maxChunks) !== undefined) {
     const name = maxBytes === undefined ? "maxChunks" : "maxBytes";
@@ -24,14 +27,14 @@ export function readLimits({ storage, generate, maxBytes, maxChunks, maxDirtyByt
   }
   const dirtyLimit = readLimit("options.maxDirtyBytes", maxDirtyBytes, DEFAULT_MAX_DIRTY_BYTES);
   return {
-    maxBytes: readLimit("options.maxBytes", maxBytes, Infinity),
+    maxBytes: readLimit("options.maxBytes", maxBytes, maxChunks === undefined ? DEFAULT_MAX_BYTES : Infinity),
     maxChunks: readLimit("options.maxChunks", maxChunks, Infinity),
     maxDirtyBytes: storage === undefined ? Infinity : dirtyLimit,
   };
 }
 
 /** Rounds down, so that a share of some total will do. */
-export function readLimit(name: string, value: number | undefined, fallback: number): number {
+export function readLimit<Fallback>(name: string, value: number | undefined, fallback: Fallback): number | Fallback {
   return value === undefined ? fallback : Math.floor(checkLimit(name, value));
 }
 

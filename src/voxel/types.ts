@@ -1,14 +1,37 @@
+import type { CellMask } from "../cells/store/cell-mask.js";
+import type { Chunk } from "../cells/store/chunk.js";
 import type { CellKind, Cells, Vec } from "../query/types.js";
 
 /**
- * Where edited chunks are kept, as bytes under short string keys. A `Map` fits as it is, and so does idb-keyval.
- * Either method reports a failure by throwing or rejecting.
+ * Where edited chunks are kept, as bytes under short string keys. A `Map` fits as it is. Each method reports a
+ * failure by throwing or rejecting.
  */
 export interface ChunkStorage {
   /** Only null or undefined means absent. */
   get(key: string): Uint8Array | null | undefined | Promise<Uint8Array | null | undefined>;
   /** `bytes` is a fresh buffer of exactly its size. A returned promise is awaited. */
   set(key: string, bytes: Uint8Array<ArrayBuffer>): unknown;
+  /**
+   * Replaces a record atomically with what `merge` makes of it, so that any number of writers are safe. It may call
+   * `merge` more than once, and must write nothing if that throws. A store that finds it saves through it alone.
+   */
+  update?(key: string, merge: (stored: Uint8Array | undefined) => Uint8Array<ArrayBuffer>): unknown;
+  /** Every key, for backups and exports. `fileStorage` and `indexedDbStorage` have it. */
+  keys?(): Iterable<string> | AsyncIterable<string>;
+  /**
+   * Offers to rescue a store's unsaved edits when there is no time to save them. The store calls what it returns at
+   * each edit, and once none is left.
+   * @internal
+   */
+  guardEdits?(unsaved: UnsavedEdits): () => void;
+}
+
+/** @internal */
+export interface UnsavedEdits {
+  /** In chunks. */
+  readonly size: number;
+  keys(): Iterable<Chunk>;
+  changedIn(chunk: Chunk): CellMask | undefined;
 }
 
 /** Keeps the chunks around a moving thing resident. */
@@ -36,10 +59,13 @@ export interface VoxelOptions {
   storage?: ChunkStorage;
   /**
    * Fills the zeroed `values` of a chunk that storage lacks, along x, then y, then z. They are only lent, until it
-   * returns or its promise settles. Default: air.
+   * returns or its promise settles. It may await a `load` of other chunks that do not wait for this one. Default: air.
    */
   generate?: (cells: Cells, values: Uint16Array) => void | Promise<void>;
-  /** Past this much memory, the least recently used chunks go. Needs `storage` or `generate`. Default: no limit. */
+  /**
+   * Past this much memory, the least recently used chunks go. Needs `storage` or `generate`. Default 128 MiB, or no
+   * limit if `maxChunks` is given.
+   */
   maxBytes?: number;
   /** Past this many chunks, the least recently used go. Needs `storage` or `generate`. Default: no limit. */
   maxChunks?: number;

@@ -36,8 +36,6 @@ import type { Anchor, Signal, VoxelOptions, VoxelStats } from "./types.js";
 
 const CHUNK_SIZES = [4, 8, 16, 32, 64];
 const VOXEL_VALUES: IdRules = { name: "value", max: 0xffff, maxValue: 0xffff, ArrayType: Uint16Array };
-/** A plain generator runs within `update`, so this spreads a burst of loads over frames. */
-const DEFAULT_MAX_LOADS = 48;
 const NO_OPTIONS = {};
 
 /**
@@ -181,14 +179,14 @@ export class VoxelStore extends SpatialQuery {
   }
 
   /**
-   * Call it once a frame. It takes in finished loads, starts loads (nearest to an anchor first) and saves, and
+   * Call it once a frame. It takes in finished loads, starts loads (nearest to an anchor first) and
    * evicts. A chunk that failed is tried again after a pause that doubles, from 1 update to 1,024.
-   * @param options `maxLoads` is the most loads to start. Default 48. At most 64 are in flight.
+   * @param options `maxLoads` is the most loads to start. Default 48, or as many as keep up with the anchors.
    * @throws After its work, the error of a failed load or save if there is no "error" listener, or of a listener.
    */
   update(options: { maxLoads?: number } = NO_OPTIONS): void {
     checkObject("options", options);
-    const maxLoads = readLimit("options.maxLoads", options.maxLoads, DEFAULT_MAX_LOADS);
+    const maxLoads = readLimit("options.maxLoads", options.maxLoads, undefined);
     this.checkEditable();
     this.#residency?.update(maxLoads);
   }
@@ -216,9 +214,9 @@ export class VoxelStore extends SpatialQuery {
   }
 
   /**
-   * Saves the chunks that `cells` reaches into and drops those that no anchor or unfinished `load` holds, so that
-   * another process can take them over. Without `storage`, edited chunks stay. If a save fails, that chunk stays and
-   * it rejects.
+   * Saves the chunks that `cells` reaches into and drops them, except those that an anchor, an unfinished `load` or
+   * a later `load` asks for. Loading them again brings other writers' edits. Without `storage`, edited chunks stay. If
+   * a save fails, that chunk stays and it rejects.
    */
   async unload(cells: CellRange): Promise<void> {
     const chunks = this.#readChunks(cells);
@@ -240,8 +238,8 @@ export class VoxelStore extends SpatialQuery {
   }
 
   /**
-   * Resolves once every earlier edit is in storage; at once if there is no storage. Rejects with the first error if
-   * one could not be saved, and the edit stays in memory.
+   * Resolves once every earlier edit is in storage; at once if there is no storage. Edits are saved without it too.
+   * Rejects with the first error if one could not be saved, and the edit stays in memory.
    */
   async flush(): Promise<void> {
     await this.#residency?.flush();
@@ -261,7 +259,7 @@ export class VoxelStore extends SpatialQuery {
    * with a block that holds every cell that it changed ("change"). Returns the function that removes the listener.
    */
   on(event: "load" | "evict" | "change", listener: (cells: Cells) => void): () => void;
-  /** Calls `listener`, from `update`, for each failed load or save that no promise reports. */
+  /** Calls `listener` for each failure of a load, a save or another listener that no call reports. */
   on(event: "error", listener: (error: unknown, cells: Cells) => void): () => void;
   on(event: string, listener: unknown): () => void {
     const { load, evict, error } = this.#events;

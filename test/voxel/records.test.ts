@@ -137,12 +137,12 @@ describe("the meta record", () => {
   test("is written as documented, and stops a store that opened the storage while it was empty", async () => {
     const storage = new Map();
     const [first, second] = [open(storage, 8), open(storage, 4)];
-    for (const world of [first, second]) {
-      await world.load(row(0));
-      world.set(0, 0, 0, 2);
-    }
+    for (const world of [first, second]) await world.load(row(0));
+    first.set(0, 0, 0, 2);
     await first.flush();
     const before = new Map(storage);
+    second.on("error", () => {});
+    second.set(0, 0, 0, 2);
     await expect(second.flush()).rejects.toThrow("chunkSize 8");
     expect(storage).toEqual(before);
     expect(metaOf(1, 8).equals(storage.get("meta"))).toBe(true);

@@ -147,6 +147,39 @@ describe("anchors", () => {
     expect(distances).toEqual([[0, 0], ...[1, 2, 3].map((distance) => new Array(4).fill(distance))]);
   });
 
+  test.each([
+    ["at once", 0],
+    ["after 5 frames", 5],
+  ])("are kept up with by default, however many move, when chunks come %s", async (_, latency) => {
+    const due = [];
+    let frame = 0;
+    let slow = false;
+    const wait = () => new Promise((resolve) => due.push({ at: frame + latency, resolve }));
+    const world = open({ generate: () => (slow ? wait() : undefined), maxChunks: 0 });
+    const walkers = Array.from({ length: 300 }, (_, i) => vec(100 * i, 0, (0.37 * i) % 4));
+    const anchors = walkers.map((at) => world.anchor(at));
+    await world.settle();
+    slow = latency > 0;
+    let stumbles = 0;
+    // 84 new chunks a frame.
+    for (; frame < 150; frame++) {
+      for (const [i, at] of walkers.entries()) anchors[i].moveTo(Object.assign(at, { z: at.z + 0.125 }));
+      world.update();
+      stumbles += walkers.filter(({ x, z }) => world.get(x, -1, Math.floor(z)) === UNLOADED).length;
+      while (due[0]?.at <= frame) due.shift().resolve();
+      await idle();
+    }
+    expect(stumbles).toBe(0);
+  });
+
+  test("still spread a teleport over frames", async () => {
+    const world = open({ generate: air });
+    const anchor = world.anchor(ZERO, vec(8, 2, 8));
+    anchor.moveTo(cornerOf(1000));
+    world.update();
+    expect(world.stats.loads).toBe(48);
+  });
+
   test("see a finished load only at the next update, and at most 64 are in flight", async () => {
     const world = open({ generate: async () => {} });
     world.anchor(ZERO, 3);
@@ -203,6 +236,21 @@ describe("eviction", () => {
     expect(world.stats).toMatchObject({ chunks: 0, bytes: 0, evictions: 100 });
   });
 
+  test("keeps to 128 MiB unless it is given a budget", async () => {
+    const generate = (_, values) => values.set(Array.from({ length: 300 }, (_, i) => i));
+    for (const [budget, evicts] of [
+      [{}, true],
+      [{ maxChunks: 1000 }, false],
+    ]) {
+      // Each takes over half a MiB.
+      const world = new VoxelStore({ chunkSize: 64, generate, ...budget });
+      await world.load({ from: ZERO, to: vec(64 * 245, 1, 1) });
+      world.update();
+      const { bytes, evictions } = world.stats;
+      expect([bytes <= 2 ** 27, bytes > 2 ** 27 - 2 ** 20, evictions > 0]).toEqual([evicts, true, evicts]);
+    }
+  });
+
   test("never takes an edited chunk that has nowhere to go", async () => {
     const world = open({ generate: stone, maxChunks: 0, maxDirtyBytes: 0 });
     await world.load(row(0, 2));
@@ -250,7 +298,7 @@ describe("load and settle", () => {
   });
 
   test("many loads at once are not all woken by each read", async () => {
-    const world = open({ generate: idle });
+    const world = open({ storage: { get: idle, set: air } });
     let waits = 0;
     const signal = { aborted: false, addEventListener: () => waits++, removeEventListener() {} };
     await Promise.all(Array.from({ length: 500 }, (_, x) => world.load(row(x), { signal })));
@@ -285,6 +333,23 @@ describe("load and settle", () => {
     await storage.end("get 0_0_0");
     expect([settled.state, anchor.ready, world.stats.chunks]).toEqual(["resolved", true, 1]);
   });
+
+  test.each(["hangs", "fails", "has failed"])(
+    "settle forgets a chunk that its anchor has left, whose read %s",
+    async (fate) => {
+      const storage = new GatedStorage();
+      storage.holds = (call) => /^get [015]_/.test(call);
+      const world = open({ storage });
+      const anchor = world.anchor(ZERO, vec(1, 0, 0));
+      const settled = watch(world.settle());
+      await idle();
+      if (fate === "has failed") await storage.end("get 0_0_0", new Error("lost"));
+      anchor.moveTo(cornerOf(5));
+      if (fate === "fails") await storage.end("get 0_0_0", new Error("lost"));
+      await storage.end("get 5_0_0");
+      expect([settled.state, anchor.ready]).toEqual(["resolved", true]);
+    },
+  );
 
   test.each(["load", "settle"])("%s rejects when aborted, and its read is not lost or repeated", async (method) => {
     const storage = new GatedStorage();
@@ -407,6 +472,62 @@ describe("the caller's code", () => {
     expect(loaded).toEqual({ state: "rejected", error });
   });
 
+  test("a listener's error that its call cannot throw goes to the error listeners, not to a later call", async () => {
+    const [boom, noMesh] = [new Error("boom"), new Error("no mesh")];
+    const world = open({ generate: ({ from }) => (from.x === 0 ? Promise.reject(boom) : undefined) });
+    const heard = [];
+    world.on("error", (error, cells) => heard.push([error, cells]));
+    const stop = world.on("load", () => {
+      throw noMesh;
+    });
+    await expect(world.load(row(0, 1))).rejects.toBe(boom);
+    stop();
+    world.update();
+    await world.load(row(2));
+    expect(heard).toEqual([[noMesh, row(1)]]);
+  });
+
+  test("a listener's error waits for its own call, while updates go on", async () => {
+    const storage = new GatedStorage();
+    storage.holds = (call) => call === "get 1_0_0";
+    const world = open({ storage });
+    const error = new Error("no mesh");
+    world.on("load", ({ from }) => {
+      if (from.x === 0) throw error;
+    });
+    const loaded = watch(world.load(row(0, 1)));
+    await idle();
+    world.update();
+    await storage.end("get 1_0_0");
+    expect(loaded).toEqual({ state: "rejected", error });
+  });
+
+  test.each([
+    ["without storage", undefined],
+    ["over a slow storage", { get: idle, set: air }],
+  ])("generators may await the chunks below theirs, however many do, %s", async (_, storage) => {
+    const world = open({
+      storage,
+      async generate({ from, to }, values) {
+        if (from.y < -8) return;
+        await idle();
+        await world.load({ from: vec(from.x - 4, from.y - 4, 0), to: vec(to.x, from.y, 4) });
+        values.fill(world.get(from.x, from.y - 1, 0) + 1);
+      },
+    });
+    const anchor = world.anchor(cornerOf(-100), vec(32, 0, 0));
+    for (let frame = 0; frame < 2; frame++) world.update();
+    await Promise.all([world.load(row(0, 149)), world.settle()]);
+    expect([anchor.ready, new Set(world.read(row(0, 149)))]).toEqual([true, new Set([3])]);
+  });
+
+  test("generators may await a load that began before theirs", async () => {
+    const world = open({ storage: { get: idle, set: air }, generate: ({ from }) => (from.x < 0 ? undefined : ground) });
+    const ground = world.load(row(-400, -1));
+    await world.load(row(0, 199));
+    expect(world.stats.chunks).toBe(600);
+  });
+
   test("a listener that throws, or calls update, stops no work", () => {
     const world = open({ generate: air });
     world.on("load", () => world.update());
@@ -453,6 +574,7 @@ describe("bad input", () => {
     ["options.generate must", () => open({ generate: 1 })],
     ["options.storage must", () => open({ storage: null })],
     ["options.storage.set must", () => open({ storage: { get: air } })],
+    ["options.storage.update must", () => open({ storage: { get: air, set: air, update: 1 } })],
     ["radius must", () => world.anchor(ZERO, 33)],
     ["radius.z must", () => world.anchor(ZERO, { x: 1, y: 1 })],
     ["point.x must", () => anchor.moveTo(vec(Number.NaN, 0, 0))],

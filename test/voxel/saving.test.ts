@@ -32,18 +32,18 @@ test("a save keeps its own bytes while other chunks load", async () => {
   expect(await stored(storage)).toBe(7);
 });
 
-test("a reload does not overtake a save", async () => {
-  const { storage, world } = await slowToSave({ maxChunks: 0 });
+test("a load wins over an earlier unload that is still saving, for its own chunks alone", async () => {
+  const { storage, world } = await slowToSave();
+  await world.load(row(0, 1));
   world.set(0, 0, 0, 2);
-  const unloaded = watch(world.unload(row(0)));
-  world.update();
+  const unloaded = watch(world.unload(row(0, 1)));
   await idle();
   await world.load(row(0));
   expect([world.get(0, 0, 0), unloaded.state]).toEqual([2, "pending"]);
   await storage.end("set 0_0_0");
-  expect([world.get(0, 0, 0), unloaded.state]).toEqual([UNLOADED, "resolved"]);
-  await world.load(row(0));
-  expect(world.get(0, 0, 0)).toBe(2);
+  expect([world.get(0, 0, 0), world.get(4, 0, 0), unloaded.state]).toEqual([2, UNLOADED, "resolved"]);
+  await world.unload(row(0));
+  expect([world.get(0, 0, 0), await stored(storage)]).toEqual([UNLOADED, 2]);
 });
 
 describe("an edit during a save", () => {
@@ -107,7 +107,7 @@ test("only edited chunks are saved, all-air ones too, after meta, each in a buff
   storage.log.length = 0;
   world.set(8, 0, 0, 3);
   await world.flush();
-  expect(storage.log).toEqual(["set 2_0_0"]);
+  expect(storage.log).toEqual(["get 2_0_0", "set 2_0_0"]);
 });
 
 test("at most 16 saves are in flight, and a chunk that is always edited holds up no other", async () => {
@@ -137,7 +137,6 @@ test("storage that is full is reported, and the edits wait in memory up to maxDi
   expect(() => world.fill(row(0, 1), 6)).toThrow(RangeError);
   await expect(world.reset(row(1))).rejects.toThrow("maxDirtyBytes");
 
-  world.update();
   await idle();
   expect(() => world.update()).toThrow(FULL);
   for (const attempt of [() => world.flush(), () => world.settle(), () => world.unload(row(0))]) {
@@ -194,10 +193,10 @@ describe("unload", () => {
     world.fill(row(0, 2), 8);
     await world.unload({ from: vec(3, 0, 0), to: vec(5, 1, 1) });
     expect([0, 4, 8].map((x) => world.get(x, 0, 0))).toEqual([8, UNLOADED, 8]);
-    expect([await stored(storage, 0), await stored(storage, 1), await stored(storage, 2)]).toEqual([8, 8, 1]);
+    expect([await stored(storage, 0), await stored(storage, 1)]).toEqual([8, 8]);
   });
 
-  test("discards a read in flight, which the next owner's edits would outdate", async () => {
+  test("discards a read in flight, which other writers' edits would outdate", async () => {
     const storage = new GatedStorage();
     storage.holds = (call) => call === "get 0_0_0";
     const world = open(storage);
@@ -266,6 +265,7 @@ test("after a failed write of meta, another store's record is not overwritten", 
     records.set(key, bytes);
   }
   const [first, second] = [4, 8].map((chunkSize) => open({ get: (key) => records.get(key), set }, { chunkSize }));
+  first.on("error", () => {});
   await first.load(row(0));
   first.set(0, 0, 0, 2);
   await expect(first.flush()).rejects.toBe(FULL);
@@ -278,7 +278,7 @@ test("after a failed write of meta, another store's record is not overwritten", 
   expect(records).toEqual(before);
 });
 
-test("the new owner's unload drops a read from before the handover", async () => {
+test("unload drops a read from before another writer's save", async () => {
   const records = new Map();
   const slow = { get: (key) => Promise.resolve(records.get(key)).finally(idle), set: records.set.bind(records) };
   const [old, next] = [open(records), open(slow)];

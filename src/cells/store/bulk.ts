@@ -1,6 +1,7 @@
 import { ensureCapacity } from "../../internal/arrays.js";
 import { Block } from "../block.js";
 import { ID_MASK } from "../cell-collider.js";
+import type { CellMask } from "./cell-mask.js";
 import type { Chunk } from "./chunk.js";
 import type { ChunkStore } from "./chunk-store.js";
 
@@ -23,6 +24,8 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
     if (part.equals(whole)) {
       const chunk = store.open(x, y, z);
+      const changed = store.keeper?.changesOf(chunk);
+      if (changed) chunk.findOthers(value, changed);
       chunk.fill(value);
       fitBounds(chunk);
       store.close(chunk);
@@ -86,19 +89,29 @@ function differs(chunk: Chunk | null, valueAt: ValueAt): boolean {
 
 /** Gives new values to `part` of the open chunk whose cells are `whole`, and closes it. */
 function editPart(store: ChunkStore, chunk: Chunk, valueAt: ValueAt): void {
-  if (part.volume < whole.volume * REPACK_SHARE) part.visit((x, y, z) => chunk.set(x, y, z, valueAt(x, y, z)));
-  else repackPart(chunk, valueAt);
+  const changed = store.keeper?.changesOf(chunk);
+  if (part.volume < whole.volume * REPACK_SHARE) {
+    part.visit((x, y, z) => {
+      if (chunk.set(x, y, z, valueAt(x, y, z))) changed?.add(chunk.indexOf(x, y, z));
+    });
+  } else {
+    repackPart(chunk, valueAt, changed);
+  }
   store.close(chunk);
 }
 
-function repackPart(chunk: Chunk, valueAt: ValueAt): void {
+function repackPart(chunk: Chunk, valueAt: ValueAt, changed: CellMask | undefined): void {
   unpacked.values = ensureCapacity(unpacked.values, whole.volume);
   const { values } = unpacked;
-  if (!part.equals(whole)) chunk.unpack(values);
+  if (changed || !part.equals(whole)) chunk.unpack(values);
   const { minX, minY, minZ, maxX, maxY, maxZ } = part;
   for (let z = minZ; z < maxZ; z++) {
     for (let y = minY; y < maxY; y++) {
-      for (let x = minX, index = chunk.indexOf(x, y, z); x < maxX; x++) values[index++] = valueAt(x, y, z);
+      for (let x = minX, index = chunk.indexOf(x, y, z); x < maxX; x++, index++) {
+        const value = valueAt(x, y, z);
+        if (changed !== undefined && values[index] !== value) changed.add(index);
+        values[index] = value;
+      }
     }
   }
   chunk.pack(values);

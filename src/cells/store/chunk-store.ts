@@ -1,4 +1,5 @@
 import { Block } from "../block.js";
+import type { CellMask } from "./cell-mask.js";
 import { Chunk, indexInChunk } from "./chunk.js";
 import { ChunkTable } from "./chunk-table.js";
 import { ChunkTree } from "./chunk-tree.js";
@@ -8,6 +9,8 @@ import { SlabPools } from "./slab-pool.js";
 export interface ChunkKeeper {
   /** Throws unless all of `cells`, which is not empty, may be edited. */
   checkWritable(cells: Block): void;
+  /** Where an edit of an open chunk must mark the cells that it changes, if anywhere. */
+  changesOf(chunk: Chunk): CellMask | undefined;
   noteEdit(chunk: Chunk): void;
 }
 
@@ -48,6 +51,7 @@ export class ChunkStore {
     const { shift } = this;
     const chunk = this.open(x >> shift, y >> shift, z >> shift);
     chunk.set(x, y, z, value);
+    this.keeper?.changesOf(chunk)?.add(chunk.indexOf(x, y, z));
     this.close(chunk);
     return true;
   }

@@ -21,6 +21,8 @@ export class Chunk extends PackedCells {
   stamp = 0;
   holds = 0;
   queuePlace = -1;
+  /** How many of `holds` are anchors. */
+  anchors = 0;
 
   constructor(x: number, y: number, z: number, { shift, chunkVolume, pools }: ChunkStore) {
     super(chunkVolume, pools);
@@ -45,9 +47,10 @@ export class Chunk extends PackedCells {
     return this.valueAt(this.indexOf(x, y, z));
   }
 
-  set(x: number, y: number, z: number, value: number): void {
+  /** Returns whether the cell changed. */
+  set(x: number, y: number, z: number, value: number): boolean {
     const index = this.indexOf(x, y, z);
-    if (this.valueAt(index) === value) return;
+    if (this.valueAt(index) === value) return false;
     this.replace(index, value);
     if (value === 0) {
       this.shrinkBounds();
@@ -55,6 +58,7 @@ export class Chunk extends PackedCells {
       scratch.set(x, y, z, x + 1, y + 1, z + 1);
       this.bounds.include(scratch);
     }
+    return true;
   }
 
   /** Draws each side of `bounds` in until it meets a cell. */

@@ -1,4 +1,5 @@
 import { powerOfTwoFor } from "../../internal/arrays.js";
+import type { CellMask } from "./cell-mask.js";
 import { TableEntry } from "./chunk-table.js";
 import { runs } from "./runs.js";
 import type { Allocation, SlabPool, SlabPools } from "./slab-pool.js";
@@ -106,6 +107,27 @@ export class PackedCells extends TableEntry implements Allocation {
     this.#uniformValue = value;
   }
 
+  /** Adds the cells that do not hold `value`, of which there must be some, to `found`. */
+  findOthers(value: number, found: CellMask): void {
+    const slot = this.#findSlot(value);
+    if (slot === VACANT) {
+      found.addAll();
+      return;
+    }
+    const { data, bits } = this;
+    const lowestBits = lowestBitsOf(bits);
+    const cellsInWord = 32 / bits;
+    const log = 31 - Math.clz32(bits);
+    for (let index = 0, word = this.slotsStart; index < this.#length; index += cellsInWord) {
+      // Most words hold that slot throughout, or nowhere.
+      let others = data[word++] ^ Math.imul(slot, lowestBits);
+      for (let step = 1; step < bits; step *= 2) others |= others >>> step;
+      others &= lowestBits;
+      if (others === lowestBits) found.add(index, -1 >>> -cellsInWord);
+      else for (; others !== 0; others &= others - 1) found.add(index + ((31 - Math.clz32(others & -others)) >> log));
+    }
+  }
+
   unpack(out: Int32Array): void {
     if (this.bits === 0) out.fill(this.#uniformValue, 0, this.#length);
     else for (let index = 0; index < this.#length; index++) out[index] = this.valueAt(index);
@@ -122,8 +144,7 @@ export class PackedCells extends TableEntry implements Allocation {
     this.#allocate(palette, needed);
     const { data, bits, slotsStart, solidStart, airSlot } = this;
     const counts = this.#countsStart;
-    // Times a slot, this repeats it all through a word.
-    const lowestBits = (0xffff_ffff / ((1 << bits) - 1)) | 0;
+    const lowestBits = lowestBitsOf(bits);
     for (let run = 0, index = 0; run < count; index = ends[run++]) {
       const slot = slots[run];
       const end = ends[run];
@@ -185,6 +206,11 @@ export class PackedCells extends TableEntry implements Allocation {
     this.#uniformValue = 0;
     this.#slotsInUse = palette.length;
   }
+}
+
+/** Times a slot of this many bits, it repeats the slot all through a word. */
+function lowestBitsOf(bits: number): number {
+  return (0xffff_ffff / ((1 << bits) - 1)) | 0;
 }
 
 /** Sets those of the bits from `from` up to `to` that are set in `pattern`, which stands for every word. */

@@ -1,26 +1,28 @@
 import type { Chunk } from "../../cells/store/chunk.js";
-import { describe, tagOf } from "../../internal/checks.js";
+import { describe, isPromise, tagOf } from "../../internal/checks.js";
+import { crc32 } from "../../internal/crc32.js";
 import { isSealed } from "../../internal/envelope.js";
 import { FormatError } from "../../internal/format-error.js";
-import type { ChunkStorage } from "../types.js";
-import { checkMeta, decodeChunk, encodeChunk, encodeMeta, keyOf } from "./chunk-codec.js";
+import type { ChunkStorage, UnsavedEdits } from "../types.js";
+import { checkMeta, decodeChunk, encodeMeta, keyOf, META_KEY, mergeChunk, valuesOf } from "./chunk-codec.js";
 import { perform, type Steps, shared } from "./steps.js";
-
-const META_KEY = "meta";
+import { type Merge, updateRecord } from "./update-record.js";
 
 /** Reads and writes chunks in the caller's storage, once it has seen that the storage suits this store. */
 export class Archive {
-  readonly #storage: ChunkStorage;
+  readonly storage: ChunkStorage;
   readonly #chunkSize: number;
   /** "ours" is a write that may have left anything behind. Bytes that do not suit leave it as it was. */
   #meta: "unread" | "absent" | "ours" | "good" = "unread";
-  /** Whether a chunk has come back just as it was saved. */
+  /** Whether a chunk has come back whole from a save. */
   #trusted = false;
-  readonly #readMeta = shared(() => this.#storage.get(META_KEY));
-  readonly #writeMeta = shared(() => perform(this.#setAndCompare(META_KEY, encodeMeta(this.#chunkSize))));
+  /** Whether `get` gives promises. */
+  #waits = false;
+  readonly #readMeta = shared(() => this.storage.get(META_KEY));
+  readonly #writeMeta = shared(() => perform(this.#updateAndCheck(META_KEY, (stored) => this.#mergeMeta(stored))));
 
   constructor(storage: ChunkStorage, chunkSize: number) {
-    this.#storage = storage;
+    this.storage = storage;
     this.#chunkSize = chunkSize;
   }
 
@@ -32,13 +34,19 @@ export class Archive {
     if (this.#meta === "unread") yield* this.#checkMeta(chunk);
     if (values === undefined) return false;
     const key = keyOf(chunk);
-    const bytes = checkBytes(key, yield this.#storage.get(key));
+    const bytes = checkBytes(key, yield this.storage.get(key));
     if (bytes !== undefined) decodeChunk(bytes, chunk, values);
     return bytes !== undefined;
   }
 
-  *save(chunk: Chunk): Steps<void> {
-    const bytes = encodeChunk(chunk);
+  /** Lays the chunk's unsaved voxels over its record, as they are whenever the storage gets to it. */
+  *save(chunk: Chunk, unsaved: UnsavedEdits): Steps<void> {
+    const key = keyOf(chunk);
+    const merge: Merge = (stored) => {
+      const changed = unsaved.changedIn(chunk);
+      if (changed === undefined) throw new Error(`Chunk ${key} has been saved already.`);
+      return mergeChunk(changed.full ? undefined : checkBytes(key, stored), chunk, valuesOf(chunk), changed);
+    };
     // Another process may have written it since it was last read.
     if (this.#meta !== "good") yield* this.#checkMeta(chunk);
     if (this.#meta !== "good") {
@@ -46,15 +54,17 @@ export class Archive {
       yield this.#writeMeta();
       this.#meta = "good";
     }
-    if (this.#trusted) yield this.#storage.set(keyOf(chunk), bytes);
-    else yield* this.#setAndCompare(keyOf(chunk), bytes);
+    if (this.#trusted) yield updateRecord(this.storage, key, merge, this.#waits);
+    else yield* this.#updateAndCheck(key, merge);
     this.#trusted = true;
   }
 
   *#checkMeta(chunk: Chunk): Steps<void> {
-    const stored = yield this.#readMeta();
+    const reading = this.#readMeta();
+    this.#waits ||= isPromise(reading);
+    const stored = yield reading;
     // What a failed write of ours left may be replaced, but not another store's record.
-    if (this.#meta === "ours" && !(tagOf(stored) === "Uint8Array" && isSealed(stored as Uint8Array))) return;
+    if (this.#meta === "ours" && !isRecord(stored)) return;
     const bytes = checkBytes(META_KEY, stored);
     if (bytes === undefined) {
       if (this.#meta === "unread") this.#meta = "absent";
@@ -64,16 +74,39 @@ export class Archive {
     this.#meta = "good";
   }
 
-  *#setAndCompare(key: string, bytes: Uint8Array<ArrayBuffer>): Steps<void> {
-    // The storage may keep, change or transfer what it is given.
-    yield this.#storage.set(key, bytes.slice());
-    const stored = checkBytes(key, yield this.#storage.get(key));
-    if (stored?.length === bytes.length && stored.every((byte, at) => byte === bytes[at])) return;
+  #mergeMeta(stored: unknown): Uint8Array<ArrayBuffer> {
+    if (isRecord(stored)) checkMeta(stored, this.#chunkSize, `The storage's "${META_KEY}" record`);
+    return encodeMeta(this.#chunkSize);
+  }
+
+  /** Another writer may come in between, so any whole record will do, except the one that was to be replaced. */
+  *#updateAndCheck(key: string, merge: Merge): Steps<void> {
+    const { storage } = this;
+    let written: number | undefined;
+    let replaced: number | undefined;
+    const mergeAndNote: Merge = (stored) => {
+      const bytes = merge(stored);
+      written = crc32(bytes);
+      // Where there may be several writers, another could have put it back.
+      if (isRecord(stored) && !storage.update) replaced = crc32(stored);
+      return bytes;
+    };
+    yield updateRecord(storage, key, mergeAndNote, this.#waits);
+    const method = storage.update ? "update" : "set";
+    if (written === undefined) {
+      throw new Error(`storage.update("${key}") did not call merge. It must return a promise if it finishes later.`);
+    }
+    const found = checkBytes(key, yield storage.get(key));
+    if (isRecord(found) && (crc32(found) !== replaced || written === replaced)) return;
     throw new Error(
-      `storage.get("${key}") did not give back what storage.set was given. ` +
-        "The storage must keep bytes, not text, and set must return a promise if it finishes later.",
+      `storage.get("${key}") did not give back what storage.${method} was given. ` +
+        `The storage must keep bytes, not text, and ${method} must return a promise if it finishes later.`,
     );
   }
+}
+
+function isRecord(value: unknown): value is Uint8Array {
+  return tagOf(value) === "Uint8Array" && isSealed(value as Uint8Array);
 }
 
 /** Takes what `storage.get` gave. */

@@ -1,7 +1,8 @@
+import type { CellMask } from "../../cells/store/cell-mask.js";
 import type { Chunk } from "../../cells/store/chunk.js";
 import { bitsFor } from "../../cells/store/packed-cells.js";
 import { runs } from "../../cells/store/runs.js";
-import { type Format, HEADER_BYTES, seal, unseal, viewOf } from "../../internal/envelope.js";
+import { type Format, HEADER_BYTES, isSealed, seal, unseal, viewOf } from "../../internal/envelope.js";
 import { FormatError } from "../../internal/format-error.js";
 
 // docs/streaming.md describes both records. Numbers are little-endian.
@@ -18,7 +19,12 @@ const LAST_SLOT_AT = META_BYTES;
 const COORDINATES_AT = LAST_SLOT_AT + 2;
 const PALETTE_AT = COORDINATES_AT + 12;
 
-export function keyOf({ x, y, z }: Chunk): string {
+export const META_KEY = "meta";
+
+/** Which chunk a record is of, and its size. */
+export type ChunkPlace = Pick<Chunk, "x" | "y" | "z" | "shift">;
+
+export function keyOf({ x, y, z }: ChunkPlace): string {
   return `${x}_${y}_${z}`;
 }
 
@@ -34,10 +40,29 @@ export function checkMeta(bytes: Uint8Array, chunkSize: number, subject: string)
   checkLength(bytes, META_BYTES, subject);
 }
 
-/** The same cells always give the same bytes. */
-export function encodeChunk(chunk: Chunk): Uint8Array<ArrayBuffer> {
+export function valuesOf(chunk: Chunk): Int32Array {
   const values = new Int32Array(1 << (3 * chunk.shift));
   chunk.unpack(values);
+  return values;
+}
+
+/**
+ * The record that results from laying the `changed` of `values` over the `stored` one. Where that is missing or
+ * damaged, `values` is the best copy that there is. It overwrites `values`.
+ * @throws `FormatError` if the stored record is whole but does not suit.
+ */
+export function mergeChunk(
+  stored: Uint8Array | undefined,
+  chunk: ChunkPlace,
+  values: Int32Array,
+  changed: CellMask,
+): Uint8Array<ArrayBuffer> {
+  if (stored !== undefined && !changed.full && isSealed(stored)) decodeChunk(stored, chunk, values, changed);
+  return encodeChunk(chunk, values);
+}
+
+/** The same cells always give the same bytes. */
+export function encodeChunk(chunk: ChunkPlace, values: Int32Array): Uint8Array<ArrayBuffer> {
   const { palette, slots, ends } = runs.read(values, values.length);
   const bits = bitsFor(palette.length);
   const slotsAt = PALETTE_AT + 2 * palette.length;
@@ -56,22 +81,34 @@ export function encodeChunk(chunk: Chunk): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+/** Takes a record's word for it. */
+export function placeOf(bytes: Uint8Array): ChunkPlace {
+  const [x, y, z] = [0, 1, 2].map((axis) => viewOf(bytes).getInt32(COORDINATES_AT + 4 * axis, true));
+  return { x, y, z, shift: 31 - Math.clz32(bytes[SIZE_AT]) };
+}
+
 /**
- * Fills `values` with what a record holds for `chunk`. Nothing is allocated by what the bytes say.
+ * Fills `values`, but for those to `keep`, with what a record holds for `chunk`. Nothing is allocated by what the
+ * bytes say.
  * @throws `FormatError`
  */
-export function decodeChunk(bytes: Uint8Array, chunk: Chunk, values: Uint16Array): void {
+export function decodeChunk(
+  bytes: Uint8Array,
+  chunk: ChunkPlace,
+  values: Uint16Array | Int32Array,
+  keep?: CellMask,
+): void {
   const subject = `Chunk ${keyOf(chunk)}`;
   openRecord(bytes, CHUNK, PALETTE_AT, 1 << chunk.shift, subject);
   const view = viewOf(bytes);
-  const key = [0, 1, 2].map((axis) => view.getInt32(COORDINATES_AT + 4 * axis, true)).join("_");
+  const key = keyOf(placeOf(bytes));
   if (key !== keyOf(chunk)) throw new FormatError(`${subject} is misplaced: its record is that of chunk ${key}.`);
 
   const count = view.getUint16(LAST_SLOT_AT, true) + 1;
   const bits = bitsFor(count);
   const slotsAt = PALETTE_AT + 2 * count;
   checkLength(bytes, slotsAt + (values.length * bits) / 8, subject);
-  if (bits === 0) {
+  if (bits === 0 && keep === undefined) {
     values.fill(view.getUint16(PALETTE_AT, true));
     return;
   }
@@ -81,7 +118,7 @@ export function decodeChunk(bytes: Uint8Array, chunk: Chunk, values: Uint16Array
     const at = slotsAt + (bit >> 3);
     const slot = bits === 16 ? view.getUint16(at, true) : (bytes[at] >> (bit & 7)) & mask;
     if (slot >= count) throw new FormatError(`${subject} is damaged: it uses slot ${slot} of a palette of ${count}.`);
-    values[index] = view.getUint16(PALETTE_AT + 2 * slot, true);
+    if (!keep?.has(index)) values[index] = view.getUint16(PALETTE_AT + 2 * slot, true);
   }
 }
 

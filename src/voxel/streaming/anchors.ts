@@ -6,6 +6,7 @@ import { checkInteger, checkObject } from "../../internal/checks.js";
 import { createVec3 } from "../../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../../query/types.js";
 import type { Anchor } from "../types.js";
+import type { Pace } from "./pace.js";
 import type { ResidentSet } from "./resident-set.js";
 
 /** In chunks. */
@@ -18,7 +19,9 @@ export interface AnchorHost {
   readonly chunks: ResidentSet;
   /** The anchors that may have chunks missing. */
   readonly waiting: Set<ChunkAnchor>;
-  letGo(x: number, y: number, z: number): void;
+  readonly pace: Pace;
+  /** Gives back a hold of an anchor's. */
+  letGo(chunk: Chunk): void;
 }
 
 /** Without a host all of space is loaded, and it only checks its arguments. */
@@ -110,14 +113,22 @@ export class ChunkAnchor implements Anchor {
     this.#held = block;
     if (host === null) return;
     const missing = this.#missing.filter(({ x, y, z }) => block.has(x, y, z));
+    const missingBefore = missing.length;
     block.visit((x, y, z) => {
       if (old.has(x, y, z)) return;
       const chunk = host.chunks.hold(x, y, z);
+      chunk.anchors++;
       if (!host.chunks.has(chunk)) missing.push(chunk);
     });
     old.visit((x, y, z) => {
-      if (!block.has(x, y, z)) host.letGo(x, y, z);
+      if (block.has(x, y, z)) return;
+      const chunk = host.chunks.find(x, y, z) as Chunk;
+      chunk.anchors--;
+      host.letGo(chunk);
     });
+    // A teleport counts as one diagonal step, since it says nothing of the frames to come.
+    const { x, y, z } = this.#radius;
+    host.pace.demand(Math.min(missing.length - missingBefore, block.volume - 8 * x * y * z));
     this.#missing = missing;
     this.#sorted = false;
     if (missing.length > 0) host.waiting.add(this);

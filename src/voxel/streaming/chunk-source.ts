@@ -2,6 +2,7 @@ import { Block } from "../../cells/block.js";
 import { toCells } from "../../cells/lattice.js";
 import type { Chunk } from "../../cells/store/chunk.js";
 import type { ChunkStore } from "../../cells/store/chunk-store.js";
+import { isPromise } from "../../internal/checks.js";
 import type { Archive } from "../storage/archive.js";
 import { keyOf } from "../storage/chunk-codec.js";
 import type { Steps } from "../storage/steps.js";
@@ -14,6 +15,8 @@ const block = /* @__PURE__ */ new Block();
 
 /** Where a chunk's values come from: storage, or else the generator. */
 export class ChunkSource {
+  /** Called whenever the generator returns a promise. */
+  onWait: (() => void) | undefined;
   readonly #store: ChunkStore;
   readonly #archive: Archive | undefined;
   readonly #generate: VoxelOptions["generate"];
@@ -33,7 +36,9 @@ export class ChunkSource {
     const values = this.#spares.pop()?.fill(0) ?? new Uint16Array(this.#store.chunkVolume);
     if (archive !== undefined && (yield* archive.load(chunk, afresh ? undefined : values))) return values;
     const cells = toCells(this.#store.cellsOfChunk(chunk.x, chunk.y, chunk.z, block), false);
-    const result = yield generate?.(cells, values);
+    const outcome = generate?.(cells, values);
+    if (isPromise(outcome)) this.onWait?.();
+    const result = yield outcome;
     if (values.length === 0) {
       throw new TypeError(
         `generate transferred the values of chunk ${keyOf(chunk)}; copy a worker's result into them.`,

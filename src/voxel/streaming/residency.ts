@@ -12,12 +12,11 @@ import type { Signal, VoxelOptions } from "../types.js";
 import { type AnchorHost, type ChunkAnchor, nearestMissing } from "./anchors.js";
 import { ChunkSource } from "./chunk-source.js";
 import { byCoordinates } from "./eviction-queue.js";
+import { MIN_IN_FLIGHT, Pace } from "./pace.js";
 import { ResidentSet } from "./resident-set.js";
 import { Saver } from "./saver.js";
-import type { StoreEvents } from "./store-events.js";
-import { type Failures, Transfers } from "./transfers.js";
-
-const MAX_LOADS = 64;
+import type { StoreEvents, Thrown } from "./store-events.js";
+import { type Failures, Transfers, type Wait } from "./transfers.js";
 
 /**
  * Brings chunks into memory and takes them out. It trusts its arguments, and its blocks are in chunks.
@@ -26,6 +25,7 @@ const MAX_LOADS = 64;
 export class Residency implements AnchorHost {
   readonly chunks: ResidentSet;
   readonly waiting = new Set<ChunkAnchor>();
+  readonly pace: Pace;
   readonly loads: Transfers<Uint16Array>;
   readonly saver: Saver | undefined;
   arrivals = 0;
@@ -35,18 +35,22 @@ export class Residency implements AnchorHost {
   readonly #resets: Transfers<Uint16Array>;
   /** What finished calls of `load` still hold. */
   readonly #kept = new Set<Chunk>();
+  /** For each unfinished call of `unload`, what later calls of `load` have asked for. */
+  readonly #unloads = new Set<Block[]>();
   #updating = false;
 
   constructor(field: CellField, events: StoreEvents, limits: Limits, { storage, generate }: VoxelOptions) {
     const chunks = new ResidentSet(field.store, limits);
     this.chunks = chunks;
+    this.pace = new Pace(field.store.chunkVolume);
     this.#field = field;
     this.#events = events;
     const archive = storage && new Archive(storage, 1 << field.store.shift);
     const source = new ChunkSource(field.store, archive, generate);
-    this.saver = archive && new Saver(chunks, archive);
-    this.loads = new Transfers(chunks, {
-      limit: MAX_LOADS,
+    this.saver = archive && new Saver(chunks, archive, events);
+    // A generator that waits may be waiting for a `load`.
+    source.onWait = (): void => this.loads.allowNesting();
+    this.loads = new Transfers(chunks, MIN_IN_FLIGHT, {
       isNeeded: (chunk): boolean => chunk.holds > 0 && !chunks.has(chunk),
       // A load holds its chunk, so that whoever asks for it meanwhile finds the same one.
       work: ({ x, y, z }): Steps<Uint16Array> => source.fetch(chunks.hold(x, y, z), false),
@@ -59,8 +63,7 @@ export class Residency implements AnchorHost {
         this.#release(chunk);
       },
     });
-    this.#resets = new Transfers(chunks, {
-      limit: MAX_LOADS,
+    this.#resets = new Transfers(chunks, MIN_IN_FLIGHT, {
       isNeeded: (): boolean => true,
       work: (chunk): Steps<Uint16Array> => source.fetch(chunk, true),
       end: (chunk, values): void => {
@@ -71,25 +74,26 @@ export class Residency implements AnchorHost {
     });
   }
 
-  letGo(x: number, y: number, z: number): void {
-    const chunk = this.chunks.find(x, y, z) as Chunk;
+  letGo(chunk: Chunk): void {
     chunk.stamp = this.chunks.now;
     this.#release(chunk);
+    if (chunk.anchors === 0 && chunk.holds > 0) this.loads.review(chunk);
   }
 
-  update(maxLoads: number): void {
+  update(maxLoads = this.pace.loads): void {
     if (this.#updating) throw new Error("update cannot be called from a listener or generator that update called.");
-    const { loads, saver } = this;
+    const { loads, saver, pace } = this;
     this.#updating = true;
     try {
       this.#beginUpdate();
+      loads.limit = pace.inFlight;
+      pace.tick();
       loads.collect();
-      const count = Math.min(maxLoads, loads.room);
-      for (const chunk of nearestMissing(this, count, (missing) => loads.isDue(missing))) {
-        // A generator may have moved an anchor.
+      for (const chunk of nearestMissing(this, Math.min(maxLoads, loads.room), (missing) => loads.isDue(missing))) {
+        // A generator or a listener may have moved an anchor.
         if (chunk.holds > 0) loads.start(chunk);
+        loads.collect();
       }
-      loads.collect();
       saver?.update();
       this.#evict();
       this.#report(loads.unreported);
@@ -97,40 +101,39 @@ export class Residency implements AnchorHost {
     } finally {
       this.#updating = false;
     }
-    this.#events.throwPending();
+    const thrown = this.#events.takeThrown();
+    if (thrown !== undefined) throw thrown.error;
   }
 
   async settle(signal: Signal | undefined): Promise<void> {
     const { chunks, loads, saver } = this;
-    const failures: Failures = new Map();
     const saved = new Set<Chunk>();
-    const evict = (): void => this.#evict();
-    const listMissing = (): Chunk[] => nearestMissing(this, Infinity, (chunk) => !failures.has(chunk));
+    const isWanted = (chunk: Chunk): boolean => chunk.anchors > 0;
     this.#beginUpdate();
-    await undefined;
-    // Anchors may move, and edits be made, during any wait.
-    for (let busy = true; busy; ) {
-      const missing = listMissing();
-      await loads.run(missing, failures, signal, evict);
-      const unsaved = saver && chunks.overBudget ? [...chunks.dirty.keys()] : [];
-      const blocking = unsaved.filter((chunk) => chunk.holds === 0 && !saved.has(chunk));
-      for (const chunk of blocking) saved.add(chunk);
-      await saver?.save(blocking, failures, signal, evict);
-      busy = missing.length + blocking.length > 0 || listMissing().length > 0;
-    }
-    if (failures.size === 0) saver?.update();
-    this.#finish(failures);
+    await this.#call(true, signal, async (wait) => {
+      const { failures } = wait;
+      const listMissing = (): Chunk[] => nearestMissing(this, Infinity, (chunk) => !failures.has(chunk));
+      // Anchors may move, and edits be made, during any wait.
+      for (let busy = true; busy; ) {
+        const missing = listMissing();
+        await loads.run(missing, { ...wait, isWanted });
+        const unsaved = saver && chunks.overBudget ? [...chunks.dirty.keys()] : [];
+        const blocking = unsaved.filter((chunk) => chunk.holds === 0 && !saved.has(chunk));
+        for (const chunk of blocking) saved.add(chunk);
+        await saver?.save(blocking, wait);
+        busy = missing.length + blocking.length > 0 || listMissing().length > 0;
+      }
+      for (const chunk of failures.keys()) if (!isWanted(chunk) && !saved.has(chunk)) failures.delete(chunk);
+    });
   }
 
   /** The chunks stay until the function that it gives has been called, and then up to the next update or load. */
   async load(block: Block, signal: Signal | undefined): Promise<() => void> {
-    const failures: Failures = new Map();
     const held = this.#holdAll(block);
     this.#releaseKept();
-    await undefined;
+    for (const spared of this.#unloads) spared.push(block);
     try {
-      await this.loads.run(held, failures, signal, () => this.#evict());
-      this.#finish(failures);
+      await this.#call(true, signal, (wait) => this.loads.run(held, wait));
     } catch (error) {
       this.#keep(held);
       throw error;
@@ -140,33 +143,33 @@ export class Residency implements AnchorHost {
 
   async unload(block: Block): Promise<void> {
     const { chunks, saver } = this;
-    const failures: Failures = new Map();
-    await undefined;
-    let unsaved = chunks.store.table.list(block);
-    // A chunk that is edited meanwhile is saved again: it cannot be handed over with an edit missing.
-    do {
-      await saver?.save(unsaved, failures);
-      unsaved = this.#dropAll(block).filter((chunk) => chunk.holds === 0 && !failures.has(chunk));
-    } while (saver && unsaved.length > 0);
-    this.#finish(failures);
+    const spared: Block[] = [];
+    const isToGo = ({ x, y, z }: Chunk): boolean => block.has(x, y, z) && !spared.some((later) => later.has(x, y, z));
+    this.#unloads.add(spared);
+    await this.#call(false, undefined, async (wait) => {
+      let unsaved = chunks.store.table.list(block);
+      // A chunk that is edited meanwhile is saved again.
+      do {
+        await saver?.save(unsaved, wait);
+        unsaved = this.#dropAll(block, isToGo).filter((chunk) => chunk.holds === 0 && !wait.failures.has(chunk));
+        wait.afterStep?.();
+      } while (saver && unsaved.length > 0);
+    }).finally(() => this.#unloads.delete(spared));
   }
 
   async reset(block: Block): Promise<void> {
-    const failures: Failures = new Map();
     this.chunks.checkRoomForEdits(block);
     const held = this.#holdAll(block);
-    await undefined;
-    await this.#resets.run(held, failures);
-    for (const chunk of held) this.#release(chunk);
-    this.#finish(failures);
+    await this.#call(false, undefined, async (wait) => {
+      await this.#resets.run(held, wait);
+      for (const chunk of held) this.#release(chunk);
+    });
   }
 
+  /** It moves no chunk and calls no listener, so it can begin at once. */
   async flush(): Promise<void> {
     const failures: Failures = new Map();
-    const unsaved = [...this.chunks.dirty.keys()];
-    await undefined;
-    await this.saver?.save(unsaved, failures);
-    // It calls no listener, so an error that is pending is another call's.
+    await this.saver?.save([...this.chunks.dirty.keys()], { failures });
     throwFirst(failures);
   }
 
@@ -175,9 +178,24 @@ export class Residency implements AnchorHost {
     this.chunks.now++;
   }
 
-  #finish(failures: Failures): void {
-    throwFirst(failures);
-    this.#events.throwPending();
+  /** Rejects with the first failure of `work`, or else with what a listener threw in one of its steps. */
+  async #call(evicts: boolean, signal: Signal | undefined, work: (wait: Wait) => Promise<void>): Promise<void> {
+    const failures: Failures = new Map();
+    let thrown: Thrown | undefined;
+    const afterStep = (): void => {
+      if (evicts) this.#evict();
+      const latest = this.#events.takeThrown();
+      thrown ??= latest;
+    };
+    await undefined;
+    try {
+      await work({ failures, signal, afterStep });
+      throwFirst(failures);
+    } catch (error) {
+      if (thrown !== undefined) this.#events.reportAside(thrown.error, thrown.cells);
+      throw error;
+    }
+    if (thrown !== undefined) throw thrown.error;
   }
 
   #holdAll(block: Block): Chunk[] {
@@ -213,10 +231,12 @@ export class Residency implements AnchorHost {
     const { store } = chunks;
     if (chunks.has(chunk)) {
       packChunk(store, store.open(chunk.x, chunk.y, chunk.z), values);
+      chunks.changesOf(chunk)?.addAll();
       store.close(chunk);
     } else {
       this.loads.cancel(chunk);
       chunks.admit(chunk, values);
+      chunks.changesOf(chunk)?.addAll();
       chunks.noteEdit(chunk);
       this.#announceArrival(chunk);
     }
@@ -228,18 +248,19 @@ export class Residency implements AnchorHost {
   }
 
   /** Drops what may go, and returns the chunks that are left with unsaved edits. */
-  #dropAll(block: Block): Chunk[] {
+  #dropAll(block: Block, isToGo: (chunk: Chunk) => boolean): Chunk[] {
     const { chunks, loads } = this;
-    // What such a read brings could be out of date as soon as another process has taken over.
+    // A later `load` must not share a read that began before other writers' latest saves.
     for (const chunk of [...loads.running.keys()]) {
-      if (chunk.holds === 1 && block.has(chunk.x, chunk.y, chunk.z)) loads.cancel(chunk);
+      if (chunk.holds === 1 && isToGo(chunk)) loads.cancel(chunk);
     }
     const resident = chunks.store.table.list(block).sort(byCoordinates);
     for (const chunk of resident) {
+      if (!isToGo(chunk)) continue;
       if (this.#kept.delete(chunk)) this.#release(chunk);
       if (chunks.has(chunk) && chunks.mayGo(chunk)) this.#drop(chunk);
     }
-    return resident.filter((chunk) => chunks.dirty.has(chunk));
+    return resident.filter((chunk) => chunks.dirty.has(chunk) && isToGo(chunk));
   }
 
   #drop(chunk: Chunk): void {

@@ -1,11 +1,13 @@
 import { Block } from "../../cells/block.js";
 import { packChunk } from "../../cells/store/bulk.js";
+import type { CellMask } from "../../cells/store/cell-mask.js";
 import { Chunk } from "../../cells/store/chunk.js";
 import type { ChunkKeeper, ChunkStore } from "../../cells/store/chunk-store.js";
 import { ChunkTable } from "../../cells/store/chunk-table.js";
 import { Coverage } from "../../cells/store/coverage.js";
 import { UNLOADED } from "../../query/constants.js";
 import type { Limits } from "../options.js";
+import { DirtyChunks } from "./dirty-chunks.js";
 import { EvictionQueue } from "./eviction-queue.js";
 
 const span = /* @__PURE__ */ new Block();
@@ -16,11 +18,9 @@ export class ResidentSet implements ChunkKeeper {
   readonly coverage = new Coverage();
   /** The count of updates. */
   now = 0;
-  /** The chunks with unsaved edits, and the bytes that each added to `#dirtyBytes`. */
-  readonly dirty = new Map<Chunk, number>();
-  /** The dirty chunks that were edited after their last save began. */
-  readonly edited = new Set<Chunk>();
-  #dirtyBytes = 0;
+  readonly dirty = new DirtyChunks();
+  /** Told of each edit, where there is a storage to save it to. */
+  onEdit: ((chunk: Chunk) => void) | undefined;
   readonly #limits: Limits;
   /** Chunks that are held and not resident. Each is empty until it arrives. */
   readonly #awaited = new ChunkTable();
@@ -101,19 +101,19 @@ export class ResidentSet implements ChunkKeeper {
     this.coverage.remove(chunk.x, chunk.y, chunk.z);
   }
 
-  noteEdit(chunk: Chunk): void {
-    chunk.stamp = this.now;
-    this.#dirtyBytes += chunk.bytes - (this.dirty.get(chunk) ?? 0);
-    this.dirty.set(chunk, chunk.bytes);
-    this.edited.add(chunk);
-    this.#queue.remove(chunk);
+  changesOf(chunk: Chunk): CellMask | undefined {
+    return this.onEdit && this.dirty.changesOf(chunk);
   }
 
-  /** An edit made during the save keeps the chunk dirty. */
+  noteEdit(chunk: Chunk): void {
+    chunk.stamp = this.now;
+    this.dirty.add(chunk);
+    this.#queue.remove(chunk);
+    this.onEdit?.(chunk);
+  }
+
   noteSaved(chunk: Chunk): void {
-    if (this.edited.has(chunk)) return;
-    this.#dirtyBytes -= this.dirty.get(chunk) as number;
-    this.dirty.delete(chunk);
+    this.dirty.endSave(chunk);
     this.#offerUp(chunk);
   }
 
@@ -132,12 +132,12 @@ export class ResidentSet implements ChunkKeeper {
 
   checkRoomForEdits(chunks: Block): void {
     const { maxDirtyBytes } = this.#limits;
-    if (this.#dirtyBytes <= maxDirtyBytes) return;
+    if (this.dirty.bytes <= maxDirtyBytes) return;
     chunks.visit((x, y, z) => {
       if (this.dirty.has(this.find(x, y, z) as Chunk)) return;
       throw new RangeError(
-        `Chunk ${x}_${y}_${z} cannot be edited: ${this.#dirtyBytes} bytes are unsaved, and maxDirtyBytes is ` +
-          `${maxDirtyBytes}. Let update or flush save them first.`,
+        `Chunk ${x}_${y}_${z} cannot be edited: ${this.dirty.bytes} bytes are unsaved, and maxDirtyBytes is ` +
+          `${maxDirtyBytes}. Await flush first.`,
       );
     });
   }

@@ -12,8 +12,6 @@ export type Failures = Map<Chunk, unknown>;
 
 /** One kind of work on chunks, such as loading. */
 interface Job<Result> {
-  /** How many may be in flight. */
-  readonly limit: number;
   /** Whether `end` is called as soon as the work is over. Otherwise it waits for `collect`. */
   readonly eager?: boolean;
   isNeeded(chunk: Chunk): boolean;
@@ -21,6 +19,23 @@ interface Job<Result> {
   work(chunk: Chunk): Steps<Result>;
   /** Called once for each start, without a result if the work failed or was cancelled. Must not throw. */
   end(chunk: Chunk, result?: Result): void;
+}
+
+/** One call's wait for transfers. */
+export interface Wait {
+  /** Gains the chunks that failed. */
+  readonly failures: Failures;
+  readonly signal?: Signal;
+  /** Called each time that attempts have been collected. */
+  afterStep?(): void;
+  /** False once the call has lost interest in a chunk. */
+  isWanted?(chunk: Chunk): boolean;
+}
+
+/** For how many updates a chunk pauses, and since which. */
+export interface Pause {
+  readonly length: number;
+  since: number;
 }
 
 interface Attempt<Result> {
@@ -34,10 +49,13 @@ interface Attempt<Result> {
 /** Does a job for chunks: a limited number at a time, never twice at once for one, and with a pause after a failure. */
 export class Transfers<Result> {
   readonly running = new Map<Chunk, Attempt<Result>>();
-  /** For each chunk whose last try failed: for how many updates it pauses, and since which. */
-  readonly pauses = new Map<Chunk, { length: number; since: number }>();
+  /** For each chunk whose last try failed. */
+  readonly pauses = new Map<Chunk, Pause>();
   /** Failures that no promise has reported. */
   readonly unreported: Failures = new Map();
+  /** How many may be in flight. */
+  limit: number;
+  #nesting = false;
   readonly #job: Job<Result>;
   readonly #clock: { readonly now: number };
   /** Attempts that are over and not yet collected. */
@@ -45,14 +63,33 @@ export class Transfers<Result> {
   /** The calls of `run` that wait for room. They are woken one at a time, since there may be thousands. */
   readonly #line = new Set<Wakeup>();
 
-  constructor(clock: { readonly now: number }, job: Job<Result>) {
+  constructor(clock: { readonly now: number }, limit: number, job: Job<Result>) {
+    this.limit = limit;
     this.#job = job;
     this.#clock = clock;
   }
 
   /** How many more may start. */
   get room(): number {
-    return this.#job.limit - this.running.size;
+    return Math.max(this.limit - this.running.size, 0);
+  }
+
+  /** Whether a call of `run` waits for room. */
+  get contended(): boolean {
+    return this.#line.size > 0;
+  }
+
+  /** Attempts that wait for calls of `run` could take up all the room, so from here on each call may have one past it. */
+  allowNesting(): void {
+    if (this.#nesting) return;
+    this.#nesting = true;
+    for (const wakeup of this.#line) wakeup.wake();
+  }
+
+  /** Has the calls that wait for the chunk ask whether they still want it. */
+  review(chunk: Chunk): void {
+    const attempt = this.running.get(chunk);
+    if (attempt !== undefined) this.#wake(attempt);
   }
 
   /** Whether an update may start the chunk. */
@@ -114,13 +151,16 @@ export class Transfers<Result> {
 
   /**
    * Tries each chunk that needs it once, sharing any attempt in flight, whatever its pause.
-   * @param failures Gains the chunks that failed.
-   * @param afterStep Called each time that attempts have been collected.
    * @throws The signal's reason.
    */
-  async run(chunks: readonly Chunk[], failures: Failures, signal?: Signal, afterStep?: () => void): Promise<void> {
+  async run(chunks: readonly Chunk[], { failures, signal, afterStep, isWanted }: Wait): Promise<void> {
+    const isNeeded = (chunk: Chunk): boolean => this.#job.isNeeded(chunk) && (isWanted?.(chunk) ?? true);
     const watched = new Set<Attempt<Result>>();
     const wakeup = new Wakeup();
+    const unwatch = (attempt: Attempt<Result>): void => {
+      watched.delete(attempt);
+      attempt.watchers.splice(attempt.watchers.indexOf(wakeup), 1);
+    };
     try {
       for (let next = 0; ; ) {
         if (signal?.aborted) throw signal.reason;
@@ -128,11 +168,19 @@ export class Transfers<Result> {
         afterStep?.();
         for (const attempt of watched) {
           const { chunk, failure } = attempt;
-          if (this.running.get(chunk) === attempt) continue;
-          watched.delete(attempt);
-          if (failure !== undefined && this.#job.isNeeded(chunk)) failures.set(chunk, failure.error);
+          if (this.running.get(chunk) === attempt && isWanted?.(chunk) !== false) continue;
+          unwatch(attempt);
+          if (failure !== undefined && isNeeded(chunk)) failures.set(chunk, failure.error);
         }
-        next = this.#watchFrom(chunks, next, watched, wakeup);
+        for (; next < chunks.length; next++) {
+          const chunk = chunks[next];
+          if (!isNeeded(chunk)) continue;
+          const mayStart = this.room > 0 || (this.#nesting && watched.size === 0);
+          const attempt = this.running.get(chunk) ?? (mayStart ? this.start(chunk) : undefined);
+          if (attempt === undefined) break;
+          attempt.watchers.push(wakeup);
+          watched.add(attempt);
+        }
         if (next === chunks.length && watched.size === 0) return;
         if (this.#over.length > 0) continue;
         this.#line.delete(wakeup);
@@ -141,23 +189,10 @@ export class Transfers<Result> {
         await wakeup.sleep(signal);
       }
     } finally {
-      for (const { watchers } of watched) watchers.splice(watchers.indexOf(wakeup), 1);
+      for (const attempt of watched) unwatch(attempt);
       this.#line.delete(wakeup);
       this.#callNextInLine();
     }
-  }
-
-  /** Returns where it ran out of room. */
-  #watchFrom(chunks: readonly Chunk[], first: number, watched: Set<Attempt<Result>>, wakeup: Wakeup): number {
-    for (let next = first; next < chunks.length; next++) {
-      const chunk = chunks[next];
-      if (!this.#job.isNeeded(chunk)) continue;
-      if (this.room === 0 && !this.running.has(chunk)) return next;
-      const attempt = this.running.get(chunk) ?? this.start(chunk);
-      attempt.watchers.push(wakeup);
-      watched.add(attempt);
-    }
-    return chunks.length;
   }
 
   #wake({ watchers }: Attempt<Result>): void {

@@ -1,0 +1,39 @@
+/** A set of one chunk's cells, by their index in it. */
+export class CellMask {
+  /** A bit for each cell; null while it has none of them, or all. */
+  #words: Int32Array | null = null;
+  #full = false;
+  readonly #length: number = 0;
+
+  constructor(length: number) {
+    this.#length = length;
+  }
+
+  /** Whether `addAll` filled it. */
+  get full(): boolean {
+    return this.#full;
+  }
+
+  has(index: number): boolean {
+    return this.#words === null ? this.#full : ((this.#words[index >> 5] >> index) & 1) !== 0;
+  }
+
+  /** Adds the cells from `index` on that `bits` names, lowest bit first. They must not pass a multiple of 32. */
+  add(index: number, bits = 1): void {
+    if (this.#full) return;
+    this.#words ??= new Int32Array(this.#length >> 5);
+    this.#words[index >> 5] |= bits << index;
+  }
+
+  addAll(): void {
+    this.#full = true;
+    this.#words = null;
+  }
+
+  include(other: CellMask | null): this {
+    if (other === null) return this;
+    if (other.#full) this.addAll();
+    other.#words?.forEach((bits, word) => void this.add(32 * word, bits));
+    return this;
+  }
+}
