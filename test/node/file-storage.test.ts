@@ -1,6 +1,16 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -18,6 +28,10 @@ function newFolder() {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+function runWithStorage(script, folder) {
+  const start = `const storage = require(process.env.PARTITIA_TEST_BUILD + "/node.cjs").fileStorage(process.argv[1]);`;
+  return execFileSync(process.execPath, ["-e", start + script, folder], { encoding: "utf8" });
+}
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => /\.(bin|tmp)$/.test(name));
 
 test("the first save creates the folder, and each key has a file of its own inside it", async () => {
@@ -31,6 +45,9 @@ test("the first save creates the folder, and each key has a file of its own insi
   const found = await Promise.all(keys.map(async (key) => [...(await fileStorage(folder).get(key))]));
   expect(found).toEqual(keys.map((key, i) => (key === "a" ? [...BYTES] : [i])));
   expect(filesIn(folder).map((name) => /^v1.[\da-f]{3}.[\w%-]*\.bin$/.test(name))).toEqual(keys.map(() => true));
+  const listed = [];
+  for await (const key of storage.keys()) listed.push(key);
+  expect(listed.sort()).toEqual(keys.sort());
 });
 
 test("a folder of version 1 opens", async () => {
@@ -66,17 +83,61 @@ test("only a missing file is absent; other faults are reported, leave no tempora
   for (const path of ["", undefined, 3]) expect(() => fileStorage(path)).toThrow("directory must be");
 });
 
-test("opening a folder clears its temporaries, without failing another's save", async () => {
+test("only a save clears temporaries, and only old ones", async () => {
   const folder = newFolder();
-  const storage = fileStorage(folder);
-  await storage.set("meta", BYTES);
+  await fileStorage(folder).set("meta", BYTES);
   const temporaries = join(folder, "v1/tmp");
-  writeFileSync(join(temporaries, "left-by-a-crash.tmp"), "half");
-  const saved = storage.set("large", new Uint8Array(4 << 20).fill(9));
-  while (readdirSync(temporaries).length < 2) await new Promise(setImmediate);
+  for (const name of ["in-use.tmp", "left-by-a-crash.tmp"]) writeFileSync(join(temporaries, name), "half");
+  const yesterday = Date.now() / 1000 - 86_400;
+  utimesSync(join(temporaries, "left-by-a-crash.tmp"), yesterday, yesterday);
   await fileStorage(folder).get("meta");
-  await saved;
-  expect([readdirSync(temporaries), (await storage.get("large")).length]).toEqual([[], 4 << 20]);
+  expect(readdirSync(temporaries).length).toBe(2);
+  await fileStorage(folder).set("a", BYTES);
+  expect(readdirSync(temporaries)).toEqual(["in-use.tmp"]);
+});
+
+test("an update that another process overtakes starts again from what that wrote", async () => {
+  const folder = newFolder();
+  const seen = [];
+  await fileStorage(folder).update("a", (stored) => {
+    if (seen.push(stored && [...stored]) === 1) runWithStorage(`storage.set("a", Buffer.of(7))`, folder);
+    return Uint8Array.of(...(stored ?? []), 8);
+  });
+  expect([seen, [...(await fileStorage(folder).get("a"))]]).toEqual([
+    [undefined, [7]],
+    [7, 8],
+  ]);
+});
+
+test("updates in one process take turns, and one whose merge throws writes nothing", async () => {
+  const folder = newFolder();
+  let merges = 0;
+  const append = (byte) =>
+    fileStorage(folder).update("a", (stored = []) => {
+      merges++;
+      if (byte === 2) throw new Error("refused");
+      return Uint8Array.of(...stored, byte);
+    });
+  const outcomes = await Promise.allSettled([0, 1, 2, 3].map(append));
+  expect([outcomes[2].reason.message, merges, [...(await fileStorage(folder).get("a"))]]).toEqual([
+    "refused",
+    4,
+    [0, 1, 3],
+  ]);
+  expect(filesIn(folder).length).toBe(1);
+});
+
+test.each([
+  ["win32", "saved"],
+  ["linux", "EPERM"],
+])("on %s, a rename that is refused three times ends in %s", (platform, outcome) => {
+  const script = `const { promises } = require("node:fs");
+    const { rename } = promises;
+    let locks = 3;
+    promises.rename = (...paths) => (locks-- > 0 ? Promise.reject({ code: "EPERM" }) : rename(...paths));
+    Object.defineProperty(process, "platform", { value: "${platform}" });
+    storage.set("a", Buffer.of(1)).then(() => "saved", (error) => error.code).then(console.log)`;
+  expect(runWithStorage(script, newFolder())).toBe(`${outcome}\n`);
 });
 
 test.skipIf(process.platform === "win32")("hundreds of calls at once fit a low limit on open files", async () => {
@@ -115,7 +176,7 @@ test("a process killed while saving leaves every flushed edit, and every chunk w
       expect([flushed, flushed + 1]).toContain(values[0]);
       expect(values.every((value, i) => value === values[0] + (i % 512))).toBe(true);
     }
-    expect(filesIn(folder).length).toBe(chunks + 1);
+    expect(filesIn(folder).filter((name) => name.endsWith(".bin")).length).toBe(chunks + 1);
   }
 });
 
@@ -127,6 +188,7 @@ test("a folder that has gone away is an error, not an empty world", async () => 
   await reader.get("a");
   renameSync(folder, away);
   for (const storage of [writer, reader]) await expect(storage.get("a")).rejects.toMatchObject({ code: "ENOENT" });
+  await expect(writer.set("a", BYTES)).rejects.toMatchObject({ code: "ENOENT" });
   renameSync(away, folder);
   expect([await writer.get("b"), [...(await writer.get("a"))]]).toEqual([undefined, [...BYTES]]);
 });
