@@ -33,7 +33,7 @@ const NAMES = {
   grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y Pairs TILE_ID TileGrid",
   wrap: "WrapBounds wrapAround",
   stack: "SegmentStream",
-  voxel: "Terrain VoxelStore WATER terrainKinds",
+  voxel: "Terrain VoxelStore WATER indexedDbStorage terrainKinds",
   bsp: "BspTree PolygonBsp",
   motion: "Loop Mover",
   nav: "PathFollower TilePathfinder VoxelPathfinder",

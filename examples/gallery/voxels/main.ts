@@ -1,6 +1,15 @@
 // An endless voxel world. Chunks are generated around the player, and the edited ones are kept in IndexedDB.
-import { get, set } from "idb-keyval";
-import { type Hit, Mover, SOLID, Terrain, terrainKinds, type Vec3, VoxelStore, WATER } from "partitia";
+import {
+  type Hit,
+  indexedDbStorage,
+  Mover,
+  SOLID,
+  Terrain,
+  terrainKinds,
+  type Vec3,
+  VoxelStore,
+  WATER,
+} from "partitia";
 import * as THREE from "three";
 import { between } from "../shared/between.js";
 import { onFiles } from "../shared/drop.js";
@@ -17,7 +26,7 @@ import { columnAt, generate, LEAVES, PAINTED, SAND, WOOD } from "./terrain.js";
 const world = new VoxelStore({
   kinds: terrainKinds,
   generate,
-  storage: { get: (key) => get(`voxels/${key}`), set: (key, bytes) => set(`voxels/${key}`, bytes) },
+  storage: indexedDbStorage("partitia-gallery-voxels"),
   maxChunks: 900,
 });
 world.on("error", (error) => tell(`The browser's storage failed: ${error}`));
