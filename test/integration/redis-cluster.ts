@@ -48,6 +48,15 @@ class Node {
     this.client = new Redis(this.address);
   }
 
+  /** It keeps its connections, and after `thaw` does what they sent meanwhile. */
+  freeze() {
+    this.process.kill("SIGSTOP");
+  }
+
+  thaw() {
+    this.process.kill("SIGCONT");
+  }
+
   /** As a crash would. */
   async kill() {
     this.client?.disconnect();

@@ -1,16 +1,20 @@
 // One process of a world that lives in Redis. Its parent sends `[command, ...arguments]`, and is sent the outcome.
 
 import { pathToFileURL } from "node:url";
-import { Cluster } from "ioredis";
-import { redisStorage } from "./redis-storage.js";
 
-const { VoxelStore } = await import(pathToFileURL(`${process.env.PARTITIA_TEST_BUILD}/voxel.js`).href);
-const [name, addresses] = process.argv.slice(2);
+const places = {
+  ioredis: import.meta.resolve("ioredis"),
+  "partitia/voxel": pathToFileURL(`${process.env.PARTITIA_TEST_BUILD}/voxel.js`).href,
+};
+const recipe = process.argv[2].replace(/from "(.*)"/g, (_, name) => `from "${places[name] ?? name}"`);
+const { redis, world } = await import(
+  `data:text/javascript,${encodeURIComponent(`${recipe}export { redis, world };`)}`
+);
+// The outages are meant, and the commands report them.
+redis.removeAllListeners("error").on("error", () => {});
+world.on("error", () => {});
 
-const redis = new Cluster(JSON.parse(addresses), { retryDelayOnFailover: 10, retryDelayOnClusterDown: 10 });
-// The commands fail too, which is how the store hears of it.
-redis.on("error", () => {});
-const world = new VoxelStore({ storage: redisStorage(redis, name), generate: (_, values) => values.fill(1) });
+let heldWrite = [];
 
 const commands = {
   load: (cells) => world.load(cells),
@@ -18,15 +22,23 @@ const commands = {
   flush: () => world.flush(),
   read: (cells) => world.read(cells),
   stats: () => world.stats,
-  /** With a frame after each, so that saves are in flight among the edits. */
+  /** With a turn of the event loop after each, so that saves are in flight among the edits. */
   async edit(edits) {
     for (const edit of edits) {
       world.set(...edit);
-      world.update();
       await new Promise(setImmediate);
     }
   },
   fill: (cells, value) => world.fill(cells, value),
+  /** As a slow network would. */
+  holdBackNextWrite() {
+    redis.eval = async (...command) => {
+      heldWrite = command;
+      delete redis.eval;
+      throw new Error("Command timed out");
+    };
+  },
+  sendHeldWrite: () => redis.eval(...heldWrite),
 };
 
 process.on("disconnect", () => process.exit());
