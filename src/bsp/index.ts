@@ -1,3 +1,3 @@
-export { BspTree } from "./bsp-tree.js";
-export { PolygonBsp } from "./polygon-bsp.js";
-export type { MeshData } from "./read-mesh.js";
+export type { MeshData } from "../triangles/read-mesh.js";
+export { BspTree } from "./kd/bsp-tree.js";
+export { PolygonBsp } from "./polygon/polygon-bsp.js";

@@ -1,6 +1,6 @@
 import { normalOfFace } from "./closest-point.js";
 import { type Contact, FACE } from "./contact.js";
-import { type Convex, SEGMENT } from "./convex.js";
+import { type Convex, POINT, SEGMENT } from "./convex.js";
 import type { Margin } from "./margin.js";
 import type { QueryShape } from "./query-shape.js";
 
@@ -14,6 +14,7 @@ export function landsOnFace(query: QueryShape, triangle: Convex, margin: Margin,
   const { radius } = shape;
   const { slack } = margin;
   const { normal, point } = out;
+  if (shape.kind !== POINT && shape.kind !== SEGMENT) return false;
   if (radius <= slack || !normalOfFace(triangle, normal)) return false;
 
   // On locals, since V8 would allocate for each dot product that it has no budget left to inline.

@@ -1,19 +1,24 @@
 import { LITTLE_ENDIAN } from "../internal/arrays.js";
-import type { FlatTree } from "./flat-tree.js";
-import { TRIANGLE_STRIDE } from "./layout.js";
-import { scratch } from "./walk-scratch.js";
+import { batch } from "./batch.js";
+import { TRIANGLE_STRIDE } from "./corners.js";
+
+/** A view of `Corners`. */
+export interface CornerSource {
+  readonly cornerView: DataView;
+  readonly hasDoubles: boolean;
+}
 
 /**
- * Fills `scratch.corners` for the first `count` of `scratch.triangles`. The tests then see one kind of array, and with
+ * Fills `batch.corners` for the first `count` of `batch.triangles`. The tests then see one kind of array, and with
  * no inner loop, the cache misses of several triangles overlap.
  */
-export function loadCorners({ cornerView, hasDoubles }: FlatTree, count: number): void {
+export function loadCorners({ cornerView, hasDoubles }: CornerSource, count: number): void {
   if (hasDoubles) loadDoubles(cornerView, count);
   else loadFloats(cornerView, count);
 }
 
 function loadFloats(view: DataView, count: number): void {
-  const { triangles, corners } = scratch;
+  const { triangles, corners } = batch;
   for (let place = 0, to = 0; place < count; place++, to += TRIANGLE_STRIDE) {
     const from = triangles[place] * TRIANGLE_STRIDE * 4;
     corners[to] = view.getFloat32(from, LITTLE_ENDIAN);
@@ -29,7 +34,7 @@ function loadFloats(view: DataView, count: number): void {
 }
 
 function loadDoubles(view: DataView, count: number): void {
-  const { triangles, corners } = scratch;
+  const { triangles, corners } = batch;
   for (let place = 0, to = 0; place < count; place++, to += TRIANGLE_STRIDE) {
     const from = triangles[place] * TRIANGLE_STRIDE * 8;
     corners[to] = view.getFloat64(from, LITTLE_ENDIAN);

@@ -1,4 +1,4 @@
-import { Point } from "../geometry/point.js";
+import { Point } from "../../geometry/point.js";
 import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, type FlatPolygon, IN_FRONT, Plane, SOURCE } from "./polygon.js";
 
 /** The polygons whose planes are tried at a node, and those that each plane is judged on. */

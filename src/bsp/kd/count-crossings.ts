@@ -1,19 +1,9 @@
-import type { Point } from "../geometry/point.js";
+import type { Point } from "../../geometry/point.js";
+import { type Corners, TRIANGLE_STRIDE } from "../../triangles/corners.js";
 import type { FlatTree } from "./flat-tree.js";
-import {
-  ABOVE,
-  BELOW,
-  type Corners,
-  EMPTY,
-  KIND_BITS,
-  KIND_MASK,
-  LEAF,
-  MAX,
-  TRIANGLE_STRIDE,
-  triangleOf,
-} from "./layout.js";
-import type { Walk } from "./walk.js";
-import { scratch } from "./walk-scratch.js";
+import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX, triangleOf } from "./layout.js";
+import { scratch } from "./scratch.js";
+import type { Traversal } from "./traversal.js";
 
 // In tolerances, with no simple ratio. Rounding leaves cracks at T-junctions, and points often lie in line with those.
 const ASIDE_U = 1 / Math.PI;
@@ -22,7 +12,7 @@ const ASIDE_V = Math.SQRT2 - 1;
 const origin = /* @__PURE__ */ new Float64Array(3);
 
 /** Whether a ray from the point crosses the mesh an odd number of times. It takes the shortest way out of the bounds. */
-export function encloses(tree: FlatTree, point: Point, walk: Walk): boolean {
+export function encloses(tree: FlatTree, point: Point, traversal: Traversal): boolean {
   const { planes, words, corners, bounds, tolerance } = tree;
   const { region, links: stack } = scratch;
   origin[0] = point.x;
@@ -57,7 +47,7 @@ export function encloses(tree: FlatTree, point: Point, walk: Walk): boolean {
       for (let next = first, reference = 0; reference >= 0; next++) {
         reference = words[next];
         const triangle = triangleOf(reference);
-        if (crosses(corners, triangle * TRIANGLE_STRIDE, exit) && walk.claim(triangle) === 1) inside = !inside;
+        if (crosses(corners, triangle * TRIANGLE_STRIDE, exit) && traversal.claim(triangle) === 1) inside = !inside;
       }
     }
   }

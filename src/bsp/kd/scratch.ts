@@ -1,17 +1,13 @@
-import { BOX_STRIDE, MAX_DEPTH, TRIANGLE_STRIDE } from "./layout.js";
+import { BOX_STRIDE, MAX_DEPTH } from "./layout.js";
 
-/** The most triangles that are tested together. */
-export const BATCH = 16;
 /** Few enough to stay in the cache, unlike a stamp for every triangle of a large tree. */
 export const RECENT = 512;
 
-// What the walks read and write at every node. A walk that a filter starts puts it back as it found it.
+// What the traversals read and write at every node. A traversal that a filter starts puts it back as it found it.
 const LEVELS = MAX_DEPTH + 1;
 const REGION_AT = 8 * LEVELS * BOX_STRIDE;
 const INVERSE_AT = REGION_AT + 8 * BOX_STRIDE;
-const CORNERS_AT = INVERSE_AT + 8 * 3;
-const TRIANGLES_AT = CORNERS_AT + 8 * BATCH * TRIANGLE_STRIDE;
-const LINKS_AT = TRIANGLES_AT + 4 * BATCH;
+const LINKS_AT = INVERSE_AT + 8 * 3;
 const RECENT_AT = LINKS_AT + 4 * LEVELS;
 const STAMPS_AT = RECENT_AT + 4 * RECENT;
 
@@ -20,14 +16,11 @@ class Scratch {
   /** The subtrees put off until later, and up to a box's worth of numbers about each. */
   readonly links = new Int32Array(this.bytes.buffer, LINKS_AT, LEVELS);
   readonly values = new Float64Array(this.bytes.buffer, 0, LEVELS * BOX_STRIDE);
-  /** The search's region, grown by the walk's slack. */
+  /** The search's region, grown by the traversal's slack. */
   readonly region = new Float64Array(this.bytes.buffer, REGION_AT, BOX_STRIDE);
   /** On a path: one over the direction, by axis. */
   readonly inverse = new Float64Array(this.bytes.buffer, INVERSE_AT, 3);
-  /** The batch, and once it is loaded, the corners of each. */
-  readonly triangles = new Int32Array(this.bytes.buffer, TRIANGLES_AT, BATCH);
-  readonly corners = new Float64Array(this.bytes.buffer, CORNERS_AT, BATCH * TRIANGLE_STRIDE);
-  /** The walk's claims, by the low bits of their triangles. The first to come keeps its place. */
+  /** The traversal's claims, by the low bits of their triangles. The first to come keeps its place. */
   readonly recentTriangles = new Int32Array(this.bytes.buffer, RECENT_AT, RECENT);
   readonly recentStamps = new Uint16Array(this.bytes.buffer, STAMPS_AT, RECENT);
 }

@@ -1,8 +1,9 @@
-import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import { HEADER_BYTES } from "../internal/envelope.js";
+import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { HEADER_BYTES } from "../../internal/envelope.js";
+import { type Corners, TRIANGLE_STRIDE } from "../../triangles/corners.js";
+import type { Triangles } from "../../triangles/read-mesh.js";
 import type { Partition } from "./build.js";
-import { BOX_STRIDE, type Corners, TRIANGLE_STRIDE } from "./layout.js";
-import type { Triangles } from "./read-mesh.js";
+import { BOX_STRIDE } from "./layout.js";
 
 // After room for the envelope come these doubles. Words, corners and layers follow, so each is aligned.
 // This is also the stored form, so a change here or in layout.ts needs a new format version.

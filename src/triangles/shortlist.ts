@@ -1,6 +1,6 @@
 import type { Search } from "../query/search/search.js";
+import { BATCH } from "./batch.js";
 import { offerTriangle } from "./offer-triangle.js";
-import { BATCH } from "./walk-scratch.js";
 
 /** Triangles of a batch that wait for the general tests. The likeliest goes first, and often rules out the rest. */
 export class Shortlist {

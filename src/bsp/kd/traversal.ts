@@ -1,33 +1,33 @@
-import type { Margin } from "../geometry/margin.js";
-import { TriangleSieve } from "../geometry/triangle-sieve.js";
-import { Pool } from "../internal/pool.js";
-import type { Search } from "../query/search/search.js";
+import { Pool } from "../../internal/pool.js";
+import type { Search } from "../../query/search/search.js";
+import { type BatchTester, batch } from "../../triangles/batch.js";
+import { RayFrame } from "../../triangles/ray-frame.js";
+import { Shortlist } from "../../triangles/shortlist.js";
+import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import type { FlatTree } from "./flat-tree.js";
 import { MAX } from "./layout.js";
-import { RayFrame } from "./ray-frame.js";
-import { Shortlist } from "./shortlist.js";
-import { RECENT, scratch } from "./walk-scratch.js";
+import { RECENT, scratch } from "./scratch.js";
 
-/** The tolerances by which a walk errs towards visiting: more than any shape test allows, with rounding on top. */
+/** The tolerances by which a traversal errs towards visiting: more than any shape test allows, with rounding on top. */
 const SLACK_TOLERANCES = 4;
 const LAST_STAMP = 0xffff;
 
 /** The state of a query on its way through a tree, beside the scratch. */
-export class Walk implements Margin {
+export class Traversal implements BatchTester {
   slack = 0;
   batchCount = 0;
   readonly ray = new RayFrame();
-  readonly sieve = new TriangleSieve();
+  readonly culler = new TriangleCuller();
   readonly shortlist = new Shortlist();
 
-  /** The scratch as the walk whose filter started this one left it. Null for the outermost. */
-  readonly outerScratch: Uint8Array | null;
+  /** As the traversal whose filter started this one left them. Null for the outermost. */
+  readonly outer: { scratch: Uint8Array; batch: Uint8Array } | null;
 
   #stamps = new Uint16Array(0);
   #stamp = 0;
 
   constructor(isNested: boolean) {
-    this.outerScratch = isNested ? scratch.bytes.slice() : null;
+    this.outer = isNested ? { scratch: scratch.bytes.slice(), batch: batch.bytes.slice() } : null;
   }
 
   /** Makes every triangle of the tree free to `claim`. */
@@ -55,7 +55,7 @@ export class Walk implements Margin {
     region[MAX + 2] = search.maxZ + slack;
   }
 
-  /** 1 the first time in a walk and then 0, since a triangle may be in many leaves. */
+  /** Mailboxing: 1 the first time in a traversal and then 0, since a triangle may be in many leaves. */
   claim(triangle: number): number {
     const { recentStamps, recentTriangles } = scratch;
     const place = triangle & (RECENT - 1);
@@ -73,23 +73,26 @@ export class Walk implements Margin {
   }
 }
 
-const walks = /* @__PURE__ */ new Pool((depth) => new Walk(depth > 0));
-/** Counted apart from a search's depth, since only another tree's walk needs the scratch saved. */
+const traversals = /* @__PURE__ */ new Pool((depth) => new Traversal(depth > 0));
+/** Counted apart from a search's depth, since only another tree's traversal needs the scratch saved. */
 const nesting = { depth: 0 };
 
 /** Must be released whatever happens. */
-export function acquireWalk(tree: FlatTree): Walk {
-  const walk = walks.at(nesting.depth);
-  if (walk.outerScratch !== null) {
-    walk.outerScratch.set(scratch.bytes);
+export function acquireTraversal(tree: FlatTree): Traversal {
+  const traversal = traversals.at(nesting.depth);
+  if (traversal.outer !== null) {
+    traversal.outer.scratch.set(scratch.bytes);
+    traversal.outer.batch.set(batch.bytes);
     scratch.recentStamps.fill(0);
   }
-  walk.forgetClaims(tree);
+  traversal.forgetClaims(tree);
   nesting.depth++;
-  return walk;
+  return traversal;
 }
 
-export function releaseWalk({ outerScratch }: Walk): void {
+export function releaseTraversal({ outer }: Traversal): void {
   nesting.depth--;
-  if (outerScratch !== null) scratch.bytes.set(outerScratch);
+  if (outer === null) return;
+  scratch.bytes.set(outer.scratch);
+  batch.bytes.set(outer.batch);
 }

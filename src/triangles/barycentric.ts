@@ -1,7 +1,7 @@
 import type { Point } from "../geometry/point.js";
 import type { Vec3 } from "../query/types.js";
+import type { Corners } from "./corners.js";
 import { Face } from "./face.js";
-import type { Corners } from "./layout.js";
 
 const face = /* @__PURE__ */ new Face();
 const weights = /* @__PURE__ */ new Float64Array(3);

@@ -1,28 +1,28 @@
-import { Point } from "../geometry/point.js";
-import { badNumber, checkFunction, checkObject } from "../internal/checks.js";
-import type { Extent } from "../query/extent.js";
-import { createVec3, readVec } from "../query/input/read-vec.js";
-import type { Search } from "../query/search/search.js";
-import { AT_POINT, OUTWARDS, PATH } from "../query/search/search.js";
-import { SpatialQuery } from "../query/spatial-query.js";
-import type { Bounds, Vec, Vec3 } from "../query/types.js";
-import { weighCorners } from "./barycentric.js";
+import { Point } from "../../geometry/point.js";
+import { badNumber, checkFunction, checkObject } from "../../internal/checks.js";
+import type { Extent } from "../../query/extent.js";
+import { createVec3, readVec } from "../../query/input/read-vec.js";
+import { AT_POINT, OUTWARDS, PATH, type Search } from "../../query/search/search.js";
+import { SpatialQuery } from "../../query/spatial-query.js";
+import type { Bounds, Vec, Vec3 } from "../../query/types.js";
+import { weighCorners } from "../../triangles/barycentric.js";
+import { type MeshData, readMesh } from "../../triangles/read-mesh.js";
 import { partition } from "./build.js";
-import { encloses } from "./encloses.js";
+import { encloses } from "./count-crossings.js";
 import { FlatTree, flatten } from "./flat-tree.js";
 import { KIND_MASK, LEAF } from "./layout.js";
-import { type MeshData, readMesh } from "./read-mesh.js";
 import { readTree, writeTree } from "./stored-tree.js";
+import { acquireTraversal, releaseTraversal } from "./traversal.js";
+import { traverseOutwards } from "./traverse-outwards.js";
+import { traversePath } from "./traverse-path.js";
+import { traverseRegion } from "./traverse-region.js";
 import { visitNodes } from "./visit-nodes.js";
-import { acquireWalk, releaseWalk } from "./walk.js";
-import { walkOutwards } from "./walk-outwards.js";
-import { walkPath } from "./walk-path.js";
-import { walkRegion } from "./walk-region.js";
 
 const position = /* @__PURE__ */ new Point();
 
 /**
- * 3D queries over two-sided triangles, at their input precision. A result's `id` is the triangle's index.
+ * 3D queries over two-sided triangles, at their input precision, in a k-d tree: a BSP with axis-aligned planes.
+ * A result's `id` is the triangle's index.
  *
  * Rays do not leak between triangles that share an edge or a corner. A triangle has no inside: it holds no
  * point, and a ray that starts on it misses it.
@@ -73,9 +73,9 @@ export class BspTree extends SpatialQuery {
    */
   contains(point: Vec): boolean {
     readVec(point, false, position, "point");
-    const walk = acquireWalk(this.#tree);
-    const inside = encloses(this.#tree, position, walk);
-    releaseWalk(walk);
+    const traversal = acquireTraversal(this.#tree);
+    const inside = encloses(this.#tree, position, traversal);
+    releaseTraversal(traversal);
     return inside;
   }
 
@@ -124,14 +124,14 @@ export class BspTree extends SpatialQuery {
   search(search: Search): void {
     const tree = this.#tree;
     if (search.mode === AT_POINT || !tree.hasLayer(search.mask)) return;
-    const walk = acquireWalk(tree);
+    const traversal = acquireTraversal(tree);
     try {
-      walk.aim(search, tree);
-      if (search.walk === PATH) walkPath(search, tree, walk);
-      else if (search.walk === OUTWARDS) walkOutwards(search, tree, walk);
-      else walkRegion(search, tree, walk);
+      traversal.aim(search, tree);
+      if (search.walk === PATH) traversePath(search, tree, traversal);
+      else if (search.walk === OUTWARDS) traverseOutwards(search, tree, traversal);
+      else traverseRegion(search, tree, traversal);
     } finally {
-      releaseWalk(walk);
+      releaseTraversal(traversal);
     }
   }
 

@@ -1,4 +1,4 @@
-import { Point } from "../geometry/point.js";
+import { Point } from "../../geometry/point.js";
 
 /**
  * What is left of a triangle after some cuts: its index and tolerance, then the corners of a convex polygon.
@@ -41,7 +41,7 @@ export class Plane {
     return sides;
   }
 
-  /** The part of a polygon in front, for a `sign` of 1, or behind, for -1. */
+  /** The part of a polygon in front, for a `sign` of 1, or behind, for -1 (Sutherland and Hodgman). */
   clip(polygon: FlatPolygon, sign: number): FlatPolygon {
     const { x, y, z } = this.normal;
     const tolerance = Math.max(this.tolerance, polygon[TOLERANCE]);

@@ -1,16 +1,17 @@
-import { Point } from "../geometry/point.js";
-import { badType, checkObject, tagOf } from "../internal/checks.js";
-import { readDirection, readVec } from "../query/input/read-vec.js";
-import type { Vec } from "../query/types.js";
+import { Point } from "../../geometry/point.js";
+import { badType, checkObject, tagOf } from "../../internal/checks.js";
+import { readDirection, readVec } from "../../query/input/read-vec.js";
+import type { Vec } from "../../query/types.js";
+import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
+import { type MeshData, readMesh } from "../../triangles/read-mesh.js";
 import { CutMesh, PLANE_STRIDE } from "./cut-mesh.js";
-import { TRIANGLE_STRIDE } from "./layout.js";
-import { type MeshData, readMesh } from "./read-mesh.js";
 
 const viewer = /* @__PURE__ */ new Point();
 
 /**
- * The classic BSP, split on the faces' own planes: an exact drawing order from any viewpoint, for transparency and
- * for renderers without a depth buffer. Where faces share a plane, the later triangle is in front from both sides.
+ * The classic BSP of Fuchs, Kedem and Naylor, split on the faces' own planes: an exact order for the painter's
+ * algorithm from any viewpoint, for transparency and for renderers without a depth buffer.
+ * Where faces share a plane, the later triangle is in front from both sides.
  */
 export class PolygonBsp {
   /** The triangles after splitting, wound as their sources are. A triangle without area has none. */

@@ -1,6 +1,6 @@
 import { RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
-import { type Corners, TRIANGLE_STRIDE } from "./layout.js";
+import { type Corners, TRIANGLE_STRIDE } from "./corners.js";
 
 /** Squares of anything much smaller lose their digits. */
 const LEAST_HEIGHT = 1e-140;

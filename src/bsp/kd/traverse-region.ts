@@ -1,16 +1,15 @@
-import { Point } from "../geometry/point.js";
-import type { Search } from "../query/search/search.js";
-import { FRUSTUM } from "../query/search/search.js";
-import { addLeaf, testBatch } from "./batch.js";
+import { Point } from "../../geometry/point.js";
+import { FRUSTUM, type Search } from "../../query/search/search.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, BOX_STRIDE, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
-import type { Walk } from "./walk.js";
-import { scratch } from "./walk-scratch.js";
+import { addLeaf, testBatch } from "./leaves.js";
+import { scratch } from "./scratch.js";
+import type { Traversal } from "./traversal.js";
 
 const STILL = /* @__PURE__ */ new Point();
 
 /** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
-export function walkRegion(search: Search, tree: FlatTree, walk: Walk): void {
+export function traverseRegion(search: Search, tree: FlatTree, traversal: Traversal): void {
   const { planes, words, bounds } = tree;
   const { region, links: stack, values: cells } = scratch;
   for (let axis = 0; axis < 3; axis++) {
@@ -19,7 +18,7 @@ export function walkRegion(search: Search, tree: FlatTree, walk: Walk): void {
     cells[MAX + axis] = bounds[MAX + axis];
   }
   stack[0] = tree.root;
-  if (search.mode !== FRUSTUM) walk.sieve.aim(search, STILL, walk);
+  if (search.mode !== FRUSTUM) traversal.culler.aim(search, STILL, traversal);
 
   for (let top = 0; top >= 0; ) {
     const link = stack[top];
@@ -28,7 +27,7 @@ export function walkRegion(search: Search, tree: FlatTree, walk: Walk): void {
     if (link === EMPTY || (search.mode === FRUSTUM && isOutsideFrustum(search, cells, top))) {
       top--;
     } else if (axis === LEAF) {
-      addLeaf(search, tree, walk, link >> KIND_BITS);
+      addLeaf(search, tree, traversal, link >> KIND_BITS);
       top--;
     } else {
       const node = link >> KIND_BITS;
@@ -47,7 +46,7 @@ export function walkRegion(search: Search, tree: FlatTree, walk: Walk): void {
       cells[top * BOX_STRIDE + MAX + axis] = plane;
     }
   }
-  testBatch(search, tree, walk);
+  testBatch(search, tree, traversal);
 }
 
 function isOutsideFrustum(search: Search, cells: Float64Array, index: number): boolean {

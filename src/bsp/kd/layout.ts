@@ -1,4 +1,5 @@
-// Nodes and leaves share one array of 32-bit words, depth first, so a leaf is often on its parent's cache line.
+// The k-d tree's nodes and leaves share one array of 32-bit words, depth first, so a leaf is often on its parent's
+// cache line.
 // A link names a subtree. Its low bits are the axis that the node splits, or LEAF; the rest is its first word.
 export const KIND_BITS = 2;
 export const KIND_MASK = 3;
@@ -11,15 +12,11 @@ export const BELOW = 2;
 export const ABOVE = 3;
 export const NODE_WORDS = 4;
 
-/** x, y and z of the three corners of each triangle. */
-export type Corners = Float32Array | Float64Array;
-export const TRIANGLE_STRIDE = 9;
-
 // A box is its minimum x, y and z, then its maximum.
 export const MAX = 3;
 export const BOX_STRIDE = 6;
 
-/** No leaf lies deeper, so the stack of a walk never grows. */
+/** No leaf lies deeper, so the stack of a traversal never grows. */
 export const MAX_DEPTH = 80;
 
 /** A leaf is a run of references. Each is a triangle's index, with its bits inverted if it is the last of its leaf. */

@@ -1,24 +1,27 @@
-import type { Search } from "../query/search/search.js";
-import { addLeaf, testBatch } from "./batch.js";
+import type { Search } from "../../query/search/search.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
-import type { Walk } from "./walk.js";
-import { scratch } from "./walk-scratch.js";
+import { addLeaf, testBatch } from "./leaves.js";
+import { scratch } from "./scratch.js";
+import type { Traversal } from "./traversal.js";
 
 /** With each subtree on the stack: the squared gap from the region to its cell, on each axis. */
 const GAPS_STRIDE = 3;
 /** Waiting for more triangles overlaps more cache misses, but draws the limit in later. */
 const LEAST_BATCH = 4;
 
-/** Visits the leaves within the limit of the search's point, taking the point's side of each plane first. */
-export function walkOutwards(search: Search, tree: FlatTree, walk: Walk): void {
+/**
+ * Visits the leaves within the limit of the search's point, taking the point's side of each plane first: branch and
+ * bound, with Arya and Mount's incremental distances.
+ */
+export function traverseOutwards(search: Search, tree: FlatTree, traversal: Traversal): void {
   const { planes, words, bounds } = tree;
   const { region, links: stack, values: gaps } = scratch;
   for (let axis = 0; axis < 3; axis++) {
     const gap = Math.max(bounds[axis] - region[MAX + axis], region[axis] - bounds[MAX + axis], 0);
     gaps[axis] = gap * gap;
   }
-  const halfWidth = search.tolerance + walk.slack;
+  const halfWidth = search.tolerance + traversal.slack;
   stack[0] = tree.root;
 
   for (let top = 0; top >= 0; top--) {
@@ -51,8 +54,8 @@ export function walkOutwards(search: Search, tree: FlatTree, walk: Walk): void {
       top += isWithin & +(far !== EMPTY);
     }
     if (link === EMPTY) continue;
-    addLeaf(search, tree, walk, link >> KIND_BITS);
-    if (walk.batchCount >= LEAST_BATCH) testBatch(search, tree, walk);
+    addLeaf(search, tree, traversal, link >> KIND_BITS);
+    if (traversal.batchCount >= LEAST_BATCH) testBatch(search, tree, traversal);
   }
-  testBatch(search, tree, walk);
+  testBatch(search, tree, traversal);
 }

@@ -1,10 +1,10 @@
-import { Point } from "../geometry/point.js";
-import { ensureCapacity } from "../internal/arrays.js";
-import { Face } from "./face.js";
-import { TRIANGLE_STRIDE } from "./layout.js";
+import { Point } from "../../geometry/point.js";
+import { ensureCapacity } from "../../internal/arrays.js";
+import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
+import { Face } from "../../triangles/face.js";
+import type { Triangles } from "../../triangles/read-mesh.js";
 import { PlaneChooser } from "./plane-chooser.js";
 import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, type FlatPolygon, IN_FRONT, SOURCE } from "./polygon.js";
-import type { Triangles } from "./read-mesh.js";
 
 /** 2^23, which take 1.2 GB. Triangles that all cross each other make pieces by the cube of their number. */
 const MAX_PIECES = 0x80_0000;

@@ -1,7 +1,7 @@
-import { BOX, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
-import type { Margin } from "./margin.js";
-import { Point } from "./point.js";
-import type { QueryShape } from "./query-shape.js";
+import { BOX, POINT, RELATIVE_TOLERANCE, SEGMENT } from "../geometry/convex.js";
+import type { Margin } from "../geometry/margin.js";
+import { Point } from "../geometry/point.js";
+import type { QueryShape } from "../geometry/query-shape.js";
 
 /** Covers the rounding of a move that is far longer than the world. */
 const ROUND_UP = 1 + RELATIVE_TOLERANCE;
@@ -10,11 +10,13 @@ const UNDERFLOW_GUARD = 1e-300;
 
 /**
  * Rules out triangles that a shape, moving or still, cannot touch, for far less than the full tests cost.
- * Any axis can prove a gap, so rounding in an axis does no harm, and the shape is grown to cover the rest.
- * A triangle is nine numbers of `corners`.
+ * By the separating axis theorem any axis can prove a gap, so rounding in an axis does no harm,
+ * and the shape is grown to cover the rest. A triangle is nine numbers of `corners`.
+ *
+ * It knows a point, a segment and a box, each with any radius. Any other kind of core is culled by its bounds.
  */
-export class TriangleSieve {
-  /** After `admits`: the shape does not touch the triangle before this multiple of its move. */
+export class TriangleCuller {
+  /** After `mayTouch`: the shape does not touch the triangle before this multiple of its move. */
   enter = 0;
 
   // The shape is a box around `#center`, stretched both ways by `#halfSegment`, and rounded by `#radius`.
@@ -22,6 +24,8 @@ export class TriangleSieve {
   readonly #halfBox = new Point();
   readonly #halfSegment = new Point();
   #radius = 0;
+  /** False if that only bounds the shape. */
+  #isExact = true;
   readonly #move = new Point();
 
   aim({ shape }: QueryShape, move: Point, { slack }: Margin): void {
@@ -35,7 +39,8 @@ export class TriangleSieve {
     this.#radius = shape.radius + slack;
     this.#move.copy(move);
 
-    const boxShare = kind === BOX ? 1 : 0;
+    this.#isExact = kind === POINT || kind === SEGMENT || kind === BOX;
+    const boxShare = kind === POINT || kind === SEGMENT ? 0 : 1;
     this.#halfBox.x = boxShare * x;
     this.#halfBox.y = boxShare * y;
     this.#halfBox.z = boxShare * z;
@@ -48,7 +53,7 @@ export class TriangleSieve {
    * A bit for each of the first `count` triangles whose bounds meet those of the move up to the query's limit.
    * Most triangles end here, too unpredictably for a branch.
    */
-  sift({ limit }: QueryShape, corners: Float64Array, count: number): number {
+  cull({ limit }: QueryShape, corners: Float64Array, count: number): number {
     const box = this.#halfBox;
     const segment = this.#halfSegment;
     const halfMoveX = (this.#move.x * limit) / 2;
@@ -72,8 +77,9 @@ export class TriangleSieve {
     return near;
   }
 
-  /** Whether a corner of the triangle at `first` is well inside the shape where it starts. */
+  /** True only if a corner of the triangle at `first` is well inside the shape where it starts. */
   holdsCorner({ slack }: Margin, corners: Float64Array, first: number): boolean {
+    if (!this.#isExact) return false;
     const center = this.#center;
     const box = this.#halfBox;
     const segment = this.#halfSegment;
@@ -99,7 +105,7 @@ export class TriangleSieve {
    * Whether the shape may touch the triangle at `at`, going by its normal and those of its edges in its plane.
    * Each narrows the stretch of the move to where the shadows on it overlap.
    */
-  admits({ limit }: QueryShape, corners: Float64Array, at: number): boolean {
+  mayTouch({ limit }: QueryShape, corners: Float64Array, at: number): boolean {
     const { x: centerX, y: centerY, z: centerZ } = this.#center;
     const { x: boxX, y: boxY, z: boxZ } = this.#halfBox;
     const { x: segmentX, y: segmentY, z: segmentZ } = this.#halfSegment;

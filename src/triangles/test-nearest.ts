@@ -1,15 +1,14 @@
 import type { Search } from "../query/search/search.js";
-import { TRIANGLE_STRIDE } from "./layout.js";
+import { type BatchTester, batch } from "./batch.js";
+import { TRIANGLE_STRIDE } from "./corners.js";
 import { firstPlace } from "./offer-triangle.js";
-import type { Walk } from "./walk.js";
-import { scratch } from "./walk-scratch.js";
 
 /** Offers those triangles of the loaded batch that may be within the limit. */
-export function testForNearest(search: Search, walk: Walk, count: number): void {
-  const { shortlist } = walk;
-  for (let near = sift(search, walk, count); near !== 0; near &= near - 1) {
+export function testForNearest(search: Search, tester: BatchTester, count: number): void {
+  const { shortlist } = tester;
+  for (let near = cull(search, tester, count); near !== 0; near &= near - 1) {
     const place = firstPlace(near);
-    if (mayBeWithinLimit(search, walk, place * TRIANGLE_STRIDE)) shortlist.add(search, place);
+    if (mayBeWithinLimit(search, tester, place * TRIANGLE_STRIDE)) shortlist.add(search, place);
   }
   shortlist.flush(search);
 }
@@ -18,8 +17,8 @@ export function testForNearest(search: Search, walk: Walk, count: number): void 
  * A bit for each triangle that the axis through its middle does not rule out. It does rule out most that are small
  * for their distance, too unpredictably for a branch.
  */
-function sift({ shape, limit }: Search, { slack }: Walk, count: number): number {
-  const { corners } = scratch;
+function cull({ shape, limit }: Search, { slack }: BatchTester, count: number): number {
+  const { corners } = batch;
   const { minX, minY, minZ } = shape;
   const reachSquared = (limit + slack) * (limit + slack);
   let near = 0;
@@ -50,8 +49,8 @@ function sift({ shape, limit }: Search, { slack }: Walk, count: number): number 
  * Sets `search.entry` to just under the triangle's distance. Along any axis, no point of a triangle is nearer than
  * its nearest corner. The axis through the closest point makes that tight, and rounding in it can only loosen it.
  */
-function mayBeWithinLimit(search: Search, { slack }: Walk, at: number): boolean {
-  const { corners } = scratch;
+function mayBeWithinLimit(search: Search, { slack }: BatchTester, at: number): boolean {
+  const { corners } = batch;
   const { shape, limit } = search;
   // From the search's point to corner a, and from there along the edges e and f.
   const ax = corners[at] - shape.minX;

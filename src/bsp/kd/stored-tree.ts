@@ -1,6 +1,6 @@
-import { badType, checkBoolean, checkObject, tagOf } from "../internal/checks.js";
-import { type Format, seal, unseal } from "../internal/envelope.js";
-import { FormatError } from "../internal/format-error.js";
+import { badType, checkBoolean, checkObject, tagOf } from "../../internal/checks.js";
+import { type Format, seal, unseal } from "../../internal/envelope.js";
+import { FormatError } from "../../internal/format-error.js";
 import { FlatTree, hasSoundHeader } from "./flat-tree.js";
 import { EMPTY, evenUp, KIND_BITS, KIND_MASK, LEAF, MAX, MAX_DEPTH, NODE_WORDS, triangleOf } from "./layout.js";
 import { visitNodes } from "./visit-nodes.js";
@@ -14,7 +14,7 @@ export function writeTree(tree: FlatTree): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** A right checksum does not prove that a tree wrote the bytes, so all that a walk relies on is checked too. */
+/** A right checksum does not prove that a tree wrote the bytes, so all that a traversal relies on is checked too. */
 export function readTree(bytes: Uint8Array, options: { verify?: boolean }): FlatTree {
   if (tagOf(bytes) !== "Uint8Array") throw badType("bytes", bytes, "a Uint8Array");
   checkObject("options", options);

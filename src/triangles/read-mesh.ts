@@ -1,6 +1,6 @@
 import { badNumber, badType, checkInteger, checkMask, checkMatrix, checkObject, tagOf } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
-import { type Corners, TRIANGLE_STRIDE } from "./layout.js";
+import { type Corners, TRIANGLE_STRIDE } from "./corners.js";
 
 /** Triangles as renderers hold them. */
 export interface MeshData {

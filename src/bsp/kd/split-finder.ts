@@ -25,8 +25,9 @@ const BIN_STRIDE = 4;
 const scratch = { bins: /* @__PURE__ */ new Float64Array(MAX_BINS * BIN_STRIDE) };
 
 /**
- * Chooses planes by the surface area heuristic: a ray meets a cell about in proportion to its area. Candidates
- * are sides of the triangles' boxes, two from each bin, so planes land exactly on walls and floors.
+ * Chooses planes by the surface area heuristic (SAH; MacDonald and Booth), with min-max binning: a ray meets a cell
+ * about in proportion to its area.
+ * Candidates are sides of the triangles' boxes, two from each bin, so planes land exactly on walls and floors.
  */
 export class SplitFinder {
   axis = 0;

@@ -1,10 +1,9 @@
-import type { Search } from "../query/search/search.js";
-import { SWEEP } from "../query/search/search.js";
-import { addLeaf, testBatch } from "./batch.js";
+import { type Search, SWEEP } from "../../query/search/search.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
-import type { Walk } from "./walk.js";
-import { scratch } from "./walk-scratch.js";
+import { addLeaf, testBatch } from "./leaves.js";
+import { scratch } from "./scratch.js";
+import type { Traversal } from "./traversal.js";
 
 // With each subtree put off: the stretch of the path over which the region touches its cell.
 const ENTER = 0;
@@ -12,13 +11,14 @@ const EXIT = 1;
 const SPAN_STRIDE = 2;
 
 /**
- * Visits the leaves that the region touches on its way, nearer ones first. Even a ray's region has a width, so the
- * stretches on the two sides of a plane overlap, and nothing slips between them or past a flat cell.
+ * Front-to-back k-d traversal, with a stack of intervals: visits the leaves that the region touches on its way.
+ * Even a ray's region has a width, so the stretches on the two sides of a plane overlap, and nothing slips
+ * between them or past a flat cell.
  *
  * On an axis without motion, times are infinite, or NaN when the region just touches a plane. Each comparison is
  * written so that NaN rules nothing out.
  */
-export function walkPath(search: Search, tree: FlatTree, walk: Walk): void {
+export function traversePath(search: Search, tree: FlatTree, traversal: Traversal): void {
   const { planes, words, bounds } = tree;
   const { region, inverse, links: laterLinks, values: laterSpans } = scratch;
   const { direction } = search;
@@ -42,8 +42,8 @@ export function walkPath(search: Search, tree: FlatTree, walk: Walk): void {
   }
   if (enter > exit) return;
 
-  if (search.mode !== SWEEP) walk.ray.aim(search);
-  else walk.sieve.aim(search, search.direction, walk);
+  if (search.mode !== SWEEP) traversal.ray.aim(search);
+  else traversal.culler.aim(search, search.direction, traversal);
   let link = tree.root;
   let later = 0;
   for (;;) {
@@ -70,8 +70,8 @@ export function walkPath(search: Search, tree: FlatTree, walk: Walk): void {
       }
     }
     if (link !== EMPTY) {
-      addLeaf(search, tree, walk, link >> KIND_BITS);
-      testBatch(search, tree, walk);
+      addLeaf(search, tree, traversal, link >> KIND_BITS);
+      testBatch(search, tree, traversal);
     }
 
     const { limit } = search;

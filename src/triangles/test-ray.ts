@@ -1,19 +1,18 @@
 import { raycastTriangle } from "../geometry/ray-triangle.js";
 import type { Search } from "../query/search/search.js";
-import { TRIANGLE_STRIDE } from "./layout.js";
+import { type BatchTester, batch } from "./batch.js";
+import { TRIANGLE_STRIDE } from "./corners.js";
 import { loadTriangle, reportTriangle } from "./offer-triangle.js";
-import type { Walk } from "./walk.js";
-import { scratch } from "./walk-scratch.js";
 
 /**
  * Tests the ray on the loaded batch, after Woop, Benthin and Wald's watertight method.
  * A corner's place in the ray's frame depends on that corner alone, so the triangles on either side of an edge
  * agree to the bit on which side of it the ray passes.
  */
-export function testOnRay(search: Search, walk: Walk, count: number): void {
-  const { triangles, corners } = scratch;
-  const { axisU, axisV, axisW, slopeU, slopeV, shiftU, shiftV } = walk.ray;
-  const { slack } = walk;
+export function testOnRay(search: Search, tester: BatchTester, count: number): void {
+  const { triangles, corners } = batch;
+  const { axisU, axisV, axisW, slopeU, slopeV, shiftU, shiftV } = tester.ray;
+  const { slack } = tester;
 
   for (let place = 0; place < count; place++) {
     const at = place * TRIANGLE_STRIDE;
@@ -40,8 +39,8 @@ export function testOnRay(search: Search, walk: Walk, count: number): void {
       if (Math.min(au, bu, cu) > slack || Math.max(au, bu, cu) < -slack) continue;
       if (Math.min(av, bv, cv) > slack || Math.max(av, bv, cv) < -slack) continue;
     }
-    if (walk.claim(triangles[place]) === 0) continue;
+    if (tester.claim(triangles[place]) === 0) continue;
     loadTriangle(place, search.item);
-    if (raycastTriangle(search, search.item, disagreement === 0, walk, search.contact)) reportTriangle(search, place);
+    if (raycastTriangle(search, search.item, disagreement === 0, tester, search.contact)) reportTriangle(search, place);
   }
 }

@@ -1,18 +1,7 @@
-import { ensureCapacity } from "../internal/arrays.js";
-import {
-  ABOVE,
-  BELOW,
-  BOX_STRIDE,
-  EMPTY,
-  evenUp,
-  KIND_BITS,
-  LEAF,
-  MAX,
-  MAX_DEPTH,
-  NODE_WORDS,
-  TRIANGLE_STRIDE,
-} from "./layout.js";
-import type { Triangles } from "./read-mesh.js";
+import { ensureCapacity } from "../../internal/arrays.js";
+import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
+import type { Triangles } from "../../triangles/read-mesh.js";
+import { ABOVE, BELOW, BOX_STRIDE, EMPTY, evenUp, KIND_BITS, LEAF, MAX, MAX_DEPTH, NODE_WORDS } from "./layout.js";
 import { SplitFinder } from "./split-finder.js";
 
 /** A node with no more triangles than this is not split. */
@@ -32,7 +21,7 @@ export interface Partition {
   readonly itemSize: Float64Array;
 }
 
-/** Takes time in proportion to n log n, since both the depth and the references on each level are bounded. */
+/** Builds a k-d tree top down, in O(n log n), since both the depth and the references on each level are bounded. */
 export function partition({ count, corners }: Triangles): Partition {
   const boxes = new Float64Array(count * BOX_STRIDE);
   const bounds = new Float64Array(BOX_STRIDE);

@@ -1,0 +1,43 @@
+import { landsOnFace } from "../geometry/sweep-face.js";
+import { FRUSTUM, type Search } from "../query/search/search.js";
+import { type BatchTester, batch } from "./batch.js";
+import { TRIANGLE_STRIDE } from "./corners.js";
+import { firstPlace, loadTriangle, offerTriangle, reportTriangle } from "./offer-triangle.js";
+
+/** Tests a still shape or a frustum on the loaded batch. */
+export function testOverlap(search: Search, tester: BatchTester, count: number): void {
+  const { corners } = batch;
+  const { culler } = tester;
+  if (search.mode === FRUSTUM) {
+    for (let place = 0; place < count; place++) offerTriangle(search, place);
+    return;
+  }
+  for (let near = culler.cull(search, corners, count); near !== 0; near &= near - 1) {
+    const place = firstPlace(near);
+    if (culler.holdsCorner(tester, corners, place * TRIANGLE_STRIDE)) {
+      if (search.screened) loadTriangle(place, search.item);
+      reportTriangle(search, place);
+    } else if (culler.mayTouch(search, corners, place * TRIANGLE_STRIDE)) {
+      offerTriangle(search, place);
+    }
+  }
+}
+
+/** Tests a moving shape on the loaded batch. */
+export function testSweep(search: Search, tester: BatchTester, count: number): void {
+  const { corners } = batch;
+  const { culler, shortlist } = tester;
+  const { item, contact } = search;
+  for (let near = culler.cull(search, corners, count); near !== 0; near &= near - 1) {
+    const place = firstPlace(near);
+    if (!culler.mayTouch(search, corners, place * TRIANGLE_STRIDE)) continue;
+    loadTriangle(place, item);
+    if (!landsOnFace(search, item, tester, contact)) {
+      search.entry = culler.enter;
+      shortlist.add(search, place);
+    } else if (contact.distance <= search.limit) {
+      reportTriangle(search, place);
+    }
+  }
+  shortlist.flush(search);
+}
