@@ -29,7 +29,8 @@ beforeAll(() => {
 afterAll(() => rmSync(project, { recursive: true }));
 
 const NAMES = {
-  query: "FormatError Hits Matches SOLID SpatialQuery UNLOADED combine createHit frustumFromMatrix translate",
+  query:
+    "FormatError Hits Matches SOLID SpatialQuery UNLOADED combine createHit defineStructure frustumFromMatrix translate",
   grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y Pairs TILE_ID TileGrid",
   wrap: "WrapBounds wrapAround",
   stack: "SegmentStream",
