@@ -16,8 +16,10 @@ import { levelRows } from "./rows/levels.js";
 import { motionRows } from "./rows/motion.js";
 import { pathRows } from "./rows/paths.js";
 import { streamingRows } from "./rows/streaming.js";
+import { tileRows } from "./rows/tiles.js";
 import { treeRows } from "./rows/trees.js";
 import { triangleRows } from "./rows/triangles.js";
+import { voxelEditRows } from "./rows/voxel-edits.js";
 import { voxelRows } from "./rows/voxels.js";
 import { printHeader, printResult, printSummary } from "./table.js";
 import { comparing, handOver } from "./turns.js";
@@ -25,7 +27,8 @@ import { warmCallSites } from "./warm-call-sites.js";
 
 const SECTIONS = {
   Bodies: bodyRows,
-  Voxels: voxelRows,
+  Tiles: tileRows,
+  Voxels: [...voxelRows, ...voxelEditRows],
   Triangles: triangleRows,
   Motion: motionRows,
   Paths: pathRows,

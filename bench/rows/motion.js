@@ -4,7 +4,7 @@ import { loadVector, records, vector } from "../vectors.js";
 import { HEIGHT, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
 import { building } from "./triangles.js";
-import { BODY, CHUNK_MAP, ourStore, PeerBox, peerReader, recordWalk, WALK } from "./voxels.js";
+import { BODY, CHUNK_MAP, ourStore, PeerBox, peerReader, recordWalk, WALK, withBodies } from "./voxels.js";
 
 // Both sides replay recorded ticks, each a position and a move, so that neither can drift to easier ground.
 
@@ -49,23 +49,32 @@ function progressOf(ticks) {
   };
 }
 
-function againstVoxelSweep(world, getVoxel, ticks) {
+function replayBoxes(world, ticks) {
   const shape = { min: { x: 0, y: 0, z: 0 }, max: BODY };
   const movers = Array.from({ length: WALK.walkers }, () => new Mover(world, { shape }));
+  return replay(movers, ticks, world.dimensions);
+}
+
+function againstVoxelSweep({ cells, getCell, ticks }, setting) {
   const box = new PeerBox();
   const ends = new Float64Array(ticks.length / 2);
   function theirs() {
     for (let i = 0; 6 * i < ticks.length; i++) {
-      box.slide(getVoxel, ticks, 6 * i);
+      box.slide(getCell, ticks, 6 * i);
       for (let axis = 0; axis < 3; axis++) ends[3 * i + axis] = box.base[axis];
     }
     return ends;
   }
-  const ours = replay(movers, ticks, world.dimensions);
-  return { count: ticks.length / 6, ours, peers: { [CHUNK_MAP]: theirs }, digest: progressOf(ticks), tolerance: 0.02 };
+  const ours = replayBoxes(cells, ticks);
+  return { count: ticks.length / 6, ours, peers: { [setting]: theirs }, digest: progressOf(ticks), tolerance: 0.02 };
 }
 
-const onVoxels = () => againstVoxelSweep(ourStore(), peerReader(), recordWalk(peerReader()));
+function againstCellsAlone({ cells, ticks }) {
+  const ours = replayBoxes(withBodies(cells), ticks);
+  return { count: ticks.length / 6, ours, peers: { "the cells alone": replayBoxes(cells, ticks) } };
+}
+
+const onVoxels = () => ({ cells: ourStore(), getCell: peerReader(), ticks: recordWalk(peerReader()) });
 
 /** A side-on cut through the hills. */
 function onTiles() {
@@ -73,8 +82,7 @@ function onTiles() {
   const cut = new Uint8Array(WIDTH * HEIGHT).map((_, i) => peerReader()(i % WIDTH, Math.floor(i / WIDTH), WIDTH / 2));
   tiles.write({ from: { x: 0, y: 0 }, to: { x: WIDTH, y: HEIGHT } }, cut);
   const getTile = (x, y) => (x >= 0 && x < WIDTH && y >= 0 && y < HEIGHT ? cut[x + y * WIDTH] : 0);
-  const contest = againstVoxelSweep(tiles, getTile, recordWalk(getTile, { sideOn: true }));
-  return { ...contest, peers: { "one flat array": contest.peers[CHUNK_MAP] } };
+  return { cells: tiles, getCell: getTile, ticks: recordWalk(getTile, { sideOn: true }) };
 }
 
 // A capsule that steps, snaps and keeps a gap, beside Rapier's character controller set up alike.
@@ -177,8 +185,10 @@ function amongBodies() {
 const row = (name, peer, floor, setUp) => speedRow({ name: `mover, ${name}`, unit: "move", peer, floor }, setUp);
 
 export const motionRows = [
-  row("box on voxel hills", "voxel-aabb-sweep", 1, onVoxels),
-  row("box on tiles", "voxel-aabb-sweep", 1, onTiles),
+  row("box on voxel hills", "voxel-aabb-sweep", 1, () => againstVoxelSweep(onVoxels(), CHUNK_MAP)),
+  row("box on tiles", "voxel-aabb-sweep", 1, () => againstVoxelSweep(onTiles(), "one flat array")),
+  row("box on voxels, with 200 bodies", "ourselves", 0.5, () => againstCellsAlone(onVoxels())),
+  row("box on tiles, with 200 bodies", "ourselves", 0.5, () => againstCellsAlone(onTiles())),
   row("capsule among crates", "Rapier", 3, amongBodies),
   row("capsule in a building", "Rapier", 3, () => inBuilding((tree) => tree)),
   row("the same, wrapped", "Rapier", 3, () => inBuilding(wrapped)),

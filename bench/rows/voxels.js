@@ -1,25 +1,26 @@
 import traceVoxels from "fast-voxel-raycast";
 import sweepVoxels from "voxel-aabb-sweep";
 import { lazy, MISS, memoryRow, speedRow } from "../harness.js";
-import { createHit, VoxelStore } from "../library.js";
+import { BodyGrid, combine, createHit, VoxelStore } from "../library.js";
 import { loadArray, loadVector, records, vector } from "../vectors.js";
-import { HEIGHT, makeHills, WIDTH } from "../worlds/hills.js";
+import { HEIGHT, makeHills, makeRuins, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
+import { castAll, filteredRays } from "./tiles.js";
 
 export const CHUNK_MAP = "32³ byte chunks in a Map";
 const EYE_HEIGHT = 1.6;
 
-function storeOf({ values }) {
+export function storeOf({ values }) {
   const store = new VoxelStore();
   store.write({ from: { x: 0, y: 0, z: 0 }, to: { x: WIDTH, y: HEIGHT, z: WIDTH } }, values);
   return store;
 }
 
-const chunkKey = (x, y, z) => ((x >> 5) & 1023) | (((y >> 5) & 1023) << 10) | (((z >> 5) & 1023) << 20);
-const cellIndex = (x, y, z) => (x & 31) | ((y & 31) << 5) | ((z & 31) << 10);
+export const chunkKey = (x, y, z) => ((x >> 5) & 1023) | (((y >> 5) & 1023) << 10) | (((z >> 5) & 1023) << 20);
+export const cellIndex = (x, y, z) => (x & 31) | ((y & 31) << 5) | ((z & 31) << 10);
 
 /** What the peers read from. Chunks of air are left out. */
-function chunkMapOf({ values }) {
+export function chunkMapOf({ values }) {
   const chunks = new Map();
   for (let z = 0, at = 0; z < WIDTH; z++) {
     for (let y = 0; y < HEIGHT; y++) {
@@ -48,7 +49,7 @@ function cachedReader(chunks) {
   };
 }
 
-const hills = lazy(makeHills);
+export const hills = lazy(makeHills);
 export const ourStore = lazy(() => storeOf(hills()));
 export const peerReader = lazy(() => cachedReader(chunkMapOf(hills())));
 
@@ -64,10 +65,14 @@ const aerialRay = (random) => [
   ...random.direction(-0.6, 0),
 ];
 
-function rays(makeRay, maxDistance) {
-  const count = 20_000;
+function randomRays(makeRay) {
   const random = new Random(4);
-  const numbers = records(count, () => makeRay(random));
+  return records(20_000, () => makeRay(random));
+}
+
+function rays(makeRay, maxDistance) {
+  const numbers = randomRays(makeRay);
+  const count = numbers.length / 6;
   const [store, getVoxel] = [ourStore(), peerReader()];
   // Each answer is the value that was hit, then the sum of the contact's coordinates.
   const [ourAnswers, theirAnswers] = [new Float64Array(2 * count), new Float64Array(2 * count)];
@@ -100,6 +105,27 @@ function rays(makeRay, maxDistance) {
     return theirAnswers;
   }
   return { count, ours, peers: { [CHUNK_MAP]: theirs }, tolerance: 1e-8 };
+}
+
+/** `cells` with 200 crates that are just under the surface, so that they are in reach and change no answer. */
+export function withBodies(cells) {
+  const random = new Random(17);
+  const bodies = new BodyGrid({ dimensions: cells.dimensions });
+  while (bodies.size < 200) {
+    const [x, z] = [random.below(WIDTH), cells.dimensions === 2 ? WIDTH / 2 : random.below(WIDTH)];
+    const y = hills().groundAt(x, z) - 1 - random.below(3);
+    const corner = (inset) => ({ x: x + inset, y: y + inset, z: z + inset });
+    if (peerReader()(x, y, z) !== 0) bodies.set(bodies.size, { min: corner(0.1), max: corner(0.9) });
+  }
+  return combine(cells, bodies);
+}
+
+function raysWithBodies() {
+  const numbers = randomRays(pickingRay);
+  const [ours, alone] = [withBodies(ourStore()), ourStore()].map((world) =>
+    castAll(world, numbers, { maxDistance: 8 }),
+  );
+  return { count: numbers.length / 6, ours, peers: { "the voxels alone": alone } };
 }
 
 // Walking. Speeds are in voxels a tick, at 60 ticks a second.
@@ -137,12 +163,12 @@ function dropBlockedAxis(_distance, axis, _sign, remaining) {
 }
 
 /** Walkers that jump at walls and turn back in corners. Both sides replay these ticks, so neither can drift. */
-export function recordWalk(getVoxel, { sideOn = false } = {}) {
+export function recordWalk(getVoxel, { sideOn = false, groundAt = hills().groundAt } = {}) {
   const random = new Random(5);
   const walkers = Array.from({ length: WALK.walkers }, () => {
     const [x, z] = [0, 0].map(() => 32 + random.below(WIDTH - 64) + random.between(0.05, 0.35));
-    if (sideOn) return Float64Array.of(x, hills().groundAt(x, WIDTH / 2), 0.2, random.pick([-1, 1]) * WALK.speed, 0, 0);
-    return Float64Array.of(x, hills().groundAt(x, z), z, ...random.direction(0, 0).map((n) => n * WALK.speed));
+    if (sideOn) return Float64Array.of(x, groundAt(x, WIDTH / 2), 0.2, random.pick([-1, 1]) * WALK.speed, 0, 0);
+    return Float64Array.of(x, groundAt(x, z), z, ...random.direction(0, 0).map((n) => n * WALK.speed));
   });
   const box = new PeerBox();
   return records(WALK.walkers * WALK.ticks, (i) => {
@@ -158,9 +184,13 @@ export function recordWalk(getVoxel, { sideOn = false } = {}) {
   });
 }
 
-function walking() {
-  const [store, getVoxel] = [ourStore(), peerReader()];
-  const ticks = recordWalk(getVoxel);
+function walkingInRuins() {
+  const ruins = makeRuins();
+  return walking(storeOf(ruins), cachedReader(chunkMapOf(ruins)), ruins);
+}
+
+function walking(store = ourStore(), getVoxel = peerReader(), { groundAt } = hills()) {
+  const ticks = recordWalk(getVoxel, { groundAt });
   const count = ticks.length / 6;
   const [ourEnds, theirEnds] = [new Float64Array(3 * count), new Float64Array(3 * count)];
 
@@ -237,7 +267,18 @@ export const voxelRows = [
   rayRow("8 long", 1, () => rays(pickingRay, 8)),
   rayRow("256 from eye level", 1.5, () => rays(sightRay, 256)),
   rayRow("256 from the air", 2.5, () => rays(aerialRay, 256)),
+  speedRow({ name: "voxels rays, with a filter", unit: "ray", peer: "ourselves", floor: 0.6 }, () =>
+    filteredRays(ourStore(), randomRays(sightRay), 64),
+  ),
+  speedRow(
+    { name: "voxels rays, 8 long, with 200 bodies", unit: "ray", peer: "ourselves", floor: 0.45 },
+    raysWithBodies,
+  ),
   speedRow({ name: "voxels walking tick", unit: "tick", peer: "voxel-aabb-sweep", floor: 1 }, walking),
+  speedRow(
+    { name: "voxels walking tick, along walls", unit: "tick", peer: "voxel-aabb-sweep", floor: 1 },
+    walkingInRuins,
+  ),
   speedRow({ name: "voxels random get", unit: "get", peer: CHUNK_MAP, floor: 0.7 }, randomReads),
   memoryRow({ name: "voxels memory", unit: "voxel", peer: CHUNK_MAP, limit: 0.35 }, memory),
 ];

@@ -52,3 +52,17 @@ export function makeHills() {
   }
   return { values, groundAt };
 }
+
+/** A level floor with walls too high to jump, so that walkers are mostly pressed against one. */
+export function makeRuins() {
+  const floor = 30;
+  const values = new Uint8Array(WIDTH * HEIGHT * WIDTH);
+  const isWall = (x, z) => (x % 6 === 0 || z % 6 === 0) && hash(Math.floor(x / 3) + WIDTH * Math.floor(z / 3)) < 0.7;
+  const groundAt = (x, z) => (isWall(Math.floor(x), Math.floor(z)) ? floor + 4 : floor);
+  for (let z = 0; z < WIDTH; z++) {
+    for (let x = 0; x < WIDTH; x++) {
+      for (let y = groundAt(x, z) - 1; y >= 0; y--) values[x + WIDTH * (y + HEIGHT * z)] = y < floor ? DIRT : STONE;
+    }
+  }
+  return { values, groundAt };
+}

@@ -1,7 +1,6 @@
 import { Block } from "../cells/block.js";
 import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
-import { castDirectly } from "../cells/fast/direct-ray.js";
-import { sweepDirectly } from "../cells/fast/direct-sweep.js";
+import { castDirectly, sweepDirectly } from "../cells/fast/direct.js";
 import { allowsFreeMove } from "../cells/fast/free-move.js";
 import { checkCell, Lattice, readRange } from "../cells/lattice.js";
 import { searchCells } from "../cells/search/search-cells.js";

@@ -1,11 +1,11 @@
 import { createHit, VoxelStore } from "partitia";
 import { expect, test } from "vitest";
 import { Random } from "../support/random.js";
+import { bitsOf, byGeneralWalk } from "./general-walk.js";
 
 const SEEDS = Number(process.env.PARTITIA_SEEDS ?? 1);
 const kinds = { 2: { layers: 2 }, 3: { shape: { min: { x: 0, y: 0, z: 0 }, max: { x: 1, y: 0.5, z: 1 } } } };
 const vector = (make) => ({ x: make("x"), y: make("y"), z: make("z") });
-const bitsOf = (hit) => JSON.stringify(hit && { ...hit, source: 0 }, (_, n) => (Object.is(n, -0) ? "-0" : n));
 
 /** Rough ground with blocks in the air, all in memory or ending in unloaded space. */
 function landscape(random, voxelSize, centre) {
@@ -31,14 +31,13 @@ function landscape(random, voxelSize, centre) {
   return store;
 }
 
-// A filter sends a query through the probe and the general walk.
 test.each([
   [1, 0],
   [0.1, 0],
   [0.5, -4096],
   [1e-6, 1024],
   [3e5, 2 ** 20],
-])("voxels of %d around cell %d answer directly as the probe does, to the bit", (size, centre) => {
+])("voxels of %d around cell %d answer directly as the general walk does, to the bit", (size, centre) => {
   const random = new Random(centre);
   const tolerance = (Math.abs(centre) + 3) * 2 ** -40;
   const nudge = () => (random.chance(0.25) ? random.float(-3, 3) * random.pick([1, 10, 1000]) * tolerance : 0);
@@ -53,17 +52,18 @@ test.each([
       const delta = vector(() => (random.chance(0.2) ? nudge() : number(-2, 2) * random.pick([1, 1, 1e-3])) * size);
       const options = { mask: random.pick([1, -1]), unloaded: random.pick(["solid", "empty"]) };
       options.maxDistance = random.chance(0.3) ? undefined : number(1, 32) * size;
-      const filtered = { ...options, filter: () => true };
 
       const ray = { origin: start, direction: delta };
       if (delta.x !== 0) {
-        expect(bitsOf(store.raycast(ray, options, out))).toBe(bitsOf(store.raycast(ray, filtered)));
+        expect(bitsOf(store.raycast(ray, options, out))).toBe(
+          bitsOf(byGeneralWalk(store, () => store.raycast(ray, options))),
+        );
       }
       // Sliding on from each contact tries boxes that touch.
       for (let slide = 0; slide < 4; slide++) {
         const box = { min: start, max: vector((axis) => start[axis] + sides[axis]) };
         const hit = store.sweep(box, delta, options, out);
-        expect(bitsOf(hit)).toBe(bitsOf(store.sweep(box, delta, filtered)));
+        expect(bitsOf(hit)).toBe(bitsOf(byGeneralWalk(store, () => store.sweep(box, delta, options))));
         if (hit === null || hit.inside) break;
         for (const axis of "xyz") {
           start[axis] += hit.t * delta[axis];

@@ -1,41 +1,70 @@
 import { TileGrid, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
+import { bitsOf, byGeneralWalk } from "./general-walk.js";
 
+const SEEDS = Number(process.env.PARTITIA_SEEDS ?? 1);
 const kinds = {
   2: { layers: 2 },
   3: { oneWay: { x: 0, y: 1, z: 0 } },
   4: { shape: { min: { x: 0, y: 0, z: 0 }, max: { x: 1, y: 0.5, z: 1 } } },
 };
+const FILTERS = [undefined, undefined, ({ cell }) => (cell.x + cell.y + cell.z) % 3 !== 0];
 
-// A filter sends a query down the general walk.
 describe.each([
   ["tiles", 2, (tileSize) => new TileGrid({ tileSize, kinds })],
+  ["oblong tiles", 2, (x) => new TileGrid({ tileSize: { x, y: x / 2 }, origin: { x: x / 4, y: -x }, kinds })],
   ["voxels", 3, (voxelSize) => new VoxelStore({ voxelSize, chunkSize: 4, kinds })],
 ])("the specialised loops over %s", (_, dimensions, create) => {
   test.each([1, 0.1, 32, 1e-6])("agree with the general walk to the bit at scale %d", (scale) => {
     const random = new Random(dimensions);
     const grid = create(scale);
     const radius = dimensions === 2 ? 40 : 9;
-    for (let i = 0; i < 900; i++) {
-      const cell = Array.from({ length: dimensions }, () => random.int(-radius, radius));
-      grid.set(...cell, random.pick([1, 1, 1, 2, 3, 4]));
+    const perAxis = (make) => Array.from({ length: dimensions }, make);
+    for (let i = 0; i < 700; i++) {
+      const [x, y, z = 0] = perAxis(() => random.int(-radius, radius));
+      const [width, height, depth = 1] = perAxis(() => (i % 8 === 0 ? random.int(1, 4) : 1));
+      const to = { x: x + width, y: y + height, z: z + depth };
+      grid.fill({ from: { x, y, z }, to }, random.pick([1, 1, 1, 1, 2, 3, 4]));
     }
-    const summary = (hit) => JSON.stringify(hit && { ...hit, source: 0 });
 
-    for (let i = 0; i < 1500; i++) {
+    for (let i = 0; i < 600 * SEEDS; i++) {
       const snapped = random.pick([0, 0.5, 1]);
       const number = (max) => (random.chance(snapped) ? random.int(-4 * max, 4 * max) / 4 : random.float(-max, max));
       const vector = (max) => ({ x: number(max) * scale, y: number(max) * scale, z: number(max) * scale });
-      const [min, delta] = [vector(radius + 4), vector(2)];
-      const max = { x: min.x + 0.75 * scale, y: min.y + 1.8 * scale, z: min.z + scale };
-      const options = { mask: random.pick([1, -1]), maxDistance: random.pick([undefined, 4 * scale]) };
-      const filtered = { ...options, filter: () => true };
-      const box = { min, max };
-      expect(summary(grid.sweep(box, delta, options))).toBe(summary(grid.sweep(box, delta, filtered)));
-      if (delta.x === 0 && delta.y === 0) continue;
-      const ray = { origin: min, direction: delta };
-      expect(summary(grid.raycast(ray, options))).toBe(summary(grid.raycast(ray, filtered)));
+      const [at, delta] = [vector(radius + 4), vector(random.pick([0.5, 2, 2, 12]))];
+      const beside = (x, y, z) => ({ x: at.x + x * scale, y: at.y + y * scale, z: at.z + z * scale });
+      const round = random.pick([0.25, 0.5, 0.7, 2]) * scale;
+      const shapes = () => [
+        { min: at, max: beside(0.75, 1.8, 1) },
+        { min: at, max: beside(3, 2, 2.5) },
+        { center: at, radius: round },
+        { start: at, end: beside(0, 1.25, 0), radius: round },
+        { start: at, end: beside(1, 0.5, -0.75), radius: round },
+        dimensions === 2 ? { points: [at, beside(1.5, 0.25, 0), beside(0.5, 1, 0)] } : { center: at, radius: 0 },
+      ];
+      const options = { mask: random.pick([1, -1]), filter: random.pick(FILTERS) };
+      options.maxDistance = random.pick([undefined, 4 * scale]);
+      function check(method, ...inputs) {
+        const ask = () => grid[method](...inputs, options);
+        const answer = ask();
+        const [ours, general] = [bitsOf(answer), bitsOf(byGeneralWalk(grid, ask))];
+        if (ours !== general) expect(ours, `${method} ${JSON.stringify([inputs, options])}`).toBe(general);
+        return answer;
+      }
+
+      if (delta.x !== 0 || delta.y !== 0) {
+        for (const method of ["raycast", "raycastAll"]) check(method, { origin: at, direction: delta });
+      }
+      // Sliding on from each contact tries shapes that touch.
+      for (let slide = 0, which = random.int(0, 5); slide < 3; slide++) {
+        const hit = check("sweep", shapes()[which], delta);
+        if (hit === null || hit.inside) break;
+        for (const axis of "xyz") {
+          at[axis] += hit.t * delta[axis];
+          if (hit.normal[axis] !== 0 && random.chance(0.7)) delta[axis] = 0;
+        }
+      }
     }
   });
 });

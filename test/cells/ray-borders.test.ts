@@ -1,8 +1,8 @@
 import { TileGrid, VoxelStore } from "partitia";
 import { expect, test } from "vitest";
+import { byGeneralWalk } from "./general-walk.js";
 
 const vec = (x, y, z) => ({ x, y, z });
-const everything = () => true;
 
 test("a face exactly at maxDistance is hit, and one a hair beyond is not", () => {
   const [tiles, voxels] = [new TileGrid(), new VoxelStore()];
@@ -15,8 +15,7 @@ test("a face exactly at maxDistance is hit, and one a hair beyond is not", () =>
   }
 });
 
-// A filter sends a ray through the general walk.
-test("a ray that grazes a voxel's edge as it leaves the chunk answers the same with a filter", () => {
+test("a ray that grazes a voxel's edge as it leaves the chunk answers as in the general walk", () => {
   for (const [leaving, beside, third] of ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"]) {
     const at = (a, b, c) => ({ ...vec(0, 0, 0), [leaving]: a, [beside]: b, [third]: c });
     const store = new VoxelStore({ chunkSize: 4 });
@@ -24,7 +23,7 @@ test("a ray that grazes a voxel's edge as it leaves the chunk answers the same w
     store.set(x, y, z, 1);
     for (const nudge of [-1e-13, -1e-15, 0, 1e-15, 1e-13]) {
       const ray = { origin: at(3.25 + nudge, 1.25, 0.5), direction: at(1, 1, 0), length: 2 };
-      expect(store.raycast(ray)?.distance).toBe(store.raycast(ray, { filter: everything })?.distance);
+      expect(store.raycast(ray)?.distance).toBe(byGeneralWalk(store, () => store.raycast(ray))?.distance);
     }
   }
 });

@@ -1,16 +1,106 @@
-// A ray or a short sweep through voxels can take less time than setting up a search. So a store that is asked
-// directly, without a filter, first tries to answer from the caller's own objects. Wherever the input is unusual or
-// bad, or the answer hangs on the tolerance, it gives `undefined` and leaves the query to the search. Any answer is
-// the search's, to the last bit.
+// A ray or a short sweep through cells can take less time than setting up a search. So a grid that is asked
+// directly, without a filter, first runs its loop on the caller's own objects. Wherever the input is unusual or
+// bad, or the loop is unsure, these give `undefined` and leave the query to the search. Any answer is the search's, to
+// the last bit.
 
-import { isMask } from "../../internal/checks.js";
+import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { isGiven, isMask } from "../../internal/checks.js";
+import { isOnlyBox } from "../../query/input/read-shape.js";
+import { LEAST_SQUARE, MOST_SQUARE } from "../../query/input/read-vec.js";
 import { checkHit, createHit } from "../../query/results/hit.js";
 import { queries } from "../../query/search/depth.js";
 import type { SpatialQuery } from "../../query/spatial-query.js";
-import type { Hit, QueryOptions } from "../../query/types.js";
+import type { Box, Hit, QueryOptions, Ray, RayOptions, Shape, Vec, Vec3 } from "../../query/types.js";
+import type { CellSpace } from "../cell-space.js";
+import { DONE, ON_FACE } from "./outcome.js";
+import { ray, stepRay } from "./step-ray.js";
+import { CellSweep } from "./step-shape.js";
+
+// No caller's code runs meanwhile, so this can be shared.
+const sweep = /* @__PURE__ */ new CellSweep();
+
+/** `raycast` without a search. */
+export function castDirectly(
+  source: SpatialQuery,
+  space: CellSpace,
+  asked: Ray,
+  options: RayOptions | undefined,
+  out: Hit | undefined,
+): Hit | null | undefined {
+  const mask = directMask(options, out);
+  if (!(mask !== 0 && isGiven(asked) && isGiven(asked.origin) && isGiven(asked.direction))) return undefined;
+  let limit = options === undefined ? undefined : options.maxDistance;
+  if (limit === undefined) limit = asked.length === undefined ? Infinity : asked.length;
+  if (!(typeof limit === "number" && limit >= 0)) return undefined;
+  const { x, y, z } = asked.origin as Vec3;
+  const { x: wayX, y: wayY, z: wayZ } = asked.direction as Vec3;
+  if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return undefined;
+  if (typeof wayX !== "number" || typeof wayY !== "number" || typeof wayZ !== "number") return undefined;
+  const square = wayX * wayX + wayY * wayY + wayZ * wayZ;
+  if (!(square > LEAST_SQUARE && square < MOST_SQUARE)) return undefined;
+  const length = Math.sqrt(square);
+  // Not through `set`: V8 may not inline it here, and would then allocate for each number.
+  const { start, direction } = ray;
+  start.x = x;
+  start.y = y;
+  start.z = z;
+  direction.x = wayX / length;
+  direction.y = wayY / length;
+  direction.z = wayZ / length;
+  ray.limit = limit;
+  ray.mask = mask;
+  ray.tolerance = (Math.abs(x) + Math.abs(y) + Math.abs(z)) * RELATIVE_TOLERANCE;
+  const outcome = stepRay(space, null);
+  if (outcome !== ON_FACE) return outcome === DONE ? null : undefined;
+
+  const hit = hitOn(source, ray.value, ray.x, ray.y, ray.z, ray.point, ray.normal, out);
+  hit.distance = ray.distance;
+  hit.t = ray.distance / length;
+  return hit;
+}
+
+/** `sweep` of a box without a search. */
+export function sweepDirectly(
+  source: SpatialQuery,
+  space: CellSpace,
+  shape: Shape,
+  delta: Vec,
+  options: QueryOptions | undefined,
+  out: Hit | undefined,
+): Hit | null | undefined {
+  if (!(isGiven(shape) && isGiven((shape as Box).min) && isOnlyBox(shape))) return undefined;
+  const mask = directMask(options, out);
+  if (!(mask !== 0 && isGiven(delta) && isGiven(shape.max))) return undefined;
+  const { x: minX, y: minY, z: minZ } = shape.min as Vec3;
+  const { x: maxX, y: maxY, z: maxZ } = shape.max as Vec3;
+  const { x: moveX, y: moveY, z: moveZ } = delta as Vec3;
+  if (typeof minX !== "number" || typeof minY !== "number" || typeof minZ !== "number") return undefined;
+  if (typeof maxX !== "number" || typeof maxY !== "number" || typeof maxZ !== "number") return undefined;
+  if (typeof moveX !== "number" || typeof moveY !== "number" || typeof moveZ !== "number") return undefined;
+  const { x, y, z, contact } = sweep;
+  x.min = minX;
+  y.min = minY;
+  z.min = minZ;
+  x.max = maxX;
+  y.max = maxY;
+  z.max = maxZ;
+  x.move = moveX;
+  y.move = moveY;
+  z.move = moveZ;
+  sweep.length = Math.sqrt(moveX * moveX + moveY * moveY + moveZ * moveZ);
+  sweep.tolerance = Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) * RELATIVE_TOLERANCE;
+  sweep.mask = mask;
+  const outcome = sweep.run(space, null);
+  if (outcome !== ON_FACE) return outcome === DONE ? null : undefined;
+
+  const hit = hitOn(source, sweep.value, sweep.cellX, sweep.cellY, sweep.cellZ, contact.point, contact.normal, out);
+  hit.t = contact.distance;
+  hit.distance = contact.distance * sweep.length;
+  return hit;
+}
 
 /** The query's mask, or 0 if it takes a search. */
-export function directMask(options: QueryOptions | undefined, out: Hit | undefined): number {
+function directMask(options: QueryOptions | undefined, out: Hit | undefined): number {
   // From inside a filter, `out` may be in use, which the search checks.
   if (queries.underWay > 0) return 0;
   if (out !== undefined) checkHit(out);
@@ -21,9 +111,18 @@ export function directMask(options: QueryOptions | undefined, out: Hit | undefin
   return filter === undefined && isKnown && isMask(mask) ? mask | 0 : 0;
 }
 
-/** Begins a hit on a face of a voxel. Its `distance`, `t`, `point` and `normal` are left to write. */
-export function hitOn(source: SpatialQuery, value: number, x: number, y: number, z: number, out = createHit()): Hit {
-  const { cell, offset } = out;
+/** Begins a hit on a face of a cell. Its `distance` and `t` are left to write. */
+function hitOn(
+  source: SpatialQuery,
+  value: number,
+  x: number,
+  y: number,
+  z: number,
+  at: Vec3,
+  facing: Vec3,
+  out = createHit(),
+): Hit {
+  const { cell, offset, point, normal } = out;
   out.source = source;
   out.id = value;
   cell.x = x;
@@ -32,6 +131,12 @@ export function hitOn(source: SpatialQuery, value: number, x: number, y: number,
   offset.x = 0;
   offset.y = 0;
   offset.z = 0;
+  point.x = at.x;
+  point.y = at.y;
+  point.z = at.z;
+  normal.x = facing.x;
+  normal.y = facing.y;
+  normal.z = facing.z;
   out.segment = -1;
   out.inside = false;
   out.depth = 0;

@@ -5,8 +5,10 @@ import { ID_MASK } from "../cell-collider.js";
 import type { CellSpace } from "../cell-space.js";
 import { clamp } from "../compare.js";
 import type { ChunkStore } from "../store/chunk-store.js";
-import { isLoadedAir } from "./is-air.js";
-import { MAX_SWEPT_CELLS, ROUNDING } from "./sweep-box.js";
+import { isLoadedAir, ROUNDING } from "./is-air.js";
+
+/** A move that spans more cells than this is left to the sweeps. */
+const MAX_SWEPT_CELLS = 128;
 
 /** `Capabilities.allowsFreeMove`: the box's path is air, and it ends on a full cell or on none. */
 export function allowsFreeMove(source: SpatialQuery, space: CellSpace, move: FreeMove, cache: CellCache): boolean {

@@ -1,12 +1,14 @@
+import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import type { Chunk } from "../store/chunk.js";
 import type { ChunkStore } from "../store/chunk-store.js";
-import { WIDE } from "../store/packed-cells.js";
 
+/** Well above the rounding of a cell's border, as a share of the largest coordinate, and well below the tolerance. */
+export const ROUNDING = RELATIVE_TOLERANCE / 256;
 /** An aligned run of this many cells along x has its slots, or its solid bits, in one word. */
-export const RUN = 16;
+const RUN = 16;
 
 /** Whether a block within the chunk, and along x within one `RUN`, is all air. It reads a row at a time. */
-export function isAir(
+function isAir(
   chunk: Chunk,
   minX: number,
   minY: number,
@@ -15,9 +17,7 @@ export function isAir(
   maxY: number,
   maxZ: number,
 ): boolean {
-  const { data, solidStart, shift } = chunk;
-  const bits = chunk.bits >= WIDE ? 1 : chunk.bits;
-  const airSlot = chunk.bits >= WIDE ? 0 : chunk.airSlot;
+  const { data, solidStart, shift, solidBits: bits, solidAir: airSlot } = chunk;
   if (bits === 0 || airSlot < 0) return airSlot === 0;
   const wordOfAir = Math.imul(airSlot, bits === 1 ? -1 : 0x5555_5555);
   const row = bits << shift;

@@ -1,126 +1,250 @@
+import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { Point } from "../../geometry/point.js";
 import type { Search } from "../../query/search/search.js";
 import { NO_AXIS, X, Y, Z } from "../axes.js";
-import type { Block } from "../block.js";
 import type { CellSpace } from "../cell-space.js";
-import { ray } from "../search/cell-ray.js";
+import { larger, smaller } from "../compare.js";
 import { offerCell } from "../search/offer-cell.js";
-import type { Chunk } from "../store/chunk.js";
-import { readBits, WIDE } from "../store/packed-cells.js";
+import { DONE, ON_FACE, reportFace, UNSURE } from "./outcome.js";
 
-// How the stepping ended.
-/** There is nothing more to find. */
-export const DONE = 0;
-/** On a face of a full cell. The ray holds the cell, the axis and the distance. */
-export const ON_FACE = 1;
-/** Near an edge, where several cells compete, or at something that takes a search. The general walk must start over. */
-const UNSURE = 2;
-const ONWARDS = 3;
-
+/** Passing this near to a border, as a share of the largest coordinate, may touch the cell beyond it. */
+const NEAR = 8 * RELATIVE_TOLERANCE;
+/** Added to each speed, so that its inverse stays finite. */
+const STILL = 1e-200;
 /** After this many chunks, the tree is the quicker way over empty space. */
 const MAX_CHUNK_STEPS = 128;
-/** Up to this many cells, stepping through them costs less than asking whether the ray misses their bounds. */
-const SHORT = 12;
+/** The cells along that many of the largest chunks. */
+const MAX_CELL_STEPS = 8192;
+/** Up to this many borders, stepping through the cells costs less than asking whether the ray misses their bounds. */
+const SHORT = 24;
+
+/** 2^21: the ticks between two borders, on average. The largest chunk is crossed in less than `NEVER`. */
+const TICKS_PER_STEP = 2_097_152;
+const NEVER = 536_870_912;
+/** Above what two axes can lose to rounding within a chunk, which is a tick at each step. */
+const ROUNDED_TICKS = 160;
+/** A place in a chunk has a byte for each axis, whose top bit is set once the ray has left. */
+const OUTSIDE = 0x80_80_80;
+
+/** What `stepRay` is asked, which it reads before it reports anything. Without a search, also what it found. */
+class CellRay {
+  readonly start = new Point();
+  readonly direction = new Point();
+  limit = 0;
+  mask = -1;
+  tolerance = 0;
+
+  distance = 0;
+  readonly point = new Point();
+  readonly normal = new Point();
+  x = 0;
+  y = 0;
+  z = 0;
+  value = 0;
+}
+
+export const ray = /* @__PURE__ */ new CellRay();
 
 /**
- * Finds the first hit of the shared `ray`, leaping over the chunks that it misses and stepping through the others.
- * A cell that is not simply met on a face is offered to `search`. Without one, it also watches for unloaded space.
+ * The voxel traversal of Amanatides and Woo, which also leaps over the chunks that it misses. Without a search it stops
+ * at the first hit, and watches for unloaded space.
+ *
+ * The processor would guess half of the usual branches wrong. So the ray is mirrored to climb on every axis, cell `x`
+ * here being cell `x ^ mirrorX` of the grid, and within a chunk it counts time in whole ticks, whose signs pick the
+ * axis. It is one function on locals, since fields would take a third of a short ray's time, and a filter may cast another.
  */
-export function stepRay(space: CellSpace, stored: Block, search: Search | null): number {
-  const { lattice, store } = space;
-  if (!ray.aim(lattice, stored)) return UNSURE;
+export function stepRay(space: CellSpace, search: Search | null): number {
+  const { lattice, store, kinds } = space;
+  const { origin, size, cellsPerUnit: scale } = lattice;
+  const { x: startX, y: startY, z: startZ } = ray.start;
+  const { x: wayX, y: wayY, z: wayZ } = ray.direction;
+  const { mask } = ray;
+  let { limit } = ray;
+  const mirrorX = 0 - +(wayX < 0);
+  const mirrorY = 0 - +(wayY < 0);
+  const mirrorZ = 0 - +(wayZ < 0);
+  // In cells. A time is a distance along the ray, and a pace is the time from one border to the next.
+  const fromX = (startX - origin.x) * scale.x * (mirrorX | 1);
+  const fromY = (startY - origin.y) * scale.y * (mirrorY | 1);
+  const fromZ = lattice.flat ? 0.5 : (startZ - origin.z) * scale.z * (mirrorZ | 1);
+  const speedX = Math.abs(wayX) * scale.x;
+  const speedY = Math.abs(wayY) * scale.y;
+  const speedZ = Math.abs(wayZ) * scale.z;
+  const paceX = 1 / (speedX + STILL);
+  const paceY = 1 / (speedY + STILL);
+  const paceZ = 1 / (speedZ + STILL);
+  const speed = speedX + speedY + speedZ;
+  let x = Math.floor(fromX) | 0;
+  let y = Math.floor(fromY) | 0;
+  let z = Math.floor(fromZ) | 0;
+
+  const isLong = limit * speed > SHORT;
   const watching = search === null && store.keeper !== null;
-  const isLong = ray.limit * lattice.cellsPerUnit.x > SHORT;
-  if (isLong && !watching) {
-    ray.clip(stored);
-    if (ray.time > ray.end) return DONE;
-    if (ray.time > 0 && !ray.leap()) return UNSURE;
+  const { root } = store.tree;
+  let time = 0;
+  let end = limit;
+  if (isLong && !watching && root !== null) {
+    const { minX, minY, minZ, maxX, maxY, maxZ } = root.bounds;
+    const enterX = ((minX & ~mirrorX) - (maxX & mirrorX) - fromX) * paceX;
+    const enterY = ((minY & ~mirrorY) - (maxY & mirrorY) - fromY) * paceY;
+    const enterZ = ((minZ & ~mirrorZ) - (maxZ & mirrorZ) - fromZ) * paceZ;
+    const exitX = ((maxX & ~mirrorX) - (minX & mirrorX) - fromX) * paceX;
+    const exitY = ((maxY & ~mirrorY) - (minY & mirrorY) - fromY) * paceY;
+    const exitZ = ((maxZ & ~mirrorZ) - (minZ & mirrorZ) - fromZ) * paceZ;
+    time = larger(larger(enterX, enterY), larger(enterZ, 0));
+    end = smaller(smaller(exitX, exitY), smaller(exitZ, end));
   }
+
+  const largest = lattice.reach * MAX_CELL_STEPS + larger(smaller(time, end), 0);
+  const near = (largest * NEAR + 4 * ray.tolerance) * (scale.x + scale.y);
+  const clear = 0.5 - near;
+  // This also refuses a start that is not finite.
+  if (!(Math.abs(fromX - x - 0.5) < clear && Math.abs(fromY - y - 0.5) < clear && Math.abs(fromZ - z - 0.5) < clear))
+    return UNSURE;
+  // Two borders crossed within this time may be an edge. An axis that drifts less than `near` in all has no border.
+  const doubt =
+    2 *
+    near *
+    ((Math.abs(wayX) < RELATIVE_TOLERANCE ? 0 : paceX) +
+      (Math.abs(wayY) < RELATIVE_TOLERANCE ? 0 : paceY) +
+      (Math.abs(wayZ) < RELATIVE_TOLERANCE ? 0 : paceZ));
+  if (!(doubt * speed < 1 / 16)) return UNSURE;
+  end += doubt;
 
   const { table, shift } = store;
+  const last = (1 << shift) - 1;
+  const ticks = speed * TICKS_PER_STEP;
+  const slack = ((doubt * ticks) | 0) + ROUNDED_TICKS;
+  const stepX = smaller(paceX * ticks, NEVER) | 0;
+  const stepY = smaller(paceY * ticks, NEVER) | 0;
+  const stepZ = smaller(paceZ * ticks, NEVER) | 0;
+  let crossed = NO_AXIS;
+  let leaps = time > 0;
+
   for (let steps = 0; steps < MAX_CHUNK_STEPS; steps++) {
-    const chunk = table.find(
-      (ray.x ^ ray.mirrorX) >> shift,
-      (ray.y ^ ray.mirrorY) >> shift,
-      (ray.z ^ ray.mirrorZ) >> shift,
-    );
-    if (chunk === null || (isLong && ray.misses(chunk.bounds))) {
-      if (watching && chunk === null) return UNSURE;
-      ray.leaveCube((1 << shift) - 1);
-      if (ray.time > ray.end) return DONE;
-      if (!ray.leap()) return UNSURE;
-    } else {
-      const outcome = crossChunk(space, chunk, search);
-      if (outcome !== ONWARDS) return outcome;
+    if (leaps) {
+      // To the cell beyond the border that the ray crosses at `time`.
+      if (time > end) return DONE;
+      x = Math.floor(fromX + speedX * (time + doubt)) | 0;
+      y = Math.floor(fromY + speedY * (time + doubt)) | 0;
+      z = Math.floor(fromZ + speedZ * (time + doubt)) | 0;
+      const acrossX = +((x - fromX) * paceX > time - doubt);
+      const acrossY = +((y - fromY) * paceY > time - doubt);
+      const acrossZ = +((z - fromZ) * paceZ > time - doubt);
+      if (acrossX + acrossY + acrossZ !== 1) return UNSURE;
+      crossed = acrossY * Y + acrossZ * Z;
     }
+    const chunk = table.find((x ^ mirrorX) >> shift, (y ^ mirrorY) >> shift, (z ^ mirrorZ) >> shift);
+    leaps = chunk === null;
+    if (chunk !== null && isLong) {
+      const { minX, minY, minZ, maxX, maxY, maxZ } = chunk.bounds;
+      const enterX = ((minX & ~mirrorX) - (maxX & mirrorX) - fromX) * paceX;
+      const enterY = ((minY & ~mirrorY) - (maxY & mirrorY) - fromY) * paceY;
+      const enterZ = ((minZ & ~mirrorZ) - (maxZ & mirrorZ) - fromZ) * paceZ;
+      const pastX = ((maxX & ~mirrorX) - (minX & mirrorX) - fromX) * paceX + doubt;
+      const pastY = ((maxY & ~mirrorY) - (minY & mirrorY) - fromY) * paceY + doubt;
+      const pastZ = ((maxZ & ~mirrorZ) - (minZ & mirrorZ) - fromZ) * paceZ + doubt;
+      const soonest = time - slack / ticks;
+      // Adding up the comparisons leaves one branch to guess in place of nine.
+      const behind = +(pastX < soonest) + +(pastY < soonest) + +(pastZ < soonest);
+      const besideX = +(enterX > pastY) + +(enterX > pastZ);
+      const besideY = +(enterY > pastX) + +(enterY > pastZ);
+      const besideZ = +(enterZ > pastX) + +(enterZ > pastY);
+      leaps = behind + besideX + besideY + besideZ > 0;
+    }
+    if (chunk === null || leaps) {
+      if (watching && chunk === null) return UNSURE;
+      const exitX = ((x | last) + 1 - fromX) * paceX;
+      const exitY = ((y | last) + 1 - fromY) * paceY;
+      const exitZ = ((z | last) + 1 - fromZ) * paceZ;
+      time = smaller(smaller(exitX, exitZ), exitY);
+      continue;
+    }
+
+    const { data, solidBits: bits, solidAir: air } = chunk;
+    const cellMask = (1 << bits) - 1;
+    const strideX = Math.imul(bits, mirrorX | 1);
+    const strideY = Math.imul(bits << shift, mirrorY | 1);
+    const strideZ = Math.imul((bits << shift) << shift, mirrorZ | 1);
+    let bit = ((chunk.solidStart << 5) + Math.imul(chunk.indexOf(x ^ mirrorX, y ^ mirrorY, z ^ mirrorZ), bits)) | 0;
+    const high = 127 ^ last;
+    let place = (x & last) | high | (((y & last) | high) << 8) | (((z & last) | high) << 16);
+    x = (x | last) - 127;
+    y = (y | last) - 127;
+    z = (z | last) - 127;
+    let nextX = smaller(((x + (place & 255) + 1 - fromX) * paceX - time) * ticks, NEVER) | 0;
+    let nextY = smaller(((y + ((place >> 8) & 255) + 1 - fromY) * paceY - time) * ticks, NEVER) | 0;
+    let nextZ = smaller(((z + (place >> 16) + 1 - fromZ) * paceZ - time) * ticks, NEVER) | 0;
+    let stop = (smaller((end - time) * ticks, NEVER) | 0) + slack;
+    let now = crossed === NO_AXIS ? -slack : 0;
+
+    for (;;) {
+      // Each of these is -1 if it holds, and 0 if not.
+      const xBeforeY = (nextX - nextY) >> 31;
+      const sooner = (nextY + ((nextX - nextY) & xBeforeY)) | 0;
+      const beforeZ = (sooner - nextZ) >> 31;
+      const next = (nextZ + ((sooner - nextZ) & beforeZ)) | 0;
+      if (((next - now) | 0) < slack) return UNSURE;
+      if (now > stop) return DONE;
+      if ((place & OUTSIDE) !== 0) break;
+
+      if (((data[bit >> 5] >> bit) & cellMask) !== air) {
+        const cellX = (x + (place & 255)) ^ mirrorX;
+        const cellY = (y + ((place >> 8) & 255)) ^ mirrorY;
+        const cellZ = (z + (place >> 16)) ^ mirrorZ;
+        const value = chunk.get(cellX, cellY, cellZ);
+        const collider = kinds.colliderOf(value);
+        if ((collider.layers & mask) !== 0) {
+          if (collider.plain && crossed !== NO_AXIS) {
+            // To the same bits as the general test of a box.
+            let distance = 0;
+            if (crossed === X) distance = (origin.x + (cellX - mirrorX) * size.x - startX) / wayX;
+            else if (crossed === Y) distance = (origin.y + (cellY - mirrorY) * size.y - startY) / wayY;
+            else distance = (origin.z + (cellZ - mirrorZ) * size.z - startZ) / wayZ;
+            if (distance > limit) return DONE;
+            const point = search === null ? ray.point : search.contact.point;
+            const normal = search === null ? ray.normal : search.contact.normal;
+            point.x = startX + wayX * distance;
+            point.y = startY + wayY * distance;
+            point.z = startZ + wayZ * distance;
+            normal.x = (~mirrorX | 1) & (0 - +(crossed === X));
+            normal.y = (~mirrorY | 1) & (0 - +(crossed === Y));
+            normal.z = (~mirrorZ | 1) & (0 - +(crossed === Z));
+            if (search === null) {
+              ray.distance = distance;
+              ray.x = cellX;
+              ray.y = cellY;
+              ray.z = cellZ;
+              ray.value = value;
+              return ON_FACE;
+            }
+            search.contact.distance = distance;
+            if (reportFace(space, search, cellX, cellY, cellZ, value) && search.count === 1) return DONE;
+          } else if (search === null) {
+            return UNSURE;
+          } else if (offerCell(space, search, cellX, cellY, cellZ, value)) {
+            // A shape that is met just where the ray leaves its cell competes with the next one.
+            limit = search.limit;
+            end = smaller(end, limit + doubt);
+            stop = (smaller((end - time) * ticks, NEVER) | 0) + slack;
+          }
+        }
+      }
+
+      const alongX = xBeforeY & beforeZ;
+      const alongY = ~xBeforeY & beforeZ;
+      nextX = (nextX + (stepX & alongX)) | 0;
+      nextY = (nextY + (stepY & alongY)) | 0;
+      nextZ = (nextZ + (stepZ & ~beforeZ)) | 0;
+      bit = (bit + (strideX & alongX) + (strideY & alongY) + (strideZ & ~beforeZ)) | 0;
+      crossed = (Y & alongY) | (Z & ~beforeZ);
+      place = (place + (1 << (crossed << 3))) | 0;
+      now = next;
+    }
+    x += place & 255;
+    y += (place >> 8) & 255;
+    z += place >> 16;
+    time += now / ticks;
   }
   return UNSURE;
-}
-
-function crossChunk(space: CellSpace, chunk: Chunk, search: Search | null): number {
-  const { data, solidStart, shift } = chunk;
-  const bits = chunk.bits >= WIDE ? 1 : chunk.bits;
-  const airSlot = chunk.bits >= WIDE ? 0 : chunk.airSlot;
-  const last = (1 << shift) - 1;
-  const mirror = chunk.indexOf(ray.mirrorX, ray.mirrorY, ray.mirrorZ);
-  const { paceX, paceY, paceZ, doubt, end } = ray;
-  let { x, y, z, time, crossed } = ray;
-  let nextX = (x + 1 - ray.fromX) * paceX;
-  let nextY = (y + 1 - ray.fromY) * paceY;
-  let nextZ = (z + 1 - ray.fromZ) * paceZ;
-  let stepped = 0;
-
-  do {
-    const index = chunk.indexOf(x, y, z) ^ mirror;
-    const soonest = time + doubt;
-    if (readBits(data, solidStart, bits, index) !== airSlot) {
-      if (nextX < soonest || nextY < soonest || nextZ < soonest) return UNSURE;
-      ray.x = x;
-      ray.y = y;
-      ray.z = z;
-      ray.crossed = crossed;
-      const outcome = meetCell(space, chunk.valueAt(index), search);
-      if (outcome !== ONWARDS) return outcome;
-    }
-    if (nextX < nextY && nextX < nextZ) {
-      time = nextX;
-      nextX += paceX;
-      stepped = x = (x + 1) | 0;
-      crossed = X;
-    } else if (nextY < nextZ) {
-      time = nextY;
-      nextY += paceY;
-      stepped = y = (y + 1) | 0;
-      crossed = Y;
-    } else {
-      time = nextZ;
-      nextZ += paceZ;
-      stepped = z = (z + 1) | 0;
-      crossed = Z;
-    }
-    if (time < soonest) return UNSURE;
-    if (time > end) return DONE;
-  } while ((stepped & last) !== 0);
-
-  ray.x = x;
-  ray.y = y;
-  ray.z = z;
-  ray.time = time;
-  ray.crossed = crossed;
-  return nextX < time + doubt || nextY < time + doubt || nextZ < time + doubt ? UNSURE : ONWARDS;
-}
-
-/** The ray comes into a cell that is not air, well away from its edges. */
-function meetCell(space: CellSpace, value: number, search: Search | null): number {
-  const collider = space.kinds.colliderOf(value);
-  if ((collider.layers & ray.mask) === 0) return ONWARDS;
-  if (collider.plain && ray.crossed !== NO_AXIS && search?.screened !== true) {
-    ray.value = value;
-    ray.meetFace(space.lattice);
-    return ray.time > ray.limit ? DONE : ON_FACE;
-  }
-  if (search === null) return UNSURE;
-  if (!offerCell(space, search, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, value)) return ONWARDS;
-  // A shape that is met just where the ray leaves its cell competes with the next one.
-  ray.leaveCube(0);
-  return ray.time < search.limit + ray.doubt ? UNSURE : DONE;
 }

@@ -5,7 +5,7 @@ import { Block } from "../block.js";
 import type { CellSpace } from "../cell-space.js";
 import type { Chunk } from "../store/chunk.js";
 import type { Branch, TreeNode } from "../store/chunk-tree.js";
-import { offerCell } from "./offer-cell.js";
+import { offerCells } from "./offer-cell.js";
 
 /** Covers the tolerance of any cell and the rounding of its borders, as a share of the largest coordinate. */
 const PADDING = 4 * RELATIVE_TOLERANCE;
@@ -208,25 +208,4 @@ function toAxes(block: Block, out: Int32Array): void {
   out[3] = block.maxX;
   out[4] = block.maxY;
   out[5] = block.maxZ;
-}
-
-function offerCells(
-  space: CellSpace,
-  search: Search,
-  chunk: Chunk,
-  minX: number,
-  minY: number,
-  minZ: number,
-  maxX: number,
-  maxY: number,
-  maxZ: number,
-): void {
-  for (let z = minZ; z < maxZ; z++) {
-    for (let y = minY; y < maxY; y++) {
-      for (let x = minX, index = chunk.indexOf(x, y, z); x < maxX; x++) {
-        const value = chunk.valueAt(index++);
-        if (value !== 0) offerCell(space, search, x, y, z, value);
-      }
-    }
-  }
 }

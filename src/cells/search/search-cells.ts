@@ -1,17 +1,17 @@
-import { FACE } from "../../geometry/contact.js";
-import { BOX } from "../../geometry/convex.js";
+import { BOX, POINT, POLYGON, SEGMENT } from "../../geometry/convex.js";
 import { Pool } from "../../internal/pool.js";
 import type { Search } from "../../query/search/search.js";
-import { RAY, SWEEP } from "../../query/search/search.js";
-import type { Block } from "../block.js";
+import { AT_POINT, OVERLAP, RAY, SWEEP } from "../../query/search/search.js";
 import type { CellSpace } from "../cell-space.js";
-import { DONE, ON_FACE, stepRay } from "../fast/step-ray.js";
-import { sweepBox } from "../fast/sweep-box.js";
-import { ray } from "./cell-ray.js";
+import { DONE } from "../fast/outcome.js";
+import { scanRegion } from "../fast/scan-region.js";
+import { ray, stepRay } from "../fast/step-ray.js";
+import { CellSweep } from "../fast/step-shape.js";
 import { CellWalk } from "./cell-walk.js";
-import { selectCell } from "./offer-cell.js";
 
+// A filter may start another query.
 const walks = /* @__PURE__ */ new Pool(() => new CellWalk());
+const sweeps = /* @__PURE__ */ new Pool(() => new CellSweep());
 
 /** Offers the search the cells that it might reach, by the quickest way that serves it. */
 export function searchCells(space: CellSpace, search: Search): void {
@@ -21,31 +21,54 @@ export function searchCells(space: CellSpace, search: Search): void {
   item.kind = BOX;
   item.radius = 0;
   if (mode === RAY) {
-    if (search.count === 1 && !search.isFiltered && castRay(space, search, root.bounds)) return;
+    if (castRay(space, search)) return;
   } else if (mode === SWEEP) {
-    if (search.shape.kind === BOX && !search.screened && sweepBox(space, search, root.bounds)) return;
+    if (sweepShape(space, search)) return;
+  } else if (mode === OVERLAP || mode === AT_POINT) {
+    if (scanRegion(space, search, root.bounds)) return;
   }
-
   walks.at(search.depth).run(space, search, root);
 }
 
 /** False if the ray needs the general walk. */
-function castRay(space: CellSpace, search: Search, stored: Block): boolean {
-  const { shape, contact } = search;
-  ray.start.set(shape.minX, shape.minY, shape.minZ);
+function castRay(space: CellSpace, search: Search): boolean {
+  const { shape } = search;
+  const { start } = ray;
+  start.x = shape.minX;
+  start.y = shape.minY;
+  start.z = shape.minZ;
   ray.direction.copy(search.direction);
   ray.limit = search.limit;
-  ray.mask = search.mask;
   ray.tolerance = search.tolerance;
-  const outcome = stepRay(space, stored, search);
-  if (outcome !== ON_FACE) return outcome === DONE;
+  if (search.count > 1) {
+    // The general walk would list the same cells again. So first a ray that hits nothing tries the whole way.
+    ray.mask = 0;
+    if (stepRay(space, search) !== DONE) return false;
+  }
+  ray.mask = search.mask;
+  return stepRay(space, search) === DONE;
+}
 
-  contact.distance = ray.time;
-  contact.inside = false;
-  contact.depth = 0;
-  contact.feature = FACE;
-  ray.describeContact(contact.point, contact.normal);
-  selectCell(search, ray.x ^ ray.mirrorX, ray.y ^ ray.mirrorY, ray.z ^ ray.mirrorZ, ray.value);
-  search.report(search.item);
-  return true;
+/** False if the sweep needs the general walk. */
+function sweepShape(space: CellSpace, search: Search): boolean {
+  const { shape, direction } = search;
+  const { kind } = shape;
+  if (!(kind === BOX || kind === POINT || kind === SEGMENT || kind === POLYGON)) return false;
+  const sweep = sweeps.at(search.depth);
+  const { x, y, z } = sweep;
+  x.min = shape.minX;
+  y.min = shape.minY;
+  z.min = shape.minZ;
+  x.max = shape.maxX;
+  y.max = shape.maxY;
+  z.max = shape.maxZ;
+  x.move = direction.x;
+  y.move = direction.y;
+  z.move = direction.z;
+  sweep.radius = shape.radius;
+  sweep.isBox = kind === BOX;
+  sweep.length = search.stepLength;
+  sweep.tolerance = search.tolerance;
+  sweep.mask = search.mask;
+  return sweep.run(space, search) === DONE;
 }

@@ -6,9 +6,9 @@ import type { Allocation, SlabPool, SlabPools } from "./slab-pool.js";
 
 /** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
 const VACANT = -1;
-export const NO_DATA = /* @__PURE__ */ new Int32Array(1);
+const NO_DATA = /* @__PURE__ */ new Int32Array(1);
 /** Slots of this many bits or more come with a bit for each cell that is not air, so that rays read far less. */
-export const WIDE = 4;
+const WIDE = 4;
 
 /** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
 export class PackedCells extends TableEntry implements Allocation {
@@ -48,6 +48,16 @@ export class PackedCells extends TableEntry implements Allocation {
     return this.#pool === null ? 0 : Int32Array.BYTES_PER_ELEMENT * this.#pool.blockSize;
   }
 
+  /** The bits that each cell has from `solidStart` on: 0, 1 or 2. */
+  get solidBits(): number {
+    return this.bits >= WIDE ? 1 : this.bits;
+  }
+
+  /** What those bits are for air; negative if there is none. */
+  get solidAir(): number {
+    return this.bits >= WIDE ? 0 : this.airSlot;
+  }
+
   get #countsStart(): number {
     return (this.blockStart + this.slotsStart) >> 1;
   }
@@ -63,6 +73,19 @@ export class PackedCells extends TableEntry implements Allocation {
 
   valueAt(index: number): number {
     return this.valueOfSlot(this.slotAt(index));
+  }
+
+  /** The first cell from `index` on that is not air, or any number from `end` up. */
+  findSolid(index: number, end: number): number {
+    const { data, solidStart, solidBits: bits, solidAir: air } = this;
+    if (bits === 0 || air < 0) return air === 0 ? end : index;
+    const wordOfAir = Math.imul(air, bits === 1 ? -1 : 0x5555_5555);
+    const log = bits - 1;
+    for (let bit = index << log; bit < end << log; bit = (bit | 31) + 1) {
+      const solid = (data[solidStart + (bit >> 5)] ^ wordOfAir) >> bit;
+      if (solid !== 0) return (bit + 31 - Math.clz32(solid & -solid)) >> log;
+    }
+    return end;
   }
 
   moveBlock(page: Int32Array, start: number): void {
