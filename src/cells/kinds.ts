@@ -1,4 +1,4 @@
-import { BOX, Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { checkInteger, checkObject, checkPositive, checkRecord } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import { readLayers, readOneWay } from "../query/input/read-kind.js";
@@ -8,7 +8,24 @@ import { CellCollider, FLIP_SHIFT, ID_MASK } from "./cell-collider.js";
 
 const KIND_FIELDS = ["layers", "oneWay", "shape", "cost"] as const;
 /** Every field of a vector or a shape. */
-const GEOMETRY_FIELDS = ["x", "y", "z", "width", "height", "radius", "min", "max", "center", "start", "end", "points"];
+const GEOMETRY_FIELDS = [
+  "x",
+  "y",
+  "z",
+  "width",
+  "height",
+  "radius",
+  "min",
+  "max",
+  "center",
+  "start",
+  "end",
+  "points",
+  "halfSize",
+  "rotation",
+  "w",
+  "elements",
+];
 
 const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 
@@ -89,6 +106,7 @@ function readCollider(kind: CellKind, flat: boolean, name: string): CellCollider
 function readPart(shape: Shape, flat: boolean, name: string): Convex {
   const part = new Convex();
   readShape(shape, flat, part, name);
+  if (part.kind === ORIENTED) throw new TypeError(`${name} is a turned box, which only a tile can hold.`);
   const min = Math.min(part.minX, part.minY, flat ? 1 : part.minZ) - part.radius;
   const max = Math.max(part.maxX, part.maxY, part.maxZ) + part.radius;
   if (min < -RELATIVE_TOLERANCE || max > 1 + RELATIVE_TOLERANCE) {
@@ -108,7 +126,8 @@ const MAX_DEPTH = 4;
 function frozenCopy(value: unknown, depth: number): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (depth === MAX_DEPTH) return null;
-  if (Array.isArray(value)) return Object.freeze(value.map((element) => frozenCopy(element, depth + 1)));
+  if (Array.isArray(value) || ArrayBuffer.isView(value))
+    return Object.freeze(Array.from(value as unknown[], (element) => frozenCopy(element, depth + 1)));
   const fields = GEOMETRY_FIELDS.map((field) => [field, frozenCopy(Reflect.get(value, field), depth + 1)]);
   return Object.freeze(Object.fromEntries(fields.filter(([, copy]) => copy !== undefined)));
 }

@@ -1,11 +1,13 @@
 import { Contact, EDGE, FACE } from "./contact.js";
-import { BOX, type Convex, SEGMENT, TRIANGLE } from "./convex.js";
+import { BOX, type Convex, ORIENTED, SEGMENT, TRIANGLE } from "./convex.js";
+import { inOwnFrame, intoOwnFrame, outOfOwnFrame } from "./oriented-box.js";
 import { Point } from "./point.js";
 
 // Shape tests never call out, so scratch at module level is safe throughout this folder.
 const edgeStart = /* @__PURE__ */ new Point();
 const edgeEnd = /* @__PURE__ */ new Point();
 const onEdge = /* @__PURE__ */ new Contact();
+const inBox = /* @__PURE__ */ new Point();
 const faceNormal = /* @__PURE__ */ new Point();
 
 /** A triangle this much thinner than it is long, squared, has no trustworthy normal and counts as its edges. */
@@ -22,6 +24,10 @@ export function closestToPoint(shape: Convex, point: Point, out: Contact): void 
     edgeStart.load(shape.vertices, 0);
     edgeEnd.load(shape.vertices, 1);
     closestOnSegment(edgeStart, edgeEnd, point, out);
+  } else if (shape.kind === ORIENTED) {
+    intoOwnFrame(shape, point, inBox);
+    closestOnBox(inOwnFrame(shape), inBox, out);
+    outOfOwnFrame(shape, out);
   } else {
     closestOnFace(shape, point, out);
   }

@@ -1,6 +1,7 @@
 import { aimAt, closestOnBox, closestToPoint, normalOfFace, projectOnSegment } from "./closest-point.js";
 import { Contact, EDGE } from "./contact.js";
-import { BOX, type Convex, SEGMENT, TRIANGLE } from "./convex.js";
+import { BOX, type Convex, ORIENTED, SEGMENT, TRIANGLE } from "./convex.js";
+import { inOwnFrame, intoOwnFrame, outOfOwnFrame } from "./oriented-box.js";
 import { Point } from "./point.js";
 
 const direction = /* @__PURE__ */ new Point();
@@ -15,6 +16,13 @@ const crossings = /* @__PURE__ */ new Float64Array(8);
 
 /** As `closestToPoint`, to the nearest point of the segment from `start` to `end`. */
 export function closestToSegment(shape: Convex, start: Point, end: Point, out: Contact): void {
+  if (shape.kind === ORIENTED) {
+    intoOwnFrame(shape, start, edgeStart);
+    intoOwnFrame(shape, end, edgeEnd);
+    closestToSegment(inOwnFrame(shape), edgeStart, edgeEnd, out);
+    outOfOwnFrame(shape, out);
+    return;
+  }
   direction.setDifference(end, start);
   if (shape.kind <= BOX) {
     closestBoxToSegment(shape, start, out);

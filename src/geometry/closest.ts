@@ -1,7 +1,8 @@
 import { closestToPoint } from "./closest-point.js";
 import { closestToSegment } from "./closest-segment.js";
 import { Contact, FACE } from "./contact.js";
-import { BOX, type Convex, POINT, SEGMENT, TRIANGLE } from "./convex.js";
+import { BOX, type Convex, ORIENTED, POINT, SEGMENT, TRIANGLE } from "./convex.js";
+import { loadCorner } from "./oriented-box.js";
 import { Point } from "./point.js";
 
 const start = /* @__PURE__ */ new Point();
@@ -24,7 +25,12 @@ export function closestBetween(query: Convex, item: Convex, out: Contact): void 
     start.set(item.minX, item.minY, item.minZ);
     closestToPoint(query, start, out);
     swapSides(out);
-  } else if (query.kind === BOX || (item.kind === SEGMENT && query.kind !== SEGMENT)) {
+  } else if (isBox(query) && isBox(item)) {
+    out.distance = Infinity;
+    tryBoxEdges(query, item, out);
+    swapSides(out);
+    tryBoxEdges(item, query, out);
+  } else if (isBox(query) || (item.kind === SEGMENT && query.kind !== SEGMENT)) {
     closestToEdges(query, item, out);
     swapSides(out);
     if (item.kind === TRIANGLE) tryCorners(query, item, out);
@@ -32,6 +38,25 @@ export function closestBetween(query: Convex, item: Convex, out: Contact): void 
     closestToEdges(item, query, out);
   }
   if (item.radius > 0) out.feature = FACE;
+}
+
+function isBox({ kind }: Convex): boolean {
+  return kind === BOX || kind === ORIENTED;
+}
+
+/** Two boxes come closest at an edge of one or the other. */
+function tryBoxEdges(shape: Convex, box: Convex, out: Contact): void {
+  // The other may stand for all the space that is not loaded.
+  const touching = (shape.kind === ORIENTED ? shape : box).measure().tolerance / 64;
+  for (let corner = 0; corner < 7; corner++) {
+    for (let bit = 1; bit < 8 && out.distance > touching; bit *= 2) {
+      if (corner & bit) continue;
+      loadCorner(box, corner, start);
+      loadCorner(box, corner | bit, end);
+      closestToSegment(shape, start, end, candidate);
+      if (candidate.distance < out.distance) out.copy(candidate);
+    }
+  }
 }
 
 function closestToEdges(shape: Convex, outline: Convex, out: Contact): void {
@@ -47,7 +72,7 @@ function closestToEdges(shape: Convex, outline: Convex, out: Contact): void {
 /** A corner of a box can be nearer to the middle of a triangle than any of its edges is to the box. */
 function tryCorners(box: Convex, triangle: Convex, out: Contact): void {
   for (let corner = 0; corner < 8 && out.distance > 0; corner++) {
-    start.set(corner & 1 ? box.maxX : box.minX, corner & 2 ? box.maxY : box.minY, corner & 4 ? box.maxZ : box.minZ);
+    loadCorner(box, corner, start);
     closestToPoint(triangle, start, candidate);
     if (candidate.distance < out.distance) out.copy(candidate);
   }

@@ -3,13 +3,17 @@ import { Point } from "./point.js";
 /** 2^-40. Times the largest coordinate involved, it is the depth below which shapes only touch. */
 export const RELATIVE_TOLERANCE = 9.094947017729282e-13;
 
-// The kinds of core. Up to BOX, the bounds are the core; the others list their vertices.
+// The kinds of core. Up to BOX, the bounds are the core; up to POLYGON, its vertices are listed.
 export const POINT = 0;
 export const BOX = 1;
 export const SEGMENT = 2;
 export const TRIANGLE = 3;
 /** 2D, counter-clockwise. */
 export const POLYGON = 4;
+/** A turned box in 3D. In place of vertices it has three unit axes, its centre, and half its size along each axis. */
+export const ORIENTED = 5;
+export const CENTER = 9;
+export const HALF_SIZE = 12;
 
 const LOWEST = /* @__PURE__ */ onDiagonal(-Infinity);
 const HIGHEST = /* @__PURE__ */ onDiagonal(Infinity);
@@ -102,6 +106,10 @@ export class Convex {
 
   fitBounds(): void {
     const { vertices, count } = this;
+    if (this.kind === ORIENTED) {
+      this.#fitOriented();
+      return;
+    }
     this.minX = this.maxX = vertices[0];
     this.minY = this.maxY = vertices[1];
     this.minZ = this.maxZ = vertices[2];
@@ -115,6 +123,22 @@ export class Convex {
     }
   }
 
+  #fitOriented(): void {
+    const box = this.vertices;
+    const a = box[HALF_SIZE];
+    const b = box[HALF_SIZE + 1];
+    const c = box[HALF_SIZE + 2];
+    const x = Math.abs(box[0]) * a + Math.abs(box[3]) * b + Math.abs(box[6]) * c;
+    const y = Math.abs(box[1]) * a + Math.abs(box[4]) * b + Math.abs(box[7]) * c;
+    const z = Math.abs(box[2]) * a + Math.abs(box[5]) * b + Math.abs(box[8]) * c;
+    this.minX = box[CENTER] - x;
+    this.minY = box[CENTER + 1] - y;
+    this.minZ = box[CENTER + 2] - z;
+    this.maxX = box[CENTER] + x;
+    this.maxY = box[CENTER + 1] + y;
+    this.maxZ = box[CENTER + 2] + z;
+  }
+
   /** Becomes `shape` moved by `offset`. */
   setMoved(shape: Convex, offset: Readonly<Record<"x" | "y" | "z", number>>): void {
     const { x, y, z } = offset;
@@ -122,9 +146,10 @@ export class Convex {
       const from = shape.vertices;
       const to = this.reset(shape.kind, shape.count);
       for (let at = 0; at < 3 * shape.count; at += 3) {
-        to[at] = from[at] + x;
-        to[at + 1] = from[at + 1] + y;
-        to[at + 2] = from[at + 2] + z;
+        const isPlace = shape.kind !== ORIENTED || at === CENTER;
+        to[at] = isPlace ? from[at] + x : from[at];
+        to[at + 1] = isPlace ? from[at + 1] + y : from[at + 1];
+        to[at + 2] = isPlace ? from[at + 2] + z : from[at + 2];
       }
     }
     this.kind = shape.kind;
@@ -142,17 +167,32 @@ export class Convex {
     out.set(this.minX / 2 + this.maxX / 2, this.minY / 2 + this.maxY / 2, this.minZ / 2 + this.maxZ / 2);
   }
 
-  /** How far the shape reaches from the origin against a unit `direction`. */
-  reachAgainst({ x, y, z }: Point): number {
-    const { vertices, minX, minY, minZ, maxX, maxY, maxZ } = this;
-    if (this.kind <= BOX) {
-      return this.radius - (x * (x > 0 ? minX : maxX) + y * (y > 0 ? minY : maxY) + z * (z > 0 ? minZ : maxZ));
+  /** Writes the least and the greatest projection of the core on `axis`: its support in both directions. */
+  project({ x, y, z }: Point, shadow: Float64Array): void {
+    const { kind, vertices } = this;
+    if (kind <= BOX) {
+      const { minX, minY, minZ, maxX, maxY, maxZ } = this;
+      shadow[0] = x * (x > 0 ? minX : maxX) + y * (y > 0 ? minY : maxY) + z * (z > 0 ? minZ : maxZ);
+      shadow[1] = x * (x > 0 ? maxX : minX) + y * (y > 0 ? maxY : minY) + z * (z > 0 ? maxZ : minZ);
+    } else if (kind === ORIENTED) {
+      const middle = x * vertices[CENTER] + y * vertices[CENTER + 1] + z * vertices[CENTER + 2];
+      const half =
+        Math.abs(x * vertices[0] + y * vertices[1] + z * vertices[2]) * vertices[HALF_SIZE] +
+        Math.abs(x * vertices[3] + y * vertices[4] + z * vertices[5]) * vertices[HALF_SIZE + 1] +
+        Math.abs(x * vertices[6] + y * vertices[7] + z * vertices[8]) * vertices[HALF_SIZE + 2];
+      shadow[0] = middle - half;
+      shadow[1] = middle + half;
+    } else {
+      let min = Infinity;
+      let max = -Infinity;
+      for (let at = 0; at < 3 * this.count; at += 3) {
+        const along = x * vertices[at] + y * vertices[at + 1] + z * vertices[at + 2];
+        if (along < min) min = along;
+        if (along > max) max = along;
+      }
+      shadow[0] = min;
+      shadow[1] = max;
     }
-    let least = Infinity;
-    for (let at = 0; at < 3 * this.count; at += 3) {
-      least = Math.min(least, x * vertices[at] + y * vertices[at + 1] + z * vertices[at + 2]);
-    }
-    return this.radius - least;
   }
 
   /** Brings `tolerance` up to date. Returning the number itself would allocate wherever this is not inlined. */

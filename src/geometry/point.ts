@@ -28,7 +28,13 @@ export class Point {
     this.z = vertices[3 * index + 2];
   }
 
-  setDifference(to: Point, from: Point): void {
+  store(vertices: Float64Array, index: number): void {
+    vertices[3 * index] = this.x;
+    vertices[3 * index + 1] = this.y;
+    vertices[3 * index + 2] = this.z;
+  }
+
+  setDifference(to: Coordinates, from: Coordinates): void {
     this.x = to.x - from.x;
     this.y = to.y - from.y;
     this.z = to.z - from.z;
@@ -36,6 +42,13 @@ export class Point {
 
   setCross(a: Point, b: Point): void {
     this.set(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+  }
+
+  /** Becomes `vector` times a column-major 3×3 matrix. */
+  setTransformed(matrix: Float64Array, { x, y, z }: Coordinates): void {
+    this.x = matrix[0] * x + matrix[3] * y + matrix[6] * z;
+    this.y = matrix[1] * x + matrix[4] * y + matrix[7] * z;
+    this.z = matrix[2] * x + matrix[5] * y + matrix[8] * z;
   }
 
   setScaled(direction: Coordinates, factor: number): void {

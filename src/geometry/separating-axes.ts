@@ -1,5 +1,5 @@
 import { normalOfFace } from "./closest-point.js";
-import { BOX, type Convex, POLYGON, SEGMENT, TRIANGLE } from "./convex.js";
+import { BOX, type Convex, ORIENTED, POLYGON, SEGMENT, TRIANGLE } from "./convex.js";
 import { Point } from "./point.js";
 
 // A slab is a unit axis, and the range of moves along it over which the query's shadow overlaps the item's.
@@ -22,7 +22,7 @@ const queryEdge = /* @__PURE__ */ new Point();
 /** The least and greatest projection of a shape on `axis`. */
 const shadow = /* @__PURE__ */ new Float64Array(2);
 
-/** The separating axes of two shapes: the moves that make them overlap lie in every slab. */
+/** The separating axis theorem, for shapes that may move: the moves that make them overlap lie in every slab. */
 class SeparatingAxes {
   values: Float64Array = new Float64Array(16 * SLAB_STRIDE);
   /** Where in `values` the slabs end. The world's axes come first. */
@@ -51,27 +51,32 @@ class SeparatingAxes {
     this.facesStart = item.kind <= BOX ? 0 : this.end;
     if (item.kind === TRIANGLE) {
       if (normalOfFace(item, axis)) this.#add(query, item);
-    } else if (flat) {
-      this.#addEdgeNormals(item, query, item);
+    } else if (flat || item.kind === ORIENTED) {
+      this.#addFaceNormals(item, query, item);
     }
     this.facesEnd = this.end;
-    if (flat) this.#addEdgeNormals(query, query, item);
+    if (flat || query.kind === ORIENTED) this.#addFaceNormals(query, query, item);
   }
 
   /** Takes every axis that can separate the cores. */
   gatherAll(query: Convex, item: Convex, flat: boolean): void {
     this.gatherFaces(query, item, flat);
     if (flat) return;
-    if (query.kind === SEGMENT) {
-      loadEdge(query, 0, queryEdge);
+    const queryEdges = edgeCount(query);
+    // The world's axes are the edges of a box. They also stand in for those that thin shapes lack.
+    const needsWorld = query.kind === BOX || item.kind === BOX || (query.kind !== ORIENTED && item.kind !== ORIENTED);
+    for (let edge = 0; needsWorld && edge < queryEdges; edge++) {
+      loadEdge(query, edge, queryEdge);
       this.#addWorldCrossings(queryEdge, query, item);
     }
     for (let edge = 0; edge < edgeCount(item); edge++) {
       loadEdge(item, edge, itemEdge);
-      this.#addWorldCrossings(itemEdge, query, item);
-      if (query.kind !== SEGMENT) continue;
-      axis.setCross(queryEdge, itemEdge);
-      if (axis.normalize()) this.#add(query, item);
+      if (needsWorld) this.#addWorldCrossings(itemEdge, query, item);
+      for (let other = 0; other < queryEdges; other++) {
+        loadEdge(query, other, queryEdge);
+        axis.setCross(queryEdge, itemEdge);
+        if (axis.normalize()) this.#add(query, item);
+      }
     }
   }
 
@@ -131,10 +136,11 @@ class SeparatingAxes {
     this.end = end + SLAB_STRIDE;
   }
 
-  #addEdgeNormals(outline: Convex, query: Convex, item: Convex): void {
-    for (let edge = 0; edge < edgeCount(outline); edge++) {
-      loadEdge(outline, edge, axis);
-      axis.set(axis.y, -axis.x, 0);
+  /** For an outline in 2D, or an oriented box, whose faces look along its edges. */
+  #addFaceNormals(shape: Convex, query: Convex, item: Convex): void {
+    for (let edge = 0; edge < edgeCount(shape); edge++) {
+      loadEdge(shape, edge, axis);
+      if (shape.kind !== ORIENTED) axis.set(axis.y, -axis.x, 0);
       if (axis.normalize()) this.#add(query, item);
     }
   }
@@ -167,10 +173,10 @@ class SeparatingAxes {
     }
     const { values } = this;
     const radius = query.radius + item.radius;
-    project(item);
+    item.project(axis, shadow);
     const itemMin = shadow[0];
     const itemMax = shadow[1];
-    project(query);
+    query.project(axis, shadow);
     values[slab + AXIS_X] = axis.x;
     values[slab + AXIS_Y] = axis.y;
     values[slab + AXIS_Z] = axis.z;
@@ -185,31 +191,15 @@ export const axes = /* @__PURE__ */ new SeparatingAxes();
 
 function edgeCount(shape: Convex): number {
   if (shape.kind === TRIANGLE || shape.kind === POLYGON) return shape.count;
-  return shape.kind === SEGMENT ? 1 : 0;
+  return shape.kind === SEGMENT ? 1 : shape.kind === ORIENTED ? 3 : 0;
 }
 
-function loadEdge({ vertices, count }: Convex, edge: number, out: Point): void {
+function loadEdge({ kind, vertices, count }: Convex, edge: number, out: Point): void {
+  if (kind === ORIENTED) {
+    out.load(vertices, edge);
+    return;
+  }
   const from = 3 * edge;
   const to = edge + 1 === count ? 0 : from + 3;
   out.set(vertices[to] - vertices[from], vertices[to + 1] - vertices[from + 1], vertices[to + 2] - vertices[from + 2]);
-}
-
-function project(shape: Convex): void {
-  const { x, y, z } = axis;
-  if (shape.kind <= BOX) {
-    const { minX, minY, minZ, maxX, maxY, maxZ } = shape;
-    shadow[0] = x * (x > 0 ? minX : maxX) + y * (y > 0 ? minY : maxY) + z * (z > 0 ? minZ : maxZ);
-    shadow[1] = x * (x > 0 ? maxX : minX) + y * (y > 0 ? maxY : minY) + z * (z > 0 ? maxZ : minZ);
-    return;
-  }
-  const { vertices, count } = shape;
-  let min = Infinity;
-  let max = -Infinity;
-  for (let at = 0; at < 3 * count; at += 3) {
-    const along = x * vertices[at] + y * vertices[at + 1] + z * vertices[at + 2];
-    if (along < min) min = along;
-    if (along > max) max = along;
-  }
-  shadow[0] = min;
-  shadow[1] = max;
 }

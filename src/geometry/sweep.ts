@@ -1,6 +1,7 @@
 import { closestBetween } from "./closest.js";
 import { CORNER, Contact, EDGE, FACE } from "./contact.js";
-import { BOX, Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
+import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
+import { inOwnFrame } from "./oriented-box.js";
 import { markInside, measureDepth } from "./overlap.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
@@ -61,7 +62,8 @@ export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boo
   return true;
 }
 
-function hasVolume({ shape, flat, tolerance }: QueryShape): boolean {
+function hasVolume({ shape: given, flat, tolerance }: QueryShape): boolean {
+  const shape = given.kind === ORIENTED ? inOwnFrame(given) : given;
   const thinnest = Math.min(
     shape.maxX - shape.minX,
     shape.maxY - shape.minY,

@@ -11,7 +11,7 @@ const DEFAULT_SKIN = 1 / 1024;
 /** Keeps `maxSlope` inclusive on a ramp whose corners were rounded to Float32. */
 const SLOPE_SLACK = 1 + 1e-5;
 
-const down = /* @__PURE__ */ new Point();
+const shadow = /* @__PURE__ */ new Float64Array(2);
 
 /** What a mover's options and shape come to. */
 export class MoverBody extends SweptBody {
@@ -56,8 +56,6 @@ export class MoverBody extends SweptBody {
 
   takeShape(shape: Shape, name: string): void {
     const read = this.read(shape, name, this.#otherShape);
-    const thin = read.minX === read.maxX || read.minY === read.maxY || (!this.flat && read.minZ === read.maxZ);
-    if (thin && read.radius === 0) throw new RangeError(`${name} has no volume; give a mover some size on every axis.`);
     this.#otherShape = read;
     this.swapShapes();
   }
@@ -74,8 +72,8 @@ export class MoverBody extends SweptBody {
     this.minGap = (Math.min(maxX - minX, maxY - minY, depth) + 2 * radius) * DEFAULT_SKIN;
     this.skin = this.#givenSkin ?? this.minGap;
     this.groundMargin = (2 * this.skin) / Math.max(this.minGroundDot, 1 / 8) + this.minGap / 16;
-    this.footDepth = shape.reachAgainst(this.up);
-    down.setOpposite(this.up);
-    this.height = this.footDepth + shape.reachAgainst(down);
+    shape.project(this.up, shadow);
+    this.footDepth = radius - shadow[0];
+    this.height = this.footDepth + (radius + shadow[1]);
   }
 }

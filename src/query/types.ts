@@ -48,6 +48,37 @@ export interface Capsule {
   readonly radius: number;
 }
 
+/**
+ * A quaternion or a column-major 3×3 matrix, as three.js has them; in 2D, radians from +x towards +y.
+ * A quaternion need not be of unit length, and a matrix may have been rounded.
+ */
+export type Rotation =
+  | number
+  | {
+      /** The quaternion's axis along x, times the sine of half its angle. */
+      readonly x: number;
+      /** The same along y. */
+      readonly y: number;
+      /** The same along z. */
+      readonly z: number;
+      /** The cosine of half its angle. */
+      readonly w: number;
+    }
+  | {
+      /** Nine numbers: where the x axis points, then y, then z. */
+      readonly elements: ArrayLike<number>;
+    };
+
+/** A box that is turned about its centre. three.js's `OBB` fits. */
+export interface OrientedBox {
+  /** In world units. */
+  readonly center: Vec;
+  /** Half its size along each of its own axes, 0 or more. */
+  readonly halfSize: Vec;
+  /** From its own axes to the world's. */
+  readonly rotation: Rotation;
+}
+
 /** 2D only; `x` and `y` are the minimum corner. */
 export interface Rect {
   /** The least x, in world units. */
@@ -81,7 +112,7 @@ export interface Polygon {
  * An object that fits no shape, or several, is a `TypeError`. So is an instance whose fields mean something else,
  * such as a sprite, which has a transform of its own.
  */
-export type Shape = Box | Sphere | Capsule | Rect | Circle | Polygon;
+export type Shape = Box | Sphere | Capsule | OrientedBox | Rect | Circle | Polygon;
 
 /** An axis-aligned box that the library returns. */
 export interface Bounds {
@@ -112,6 +143,19 @@ export type StoredShape =
       /** The corners of a convex polygon, in order around it. */
       points: Vec3[];
     };
+
+/** An oriented box that the library returns. */
+export interface StoredOrientedBox {
+  /** In world units. */
+  center: Vec3;
+  /** Half its size along each of its own axes. */
+  halfSize: Vec3;
+  /** As a column-major 3×3 matrix. */
+  rotation: {
+    /** Where its x axis points, then y, then z. */
+    elements: number[];
+  };
+}
 
 /** A block of cells, `to` excluded. Never world units. Arrays over it run along x, then y, then z. */
 export interface CellRange {
@@ -173,7 +217,7 @@ export interface QueryOptions {
 
 /** What `raycast` and `raycastAll` take. */
 export interface RayOptions extends QueryOptions {
-  /** In world units, inclusive. Default: a ray's `length`, else no limit, or under `wrapAround` the bounds' diagonal. */
+  /** In world units, inclusive. Default: a ray's `length`, else no limit, or under `wrapAround` 64 periods. */
   maxDistance?: number;
 }
 

@@ -132,7 +132,7 @@ export class WrapBounds {
 
   /**
    * Every offset at which the bounding box of `shape` shows inside the bounds, for drawing it on both sides of a
-   * seam. `offset` is borrowed for the call.
+   * seam. An oriented box counts as the sphere around it. `offset` is borrowed for the call.
    * @throws `RangeError` if the shape spans more than 64 periods; that or a `TypeError` if it is not valid.
    */
   forEachImage(shape: Shape, visit: (offset: Readonly<Vec3>) => void): void {

@@ -28,6 +28,8 @@ export function badVectors(dimensions) {
   return [...spoilt, undefined, null, 1, [1, 1, 1]];
 }
 
+const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
+
 export function badShapes(dimensions) {
   const [low, high] = [filledWith(dimensions, 0), filledWith(dimensions, 2)];
   const withBadVector = badVectors(dimensions).flatMap((bad) => [
@@ -36,12 +38,15 @@ export function badShapes(dimensions) {
     { center: bad, radius: 1 },
     { start: bad, end: high, radius: 1 },
     { start: low, end: bad, radius: 1 },
+    { center: bad, halfSize: high, rotation: UNTURNED },
+    { center: low, halfSize: bad, rotation: UNTURNED },
   ]);
   const withBadRadius = [-1, -1e-300, Number.NaN, Infinity, undefined, "1"].flatMap((radius) => [
     { center: low, radius },
     { start: low, end: high, radius },
   ]);
   const inverted = axesOf(dimensions).map((axis) => ({ min: { ...low, [axis]: 3 }, max: high }));
+  inverted.push({ center: low, halfSize: { ...high, y: -1 }, rotation: UNTURNED });
   const shapeless = [undefined, null, 1, {}, low, { min: low, max: high, center: low, radius: 1 }];
   return [...withBadVector, ...withBadRadius, ...inverted, ...shapeless, ...(dimensions === 2 ? BAD_IN_2D : ONLY_2D)];
 }

@@ -1,4 +1,4 @@
-import { BOX, Convex, POINT, SEGMENT } from "../../geometry/convex.js";
+import { BOX, Convex, ORIENTED, POINT, SEGMENT } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
 import { badType, checkMask, checkObject, checkPositive, readDimensions, readId } from "../../internal/checks.js";
 import type { Extent } from "../../query/extent.js";
@@ -7,7 +7,7 @@ import { readShape } from "../../query/input/read-shape.js";
 import { readDirection } from "../../query/input/read-vec.js";
 import type { Search } from "../../query/search/search.js";
 import { SpatialQuery } from "../../query/spatial-query.js";
-import type { ItemKind, Shape, StoredShape, Vec3 } from "../../query/types.js";
+import type { ItemKind, Shape, StoredOrientedBox, StoredShape, Vec3 } from "../../query/types.js";
 import { checkWrapBounds, type WrapBounds } from "../../wrap/wrap-bounds.js";
 import { PairTest } from "../pairs/pair-test.js";
 import { Pairs } from "../pairs/pairs.js";
@@ -77,10 +77,11 @@ export class BodyGrid extends SpatialQuery {
   }
 
   /**
-   * A copy of the body's shape, or undefined. A polygon comes back counter-clockwise.
+   * A copy of the body's shape, or undefined. A polygon comes back counter-clockwise. An oriented box comes back as
+   * a box if it is square to the axes, and otherwise in 2D as a polygon.
    * @throws `RangeError` or `TypeError` for a bad id.
    */
-  get(id: number): StoredShape | undefined {
+  get(id: number): StoredShape | StoredOrientedBox | undefined {
     const slot = this.#store.slotOf(readId(id));
     if (slot === ABSENT) return undefined;
     this.#store.load(slot, body);
@@ -174,10 +175,24 @@ function readBetween(between: readonly [number, number] | undefined, test: PairT
   test.secondMask = checkMask("options.between[1]", between[1]);
 }
 
-function toStoredShape({ kind, radius, vertices, count, minX, minY, minZ, maxX, maxY, maxZ }: Convex): StoredShape {
+function toStoredShape({
+  kind,
+  radius,
+  vertices,
+  count,
+  minX,
+  minY,
+  minZ,
+  maxX,
+  maxY,
+  maxZ,
+}: Convex): StoredShape | StoredOrientedBox {
   if (kind === BOX) return { min: { x: minX, y: minY, z: minZ }, max: { x: maxX, y: maxY, z: maxZ } };
   const points: Vec3[] = [];
   for (let at = 0; at < 3 * count; at += 3) points.push({ x: vertices[at], y: vertices[at + 1], z: vertices[at + 2] });
   if (kind === POINT) return { center: points[0], radius };
+  if (kind === ORIENTED) {
+    return { center: points[3], halfSize: points[4], rotation: { elements: [...vertices.subarray(0, 9)] } };
+  }
   return kind === SEGMENT ? { start: points[0], end: points[1], radius } : { points };
 }

@@ -26,6 +26,7 @@ export class BodyStore extends BoxList {
 
   /** Empty while every body has been a box. */
   #cores = NO_REALS;
+  /** The numbers of polygons and oriented boxes, by id. */
   readonly #outlines = new Map<number, Float64Array>();
   readonly #oneWays = new Map<number, Point>();
   /** Only the ids that differ from their slots: bodies numbered from 0 need no table. */
@@ -56,7 +57,7 @@ export class BodyStore extends BoxList {
     if (this.shapeKinds[slot] !== shape.kind) this.#changeShapeKind(slot, shape.kind);
     saveBox(this.boxes, slot, this.dimensions, shape);
     if (shape.kind !== BOX) {
-      if (shape.kind === POLYGON) this.#saveOutline(slot, shape);
+      if (shape.kind >= POLYGON) this.#saveOutline(slot, shape);
       else this.#saveCore(slot, shape);
       this.#padBox(slot, shape);
     }
@@ -121,9 +122,9 @@ export class BodyStore extends BoxList {
     const kind = this.shapeKinds[slot];
     if (kind === BOX) {
       out.loadBox(this.boxes, slot, this.dimensions);
-    } else if (kind === POLYGON) {
+    } else if (kind >= POLYGON) {
       const outline = this.#outlines.get(this.ids[slot]) as Float64Array;
-      out.reset(POLYGON, outline.length / 3).set(outline);
+      out.reset(kind, outline.length / 3).set(outline);
       out.fitBounds();
     } else {
       const cores = this.#cores;
@@ -149,7 +150,7 @@ export class BodyStore extends BoxList {
   }
 
   #changeShapeKind(slot: number, kind: number): void {
-    if (this.shapeKinds[slot] === POLYGON) this.#outlines.delete(this.ids[slot]);
+    if (this.shapeKinds[slot] >= POLYGON) this.#outlines.delete(this.ids[slot]);
     this.shapedCount += Number(kind !== BOX) - Number(this.shapeKinds[slot] !== BOX);
     this.shapeKinds[slot] = kind;
   }

@@ -1,7 +1,9 @@
-import { BOX, type Convex, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../../geometry/convex.js";
+import { BOX, CENTER, type Convex, HALF_SIZE, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../../geometry/convex.js";
+import { settleOriented, startOriented } from "../../geometry/oriented-box.js";
 import { Point } from "../../geometry/point.js";
-import type { Box, Capsule, Circle, Polygon, Rect, Shape, Sphere } from "../types.js";
+import type { Box, Capsule, Circle, OrientedBox, Polygon, Rect, Shape, Sphere } from "../types.js";
 import { isPointer } from "./look-alikes.js";
+import { readRotation } from "./read-rotation.js";
 import { readVec } from "./read-vec.js";
 import {
   type AnyShape,
@@ -11,10 +13,12 @@ import {
   IS_BOX,
   IS_CAPSULE,
   IS_CIRCLE,
+  IS_ORIENTED,
   IS_POLYGON,
   IS_RECT,
   IS_SPHERE,
   invertedBox,
+  readHalfSize,
   shapesThatFit,
 } from "./shape-checks.js";
 
@@ -40,6 +44,7 @@ function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string)
   if (fits === IS_BOX) readBox(shape, flat, out, name);
   else if (fits === IS_SPHERE) readSphere(shape, flat, out, name);
   else if (fits === IS_CAPSULE) readCapsule(shape, flat, out, name);
+  else if (fits === IS_ORIENTED) readOrientedBox(shape, flat, out, name);
   else if (fits === IS_RECT && flat) readRect(shape, out, name);
   else if (fits === IS_CIRCLE && flat) readCircle(shape, out, name);
   else if (fits === IS_POLYGON && flat) readPolygon(shape, out, name);
@@ -96,6 +101,16 @@ function readCapsule(capsule: Capsule, flat: boolean, out: Convex, name: string)
   vertices[5] = second.z;
   out.fitBounds();
   out.radius = checkSize(capsule.radius, name, ".radius");
+}
+
+function readOrientedBox(box: OrientedBox, flat: boolean, out: Convex, name: string): void {
+  const values = startOriented(out);
+  readVec(box.center, flat, first, name, ".center");
+  first.store(values, CENTER / 3);
+  readHalfSize(box, flat, first, name);
+  first.store(values, HALF_SIZE / 3);
+  readRotation(box.rotation, flat, values, name);
+  settleOriented(out, flat);
 }
 
 function readRect(rect: Rect, out: Convex, name: string): void {

@@ -8,17 +8,21 @@ import {
   IS_BOX,
   IS_CAPSULE,
   IS_CIRCLE,
+  IS_ORIENTED,
   IS_POLYGON,
   IS_RECT,
   IS_SPHERE,
   invertedBox,
+  readHalfSize,
   shapesThatFit,
 } from "./shape-checks.js";
 
 const point = /* @__PURE__ */ createVec3();
+const around = { radius: 0 };
 
 /**
- * Checks a caller's shape and writes its bounding box, for which any outline will do as a polygon.
+ * Checks a caller's shape and writes its bounding box, for which any outline will do as a polygon. An oriented
+ * box counts as the sphere around it.
  * Going through `readShape` would make a bundle of `WrapBounds` half as large again.
  */
 export function readShapeBounds(input: Shape, flat: boolean, out: Bounds, name: string): void {
@@ -32,6 +36,11 @@ export function readShapeBounds(input: Shape, flat: boolean, out: Bounds, name: 
   } else if (fits === IS_SPHERE) {
     readStart(shape.center, flat, out, name, ".center");
     addRadius(shape, flat, out, name);
+  } else if (fits === IS_ORIENTED) {
+    readStart(shape.center, flat, out, name, ".center");
+    readHalfSize(shape, flat, point, name);
+    around.radius = Math.sqrt(point.x * point.x + point.y * point.y + point.z * point.z);
+    addRadius(around, flat, out, name);
   } else if (fits === IS_CAPSULE) {
     readStart(shape.start, flat, out, name, ".start");
     readVec(shape.end, flat, point, name, ".end");
@@ -88,7 +97,7 @@ function include({ x, y, z }: Vec3, { min, max }: Bounds): void {
   max.z = Math.max(max.z, z);
 }
 
-function addRadius({ radius }: AnyShape, flat: boolean, { min, max }: Bounds, name: string): void {
+function addRadius({ radius }: { radius: number }, flat: boolean, { min, max }: Bounds, name: string): void {
   checkSize(radius, name, ".radius");
   min.x -= radius;
   min.y -= radius;

@@ -1,8 +1,9 @@
 import { badNumber, badType } from "../../internal/checks.js";
-import type { Box, Capsule, Circle, Polygon, Rect, Sphere, Vec, Vec3 } from "../types.js";
+import type { Box, Capsule, Circle, OrientedBox, Polygon, Rect, Sphere, Vec, Vec3 } from "../types.js";
 import { refuseLookAlike } from "./look-alikes.js";
+import { readVec } from "./read-vec.js";
 
-export type AnyShape = Box & Sphere & Capsule & Rect & Circle & Polygon;
+export type AnyShape = Box & Sphere & Capsule & Rect & Circle & Polygon & OrientedBox;
 
 // One bit for each shape whose telling fields an object has.
 export const IS_BOX = 1;
@@ -11,6 +12,7 @@ export const IS_CAPSULE = 4;
 export const IS_RECT = 8;
 export const IS_CIRCLE = 16;
 export const IS_POLYGON = 32;
+export const IS_ORIENTED = 64;
 const SHAPE_NAMES = ["box", "sphere", "capsule", "rectangle", "circle", "polygon"];
 
 export function shapesThatFit(shape: AnyShape, name: string): number {
@@ -20,6 +22,8 @@ export function shapesThatFit(shape: AnyShape, name: string): number {
   if (shape.min !== undefined && shape.max !== undefined) fits |= IS_BOX;
   if (shape.width !== undefined && shape.height !== undefined && shape.x !== undefined) fits |= IS_RECT;
   if (shape.points !== undefined) fits |= IS_POLYGON;
+  // Other shapes may carry a half size, as a cache.
+  if (shape.halfSize !== undefined && fits === 0 && shape.radius === undefined) return IS_ORIENTED;
   if (shape.radius !== undefined) {
     if (shape.center !== undefined) fits |= IS_SPHERE;
     if (shape.start !== undefined && shape.end !== undefined) fits |= IS_CAPSULE;
@@ -30,7 +34,7 @@ export function shapesThatFit(shape: AnyShape, name: string): number {
 
 export function badShape(fits: number, name: string): TypeError {
   const names = SHAPE_NAMES.filter((_, bit) => fits & (1 << bit));
-  const solids = "{ min, max }, { center, radius } or { start, end, radius }";
+  const solids = "{ min, max }, { center, radius }, { start, end, radius } or { center, halfSize, rotation }";
   if (names.length > 1) return new TypeError(`${name} fits a ${names.join(" and a ")}; give the fields of only one.`);
   if (names.length === 1) return new TypeError(`${name} is a ${names[0]}, which is 2D only; in 3D, give ${solids}.`);
   return new TypeError(
@@ -53,4 +57,9 @@ export function checkSize(size: number, name: string, field: string): number {
 export function checkPoints(points: readonly Vec[], name: string): void {
   if (!Array.isArray(points)) throw badType(`${name}.points`, points, "an array of { x, y }");
   if (points.length < 3) throw new RangeError(`${name}.points must hold 3 points or more, but has ${points.length}.`);
+}
+
+export function readHalfSize({ halfSize }: OrientedBox, flat: boolean, out: Vec3, name: string): void {
+  readVec(halfSize, flat, out, name, ".halfSize");
+  if (out.x < 0 || out.y < 0 || out.z < 0) checkSize(Math.min(out.x, out.y, out.z), name, ".halfSize");
 }

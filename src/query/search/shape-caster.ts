@@ -1,4 +1,5 @@
-import { BOX, Convex } from "../../geometry/convex.js";
+import { BOX, Convex, ORIENTED, SEGMENT } from "../../geometry/convex.js";
+import { inOwnFrame } from "../../geometry/oriented-box.js";
 import type { Point } from "../../geometry/point.js";
 import type { Capable } from "../capabilities.js";
 import { readOptions } from "../input/read-query.js";
@@ -49,6 +50,9 @@ export class SweptBody {
   /** Checks a caller's shape and copies it into something that can become `shape`. */
   read(shape: Shape, name: string, out: Convex = new Convex()): Convex {
     readShape(shape, this.flat, out, name);
+    const { kind, minX, minY, minZ, maxX, maxY, maxZ } = out.kind === ORIENTED ? inOwnFrame(out) : out;
+    const thin = kind === SEGMENT || minX === maxX || minY === maxY || (!this.flat && minZ === maxZ);
+    if (thin && out.radius === 0) throw new RangeError(`${name} has no volume; give a mover some size on every axis.`);
     return out;
   }
 }

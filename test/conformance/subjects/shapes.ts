@@ -1,4 +1,5 @@
-import { add, along, axesOf, perAxis, scale, UNIT, vec } from "../../support/brute/vector.js";
+import { axesOfRotation, combination, randomRotation } from "../../support/brute/rotation.js";
+import { add, along, axesOf, midpoint, perAxis, scale, subtract, UNIT, vec, ZERO } from "../../support/brute/vector.js";
 import { amount, latticeStep } from "./site.js";
 
 /** Convex outlines with a corner at the origin. */
@@ -31,6 +32,13 @@ const MAKERS = {
     const start = along(center, spine, random.pick([0, -0.5]));
     return { start, end: random.chance(0.05) ? start : add(start, spine), radius };
   },
+  oriented(recipe) {
+    const { site, random, at, snapped } = recipe;
+    const { min, max } = MAKERS.box({ ...recipe, at: ZERO });
+    const rotation = randomRotation(random, site.dimensions, snapped);
+    const center = add(at, combination(axesOfRotation(rotation), midpoint(min, max)));
+    return { center, halfSize: scale(subtract(max, min), 0.5), rotation };
+  },
   rect(recipe) {
     const { min, max } = MAKERS.box(recipe);
     return { x: min.x, y: min.y, width: max.x - min.x, height: max.y - min.y };
@@ -48,7 +56,7 @@ const MAKERS = {
   },
 };
 
-export const shapeNames = (dimensions) => Object.keys(MAKERS).slice(0, dimensions === 2 ? 6 : 3);
+export const shapeNames = (dimensions) => Object.keys(MAKERS).slice(0, dimensions === 2 ? 7 : 4);
 
 /** A shape up to `largest` units across, beside `at`. A few have no extent on some or all axes. */
 export function shapeAt(site, random, at, { snapped, largest = 2.5, name = undefined }) {

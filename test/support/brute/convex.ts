@@ -2,6 +2,7 @@
 // hull's edges, `faces` the normals of its faces up to sign, and a `flat` shape has no interior.
 
 import { boundsOfPoints } from "./bounds.js";
+import { axesOfRotation, combination } from "./rotation.js";
 import { add, axesOf, cross, equal, normalize, scale, subtract, UNIT, vec, ZERO } from "./vector.js";
 
 export function convex(dimensions, vertices, { type = "hull", edges = [], faces = [], radius = 0, flat = false }) {
@@ -17,6 +18,16 @@ export function box(dimensions, { min, max }) {
   const faces = axesOf(dimensions).map((axis) => UNIT[axis]);
   const flat = axesOf(dimensions).some((axis) => min[axis] === max[axis]);
   return convex(dimensions, corners, { type: "box", edges: faces, faces, flat });
+}
+
+export function orientedBox(dimensions, center, half, axes) {
+  const own = box(dimensions, { min: scale(half, -1), max: half });
+  const faces = axes.slice(0, dimensions);
+  const vertices = own.vertices.map((corner) => add(center, combination(axes, corner)));
+  const isSquare = faces.every(({ x, y, z }) => Math.min(Math.hypot(x, y), Math.hypot(y, z), Math.hypot(z, x)) < 1e-15);
+  return isSquare
+    ? box(dimensions, boundsOfPoints(vertices))
+    : convex(dimensions, vertices, { edges: faces, faces, flat: own.flat });
 }
 
 /** All the space from `from` to `to` along one axis. */
@@ -39,6 +50,8 @@ export function triangle(corners) {
 export function fromShape(dimensions, shape) {
   const full = ({ x, y, z }) => vec(x, y, dimensions === 3 ? z : 0);
   if (shape.min) return box(dimensions, { min: full(shape.min), max: full(shape.max) });
+  if (shape.halfSize)
+    return orientedBox(dimensions, full(shape.center), full(shape.halfSize), axesOfRotation(shape.rotation));
   if (shape.points) return polygon(shape.points.map(full));
   if ("width" in shape) return box(2, { min: full(shape), max: vec(shape.x + shape.width, shape.y + shape.height) });
   const core = (shape.start ? [shape.start, shape.end] : [shape.center ?? shape]).map(full);
