@@ -1,7 +1,7 @@
 import { BOX, Convex, POLYGON } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
+import { windCounterClockwise } from "../geometry/polygon.js";
 import { SOLID } from "../query/constants.js";
-import { windCounterClockwise } from "../query/input/read-shape.js";
 
 // A stored value is an id with these three bits above it.
 export const MIRROR_X = 1;

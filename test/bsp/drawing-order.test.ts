@@ -40,7 +40,7 @@ function expectPiecesToCover(mesh, { pieces }) {
 }
 
 /** Casts rays from seeded views. Returns how many pairs of pieces, one behind the other, were found in order. */
-function expectOrderAlongRays(tree, views, raysPerView) {
+function expectOrderAlongRays(tree, views, raysPerView, rounding = 0) {
   const { pieces } = tree;
   const caster = new BspTree({ positions: pieces.positions });
   const { min, max } = caster.bounds();
@@ -63,7 +63,10 @@ function expectOrderAlongRays(tree, views, raysPerView) {
     for (let ray = 0; ray < raysPerView; ray++) {
       const target = somePoint();
       const origin = view.eye ?? along(target, view.direction, -2 * size);
-      const hits = [...caster.raycastAll({ origin, direction: subtract(target, origin) })];
+      const hits = [...caster.raycastAll({ origin, direction: subtract(target, origin) })].filter(
+        // A face that only rounding keeps from being seen edge-on covers nothing.
+        ({ point, normal }) => Math.abs(dot(subtract(point, origin), normal)) >= rounding * size,
+      );
       for (let far = 1; far < hits.length; far++) {
         const near = hits.findLast((hit) => hit.distance < hits[far].distance - 1e-8 * size);
         if (!near) continue;
@@ -134,7 +137,59 @@ describe.each(FRAMES)("$name", ({ at, mesh }) => {
     const rounded = { positions: Float32Array.from(mesh(cube().map((corners) => corners.map(far))).positions) };
     const tree = new PolygonBsp(rounded);
     expectPiecesToCover(rounded, tree);
-    expect(expectOrderAlongRays(tree, 4, 20)).toBeGreaterThan(20);
+    expect(expectOrderAlongRays(tree, 4, 20, 0.002)).toBeGreaterThan(20);
+  });
+});
+
+describe("decals are painted after their walls", () => {
+  const single = (positions) => ({ positions: Float32Array.from(positions) });
+  const transform = [0, 0, 3, 0, 3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 1];
+  test.each([
+    { name: "in Float32", store: single, size: 0.3, cells: 1 },
+    { name: "in Float32, on a wall of many faces", store: single, size: 0.3, cells: 24 },
+    { name: "in Float32, far away", store: single, size: 0.5, cells: 3, away: 2000 },
+    {
+      name: "in a plain array of Float32 values",
+      store: (all) => ({ positions: all.map(Math.fround) }),
+      size: 0.3,
+      cells: 2,
+    },
+    {
+      name: "in Float32, under a transform",
+      store: (all) => ({ ...single(all.map((_, at) => all[at - (at % 3) + ((at + 2) % 3)] / 3)), transform }),
+      size: 0.3,
+      cells: 2,
+    },
+    { name: "in doubles, a millionth of the wall", store: (positions) => ({ positions }), size: 1e-5, cells: 2 },
+  ])("$name", ({ store, size, cells, away = 5 }) => {
+    const random = new Random(8);
+    for (let trial = 0; trial < 12; trial++) {
+      const along = random.direction();
+      const normal = normalize(cross(along, random.direction()));
+      const up = cross(normal, along);
+      const place = (u, v, w = 0) => ["x", "y", "z"].map((i) => away + u * along[i] + v * up[i] + w * normal[i]);
+      const square = (u, v, side, w = 0) =>
+        quad(place(u, v, w), place(u + side, v, w), place(u + side, v + side, w), place(u, v + side, w));
+      const step = 12 / cells;
+      const wall = Array.from({ length: cells ** 2 }, (_, i) =>
+        square((i % cells) * step, Math.floor(i / cells) * step, step),
+      );
+      const floor = [0, 3, 6].map((u) => quad(place(u, 0), place(u + 1, 0), place(u + 1, 0, 1), place(u, 0, 1)));
+      const spots = Array.from({ length: 9 }, (_, i) => [
+        (i % 3) * 4 + random.float(0, 3),
+        Math.floor(i / 3) * 4 + random.float(0, 3),
+      ]);
+      // Listed first, but truly before the wall.
+      const sign = square(11.6, 11.6, 0.3, 0.05);
+      const under = [...sign, ...wall.flat(), ...floor.flat()];
+      const tree = new PolygonBsp(store([...under, ...spots.flatMap(([u, v]) => square(u, v, size))].flat(2)));
+      for (const side of [1, -1]) {
+        const seen = (u, v) => paintedLast(tree, vec(...place(u, v, side * 2)), scale(normal, -side));
+        const decals = spots.map(([u, v]) => (seen(u + size / 2, v + size / 3) - under.length) >> 1);
+        expect(decals).toEqual([...spots.keys()]);
+        expect(seen(11.7, 11.8) < 2).toBe(side > 0);
+      }
+    }
   });
 });
 

@@ -33,7 +33,7 @@ function windingNumber({ positions, indices }, { x, y, z }) {
     }
     angle += Math.atan2(volume, cosines);
   }
-  return Math.round(angle / (2 * Math.PI));
+  return angle / (2 * Math.PI);
 }
 
 describe("contains", () => {
@@ -53,9 +53,9 @@ describe("contains", () => {
       const axis = i % 2 ? random.pick(AXES) : AXES.toSorted((p, q) => gap(p) - gap(q))[0];
       const point = { ...mark, [axis]: mark[axis] + (anywhere(axis) - mark[axis]) * random.pick([1, 0.03]) };
       if (tree.nearest(point).distanceAt(0) < 1e-9) continue;
-      const winding = windingNumber(mesh, point);
-      expect(tree.contains(point), JSON.stringify(point)).toBe(winding % 2 !== 0);
-      seen[winding & 1]++;
+      const winding = Math.round(windingNumber(mesh, point));
+      expect(tree.contains(point), JSON.stringify(point)).toBe(winding !== 0);
+      seen[+(winding !== 0)]++;
     }
     expect(Math.min(...seen)).toBeGreaterThan(10);
   });
@@ -70,6 +70,65 @@ describe("contains", () => {
       return ring !== 1 && ring !== 3 && tree.contains(at(...point)) !== (ring > 1 && ring < 3);
     });
     expect(wrong).toEqual([]);
+  });
+
+  /** The unit cube, with each face wound outwards. */
+  const crate = cube().map((corners, i) => (i & 2 ? corners : corners.toReversed()));
+  const placed = (triangles, size, at, spin = (point) => point) =>
+    triangles.map((corners) => corners.map((point) => spin(point).map((value, axis) => value * size + at[axis])));
+  const reversed = (triangles) => triangles.map((corners) => corners.toReversed());
+
+  test("overlapping solids, cavities and missing faces agree with the winding number", () => {
+    const random = new Random(9);
+    const doubts = [];
+    const seen = [0, 0];
+    for (let trial = 0; trial < 60; trial++) {
+      const triangles = Array.from({ length: random.int(1, 4) }, () => {
+        const [gone, alsoGone] = [random.int(0, 9), random.int(0, 30)];
+        const faces = crate.filter((_, i) => i >> 1 !== gone && i !== alsoGone);
+        const at = AXES.map(() => random.float(0, 1));
+        return placed(
+          random.int(0, 4) ? faces : reversed(faces),
+          random.float(1, 3),
+          at,
+          random.pick([turn, undefined]),
+        );
+      }).flat();
+      const mesh = { ...soup(triangles), indices: [...Array(3 * triangles.length).keys()] };
+      const tree = new BspTree(mesh);
+      const { min, max } = tree.bounds();
+      for (let i = 0; i < 60; i++) {
+        const point = vec(...AXES.map((axis) => random.float(min[axis], max[axis])));
+        const isInside = Math.abs(windingNumber(mesh, point)) > 0.5;
+        if (tree.contains(point) !== isInside) doubts.push(Math.abs(Math.abs(windingNumber(mesh, point)) - 0.5));
+        seen[+isInside]++;
+      }
+    }
+    expect(Math.min(...seen)).toBeGreaterThan(500);
+    // Where the holes of several crates cancel, the rays along the axes decide.
+    expect(doubts.length).toBeLessThan(10);
+    expect(Math.max(...doubts)).toBeLessThan(0.35);
+  });
+
+  test("crates that share a face or have a stray triangle are solid, and so is one with a window in each wall", () => {
+    const stray = crate.with(3, crate[3].toReversed());
+    const stack = new BspTree(soup([...crate, ...placed(crate, 1, [1, 0, 0]), ...placed(stray, 1, [0.25, 0.5, 0.5])]));
+    const points = [vec(0.5, 0.7, 0.7), vec(1.1, 0.7, 0.7), vec(1.5, 0.2, 0.2), vec(0.5, 1.2, 1.2), vec(1.7, 1.2, 1.2)];
+    expect(points.map((point) => stack.contains(point))).toEqual([true, true, true, true, false]);
+    const walls = cube(3).filter((_, i) => (i >> 1) % 9 !== 4);
+    expect(new BspTree(soup(walls)).contains(vec(1.5, 1.5, 1.5))).toBe(true);
+  });
+
+  test.skipIf(!hasData)("a closed model is the same solid when wound at random", () => {
+    const mesh = loadMesh(CLOSED_MESHES[0]);
+    const random = new Random(10);
+    const triangles = trianglesOf(mesh).map((corners) => (random.int(0, 1) ? corners : corners.toReversed()));
+    const [wound, mixed] = [mesh, { positions: triangles.flat().flatMap(Object.values) }].map(
+      (data) => new BspTree(data),
+    );
+    const { min, max } = wound.bounds();
+    const points = Array.from({ length: 2000 }, () => vec(...AXES.map((axis) => random.float(min[axis], max[axis]))));
+    expect(points.filter((point) => wound.contains(point) !== mixed.contains(point))).toEqual([]);
   });
 
   test("a turned Float32 cube far from the origin", () => {

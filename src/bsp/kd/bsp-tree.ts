@@ -7,8 +7,9 @@ import { SpatialQuery } from "../../query/spatial-query.js";
 import type { Bounds, Vec, Vec3 } from "../../query/types.js";
 import { weighCorners } from "../../triangles/barycentric.js";
 import { type MeshData, readMesh } from "../../triangles/read-mesh.js";
+import { Solid } from "../../triangles/solid/solid.js";
 import { partition } from "./build.js";
-import { encloses } from "./count-crossings.js";
+import { countCrossings } from "./count-crossings.js";
 import { FlatTree, flatten } from "./flat-tree.js";
 import { KIND_MASK, LEAF } from "./layout.js";
 import { readTree, writeTree } from "./stored-tree.js";
@@ -31,6 +32,7 @@ export class BspTree extends SpatialQuery {
   /** @hidden */
   declare protected readonly useDefineStructure: never;
   readonly #tree: FlatTree;
+  #solid: Solid<FlatTree> | undefined;
 
   /**
    * Copies the mesh and builds the tree, in time proportional to n log n.
@@ -67,16 +69,14 @@ export class BspTree extends SpatialQuery {
   }
 
   /**
-   * Whether a closed mesh encloses `point`, whatever its layers and winding. Unspecified on the surface and where
-   * the mesh crosses itself.
+   * Whether the mesh encloses `point`, whatever its layers. Solids may overlap or lack faces, and a shell wound against
+   * the one around it is a cavity. On the surface it may go either way. The first call takes time linear in `size`.
    * @throws `RangeError` or `TypeError` if `point` is not three finite numbers.
    */
   contains(point: Vec): boolean {
     readVec(point, false, position, "point");
-    const traversal = acquireTraversal(this.#tree);
-    const inside = encloses(this.#tree, position, traversal);
-    releaseTraversal(traversal);
-    return inside;
+    this.#solid ??= new Solid(this.#tree, countCrossings);
+    return this.#solid.contains(position);
   }
 
   /**

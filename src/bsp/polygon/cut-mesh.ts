@@ -2,9 +2,11 @@ import { Point } from "../../geometry/point.js";
 import { ensureCapacity } from "../../internal/arrays.js";
 import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
 import { Face } from "../../triangles/face.js";
-import type { Triangles } from "../../triangles/read-mesh.js";
+import { type MeshData, readMesh, type Triangles } from "../../triangles/read-mesh.js";
+import { Coplanar, type Faces } from "./coplanar.js";
 import { PlaneChooser } from "./plane-chooser.js";
-import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, type FlatPolygon, IN_FRONT, SOURCE } from "./polygon.js";
+import { ACROSS, BEHIND, CORNER_STRIDE, FIRST_CORNER, type FlatPolygon, IN_FRONT, SOURCE, WITHIN } from "./polygon.js";
+import { roundingOf } from "./rounding.js";
 
 /** 2^23, which take 1.2 GB. Triangles that all cross each other make pieces by the cube of their number. */
 const MAX_PIECES = 0x80_0000;
@@ -25,18 +27,24 @@ export class CutMesh {
   /** For each node, the first piece in its plane; then the number of pieces. */
   readonly firstPieces = [0];
 
-  constructor(triangles: Triangles) {
-    const normals = new Float64Array(3 * triangles.count);
-    const chooser = new PlaneChooser(normals);
-    const pending = [{ polygons: toPolygons(triangles, normals), slot: 0 }];
+  constructor(mesh: MeshData) {
+    const triangles = readMesh(mesh);
+    const faces = {
+      normals: new Float64Array(3 * triangles.count),
+      rounding: roundingOf(mesh, triangles),
+      heights: new Float64Array(triangles.count),
+    };
+    const chooser = new PlaneChooser(faces.normals);
+    const coplanar = new Coplanar(faces);
+    const pending = [{ polygons: toPolygons(triangles, faces), slot: 0 }];
     for (let task = pending.pop(); task !== undefined; task = pending.pop()) {
       const { polygons, slot } = task;
       if (polygons.length === 0) continue;
-      const plane = chooser.choose(polygons);
+      const [plane, held] = coplanar.settle(chooser.choose(polygons), polygons);
       const behind: FlatPolygon[] = [];
       const inFront: FlatPolygon[] = [];
       for (const polygon of polygons) {
-        const sides = plane.sidesOf(polygon);
+        const sides = held.has(polygon) ? WITHIN : plane.sidesOf(polygon);
         if (sides === BEHIND) {
           behind.push(polygon);
         } else if (sides === IN_FRONT) {
@@ -82,13 +90,14 @@ export class CutMesh {
   }
 }
 
-/** Leaves out triangles without area, and fills in the unit normals of the others. */
-function toPolygons({ count, corners }: Triangles, normals: Float64Array): FlatPolygon[] {
+/** Leaves out triangles without area, and fills in the normals and heights of the others. */
+function toPolygons({ count, corners }: Triangles, { normals, heights }: Faces): FlatPolygon[] {
   const polygons: FlatPolygon[] = [];
   const face = new Face();
   const normal = new Point();
   for (let triangle = 0; triangle < count; triangle++) {
     face.load(corners, triangle);
+    heights[triangle] = Math.sqrt(face.height.dot(face.height));
     if (!(face.hasArea && face.base.normalize() && face.height.normalize())) continue;
     normal.setCross(face.base, face.height);
     normals.set([normal.x, normal.y, normal.z], 3 * triangle);

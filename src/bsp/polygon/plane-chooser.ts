@@ -66,6 +66,7 @@ export class PlaneChooser {
     this.#layOn(polygon);
     const { offset } = plane;
     plane.moveTo(other, FIRST_CORNER);
+    plane.anchor = polygon;
     plane.offset = (plane.offset + offset) / 2;
   }
 

@@ -3,7 +3,7 @@ import { badType, checkObject, tagOf } from "../../internal/checks.js";
 import { readDirection, readVec } from "../../query/input/read-vec.js";
 import type { Vec } from "../../query/types.js";
 import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
-import { type MeshData, readMesh } from "../../triangles/read-mesh.js";
+import type { MeshData } from "../../triangles/read-mesh.js";
 import { CutMesh, PLANE_STRIDE } from "./cut-mesh.js";
 
 const viewer = /* @__PURE__ */ new Point();
@@ -11,7 +11,7 @@ const viewer = /* @__PURE__ */ new Point();
 /**
  * The classic BSP of Fuchs, Kedem and Naylor, split on the faces' own planes: an exact order for the painter's
  * algorithm from any viewpoint, for transparency and for renderers without a depth buffer.
- * Where faces share a plane, the later triangle is in front from both sides.
+ * Where faces share a plane, as far as rounding can tell, the later triangle is in front from both sides.
  */
 export class PolygonBsp {
   /** The triangles after splitting, wound as their sources are. A triangle without area has none. */
@@ -40,7 +40,7 @@ export class PolygonBsp {
    * position that is not finite, the message names the triangle. `RangeError` past 2^23 pieces.
    */
   constructor(mesh: MeshData) {
-    const { count, positions, sources, weights, planes, slots, firstPieces } = new CutMesh(readMesh(mesh));
+    const { count, positions, sources, weights, planes, slots, firstPieces } = new CutMesh(mesh);
     this.pieces = {
       count,
       positions: positions.slice(0, count * TRIANGLE_STRIDE),

@@ -6,13 +6,13 @@ import { Point } from "../../geometry/point.js";
  */
 export type FlatPolygon = number[];
 export const SOURCE = 0;
-const TOLERANCE = 1;
+export const TOLERANCE = 1;
 export const FIRST_CORNER = 2;
 /** A corner is x, y and z, then the weights of the triangle's three vertices. */
 export const CORNER_STRIDE = 6;
 
 // The sides of a plane that a polygon reaches, as bits.
-const WITHIN = 0;
+export const WITHIN = 0;
 export const BEHIND = 1;
 export const IN_FRONT = 2;
 export const ACROSS = 3;
@@ -22,12 +22,15 @@ export class Plane {
   readonly normal = new Point();
   offset = 0;
   tolerance = 0;
+  /** The polygon that it was laid on or stood on. */
+  anchor: FlatPolygon = [];
 
   /** Keeps the normal, and passes through the corner that begins at `at`. */
   moveTo(polygon: FlatPolygon, at: number): void {
     const { x, y, z } = this.normal;
     this.offset = x * polygon[at] + y * polygon[at + 1] + z * polygon[at + 2];
     this.tolerance = polygon[TOLERANCE];
+    this.anchor = polygon;
   }
 
   sidesOf(polygon: FlatPolygon): number {

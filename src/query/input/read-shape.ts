@@ -1,6 +1,7 @@
-import { BOX, CENTER, type Convex, HALF_SIZE, POLYGON, RELATIVE_TOLERANCE, SEGMENT } from "../../geometry/convex.js";
+import { BOX, CENTER, type Convex, HALF_SIZE, POLYGON, SEGMENT } from "../../geometry/convex.js";
 import { settleOriented, startOriented } from "../../geometry/oriented-box.js";
 import { Point } from "../../geometry/point.js";
+import { dropDents, isConvex, windCounterClockwise } from "../../geometry/polygon.js";
 import type { Box, Capsule, Circle, OrientedBox, Polygon, Rect, Shape, Sphere } from "../types.js";
 import { isPointer } from "./look-alikes.js";
 import { readRotation } from "./read-rotation.js";
@@ -147,39 +148,7 @@ function readPolygon({ points }: Polygon, out: Convex, name: string): void {
   }
   out.fitBounds();
   if (!windCounterClockwise(out)) throw new RangeError(`${name}.points enclose no area; use a capsule for a line.`);
-  if (!isConvex(out)) throw new RangeError(`${name}.points must outline a convex polygon; split it into convex parts.`);
-}
-
-/** Reverses a clockwise polygon. False if it has no area, and so no winding. */
-export function windCounterClockwise({ vertices, count }: Convex): boolean {
-  let area = 0;
-  for (let at = 3; at + 3 < 3 * count; at += 3) {
-    area +=
-      (vertices[at] - vertices[0]) * (vertices[at + 4] - vertices[1]) -
-      (vertices[at + 1] - vertices[1]) * (vertices[at + 3] - vertices[0]);
+  if (!(isConvex(out) || isConvex(dropDents(out)))) {
+    throw new RangeError(`${name}.points must outline a convex polygon; split it into convex parts.`);
   }
-  for (let low = 0, high = 3 * (count - 1); area < 0 && low < high; low += 3, high -= 3) {
-    const x = vertices[low];
-    const y = vertices[low + 1];
-    vertices[low] = vertices[high];
-    vertices[low + 1] = vertices[high + 1];
-    vertices[high] = x;
-    vertices[high + 1] = y;
-  }
-  return area !== 0;
-}
-
-/** Every vertex against every edge: looking only at each turn would let a five-pointed star through. */
-function isConvex(polygon: Convex): boolean {
-  const { vertices, count, minX, minY, maxX, maxY } = polygon;
-  const rounding = RELATIVE_TOLERANCE * Math.max(-minX, -minY, maxX, maxY) * (maxX - minX + (maxY - minY));
-  for (let from = 3 * (count - 1), to = 0; to < 3 * count; from = to, to += 3) {
-    const edgeX = vertices[to] - vertices[from];
-    const edgeY = vertices[to + 1] - vertices[from + 1];
-    for (let at = 0; at < 3 * count; at += 3) {
-      const left = edgeX * (vertices[at + 1] - vertices[from + 1]) - edgeY * (vertices[at] - vertices[from]);
-      if (left < -rounding) return false;
-    }
-  }
-  return true;
 }
