@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { deflateSync } from "node:zlib";
+import { tsImport } from "tsx/esm/api";
 import { readLdtk, readTiled, readVox } from "../library.js";
 import { liveBytes, median, sampleSeconds } from "../measure.js";
 import { formatBytes, formatTime } from "../table.js";
@@ -9,6 +11,7 @@ const SIDES = [512, 1620];
 /** The least ratio of the cost per cell on the small map to that on the large one. */
 const FLOOR = 0.67;
 const MODEL_SIDE = 256;
+const MOST_SECONDS = 3;
 
 /** Runs of 60 kinds of tile, with a third of the cells empty. */
 function makeCells(side) {
@@ -121,7 +124,25 @@ function growthRow(name, format, costsOf, describe) {
   return { name, measure };
 }
 
-export const levelRows = Object.entries(FORMATS).flatMap(([name, format]) => [
+/** The slowest of the files that ask for as much as 1 MB can, each in a new process. */
+async function slowestFile() {
+  const { COSTLY_FILES } = await tsImport("../../test/formats/costly-files.ts", import.meta.url);
+  const { costOf } = await tsImport("../../test/integration/level-cost.ts", import.meta.url);
+  const costs = Object.entries(COSTLY_FILES).map(([name, make]) => ({ name, ...costOf(make(), resolve("dist")) }));
+  const [{ name, seconds }] = costs.sort((a, b) => b.seconds - a.seconds);
+  const verdict = { ratio: MOST_SECONDS / seconds, floor: "≥ 1", holds: seconds <= MOST_SECONDS, samples: [seconds] };
+  return {
+    unit: "file",
+    ours: formatTime(seconds),
+    theirs: formatTime(MOST_SECONDS),
+    peer: `the limit (${name})`,
+    ...verdict,
+  };
+}
+
+const growthRows = Object.entries(FORMATS).flatMap(([name, format]) => [
   growthRow(`levels 1620², ${name}, time`, format, secondsOf, formatTime),
   growthRow(`levels 1620², ${name}, memory`, format, bytesOf, formatBytes),
 ]);
+
+export const levelRows = [...growthRows, { name: "levels, the costliest file of 1 MB", measure: slowestFile }];

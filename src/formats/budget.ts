@@ -1,81 +1,110 @@
 import { checkLimit, checkObject } from "../internal/checks.js";
 import type { Place } from "./files/place.js";
-import type { Properties } from "./types.js";
 
-/** 2^27. The limits below go with it, and grow with a larger `maxCells`. */
+const MIB = 1_048_576;
+/** 2^27. */
 const DEFAULT_MAX_CELLS = 134_217_728;
-/** 2^20. */
-const MAX_CHUNKS = 1_048_576;
-/** 2^25. */
-const MAX_OUTLINE_STEPS = 33_554_432;
-/** 2^20. */
-const MAX_INHERITED_VALUES = 1_048_576;
-/** So many for each heir keep the cost in proportion to the file, and are not counted. */
-const FREE_INHERITED_VALUES = 128;
-/** 2^34. */
-const MAX_ZSTD_BYTES_MOVED = 17_179_869_184;
+// What each MiB of files may spend. The rest of the promised 256 MiB and 3 s is for garbage and for slower runs.
+const MEMORY = 150 * MIB;
+const NANOSECONDS = 2e9;
 
-/** A corner that is kept costs memory as well as time, so it counts as this many steps. */
-export const STEPS_PER_CORNER = 16;
+/**
+ * The bytes and nanoseconds that one of each thing takes in V8. The library reads no clock, so a file gets the same
+ * answer on every machine. test/formats/costly-files.ts has the files that hold these to the facts.
+ */
+const COSTS = {
+  /** Memory that is taken in bulk. */
+  byte: [1, 1],
+  /** A turn of a small loop. */
+  step: [0, 5],
+  /** Fetching a companion. */
+  file: [2000, 200_000],
+  /** Parsing. */
+  character: [16, 60],
+  /** An XML element or a JSON object, parsed and then read. */
+  element: [400, 2500],
+  /** A copy of a property, or of a field of a template. */
+  value: [48, 250],
+  /** The same among so many that V8 keeps them in a hash table. */
+  entry: [150, 1200],
+  layer: [4000, 20_000],
+  object: [600, 5000],
+  /** A corner of an object's shape. */
+  corner: [100, 700],
+  /** A corner of a tile's shape, cut down to its cell. */
+  clippedCorner: [120, 4000],
+  /** A grid's copy of one of a tile's shapes, and of each of its corners. */
+  gridShape: [800, 8000],
+  gridCorner: [120, 2000],
+  /** Starting a decompressor, or a block of zstd. */
+  stream: [0, 50_000],
+  /** Decoding a tile, which may be empty. */
+  cell: [0, 8],
+  /** A cell of a chunk that is packed, and a run of equal ones in it. */
+  packedCell: [0, 15],
+  run: [0, 50],
+  voxel: [0, 250],
+  /** A visit to a node of a MagicaVoxel scene. */
+  node: [0, 1500],
+} as const;
 
-/** A quantity that a file may use only so much of. Callers spend before they allocate. */
-export class Allowance {
-  readonly #limit: number;
-  readonly #units: string;
-  readonly #advice: string;
-  #spent = 0;
+export type Cost = keyof typeof COSTS;
 
-  constructor(limit: number, units: string, advice = "") {
-    this.#limit = limit;
-    this.#units = units;
-    this.#advice = advice;
-  }
-
-  /** Throws unless `amount` is left. */
-  check(amount: number, place: Place): void {
-    const total = this.#spent + amount;
-    if (total <= this.#limit) return;
-    throw place.error(`the file comes to ${total} ${this.#units}, but the limit is ${this.#limit}${this.#advice}`);
-  }
-
-  spend(amount: number, place: Place): void {
-    this.check(amount, place);
-    this.#spent += amount;
-  }
-}
-
-/** What one call may take, so that a small file cannot claim much memory or time. */
+/**
+ * What one call may take, so that a small file cannot claim much memory or time. It grows with the size of the files,
+ * and with `maxCells` above its default. Callers spend before they work, wherever they know the amount.
+ */
 export class Budget {
-  readonly cells: Allowance;
-  /** Scattered cells take a chunk of storage each. */
-  readonly chunks: Allowance;
-  readonly outlines: Allowance;
-  /** The zstd decoder moves its whole window after every block. */
-  readonly zstd: Allowance;
-  readonly #inherited: Allowance;
+  readonly #maxCells: number;
+  #scale: number;
+  #fileBytes = 0;
+  #cells = 0;
+  #memory = 0;
+  #time = 0;
 
   constructor(options: { maxCells?: number }) {
     checkObject("options", options);
     const { maxCells = DEFAULT_MAX_CELLS } = options;
-    checkLimit("options.maxCells", maxCells);
-    const advice = "; raise options.maxCells if that is meant";
-    const scaled = (limit: number, units: string): Allowance =>
-      new Allowance(Math.floor(limit * Math.max(1, maxCells / DEFAULT_MAX_CELLS)), units, advice);
-    this.cells = new Allowance(maxCells, "cells", advice);
-    this.chunks = scaled(MAX_CHUNKS, "chunks of storage");
-    this.outlines = scaled(MAX_OUTLINE_STEPS, "steps of work on its shapes");
-    this.#inherited = scaled(MAX_INHERITED_VALUES, "inherited values");
-    this.zstd = scaled(MAX_ZSTD_BYTES_MOVED, "bytes of work on zstd windows");
+    this.#maxCells = checkLimit("options.maxCells", maxCells);
+    this.#scale = this.#scaleForFiles();
   }
 
-  /** What many things inherit from one is copied for each, so the file's size does not bound it. */
-  spendOnHeir(valueCount: number, heir: Place): void {
-    this.#inherited.spend(Math.max(0, valueCount - FREE_INHERITED_VALUES), heir);
+  /** Takes in the size of a file that is read for the first time. */
+  earn(fileBytes: number): void {
+    this.#fileBytes += fileBytes;
+    this.#scale = this.#scaleForFiles();
   }
 
-  /** A shallow copy for `heir`, paid for. */
-  inherit(properties: Properties | undefined, heir: Place): Properties {
-    this.spendOnHeir(Object.keys(properties ?? {}).length, heir);
-    return { ...properties };
+  spend(cost: Cost, count: number, place: Place): void {
+    const price = COSTS[cost];
+    this.#memory += count * price[0];
+    this.#time += count * price[1];
+    if (this.#memory > this.#scale * MEMORY) throw this.#refusal("memory", 256, "MiB", place);
+    if (this.#time > this.#scale * NANOSECONDS) throw this.#refusal("work", 3, "s", place);
+  }
+
+  /** Throws unless `maxCells` has room for so many more. */
+  checkCells(count: number, place: Place): void {
+    const total = this.#cells + count;
+    if (total <= this.#maxCells) return;
+    throw place.error(
+      `the file comes to ${total} cells, but the limit is ${this.#maxCells}; raise options.maxCells if that is meant`,
+    );
+  }
+
+  spendCells(cost: "cell" | "voxel", count: number, place: Place): void {
+    this.checkCells(count, place);
+    this.#cells += count;
+    this.spend(cost, count, place);
+  }
+
+  #scaleForFiles(): number {
+    return Math.max(1, this.#fileBytes / MIB) * Math.max(1, this.#maxCells / DEFAULT_MAX_CELLS);
+  }
+
+  #refusal(resource: string, promised: number, unit: string, place: Place): Error {
+    const limit = `the limit for its size, about ${Math.round(promised * this.#scale)} ${unit}`;
+    const advice = `raise options.maxCells above ${Math.max(this.#maxCells, DEFAULT_MAX_CELLS)} if that is meant`;
+    return place.error(`the file takes more ${resource} than ${limit}; ${advice}`);
   }
 }

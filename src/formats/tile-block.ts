@@ -3,8 +3,9 @@ import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tiles/tile-flips.js";
 import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tiles/tile-grid.js";
 import type { Budget } from "./budget.js";
 import type { Fields } from "./files/fields.js";
-import { type Place, quote } from "./files/place.js";
+import type { Place } from "./files/place.js";
 import { MAX_SIDE, MAX_TILE_ID } from "./limits.js";
+import { StorageMeter } from "./storage-meter.js";
 
 export const MAX_GID = 0xffff_ffff;
 
@@ -21,18 +22,17 @@ export function flipOf(gid: number): number {
   return (gid & 0x8000_0000 ? FLIP_X : 0) | (gid & 0x4000_0000 ? FLIP_Y : 0) | (gid & 0x2000_0000 ? FLIP_DIAGONAL : 0);
 }
 
-/** Reads the size of a block of cells, and pays for it. */
+/** Reads the size of a block of cells, and pays for decoding them. */
 export function claimBlock(fields: Fields, widthKey: string, heightKey: string, budget: Budget): TileBlock {
   const width = fields.integer(widthKey, 0, MAX_SIDE);
   const height = fields.integer(heightKey, 0, MAX_SIDE);
-  budget.cells.spend(width * height, fields);
-  budget.chunks.spend(Math.ceil(width / TILE_CHUNK_SIZE) * Math.ceil(height / TILE_CHUNK_SIZE), fields);
+  budget.spendCells("cell", width * height, fields);
   return { x: 0, y: 0, width, height };
 }
 
 export function checkCellCount(count: number, { width, height }: TileBlock, place: Place): void {
   if (count === width * height) return;
-  throw place.error(`the data holds ${count} cells, but ${width} × ${height} makes ${width * height}`);
+  throw place.error(`the data holds ${count} cells, but its width and height make ${width * height}`);
 }
 
 /** Checks an array that should hold an integer up to `max` for each cell of a block. */
@@ -44,20 +44,80 @@ export function checkCells(cells: readonly unknown[], block: TileBlock, max: num
 }
 
 export function badCell(index: number, value: unknown, max: number, place: Place): Error {
-  return place.error(`cell ${index} must be an integer from 0 to ${max}, but is ${quote(value)}`);
+  return place.error(`cell ${index} must be an integer from 0 to ${max}${place.butIs(value)}`);
 }
 
-/** Writes GIDs, flips included, a band of rows at a time so that the converted copy stays small. */
-export function writeBlock(tiles: TileGrid, { x, y, width, height }: TileBlock, gids: ArrayLike<number>): void {
-  const band = new Uint32Array(width * Math.min(height, TILE_CHUNK_SIZE));
-  for (let row = 0; row < height && width > 0; row += TILE_CHUNK_SIZE) {
-    const rows = Math.min(TILE_CHUNK_SIZE, height - row);
-    const ids = band.subarray(0, width * rows);
-    const first = row * width;
-    for (let i = 0; i < ids.length; i++) {
-      const gid = gids[first + i];
-      ids[i] = gid > MAX_TILE_ID ? (gid & MAX_TILE_ID) | (flipOf(gid) << FLIP_SHIFT) : gid;
-    }
-    tiles.write({ from: { x, y: y + row }, to: { x: x + width, y: y + row + rows } }, ids);
+/** Writing never calls out, so every grid can share this. */
+const piece = /* @__PURE__ */ new Uint32Array(TILE_CHUNK_SIZE * TILE_CHUNK_SIZE);
+
+/** Fills a new grid with blocks of GIDs, a chunk at a time, and pays as it goes. */
+export class BlockWriter {
+  readonly #tiles: TileGrid;
+  readonly #budget: Budget;
+  readonly #meter: StorageMeter;
+  /** The flipped tiles with shapes that have been paid for. */
+  readonly #flipped = new Set<number>();
+
+  constructor(tiles: TileGrid, budget: Budget) {
+    this.#tiles = tiles;
+    this.#budget = budget;
+    this.#meter = new StorageMeter(tiles, budget);
   }
+
+  write({ x, y, width, height }: TileBlock, gids: ArrayLike<number>, place: Place): void {
+    const toBorder = (cell: number): number => TILE_CHUNK_SIZE - (cell & (TILE_CHUNK_SIZE - 1));
+    for (let row = 0, rows = 0; row < height && width > 0; row += rows) {
+      rows = Math.min(toBorder(y + row), height - row);
+      for (let column = 0, columns = 0; column < width; column += columns) {
+        columns = Math.min(toBorder(x + column), width - column);
+        const runs = this.#cutPiece(gids, row * width + column, width, columns, rows, place);
+        if (runs === 0) continue;
+        this.#budget.spend("run", runs, place);
+        const from = { x: x + column, y: y + row };
+        this.#tiles.write({ from, to: { x: from.x + columns, y: from.y + rows } }, piece.subarray(0, columns * rows));
+        this.#meter.pay(from.x, from.y, 0, place, true);
+      }
+    }
+  }
+
+  /** Copies a rectangle of GIDs to `piece`, with the grid's flips. Returns how often the GID changes, from 0. */
+  #cutPiece(
+    gids: ArrayLike<number>,
+    first: number,
+    stride: number,
+    columns: number,
+    rows: number,
+    place: Place,
+  ): number {
+    let [runs, last, value] = [0, 0, 0];
+    for (let row = 0, to = 0; row < rows; row++) {
+      for (let at = first + row * stride, end = at + columns; at < end; at++) {
+        const gid = gids[at] | 0;
+        if (gid !== last) {
+          runs++;
+          last = gid;
+          value = (gid & MAX_TILE_ID) | (flipOf(gid) << FLIP_SHIFT);
+          if (value > MAX_TILE_ID) this.#payForFlip(value, place);
+        }
+        piece[to++] = value;
+      }
+    }
+    return runs;
+  }
+
+  /** A grid makes the flipped shapes of a tile when a query first meets them. */
+  #payForFlip(value: number, place: Place): void {
+    this.#budget.spend("run", 1, place);
+    const shapes = this.#tiles.kindOf(value & MAX_TILE_ID)?.shape;
+    if (!Array.isArray(shapes) || this.#flipped.has(value)) return;
+    this.#flipped.add(value);
+    payForShapes(shapes, 1, this.#budget, place);
+  }
+}
+
+/** Pays for so many copies of some shapes in grids. */
+export function payForShapes(shapes: readonly object[], copies: number, budget: Budget, place: Place): void {
+  const corners = shapes.reduce((sum, shape) => sum + ((shape as { points?: unknown[] }).points?.length ?? 2), 0);
+  budget.spend("gridShape", copies * (1 + shapes.length), place);
+  budget.spend("gridCorner", copies * corners, place);
 }

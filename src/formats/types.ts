@@ -1,19 +1,19 @@
 import type { TileGrid } from "../grid/tiles/tile-grid.js";
 import type { Bounds, StoredShape, Vec3 } from "../query/types.js";
 
-/** Text, bytes or parsed JSON. */
+/** Text, UTF-8 bytes or parsed JSON. */
 export type MapFile = string | Uint8Array | ArrayBuffer | Record<string, unknown>;
 
 /** What `readTiled` and `readLdtk` take beside the file. */
 export interface ReadOptions {
   /**
    * Fetches a file that the map refers to, once, by its path relative to the map, with forward slashes.
-   * The path comes from the file, so it may be absolute or lead out of the map's folder.
+   * It is never given the address of another host. `resolveUrl` and `resolveFile` make one that stays in bounds.
    */
   resolve?: (path: string) => MapFile | Promise<MapFile>;
   /**
    * The most cells that the file may hold, over all its layers and levels. Default 2^27.
-   * More also raises the limits on shapes, storage and inherited properties.
+   * More also raises, in proportion, the limit of 256 MiB and 3 s for each MiB of files.
    */
   maxCells?: number;
 }

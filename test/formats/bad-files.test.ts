@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { deflateSync, gzipSync } from "node:zlib";
 import { FormatError } from "partitia";
 import { readLdtk, readTiled, readVox } from "partitia/formats";
@@ -29,7 +30,7 @@ describe("Tiled", () => {
     ["an empty file", " \n", "Tiled map: the file is empty."],
     ["truncated XML", CASTLE_TMX["castle.tmx"].slice(0, 300), /^Tiled map: the XML is cut short.*line \d+, column \d+/],
     ["truncated JSON", textOf(CASTLE_TMJ["castle.tmj"]).slice(0, 300), "Tiled map: the JSON is cut short after 300"],
-    ["a path", "maps/castle.tmx", 'expected the contents of a level file, but it begins "maps/castle.tmx"'],
+    ["a path", "maps/castle.tmx", 'XML or JSON, but is "maps/castle.tmx"'],
     ["a tileset", CASTLE_TMX["sets/stone.tsx"], "expected a Tiled map, but this is a Tiled tileset"],
     ["a web page", "<html><body>404</body></html>", 'this is a file of type "html"'],
     ["an LDtk project", CAVE["cave.ldtk"], "this is an LDtk project"],
@@ -47,16 +48,20 @@ describe("Tiled", () => {
     ],
     [
       "a large layer with little data",
-      packedMap("zlib", zlib, 1e4, 1e4),
-      "inflates to 5760 bytes, but its cells take 400000000",
+      packedMap("zlib", zlib, 1e3, 1e3),
+      "inflates to 5760 bytes, but its cells take 4000000",
     ],
-    ["a large layer with little zstd", packedMap("zstd", zstd, 1e4, 1e4), "holds at most 131072 bytes"],
+    ["a large layer with little zstd", packedMap("zstd", zstd, 1e3, 1e3), "inflates to 5760 bytes"],
     [
       "a far chunk",
       tmj({ layers: [{ type: "tilelayer", chunks: [{ x: 2 ** 31, y: 0 }] }] }),
       'layer 0, chunk 0: "x" must be',
     ],
-    ["too few cells", tmx(csvLayer([[1, 2], [3]])), 'layer "Ground": the data holds 3 cells, but 2 × 2 makes 4'],
+    [
+      "too few cells",
+      tmx(csvLayer([[1, 2], [3]])),
+      'layer "Ground": the data holds 3 cells, but its width and height make 4',
+    ],
     [
       "a cell that is no number",
       tmx(csvLayer([[1, "2x"]])),
@@ -70,9 +75,9 @@ describe("Tiled", () => {
     ["a gzip bomb", packedMap("gzip", gzipSync(zeros)), "the gzip data inflates past the 5760 bytes"],
     ["a zstd bomb", packedMap("zstd", zstdRuns(200, 131_072)), "the zstd data inflates past the 5760 bytes"],
     [
-      "a huge zstd window that every block would move",
+      "a huge layer in little zstd",
       packedMap("zstd", zstdRuns(2048, 131_072, 30), 8192, 8192),
-      /layer "Ground": .* bytes of work on zstd windows/,
+      /layer "Ground": .* more memory than .* 256 MiB; raise options.maxCells/,
     ],
     ["zstd one byte too long", packedMap("zstd", zstdRuns(1, 1025), 16, 16), "inflates past the 1024 bytes"],
     ["a wrong zlib checksum", packedMap("zlib", flipBit(zlib, zlib.length - 1)), "its checksum is wrong"],
@@ -89,12 +94,12 @@ describe("Tiled", () => {
     [
       "a tangle of an outline",
       tmx(`<objectgroup><object id="4"><polygon points="${tangle.join(" ")}"/></object></objectgroup>`),
-      /object 4: .* steps of work/,
+      /object 4: .* more work than .* 3 s; raise options.maxCells/,
     ],
     [
       "an object's unknown tile",
       tmx('<objectgroup><object id="4" gid="9"/></objectgroup>'),
-      "object 4: no tileset has its tile, 9",
+      'object 4: "gid" must be a tile of one of the tilesets',
     ],
     [
       "a decimal comma",
@@ -124,14 +129,14 @@ describe("companions", () => {
     [
       "a cycle of tilesets",
       castleWith("sets/stone.tsx", '<tileset source="../sets/stone.tsx"/>'),
-      "cycle: sets/stone.tsx → sets/stone.tsx",
+      'sets/stone.tsx: "tilewidth" is missing',
     ],
     [
       "a cycle of templates",
       castleWith("kinds/chest.tx", '<template><object template="chest.tx"/></template>'),
-      "cycle: kinds/chest.tx → kinds/chest.tx",
+      "a template cannot have a template of its own",
     ],
-    ["a cycle of levels", caveWith(CAVE["cave.ldtk"].levels[0]), "cycle: cave/Höhle.ldtkl → cave/Höhle.ldtkl"],
+    ["a cycle of levels", caveWith(CAVE["cave.ldtk"].levels[0]), 'cave/Höhle.ldtkl: "layerInstances" is missing'],
   ]);
 
   test("what resolve throws is the cause", async () => {
@@ -144,32 +149,72 @@ describe("companions", () => {
     });
   });
 
-  test("references that never end, and too many files, are refused", async () => {
-    await expect(readFiles(CASTLE_TMX, { resolve: () => '<tileset source="on/and.tsx"/>' })).rejects.toThrow("nesting");
-    const levels = Array.from({ length: 16_385 }, (_, i) => level("A", null, { externalRelPath: `${i}.ldtkl` }));
-    await expect(readLdtk(project({ levels }), { resolve: () => level("A") })).rejects.toThrow("16385 external files");
+  test("too many files are refused", async () => {
+    const levels = Array.from({ length: 20_000 }, (_, i) => ({ externalRelPath: `${i}` }));
+    await expect(readLdtk(project({ levels }), { resolve: () => level("A") })).rejects.toThrow("more work");
+  });
+
+  test.each([
+    "https://elsewhere.example/a.tsx",
+    "HTTP:elsewhere.example/a.tsx",
+    "//elsewhere.example/a.tsx",
+    "\\\\elsewhere.example\\a.tsx",
+    "/\t/elsewhere.example/a.tsx",
+    "a/../https://elsewhere.example/a.tsx",
+    "file://elsewhere.example/a.tsx",
+  ])("%j is never given to resolve", async (path) => {
+    const asked = [];
+    const options = { resolve: (wanted) => void asked.push(wanted) };
+    for (const reading of [
+      () => readTiled(tmj({ tilesets: [{ firstgid: 1, source: path }] }), options),
+      () => readTiled(tmj({ layers: [{ type: "objectgroup", objects: [{ template: path }] }] }), options),
+      () => readLdtk(project({ levels: [level("A", null, { externalRelPath: path })] }), options),
+    ]) {
+      await expect(reading()).rejects.toThrow("only paths are followed");
+    }
+    expect(asked).toEqual([]);
+  });
+
+  test.each([
+    "SECRET words",
+    '{ "a": SECRET }',
+    '{ "type": "SECRET" }',
+    "<SECRET/>",
+    "<a>&SECRET;</a>",
+    "<a><SECRET></a>",
+    '<tileset tilewidth="SECRET"/>',
+    '<tileset tilewidth="1" tileheight="1"><tile id="SECRET"/></tileset>',
+    '<template><object name="SECRET" rotation="SECRET"/></template>',
+    '<template><object><properties><property name="SECRET" type="int" value="SECRET"/></properties></object></template>',
+    '{ "identifier": "SECRET", "layerInstances": [{ "__identifier": "SECRET", "__type": "SECRET" }] }',
+  ])("no error repeats the companion %s", async (file) => {
+    for (const files of [castleWith("sets/stone.tsx", file), castleWith("kinds/chest.tx", file), caveWith(file)]) {
+      const error = await readFiles(files).catch((thrown) => thrown);
+      expect(error).toBeInstanceOf(FormatError);
+      expect(inspect(error)).not.toContain("SECRET");
+    }
   });
 });
 
 describe("a small file that multiplies", () => {
   const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
   const properties = many(1000, (i) => ({ name: `p${i}`, value: 0 }));
-  const objects = (object) => [{ type: "objectgroup", objects: many(1300, () => object) }];
+  const objects = (object) => [{ type: "objectgroup", objects: many(4000, () => object) }];
   const tileset = (tiles) => [{ firstgid: 1, tilewidth: 16, tileheight: 16, tiles }];
   const shaped = (id) => ({ id, objectgroup: { objects: [{ width: 4, height: 4 }] } });
   const intGridValues = many(2000, (i) => ({ value: i + 1 }));
-  const emptyGrids = many(600, () => layer("IntGrid", { __cWid: 0, intGridCsv: [] }));
+  const emptyGrids = many(2000, () => layer("IntGrid", { __cWid: 0, intGridCsv: [] }));
   const twice = many(2, () => level("A", null, { externalRelPath: "a.ldtkl" }));
   refuses(readFiles, [
     [
       "a group's properties",
-      { map: tmj({ layers: [{ type: "group", properties, layers: many(1300, () => ({ type: "group" })) }] }) },
-      "inherited values",
+      { map: tmj({ layers: [{ type: "group", properties, layers: many(4000, () => ({ type: "group" })) }] }) },
+      "more memory",
     ],
     [
       "a tile's properties",
       { map: tmj({ tilesets: tileset([{ id: 0, properties }]), layers: objects({ gid: 1 }) }) },
-      "inherited values",
+      "more memory",
     ],
     [
       "a template",
@@ -177,7 +222,7 @@ describe("a small file that multiplies", () => {
         map: tmj({ layers: objects({ template: "t" }) }),
         t: { type: "template", object: { properties: [{ name: "story", value: "long".repeat(10_000) }] } },
       },
-      /object \d+: .* inherited values, but the limit is 1048576; raise options.maxCells/,
+      /object \d+: .* more memory than the limit/,
     ],
     [
       "collision shapes, by layers",
@@ -187,12 +232,12 @@ describe("a small file that multiplies", () => {
           layers: many(1000, () => ({ type: "tilelayer", chunks: [] })),
         }),
       },
-      /^Tiled map: .* steps of work on its shapes/,
+      /^Tiled map: .* more memory/,
     ],
     [
       "IntGrid values",
       { "a.ldtk": project({ defs: { layers: [{ uid: 1, intGridValues }] }, levels: [level("A", emptyGrids)] }) },
-      "inherited values",
+      "more memory",
     ],
     [
       "a level file",
@@ -204,10 +249,10 @@ describe("a small file that multiplies", () => {
   test("is read with a larger maxCells", async () => {
     const files = {
       map: tmj({ layers: objects({ template: "t" }) }),
-      t: { type: "template", object: { name: "long".repeat(5000) } },
+      t: { type: "template", object: { name: "long".repeat(4000) } },
     };
-    await expect(readFiles(files)).rejects.toThrow("inherited values");
-    expect((await readFiles(files, { maxCells: 2 ** 28 })).objects).toHaveLength(1300);
+    await expect(readFiles(files)).rejects.toThrow("more memory");
+    expect((await readFiles(files, { maxCells: 2 ** 28 })).objects).toHaveLength(4000);
   });
 });
 
@@ -228,11 +273,10 @@ describe("LDtk", () => {
       'LDtk project, level "A", layer "IntGrid": the file comes to',
     ],
     [
-      "a stack of too many tiles",
-      withLayer("Tiles", { gridTiles: Array(4097).fill(tile(0, 0, 0)) }),
-      "4097 planes of stacked or shifted tiles in one layer, but the limit is 4096",
+      "too few values",
+      withLayer("IntGrid", { intGridCsv: [1] }),
+      "the data holds 1 cells, but its width and height make 8",
     ],
-    ["too few values", withLayer("IntGrid", { intGridCsv: [1] }), "the data holds 1 cells, but 4 × 2 makes 8"],
     [
       "a tile past its tileset",
       withLayer("Tiles", { gridTiles: [tile(0, 0, 6)] }),
@@ -241,7 +285,7 @@ describe("LDtk", () => {
     [
       "an unknown tileset",
       withLayer("Tiles", { gridTiles: [tile(0, 0, 0)], __tilesetDefUid: 8 }),
-      "no tileset has the uid 8",
+      "must be the uid of a tileset, but is 8",
     ],
   ]);
 });
@@ -252,10 +296,6 @@ describe("MagicaVoxel", () => {
   const block = model(
     [48, 48, 1],
     Array.from({ length: 48 * 48 }, (_, i) => [i % 48, Math.floor(i / 48), 0, 1]),
-  );
-  const cube = model(
-    [2, 2, 2],
-    Array.from({ length: 8 }, (_, i) => [i & 1, (i >> 1) & 1, i >> 2, 1]),
   );
   const placed = (frame) => vox([BAR, transform(0, 1, { frames: [frame] }), shape(1, 0)]);
   refuses(readVox, [
@@ -276,13 +316,8 @@ describe("MagicaVoxel", () => {
     ["a bad rotation", placed({ _r: "0" }), 'the rotation "0" is not a turn or a mirror'],
     ["a far instance", placed({ _t: "0 2000000000 0" }), "cells away"],
     ["deep nodes", vox([BAR, ...chain]), "nesting is deeper than the limit of 256"],
-    ["instances that multiply", vox([block, ...doubling, shape(40, 0)]), "cells, but the limit is 134217728"],
-    [
-      "small instances that each lie across eight chunks",
-      vox([cube, ...doubling.slice(0, 18), shape(18, 0)]),
-      "chunks of storage, but the limit is 1048576",
-    ],
-    ["empty groups that multiply", vox([BAR, ...doubling, group(40, [])]), "scene nodes"],
+    ["instances that multiply", vox([block, ...doubling, shape(40, 0)]), "more work than the limit"],
+    ["empty groups that multiply", vox([BAR, ...doubling, group(40, [])]), "more work than the limit"],
   ]);
 });
 

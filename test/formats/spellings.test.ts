@@ -19,8 +19,6 @@ const FORMS = {
   text: (text) => text,
   bytes: (text) => Buffer.from(`junk${text}`).subarray(4),
   "an ArrayBuffer": (text) => new TextEncoder().encode(text).buffer,
-  "UTF-16LE": (text) => Buffer.from(text, "utf16le"),
-  "UTF-16BE": (text) => Buffer.from(text, "utf16le").swap16(),
   "parsed JSON": (text) => (isXml(text.trim()) ? text : JSON.parse(text.trim())),
 };
 
@@ -39,11 +37,9 @@ describe.each([
   });
 });
 
-test("XML is read in the encoding that it declares", async () => {
+test.each(["latin1", "utf16le"])("bytes in %s are refused, not misread", async (encoding) => {
   const text = tmx('<properties><property name="café" value="à"/></properties>');
-  const declared = Buffer.from(text.replace("UTF-8", "ISO-8859-1"), "latin1");
-  expect((await readTiled(declared)).properties).toEqual({ café: "à" });
-  await expect(readTiled(Buffer.from(text, "latin1"))).rejects.toThrow("not UTF-8 text");
+  await expect(readTiled(Buffer.from(text, encoding))).rejects.toThrow("not UTF-8 text");
 });
 
 test("a companion is found however its accents are composed", async () => {

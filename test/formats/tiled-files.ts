@@ -32,6 +32,15 @@ export function zstdRuns(count, length, windowBits = 27) {
   return Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (windowBits - 10) << 3, ...blocks.flat()]);
 }
 
+/** A zstd frame of blocks that are each a type, then their bytes. */
+export function zstdFrame(blocks) {
+  const headed = blocks.map(([type, ...bytes], i) => {
+    const header = (bytes.length << 3) | (type << 1) | Number(i === blocks.length - 1);
+    return [header & 255, header >> 8, 0, ...bytes];
+  });
+  return Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, ...headed.flat()]);
+}
+
 const spell = (attributes) =>
   Object.entries(attributes)
     .map(([key, value]) => `${key}="${value}"`)

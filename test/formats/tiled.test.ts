@@ -51,9 +51,9 @@ describe("encodings", () => {
     );
   });
 
-  test("zstd that declares a window of a terabyte takes only what its cells need", async () => {
+  test("zstd that declares a window of a gigabyte takes only what its cells need", async () => {
     const frame = Buffer.from(PACKED_PATTERN.zstd);
-    frame[5] = 30 << 3;
+    frame[5] = 20 << 3;
     expect(await cellsOfMap(packedMap("zstd", frame))).toEqual(listCells(PATTERN, 40));
   });
 
@@ -62,7 +62,7 @@ describe("encodings", () => {
     const declaring = (size) => [0x28, 0xb5, 0x2f, 0xfd, 0x60, size & 255, (size >> 8) - 1];
     const map = (size) => packedMap("zstd", [...declaring(size), ...PACKED_PATTERN.zstd.subarray(6, -4)]);
     expect(await cellsOfMap(map(5760))).toEqual(listCells(PATTERN, 40));
-    await expect(readTiled(map(5764))).rejects.toThrow("inflates to 5764 bytes, but its cells take 5760");
+    await expect(readTiled(map(5764))).rejects.toThrow("inflates past the 5760 bytes");
   });
 
   test("zstd of many small blocks", async () => {

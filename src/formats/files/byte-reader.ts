@@ -18,6 +18,11 @@ export class ByteReader extends Place {
     return this.#bytes.length - this.#at;
   }
 
+  /** A view of all that remains, which stays unread. */
+  get rest(): Uint8Array {
+    return this.#bytes.subarray(this.#at);
+  }
+
   /** A view of the next bytes. */
   take(length: number): Uint8Array {
     const start = this.#advance(length);

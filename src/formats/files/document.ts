@@ -1,7 +1,11 @@
+import type { Budget } from "../budget.js";
 import type { MapFile } from "../types.js";
-import { bytesOf, decodeText, headOf } from "./bytes.js";
+import { bytesOf, headOf } from "./bytes.js";
 import { Fields, isRecord } from "./fields.js";
-import { classOf, Place, quote, reasonOf } from "./place.js";
+import { classOf, type Place, quote } from "./place.js";
+
+// Browsers and Node both have it, but the language's own types do not.
+declare const TextDecoder: new (encoding: string, options: { fatal: boolean }) => { decode(bytes: Uint8Array): string };
 
 /** Turns a format's XML into the fields of its JSON. */
 export type XmlReader = (text: string, place: Place) => Record<string, unknown>;
@@ -11,45 +15,76 @@ export function isMapFile(file: unknown): file is MapFile {
   return bytesOf(file) !== undefined || ["String", "Object", "Array", "Module"].includes(classOf(file));
 }
 
-/** Parses a file, in whichever form it was given. `where` names it in errors. */
-export function openDocument(file: MapFile, where: string, path: string, readXml?: XmlReader): Fields {
-  if (!isMapFile(file)) throw new TypeError(`file must be text, bytes or parsed JSON, but is ${quote(file)}.`);
-  const place = new Place(where);
-  const bytes = bytesOf(file);
-  if (bytes && headOf(bytes, 4) === "VOX ") throw place.error("this is a MagicaVoxel file; use readVox");
-  const content = bytes ? decodeText(bytes, place) : file;
-  return new Fields(typeof content === "string" ? parse(content, place, readXml) : content, where, path);
+/** Parses the files of one call, in whichever form they are given. */
+export class Documents {
+  readonly #budget: Budget;
+  readonly #readXml: XmlReader | undefined;
+  /** One file has many paths, and must add to the budget only once. */
+  readonly #texts = new Set<string>();
+
+  constructor(budget: Budget, readXml?: XmlReader) {
+    this.#budget = budget;
+    this.#readXml = readXml;
+  }
+
+  /** The file must be of this `kind`, as `kindOf` words it. */
+  open(file: MapFile, kind: string, place: Place): Fields {
+    if (!isMapFile(file)) throw new TypeError(`file must be text, bytes or parsed JSON, but is ${quote(file)}.`);
+    const text = textOf(file, place);
+    this.#pay(text, place);
+    const isParsed = typeof file !== "string" && bytesOf(file) === undefined;
+    const document = new Fields(isParsed ? file : this.#parse(text, place), place.where, place.file);
+    if (kindOf(document) !== kind) throw place.error(`expected ${kind}, but this is ${kindOf(document)}`);
+    return document;
+  }
+
+  #pay(text: string, place: Place): void {
+    if (!this.#texts.has(text)) this.#budget.earn(text.length);
+    this.#texts.add(text);
+    let elements = 0;
+    for (const opening = /<[^/]|\{/g; opening.test(text); ) elements++;
+    this.#budget.spend("character", text.length, place);
+    this.#budget.spend("element", elements, place);
+    // Each may hold a path, which is joined to the file's own.
+    this.#budget.spend("character", (elements * place.file.length) / 8, place);
+  }
+
+  #parse(content: string, place: Place): unknown {
+    // A byte-order mark counts as white space here.
+    const text = content.trimStart();
+    if (text === "") throw place.error("the file is empty");
+    if (text[0] === "<") {
+      if (this.#readXml) return this.#readXml(text, place);
+      throw place.error("expected JSON, but this is XML; for a Tiled map, use readTiled");
+    }
+    if (text[0] !== "{") throw place.error(`the file must hold a level's XML or JSON${place.butIs(text)}`);
+    try {
+      return JSON.parse(text);
+    } catch (error) {
+      const problem = text.trimEnd().endsWith("}") ? "is not valid" : `is cut short after ${text.length} characters`;
+      throw place.parseError(`the JSON ${problem}`, error);
+    }
+  }
 }
 
-function parse(content: string, place: Place, readXml: XmlReader | undefined): unknown {
-  // A byte-order mark counts as white space here.
-  const text = content.trimStart();
-  if (text === "") throw place.error("the file is empty");
-  if (text[0] === "<") {
-    if (readXml === undefined) throw place.error("expected JSON, but this is XML; for a Tiled map, use readTiled");
-    return readXml(text, place);
-  }
-  if (text[0] !== "{") throw place.error(`expected the contents of a level file, but it begins ${quote(text)}`);
+function textOf(file: MapFile, place: Place): string {
+  if (typeof file === "string") return file;
+  const bytes = bytesOf(file);
+  if (bytes && headOf(bytes, 4) === "VOX ") throw place.error("this is a MagicaVoxel file; use readVox");
   try {
-    return JSON.parse(text);
-  } catch (error) {
-    const problem = text.trimEnd().endsWith("}") ? "is not valid" : `is cut short after ${text.length} characters`;
-    throw place.error(`the JSON ${problem}: ${reasonOf(error)}`, error);
+    return bytes ? new TextDecoder("utf-8", { fatal: true }).decode(bytes) : JSON.stringify(file);
+  } catch {
+    throw bytes ? place.error("the bytes are not UTF-8 text; if the file is whole, save it as UTF-8") : place.tooDeep();
   }
 }
 
 /** What a document is, with its article. Old Tiled files do not say, so their fields decide. */
-function kindOf({ values }: Fields): string {
+function kindOf({ values, file }: Fields): string {
   if (isRecord(values.defs)) return "an LDtk project";
   if ("layerInstances" in values) return "an LDtk level";
   const { type } = values;
   if (type === "map" || type === "tileset" || type === "template") return `a Tiled ${type}`;
-  if (typeof type === "string") return `a file of type ${quote(type)}`;
+  if (typeof type === "string") return file ? "a file of another type" : `a file of type ${quote(type)}`;
   if ("orientation" in values && "layers" in values) return "a Tiled map";
   return "tilewidth" in values ? "a Tiled tileset" : "some other JSON";
-}
-
-export function expectKind(document: Fields, kind: string): Fields {
-  if (kindOf(document) !== kind) throw document.error(`expected ${kind}, but this is ${kindOf(document)}`);
-  return document;
 }

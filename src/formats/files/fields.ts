@@ -1,4 +1,6 @@
 import type { FormatError } from "../../internal/format-error.js";
+import type { Budget } from "../budget.js";
+import type { Properties } from "../types.js";
 import { joinPath } from "./paths.js";
 import { Place, quote } from "./place.js";
 
@@ -19,14 +21,11 @@ export function toNumber(value: unknown): number {
 /** One object of a parsed file, read with checks. A field without a fallback is required; null counts as absent. */
 export class Fields extends Place {
   readonly values: Readonly<Record<string, unknown>>;
-  /** The path of its file, relative to the map; empty for the map itself. */
-  readonly file: string;
 
   constructor(values: unknown, where: string, file: string) {
-    super(where);
-    if (!isRecord(values)) throw this.error(`expected an object, but found ${quote(values)}`);
+    super(where, file);
+    if (!isRecord(values)) throw this.error(`it must be an object${this.butIs(values)}`);
     this.values = values;
-    this.file = file;
   }
 
   has(key: string): boolean {
@@ -82,9 +81,10 @@ export class Fields extends Place {
     return this.within(this.values[key] ?? {}, key);
   }
 
-  /** The objects of an array, if there is one. Errors call each by `label` and its name, id or index. */
+  /** The objects of an array, if there is one. Errors call each by `label` and its index, or in a map its name or id. */
   children(key: string, label: string): Fields[] {
     return Array.from(this.array(key, []), (item, index) => {
+      if (this.file) return this.within(item, `${label} ${index}`);
       const name = isRecord(item) ? item.name || item.identifier || item.__identifier : undefined;
       const id = toNumber(isRecord(item) ? item.id : undefined);
       return this.within(item, `${label} ${name ? quote(name) : Number.isNaN(id) ? index : id}`);
@@ -97,7 +97,7 @@ export class Fields extends Place {
 
   wrong(key: string, expected: string): FormatError {
     if (!this.has(key)) return this.error(`"${key}" is missing`);
-    return this.error(`"${key}" must be ${expected}, but is ${quote(this.values[key])}`);
+    return this.error(`"${key}" must be ${expected}${this.butIs(this.values[key])}`);
   }
 }
 
@@ -106,6 +106,28 @@ export function copyData(value: unknown, place: Place, depth = 0): unknown {
   place.checkDepth(depth);
   if (Array.isArray(value)) return value.map((item) => copyData(item, place, depth + 1));
   return isRecord(value) ? mapValues(value, (member) => copyData(member, place, depth + 1)) : value;
+}
+
+/** How many values some data holds, with one more for every so many characters of its text. */
+export function countValues(data: unknown, place: Place, charactersPerValue = Infinity, depth = 0): number {
+  place.checkDepth(depth);
+  if (typeof data === "string") return 1 + Math.floor(data.length / charactersPerValue);
+  if (typeof data !== "object" || data === null) return 1;
+  return Object.values(data).reduce(
+    (sum, member) => sum + countValues(member, place, charactersPerValue, depth + 1),
+    2,
+  );
+}
+
+/** V8 may keep an object with more as a hash table. */
+export const FAST_PROPERTIES = 128;
+
+/** A copy of what many things inherit from one, paid for, since the file's size does not bound it. */
+export function inherit(properties: Properties | undefined, budget: Budget, heir: Place): Properties {
+  if (properties === undefined) return {};
+  const count = countValues(properties, heir);
+  budget.spend(count > FAST_PROPERTIES ? "entry" : "value", count, heir);
+  return copyData(properties, heir) as Properties;
 }
 
 export function mapValues(record: object, change: (value: unknown) => unknown): Record<string, unknown> {

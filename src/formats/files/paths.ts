@@ -12,3 +12,12 @@ export function joinPath(from: string, path: string): string {
   }
   return steps.join("/");
 }
+
+/** Two slashes, Windows' own prefix for devices and shares, or a scheme that is longer than a drive letter. */
+const ADDRESS = /^(\/\/|\/\?\?\/|[a-z][a-z0-9+.-]+:)/i;
+
+/** Whether a URL parser or a file system could take a path from `joinPath` for the address of another host. */
+export function namesHost(path: string): boolean {
+  // A URL parser skips tabs and line breaks, and the spaces and control characters that lead.
+  return ADDRESS.test(path.normalize("NFKC").replace(/^[^!-\uffff]+|[\t\n\r]/g, ""));
+}

@@ -1,12 +1,12 @@
 import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Vec3 } from "../../query/types.js";
-import { type Budget, STEPS_PER_CORNER } from "../budget.js";
-import { copyData, type Fields } from "../files/fields.js";
+import type { Budget } from "../budget.js";
+import { copyData, type Fields, inherit } from "../files/fields.js";
 import { joinPath } from "../files/paths.js";
 import { MAX_SIDE, MAX_TILE_ID } from "../limits.js";
 import { point, shift } from "../shapes/affine.js";
 import { boxOutline, shapesOf } from "../shapes/outline.js";
-import { checkCells, claimBlock, writeBlock } from "../tile-block.js";
+import { BlockWriter, checkCells, claimBlock } from "../tile-block.js";
 import type { Layer, Level, LevelObject, Properties } from "../types.js";
 import { dealTiles } from "./planes.js";
 import type { TileCatalog } from "./tiles.js";
@@ -14,7 +14,7 @@ import type { TileCatalog } from "./tiles.js";
 /** Reads one level, whose top-left corner lies at `corner` in the world. */
 export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, budget: Budget): Level {
   if (!source.has("layerInstances")) throw source.wrong("layerInstances", "an array");
-  const layers: Layer[] = [];
+  const layers: Layer[][] = [];
   const objects: LevelObject[] = [];
   // The file lists the topmost layer first.
   for (const layer of source.children("layerInstances", "layer").reverse()) {
@@ -22,9 +22,9 @@ export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, bu
       corner.x + layer.number("__pxTotalOffsetX", 0),
       corner.y + layer.number("__pxTotalOffsetY", 0),
     );
-    if (layer.text("__type") !== "Entities") layers.push(...readTileLayers(layer, origin, catalog, budget));
+    if (layer.text("__type") !== "Entities") layers.push(readTileLayers(layer, origin, catalog, budget));
     for (const entity of layer.children("entityInstances", "entity")) {
-      budget.outlines.spend(4 * STEPS_PER_CORNER, entity);
+      budget.spend("object", 1, entity);
       objects.push(readEntity(entity, layer.text("__identifier"), origin, catalog));
     }
   }
@@ -33,7 +33,7 @@ export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, bu
     name: source.text("identifier"),
     orientation: "orthogonal",
     bounds: { min: corner, max: point(corner.x + width, corner.y + height) },
-    layers,
+    layers: layers.flat(),
     objects,
     tile: catalog.tile,
     properties: readFieldValues(source),
@@ -53,11 +53,14 @@ function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budg
   const block = claimBlock(source, "__cWid", "__cHei", budget);
   const key = type === "Tiles" ? "gridTiles" : "autoLayerTiles";
   // Tiles count where stacking makes them more than the cells.
-  budget.cells.spend(Math.max(0, source.array(key, []).length - block.width * block.height), source);
+  budget.spendCells("cell", Math.max(0, source.array(key, []).length - block.width * block.height), source);
 
   const entries = source.children(key, "tile");
   const planes =
-    entries.length > 0 ? dealTiles(entries, catalog.tilesetOf(source, "__tilesetDefUid"), tileSize, origin) : [];
+    entries.length > 0
+      ? dealTiles(entries, catalog.tilesetOf(source, "__tilesetDefUid"), tileSize, origin, budget)
+      : [];
+  budget.spend("byte", planes.length * name.length, source);
   const stem = type === "IntGrid" ? `${name}/tiles` : name;
   const drawn = planes.map(
     (plane, i): Layer => ({
@@ -70,10 +73,12 @@ function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budg
   );
   if (type !== "IntGrid" && drawn.length > 0) return drawn;
 
+  budget.spend("layer", 1, source);
   const own: Layer = { name, visible, opacity, tiles: new TileGrid({ tileSize, origin }), properties: { type } };
   if (type === "IntGrid") {
-    writeBlock(own.tiles, block, checkCells(source.array("intGridCsv"), block, MAX_TILE_ID, source));
-    own.properties.values = budget.inherit(catalog.valueNamesOf(source), source);
+    const values = checkCells(source.array("intGridCsv"), block, MAX_TILE_ID, source);
+    new BlockWriter(own.tiles, budget).write(block, values, source);
+    own.properties.values = inherit(catalog.valueNamesOf(source), budget, source);
   }
   return [own, ...drawn];
 }

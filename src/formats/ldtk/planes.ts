@@ -1,16 +1,16 @@
 import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Vec3 } from "../../query/types.js";
-import { Allowance } from "../budget.js";
+import type { Budget } from "../budget.js";
 import type { Fields } from "../files/fields.js";
 import { checkStart } from "../limits.js";
 import { point } from "../shapes/affine.js";
-
-const MAX_PLANES = 4096;
+import { StorageMeter } from "../storage-meter.js";
 
 /** Tiles that share a grid and an opacity, one to a cell. */
 interface Plane {
   readonly tiles: TileGrid;
   readonly opacity: number;
+  readonly meter: StorageMeter;
 }
 
 /**
@@ -22,13 +22,14 @@ export function dealTiles(
   { firstId, count }: { firstId: number; count: number },
   tileSize: number,
   origin: Vec3,
+  budget: Budget,
 ): Plane[] {
   const planes: Plane[] = [];
-  const allowance = new Allowance(MAX_PLANES, "planes of stacked or shifted tiles in one layer");
   /** The indices of the planes with each shift and opacity, in order. */
   const alike = new Map<string, number[]>();
   /** For each cell of the layer's own grid, one more than the index of the highest plane that draws in it. */
   const heights = new TileGrid();
+  const heightsMeter = new StorageMeter(heights, budget);
 
   for (const entry of entries) {
     const [left, top] = entry.pair("px");
@@ -44,19 +45,22 @@ export function dealTiles(
 
     const key = `${shift.x} ${shift.y} ${opacity}`;
     const candidates = alike.get(key) ?? [];
+    budget.spend("step", candidates.length, entry);
     let index = candidates.find((candidate) => candidate >= lowest);
     if (index === undefined) {
-      allowance.spend(1, entry);
-      index = planes.length;
-      planes.push({
-        tiles: new TileGrid({ tileSize, origin: point(origin.x + shift.x, origin.y + shift.y) }),
-        opacity,
-      });
-      alike.set(key, [...candidates, index]);
+      budget.spend("layer", 1, entry);
+      const tiles = new TileGrid({ tileSize, origin: point(origin.x + shift.x, origin.y + shift.y) });
+      index = planes.push({ tiles, opacity, meter: new StorageMeter(tiles, budget) }) - 1;
+      candidates.push(index);
+      alike.set(key, candidates);
     }
     // LDtk's two flip bits are the grid's.
     planes[index].tiles.set(x, y, firstId + entry.integer("t", 0, count - 1), entry.integer("f", 0, 3, 0));
-    for (const cell of covered) heights.set(cell.x, cell.y, index + 1);
+    planes[index].meter.pay(x, y, 0, entry);
+    for (const cell of covered) {
+      heights.set(cell.x, cell.y, index + 1);
+      heightsMeter.pay(cell.x, cell.y, 0, entry);
+    }
   }
   return planes;
 }

@@ -1,9 +1,9 @@
 import { Budget } from "../budget.js";
 import { Companions } from "../files/companions.js";
-import { expectKind, openDocument } from "../files/document.js";
+import { Documents } from "../files/document.js";
 import type { Fields } from "../files/fields.js";
 import { joinPath } from "../files/paths.js";
-import { quote } from "../files/place.js";
+import { Place, quote } from "../files/place.js";
 import { point } from "../shapes/affine.js";
 import type { Level, MapFile, ReadOptions } from "../types.js";
 import { readLevel } from "./level.js";
@@ -17,8 +17,9 @@ import { TileCatalog } from "./tiles.js";
  */
 export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promise<Level[]> {
   const budget = new Budget(options);
-  const files = new Companions(options);
-  const project = expectKind(openDocument(file, "LDtk project", ""), "an LDtk project");
+  const documents = new Documents(budget);
+  const files = new Companions(options, documents, budget);
+  const project = documents.open(file, "an LDtk project", new Place("LDtk project"));
   const catalog = new TileCatalog(project.child("defs"));
   const worlds = project.children("worlds", "world");
   const levels: Level[] = [];
@@ -27,7 +28,7 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
     if (!world.has("levels")) throw world.wrong("levels", "an array");
     const layout = world.text("worldLayout", "Free");
     const entries = world.children("levels", "level");
-    const sources = await files.followAll(entries, "an LDtk level", levelFileOf);
+    const sources = await files.openAll(entries, "an LDtk level", levelFileOf);
     let end = point(0, 0);
     for (const [i, entry] of entries.entries()) {
       // LDtk never does this, and a few bytes would claim a whole level each time.

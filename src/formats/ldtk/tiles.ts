@@ -58,7 +58,7 @@ export class TileCatalog {
 
   tilesetOf(user: Fields, key: string): Tileset {
     const tileset = this.#tilesets.get(user.number(key));
-    if (tileset === undefined) throw user.error(`no tileset has the uid ${user.number(key)}`);
+    if (tileset === undefined) throw user.wrong(key, "the uid of a tileset");
     return tileset;
   }
 

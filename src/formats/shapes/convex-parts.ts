@@ -3,10 +3,11 @@ import { point } from "./affine.js";
 
 /** Queries test every corner of a part, and checking one takes their square. */
 const MAX_CORNERS = 64;
-/** Between two cuts, each edge is sorted and may add corners, so it counts as this many steps. */
-const STEPS_PER_EDGE = 8;
-/** Every cut may begin parts, so a crossing counts as this many steps. */
-const STEPS_PER_CROSSING = 64;
+/** Between two cuts, each edge is sorted, so it counts as this many steps. */
+const STEPS_PER_EDGE = 40;
+
+/** Hears of work before it is done, and throws to stop it. */
+type Spend = (cost: "step" | "corner", count: number) => void;
 
 /** `from` is left of `to`. */
 interface Edge {
@@ -25,9 +26,9 @@ interface Part {
 /**
  * Splits what an outline encloses, by the even-odd rule, into convex parts given as their corners in no order.
  * It is cut into upright trapezoids, which are joined while they stay convex. Unlike clipping ears, that also serves
- * outlines that cross or touch themselves. `spend` hears of the work, and throws to stop it.
+ * outlines that cross or touch themselves.
  */
-export function convexParts(outline: readonly Vec3[], spend: (steps: number) => void): Vec3[][] {
+export function convexParts(outline: readonly Vec3[], spend: Spend): Vec3[][] {
   const edges = edgesOf(outline);
   const cuts = cutsOf(edges, spend);
   const parts: Part[] = [];
@@ -37,7 +38,7 @@ export function convexParts(outline: readonly Vec3[], spend: (steps: number) => 
     const [left, right] = [cuts[i - 1], cuts[i]];
     active = active.filter(({ to }) => to.x > left);
     while (next < edges.length && edges[next].from.x <= left) active.push(edges[next++]);
-    spend(STEPS_PER_EDGE * active.length);
+    spend("step", STEPS_PER_EDGE * active.length);
     active.sort((a, b) => yAt(a, left) - yAt(b, left) + (yAt(a, right) - yAt(b, right)));
 
     // By the y of their top right corner.
@@ -48,6 +49,7 @@ export function convexParts(outline: readonly Vec3[], spend: (steps: number) => 
       let part = growing.get(side[0].y);
       growing.delete(side[0].y);
       if (part === undefined || !staysConvex(part, top, bottom, left)) {
+        spend("corner", 8);
         part = { top, bottom, corners: side };
         parts.push(part);
       }
@@ -69,7 +71,7 @@ function edgesOf(outline: readonly Vec3[]): Edge[] {
 }
 
 /** Every x at which an edge ends or two cross, in order. */
-function cutsOf(edges: Edge[], spend: (steps: number) => void): number[] {
+function cutsOf(edges: Edge[], spend: Spend): number[] {
   const cuts = new Set<number>();
   for (const [i, edge] of edges.entries()) {
     cuts.add(edge.from.x).add(edge.to.x);
@@ -79,7 +81,7 @@ function cutsOf(edges: Edge[], spend: (steps: number) => void): number[] {
       const leftGap = yAt(edge, left) - yAt(edges[j], left);
       const rightGap = yAt(edge, right) - yAt(edges[j], right);
       const crosses = leftGap * rightGap < 0;
-      spend(crosses ? STEPS_PER_CROSSING : 1);
+      spend(crosses ? "corner" : "step", crosses ? 1 : 12);
       if (crosses) cuts.add(Math.min(right, left + ((right - left) * leftGap) / (leftGap - rightGap)));
     }
   }

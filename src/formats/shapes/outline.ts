@@ -1,10 +1,10 @@
 import type { Bounds, StoredShape, Vec3 } from "../../query/types.js";
-import { STEPS_PER_CORNER } from "../budget.js";
 import { type Affine, apply, point, rotate } from "./affine.js";
 import { polygonAround } from "./convex-hull.js";
 
 /** Keeps a polygon within half a percent of the curve that it stands for. */
 const CURVE_CORNERS = 32;
+const RIM = /* @__PURE__ */ Array.from({ length: CURVE_CORNERS }, (_, i) => rotate((360 * i) / CURVE_CORNERS));
 
 /** A drawn shape in its own coordinates. */
 export interface Outline {
@@ -19,10 +19,11 @@ export function boxOutline(size: Vec3): Outline {
   return { kind: "box", size, parts: [] };
 }
 
-/** What its shapes cost of the budget, going by the most corners that they can have. */
-export function stepsFor({ kind, parts }: Outline): number {
-  if (kind === "ellipse" || kind === "capsule") return STEPS_PER_CORNER * (CURVE_CORNERS + 2);
-  return STEPS_PER_CORNER * parts.reduce((count, part) => count + part.length, 4);
+/** The most corners that its shapes can have, where each shape counts as a few more. */
+export function cornerCountOf({ kind, parts }: Outline): number {
+  if (kind === "ellipse" || kind === "capsule") return CURVE_CORNERS + 2;
+  if (kind === "polyline") return 4 * parts[0].length;
+  return parts.reduce((count, part) => count + 2 + part.length, 4);
 }
 
 /** The simplest shapes that an outline is once transformed. Without `round`, curves become polygons. */
@@ -55,9 +56,8 @@ export function shapesOf(outline: Outline, transform: Affine, round = true): Sto
     const radius = least * Math.sqrt(xx * xx + yx * yx);
     return [half.x === half.y ? { center: start, radius } : { start, end, radius }];
   }
-  const rim = Array.from({ length: CURVE_CORNERS }, (_, i) => rotate((360 * i) / CURVE_CORNERS));
   return polygonAround(
-    transformed(ends.flatMap(({ x, y }) => rim.map((at) => point(x + at.xx * radii.x, y + at.yx * radii.y)))),
+    transformed(ends.flatMap(({ x, y }) => RIM.map((at) => point(x + at.xx * radii.x, y + at.yx * radii.y)))),
   );
 }
 

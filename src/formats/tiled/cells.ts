@@ -1,11 +1,21 @@
 import type { TileGrid } from "../../grid/tiles/tile-grid.js";
-import { decodeBase64 } from "../base64.js";
 import type { Budget } from "../budget.js";
-import { decompress } from "../compression/decompress.js";
+import type { Decompressor } from "../compression/decompress.js";
 import type { Fields } from "../files/fields.js";
 import { type Place, quote } from "../files/place.js";
 import { MAX_START } from "../limits.js";
-import { badCell, checkCellCount, checkCells, claimBlock, MAX_GID, type TileBlock, writeBlock } from "../tile-block.js";
+import {
+  BlockWriter,
+  badCell,
+  checkCellCount,
+  checkCells,
+  claimBlock,
+  MAX_GID,
+  type TileBlock,
+} from "../tile-block.js";
+
+// Browsers and Node both have it, but the language's own types do not.
+declare function atob(text: string): string;
 
 const GID_BYTES = 4;
 const ZERO = 48;
@@ -13,7 +23,13 @@ const COMMA = 44;
 const SPACE = 32;
 
 /** Pays for the cells of a tile layer, and returns what decodes them into a grid. */
-export function claimCells(layer: Fields, infinite: boolean, budget: Budget): (tiles: TileGrid) => void {
+export function claimCells(
+  layer: Fields,
+  infinite: boolean,
+  budget: Budget,
+  decompressor: Decompressor,
+): (tiles: TileGrid) => void {
+  budget.spend("layer", 1, layer);
   const { data } = layer.values;
   // An empty layer of an infinite map declares a size but holds nothing.
   const blank = typeof data === "string" ? data.trim() === "" : !Array.isArray(data) || data.length === 0;
@@ -23,11 +39,14 @@ export function claimCells(layer: Fields, infinite: boolean, budget: Budget): (t
     return { holder, block: { ...claimBlock(holder, "width", "height", budget), x, y } };
   });
   return (tiles) => {
-    for (const { holder, block } of blocks) writeBlock(tiles, block, decodeGids(holder, block, layer, budget));
+    const writer = new BlockWriter(tiles, budget);
+    for (const { holder, block } of blocks) {
+      writer.write(block, decodeGids(holder, block, layer, decompressor), holder);
+    }
   };
 }
 
-function decodeGids(holder: Fields, block: TileBlock, layer: Fields, budget: Budget): ArrayLike<number> {
+function decodeGids(holder: Fields, block: TileBlock, layer: Fields, decompressor: Decompressor): ArrayLike<number> {
   const { data } = holder.values;
   if (Array.isArray(data)) return checkCells(data, block, MAX_GID, holder);
   const text = holder.text("data");
@@ -38,13 +57,25 @@ function decodeGids(holder: Fields, block: TileBlock, layer: Fields, budget: Bud
   const compression = layer.text("compression", "");
   const size = GID_BYTES * block.width * block.height;
   let bytes = decodeBase64(text, holder);
-  if (compression !== "") bytes = decompress(bytes, compression, size, budget, holder);
+  if (compression !== "") bytes = decompressor.decompress(bytes, compression, size, holder);
   checkCellCount(bytes.length / GID_BYTES, block, holder);
   // In place: each word is read as little-endian, then written in the machine's own order.
   const view = new DataView(bytes.buffer);
   const gids = new Uint32Array(bytes.buffer, 0, bytes.length / GID_BYTES);
   for (let i = 0; i < gids.length; i++) gids[i] = view.getUint32(GID_BYTES * i, true);
   return gids;
+}
+
+function decodeBase64(text: string, place: Place): Uint8Array {
+  let binary: string;
+  try {
+    binary = atob(text);
+  } catch (error) {
+    throw place.error("the data is not base64", error);
+  }
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
 }
 
 /** Splitting the text would make a string for every cell. */

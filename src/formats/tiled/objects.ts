@@ -2,10 +2,10 @@ import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../../grid/tiles/tile-flips.js";
 import type { Vec3 } from "../../query/types.js";
 import type { Budget } from "../budget.js";
 import type { Companions } from "../files/companions.js";
-import type { Fields } from "../files/fields.js";
+import { type Fields, inherit } from "../files/fields.js";
 import { MAX_TILE_ID } from "../limits.js";
 import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } from "../shapes/affine.js";
-import { boxOutline, type Outline, shapesOf, stepsFor } from "../shapes/outline.js";
+import { boxOutline, cornerCountOf, type Outline, shapesOf } from "../shapes/outline.js";
 import { flipOf, MAX_GID } from "../tile-block.js";
 import type { LevelObject } from "../types.js";
 import { readOutline } from "./outline.js";
@@ -32,6 +32,7 @@ export class ObjectReader {
 
   /** `origin` is the offset of its layer in the world. */
   async read(instance: Fields, layer: string, origin: Vec3): Promise<LevelObject> {
+    this.#budget.spend("object", 1, instance);
     const { object, sources, tileset } = await applyTemplate(instance, this.#files, this.#budget);
     const gid = object.integer("gid", 0, MAX_GID, 0);
     const id = gid & MAX_TILE_ID;
@@ -41,7 +42,7 @@ export class ObjectReader {
     const anchor = point(origin.x + object.number("x", 0), origin.y + object.number("y", 0));
     const rotation = object.number("rotation", 0);
 
-    let properties = this.#budget.inherit(look?.properties, object);
+    let properties = inherit(look?.properties, this.#budget, object);
     if (object.has("text")) properties.text = object.child("text").text("text", "");
     for (const source of sources) properties = { ...properties, ...readProperties(source) };
     return {
@@ -70,7 +71,7 @@ export class ObjectReader {
   /** A tile stands upright on the screen, whatever the map's orientation. */
   #tileGeometry(object: Fields, anchor: Vec3, rotation: number, tile: number, flip: number): Geometry {
     const found = this.#tilesets.ranges.find(tile);
-    if (found === undefined) throw object.error(`no tileset has its tile, ${tile}`);
+    if (found === undefined) throw object.wrong("gid", "a tile of one of the tilesets");
     const { owner: tileset, index } = found;
     const { isometric } = this.#projection;
     const image = tileset.sizeOf(index);
@@ -93,7 +94,7 @@ export class ObjectReader {
   }
 
   #shapesOf(outline: Outline, toWorld: Affine, object: Fields): LevelObject["shapes"] {
-    this.#budget.outlines.spend(stepsFor(outline), object);
+    this.#budget.spend("corner", cornerCountOf(outline), object);
     return shapesOf(outline, toWorld);
   }
 }

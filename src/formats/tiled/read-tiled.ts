@@ -1,10 +1,11 @@
 import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Bounds, Vec3 } from "../../query/types.js";
 import { Budget } from "../budget.js";
+import { Decompressor } from "../compression/decompress.js";
 import { Companions } from "../files/companions.js";
-import { expectKind, openDocument } from "../files/document.js";
-import type { Fields } from "../files/fields.js";
-import { quote } from "../files/place.js";
+import { Documents } from "../files/document.js";
+import { type Fields, inherit } from "../files/fields.js";
+import { Place, quote } from "../files/place.js";
 import type { IdRanges } from "../id-ranges.js";
 import { MAX_SIDE } from "../limits.js";
 import { apply, point } from "../shapes/affine.js";
@@ -29,19 +30,23 @@ type Flattened = Omit<Layer, "tiles"> & { source: Fields; offset: Vec3 };
  */
 export async function readTiled(file: MapFile, options: ReadOptions = {}): Promise<Level> {
   const budget = new Budget(options);
-  const files = new Companions(options, readTmx);
-  const map = expectKind(openDocument(file, "Tiled map", "", readTmx), "a Tiled map");
+  const documents = new Documents(budget, readTmx);
+  const files = new Companions(options, documents, budget);
+  const map = documents.open(file, "a Tiled map", new Place("Tiled map"));
   const projection = readProjection(map);
   const infinite = map.flag("infinite", false);
   const declaredBounds = infinite ? undefined : readBounds(map, projection, budget);
   const flattened = flatten(map, undefined, budget, 0);
   const ofType = (type: string): Flattened[] => flattened.filter(({ source }) => source.text("type") === type);
+  const decompressor = new Decompressor(budget);
   // Every layer is paid for before any is decoded.
-  const claimed = ofType("tilelayer").map((layer) => ({ layer, fill: claimCells(layer.source, infinite, budget) }));
+  const claimed = ofType("tilelayer").map((layer) => ({
+    layer,
+    fill: claimCells(layer.source, infinite, budget, decompressor),
+  }));
 
   const tilesets = new Tilesets(files, budget);
-  await tilesets.readAll(map, projection);
-  const kinds = tilesets.claimKinds(claimed.length, map);
+  const kinds = await tilesets.readAll(map, projection, claimed.length);
   const tileSize = point(projection.cellWidth, projection.tileHeight);
   const layers = claimed.map(({ layer: { source, offset, ...layer }, fill }): Layer => {
     const tiles = new TileGrid({ tileSize, origin: apply(projection.toWorld, offset), kinds });
@@ -79,7 +84,7 @@ function readProjection(map: Fields): Projection {
 
 function readBounds(map: Fields, projection: Projection, budget: Budget): Bounds {
   const [width, height] = [map.integer("width", 0, MAX_SIDE), map.integer("height", 0, MAX_SIDE)];
-  budget.cells.check(width * height, map);
+  budget.checkCells(width * height, map);
   return { min: point(0, 0), max: point(width * projection.cellWidth, height * projection.tileHeight) };
 }
 
@@ -98,8 +103,11 @@ function flatten(holder: Fields, group: Flattened | undefined, budget: Budget, d
       visible: source.flag("visible", true) && visible,
       opacity: source.number("opacity", 1) * opacity,
       offset: point(offset.x + source.number("offsetx", 0), offset.y + source.number("offsety", 0)),
-      properties: { ...budget.inherit(group?.properties, source), ...readProperties(source) },
+      properties: { ...inherit(group?.properties, budget, source), ...readProperties(source) },
     };
+    // Its name begins with those of its groups, each of which passes it on.
+    budget.spend("byte", layer.name.length, source);
+    budget.spend("step", 8 * depth, source);
     return source.text("type") === "group" ? flatten(source, layer, budget, depth + 1) : layer;
   });
 }

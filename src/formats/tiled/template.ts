@@ -1,7 +1,6 @@
 import type { Budget } from "../budget.js";
 import type { Companions } from "../files/companions.js";
-import { Fields } from "../files/fields.js";
-import type { Place } from "../files/place.js";
+import { countValues, FAST_PROPERTIES, Fields } from "../files/fields.js";
 
 const SHAPE_FIELDS = ["point", "ellipse", "capsule", "polygon", "polyline"];
 const CHARACTERS_PER_VALUE = 16;
@@ -17,31 +16,20 @@ interface Templated {
 
 /** An instance stores only what differs from its template. */
 export async function applyTemplate(instance: Fields, files: Companions, budget: Budget): Promise<Templated> {
-  if (instance.path("template") === undefined) return { object: instance, sources: [instance] };
-  const objectOf = (link: Fields): Fields => {
-    if (link === instance) return link;
-    if (!link.has("object")) throw link.wrong("object", "an object");
-    return link.child("object");
-  };
-  const templates = await files.follow(instance, "a Tiled template", (link) => objectOf(link).path("template"));
-  const valueCount = templates.reduce((count, template) => count + countValues(template.values, template), 0);
-  budget.spendOnHeir(valueCount, instance);
-  const links = [instance, ...templates];
-  const sources = links.map(objectOf).reverse();
-  let values: Record<string, unknown> = {};
-  for (const source of sources) {
-    if (SHAPE_FIELDS.some((key) => source.has(key))) for (const key of SHAPE_FIELDS) values[key] = undefined;
-    values = { ...values, ...source.values };
-  }
-  const object = new Fields(values, `${instance.where}, with ${templates[0].file}`, instance.file);
-  const numberer = links.find((link) => objectOf(link).has("gid"));
-  return { object, sources, tileset: numberer === instance ? undefined : numberer?.child("tileset") };
-}
+  const path = instance.path("template");
+  if (path === undefined) return { object: instance, sources: [instance] };
+  const template = await files.open(path, "a Tiled template", instance);
+  if (!template.has("object")) throw template.wrong("object", "an object");
+  const base = template.child("object");
+  if (base.path("template")) throw base.error("a template cannot have a template of its own");
+  // Every instance reads it again, and joins each path in it to the template's own.
+  const { firstgid, source } = template.child("tileset").values;
+  const valueCount = countValues([base.values, firstgid, source], base, CHARACTERS_PER_VALUE);
+  budget.spend(valueCount > 8 * FAST_PROPERTIES ? "entry" : "value", valueCount * (1 + path.length / 64), instance);
 
-/** How much there is to read in some data. Long text counts as several values. */
-function countValues(data: unknown, place: Place, depth = 0): number {
-  place.checkDepth(depth);
-  if (typeof data === "string") return 1 + Math.floor(data.length / CHARACTERS_PER_VALUE);
-  if (typeof data !== "object" || data === null) return 1;
-  return Object.values(data).reduce((count, member) => count + countValues(member, place, depth + 1), 1);
+  const values = { ...base.values };
+  if (SHAPE_FIELDS.some((key) => instance.has(key))) for (const key of SHAPE_FIELDS) values[key] = undefined;
+  const object = new Fields({ ...values, ...instance.values }, `${instance.where}, with ${path}`, path);
+  const tileset = base.has("gid") && !instance.has("gid") ? template.child("tileset") : undefined;
+  return { object, sources: [base, instance], tileset };
 }

@@ -39,6 +39,7 @@ export class Tileset {
     const tileset = new Tileset(source);
     const projection = collisionProjection(source);
     for (const tile of describedTiles(source)) {
+      budget.spend("object", 1, tile);
       const id = tileset.#describe(tile);
       // On an isometric grid, shapes are drawn in a diamond at the foot of the image.
       const foot = projection.isometric
@@ -46,6 +47,7 @@ export class Tileset {
         : IDENTITY;
       const colliders: Collider[] = [];
       for (const instance of tile.child("objectgroup").children("objects", "object")) {
+        budget.spend("object", 1, instance);
         const { object } = await applyTemplate(instance, files, budget);
         const outline = readOutline(object, budget);
         const position = shift(object.number("x", 0), object.number("y", 0));
@@ -142,8 +144,9 @@ function collisionProjection(source: Fields): Projection {
 /** Before Tiled 1.2, JSON keyed the tiles by id and kept their properties apart. */
 function describedTiles(source: Fields): Fields[] {
   if (!isRecord(source.values.tiles) && !source.has("tileproperties")) return source.children("tiles", "tile");
-  const [tiles, properties] = [source.child("tiles"), source.child("tileproperties").values];
-  return Object.keys({ ...tiles.values, ...properties }).map((id) =>
-    source.within({ ...tiles.child(id).values, id, properties: properties[id] }, `tile ${id}`),
-  );
+  const [tiles, properties] = [source.child("tiles").values, source.child("tileproperties").values];
+  return Object.keys({ ...tiles, ...properties }).map((id, index) => {
+    const label = `tile ${source.file ? index : id}`;
+    return source.within({ ...source.within(tiles[id] ?? {}, label).values, id, properties: properties[id] }, label);
+  });
 }

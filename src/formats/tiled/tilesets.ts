@@ -2,12 +2,12 @@ import type { CellKind } from "../../query/types.js";
 import type { Budget } from "../budget.js";
 import type { Companions } from "../files/companions.js";
 import type { Fields } from "../files/fields.js";
-import type { Place } from "../files/place.js";
 import { IdRanges } from "../id-ranges.js";
 import { checkTileId, MAX_TILE_ID } from "../limits.js";
 import { inOrder } from "../shapes/affine.js";
 import { shapesInCell } from "../shapes/cell-shapes.js";
-import { stepsFor } from "../shapes/outline.js";
+import { cornerCountOf } from "../shapes/outline.js";
+import { payForShapes } from "../tile-block.js";
 import type { Projection } from "./projection.js";
 import { Tileset } from "./tileset.js";
 
@@ -18,9 +18,6 @@ export class Tilesets {
   readonly #budget: Budget;
   /** By their parsed data. */
   readonly #loaded = new Map<object, { tileset: Tileset; firstGid: number }>();
-  readonly #kinds: Record<number, CellKind> = {};
-  /** What it costs a grid to take its copy of the kinds. */
-  #kindSteps = 0;
   #freeGid = 1;
 
   constructor(files: Companions, budget: Budget) {
@@ -28,7 +25,9 @@ export class Tilesets {
     this.#budget = budget;
   }
 
-  async readAll(map: Fields, projection: Projection): Promise<void> {
+  /** Returns the collision shapes by GID, paid for so many layers. Each gets them all, so that any tile can be set. */
+  async readAll(map: Fields, projection: Projection, layerCount: number): Promise<Record<number, CellKind>> {
+    const kinds: Record<number, CellKind> = {};
     const references = map.children("tilesets", "tileset");
     const sources = await this.#sourcesOf(references);
     const entries = references.map((reference, i) => ({
@@ -40,26 +39,22 @@ export class Tilesets {
       const tileset = await this.#add(source, firstGid);
       const endGid = entries[i + 1]?.firstGid ?? MAX_TILE_ID + 1;
       for (const [id, colliders] of tileset.colliders) {
-        const steps = colliders.reduce((sum, { outline }) => sum + stepsFor(outline), 0);
-        this.#budget.outlines.spend(steps, source);
+        const corners = colliders.reduce((sum, { outline }) => sum + cornerCountOf(outline), 0);
+        this.#budget.spend("clippedCorner", corners, source);
         if (firstGid + id >= endGid) continue;
         const toCell = tileset.imageToCell(id, projection);
         const shape = colliders.flatMap(({ outline, toImage }) => shapesInCell(outline, inOrder(toImage, toCell)));
-        this.#kinds[firstGid + id] = { shape };
-        this.#kindSteps += steps;
+        payForShapes(shape, layerCount, this.#budget, map);
+        kinds[firstGid + id] = { shape };
       }
     }
-  }
-
-  /** The collision shapes by GID, for so many layers. Each gets them all, so that any tile can be set later. */
-  claimKinds(layerCount: number, map: Place): Record<number, CellKind> {
-    this.#budget.outlines.spend(layerCount * this.#kindSteps, map);
-    return this.#kinds;
+    return kinds;
   }
 
   /** A template numbers its tileset by itself. Where the map does not list that tileset, it follows the map's. */
   async idInMap(id: number, reference: Fields): Promise<number> {
-    const index = id - reference.integer("firstgid", 1, id);
+    const index = id - reference.integer("firstgid", 1, MAX_TILE_ID);
+    if (index < 0) throw reference.wrong("firstgid", "at most the object's gid");
     const [source] = await this.#sourcesOf([reference]);
     const firstGid = this.#loaded.get(source.values)?.firstGid ?? this.#freeGid;
     if (!this.#loaded.has(source.values)) await this.#add(source, firstGid);
@@ -68,7 +63,7 @@ export class Tilesets {
   }
 
   #sourcesOf(references: Fields[]): Promise<Fields[]> {
-    return this.#files.followAll(references, "a Tiled tileset", (link) => link.path("source"));
+    return this.#files.openAll(references, "a Tiled tileset", (link) => link.path("source"));
   }
 
   async #add(source: Fields, firstGid: number): Promise<Tileset> {

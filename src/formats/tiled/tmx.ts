@@ -1,6 +1,6 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { toNumber } from "../files/fields.js";
-import { type Place, reasonOf } from "../files/place.js";
+import type { Place } from "../files/place.js";
 
 type Json = Record<string, unknown>;
 
@@ -23,7 +23,7 @@ export function readTmx(text: string, place: Place): Json {
   } catch (error) {
     // The parser recurses, and overflows the stack: an InternalError in Firefox.
     if (error instanceof RangeError || (error as Error).name === "InternalError") throw place.tooDeep();
-    throw place.error(`the XML is cut short or not valid: ${reasonOf(error)}`, error);
+    throw place.parseError("the XML is cut short or not valid", error);
   }
   return { ...convert(root, place, 0), type: root.name };
 }

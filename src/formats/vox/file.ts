@@ -15,8 +15,6 @@ const MAX_TEXT = 256;
 export interface Model {
   readonly size: readonly number[];
   readonly voxels: Uint8Array;
-  /** The most chunks of storage that one instance can take. */
-  readonly maxChunks: number;
 }
 
 /** A transform, a group or a shape. Of several keyframes, the first is kept. */
@@ -97,17 +95,13 @@ function readSize(content: ByteReader): number[] {
 
 function readModel(content: ByteReader, size: number[]): Model {
   const voxels = content.take(VOXEL_BYTES * content.unsigned(4));
-  const blocks = new Set<number>();
   for (let at = 0; at < voxels.length; at += VOXEL_BYTES) {
     const [x, y, z] = [voxels[at], voxels[at + 1], voxels[at + 2]];
     if (x >= size[0] || y >= size[1] || z >= size[2]) {
       throw content.error(`the voxel at ${x}, ${y}, ${z} lies outside its model of ${size.join(" × ")}`);
     }
-    blocks.add((x >> 4) | ((y >> 4) << 4) | ((z >> 4) << 8));
   }
-  // Once it is moved, each block of 16³ may lie across eight chunks.
-  const spanned = size.reduce((count, side) => count * (Math.ceil((side - 1) / 16) + 1), 1);
-  return { size, voxels, maxChunks: Math.min(voxels.length / VOXEL_BYTES, 8 * blocks.size, spanned) };
+  return { size, voxels };
 }
 
 function readNode(id: string, content: ByteReader): SceneNode {

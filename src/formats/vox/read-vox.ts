@@ -1,14 +1,12 @@
 import { VoxelStore } from "../../voxel/voxel-store.js";
-import { Allowance, Budget } from "../budget.js";
+import { Budget } from "../budget.js";
 import { bytesOf } from "../files/bytes.js";
 import { Place, quote } from "../files/place.js";
 import { checkStart } from "../limits.js";
+import { StorageMeter } from "../storage-meter.js";
 import { type Model, parseVox, VOXEL_BYTES, type VoxFile } from "./file.js";
 import { paletteOf } from "./palette.js";
 import { compose, NO_TRANSFORM, type Transform } from "./transform.js";
-
-/** 2^20. Groups that share their children multiply, even where they hold no voxels. */
-const MAX_NODE_VISITS = 1_048_576;
 
 /** From the file's z up to y up. Merely swapping the two would mirror the scene. */
 const TO_Y_UP: Transform = [
@@ -27,7 +25,10 @@ type Visit = (model: Model, toWorld: Transform, place: Place) => void;
 export function readVox(
   file: Uint8Array | ArrayBuffer,
   options: {
-    /** The most voxels that the scene may hold, counting every instance. Default 2^27. */
+    /**
+     * The most voxels that the scene may hold, counting every instance. Default 2^27. More also raises, in proportion,
+     * the limit of 256 MiB and 3 s for each MiB of the file.
+     */
     maxCells?: number;
   } = {},
 ): {
@@ -40,22 +41,22 @@ export function readVox(
   const bytes = bytesOf(file);
   if (bytes === undefined) throw new TypeError(`file must be a Uint8Array or an ArrayBuffer, but is ${quote(file)}.`);
   const whole = new Place("MagicaVoxel file");
+  budget.earn(bytes.length);
   const vox = parseVox(bytes, whole);
 
-  // The whole scene is paid for before any of it is placed.
-  forEachInstance(vox, whole, (model, toWorld, place) => {
-    budget.cells.spend(model.voxels.length / VOXEL_BYTES, place);
-    budget.chunks.spend(model.maxChunks, place);
+  // Every voxel is paid for before any is placed.
+  forEachInstance(vox, whole, budget, (model, toWorld, place) => {
+    budget.spendCells("voxel", model.voxels.length / VOXEL_BYTES, place);
     for (const { shift } of toWorld) checkStart(shift, place);
   });
   const voxels = new VoxelStore();
-  forEachInstance(vox, whole, (model, toWorld) => placeModel(voxels, model, toWorld));
+  const meter = new StorageMeter(voxels, budget);
+  forEachInstance(vox, whole, budget, (model, toWorld, place) => placeModel(voxels, meter, model, toWorld, place));
   return { voxels, palette: paletteOf(vox.colors) };
 }
 
-function forEachInstance({ models, nodes, hiddenLayers }: VoxFile, whole: Place, visit: Visit): void {
+function forEachInstance({ models, nodes, hiddenLayers }: VoxFile, whole: Place, budget: Budget, visit: Visit): void {
   if (models.length === 0) throw whole.error("it holds no model");
-  const visits = new Allowance(MAX_NODE_VISITS, "scene nodes, counting instances");
   const ancestors = new Set<number>();
 
   const walk = (id: number, parent: Transform, from: Place): void => {
@@ -63,7 +64,8 @@ function forEachInstance({ models, nodes, hiddenLayers }: VoxFile, whole: Place,
     if (node === undefined) throw from.error(`it needs node ${id}, which is missing`);
     if (ancestors.has(id)) throw from.error(`the nodes form a cycle: ${[...ancestors, id].join(" → ")}`);
     const { place, layer } = node;
-    visits.spend(1, place);
+    // Groups that share their children multiply, even where they hold no voxels.
+    budget.spend("node", 1, place);
     if (node.hidden || (layer !== undefined && hiddenLayers.has(layer))) return;
     const toWorld = compose(parent, node.transform);
     if (node.model !== undefined) {
@@ -80,12 +82,17 @@ function forEachInstance({ models, nodes, hiddenLayers }: VoxFile, whole: Place,
   else walk(0, TO_Y_UP, whole);
 }
 
-function placeModel(store: VoxelStore, { voxels }: Model, [x, y, z]: Transform): void {
+function placeModel(store: VoxelStore, meter: StorageMeter, { voxels }: Model, toWorld: Transform, place: Place): void {
   // Centres are transformed: a corner would land one cell off on a reversed axis.
   const cellOn = ({ axis, sign, shift }: Transform[number], at: number): number =>
     Math.floor(sign * (voxels[at + axis] + 0.5) + shift);
   for (let at = 0; at < voxels.length; at += VOXEL_BYTES) {
     const value = voxels[at + 3];
-    if (value !== 0) store.set(cellOn(x, at), cellOn(y, at), cellOn(z, at), value);
+    if (value === 0) continue;
+    const x = cellOn(toWorld[0], at);
+    const y = cellOn(toWorld[1], at);
+    const z = cellOn(toWorld[2], at);
+    store.set(x, y, z, value);
+    meter.pay(x, y, z, place);
   }
 }
