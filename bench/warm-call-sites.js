@@ -44,6 +44,8 @@ function structures(dimensions) {
     cells.set(...Array.from({ length: dimensions }, () => random.below(SIDE)), 1 + random.below(3));
     bodies.set(id, shapeAt(point(), dimensions));
   }
+  const range = { from: { x: 0, y: 0, z: 0 }, to: { x: SIDE, y: SIDE, z: SIDE } };
+  for (let round = 0; round < 10; round++) cells.write(range, cells.read(range));
   if (dimensions === 2) return [cells, bodies];
   const streamed = new VoxelStore({ generate: (_, values) => void values.fill(1, 0, 256) });
   streamed.anchor(point());

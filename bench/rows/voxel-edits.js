@@ -51,6 +51,20 @@ function diggingHills() {
   return digging(storeOf(hills()), chunkMapOf(hills()), Int32Array.from(cells));
 }
 
+/** 250 craters, each of the solid voxels within 4 of a point on the surface. */
+function diggingCraters() {
+  const [random, store, cells] = [new Random(18), storeOf(hills()), []];
+  for (let crater = 0; crater < 250; crater++) {
+    const [x, z] = [crater % 16, crater >> 4].map((n) => 32 * n + 4 + random.below(24));
+    const y = hills().groundAt(x, z);
+    for (let i = 0; i < 9 ** 3; i++) {
+      const [dx, dy, dz] = [i % 9, Math.floor(i / 9) % 9, Math.floor(i / 81)].map((n) => n - 4);
+      if (Math.hypot(dx, dy, dz) <= 4 && store.get(x + dx, y + dy, z + dz) !== 0) cells.push(x + dx, y + dy, z + dz);
+    }
+  }
+  return digging(store, chunkMapOf(hills()), Int32Array.from(cells));
+}
+
 /** A third of a block of 64 × 32 × 64 voxels in 250 colours, as a painted model has. */
 function diggingColours() {
   const random = new Random(16);
@@ -88,18 +102,23 @@ function copyRows(values, { from }, out) {
   return out;
 }
 
+/** Every chunk's values end to end, as `read` gives them. */
+function allOf(ranges, read) {
+  const all = new Uint16Array(CHUNKS * VOLUME);
+  for (const [i, range] of ranges.entries()) all.set(read(range), i * VOLUME);
+  return all;
+}
+
+/** Each side reuses one buffer, as a mesher does. */
 function reading() {
   const [store, ranges, { values }] = [storeOf(hills()), surfaceChunks(), hills()];
-  function side(read) {
-    const all = new Uint16Array(CHUNKS * VOLUME);
-    const outs = ranges.map((_, i) => all.subarray(i * VOLUME, (i + 1) * VOLUME));
-    return () => {
-      for (let i = 0; i < CHUNKS; i++) read(ranges[i], outs[i]);
-      return all;
-    };
-  }
-  const ours = side((range, out) => store.read(range, out));
-  return { count: CHUNKS, ours, peers: { "row by row": side((range, out) => copyRows(values, range, out)) } };
+  const out = new Uint16Array(VOLUME);
+  const side = (read) => () => {
+    for (let i = 0; i < CHUNKS; i++) read(ranges[i]);
+    return read;
+  };
+  const [ours, theirs] = [(range) => store.read(range, out), (range) => copyRows(values, range, out)].map(side);
+  return { count: CHUNKS, ours, peers: { "row by row": theirs }, digest: (read) => allOf(ranges, read) };
 }
 
 function writing() {
@@ -116,16 +135,12 @@ function writing() {
     for (let i = 0; i < CHUNKS; i++) chunks.set(keyOf(ranges[i]), sources[i].slice());
     return (range) => chunks.get(keyOf(range));
   }
-  function digest(read) {
-    const all = new Uint16Array(CHUNKS * VOLUME);
-    for (const [i, range] of ranges.entries()) all.set(read(range), i * VOLUME);
-    return all;
-  }
-  return { count: CHUNKS, ours, peers: { "a copy of its bytes": theirs }, digest };
+  return { count: CHUNKS, ours, peers: { "a copy of its bytes": theirs }, digest: (read) => allOf(ranges, read) };
 }
 
 export const voxelEditRows = [
-  speedRow({ name: "voxels set, digging and restoring", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingHills),
+  speedRow({ name: "voxels set, in craters", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingCraters),
+  speedRow({ name: "voxels set, all over the surface", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingHills),
   speedRow({ name: "voxels set, among 250 colours", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingColours),
   speedRow({ name: "voxels read, one chunk", unit: "read", peer: "one flat array", floor: 2 }, reading),
   speedRow({ name: "voxels write, a new chunk", unit: "build", peer: "chunks in a Map", floor: 0.05 }, writing),

@@ -55,6 +55,12 @@ export class Block {
     return x >= this.minX && y >= this.minY && z >= this.minZ && x < this.maxX && y < this.maxY && z < this.maxZ;
   }
 
+  /** Where a cell comes in the order of `visit`. The block must have fewer than 2^31. */
+  indexOf(x: number, y: number, z: number): number {
+    const { minX, minY } = this;
+    return (x - minX + Math.imul(this.maxX - minX, y - minY + Math.imul(this.maxY - minY, z - this.minZ))) | 0;
+  }
+
   /** Goes along x, then y, then z. */
   visit(action: (x: number, y: number, z: number) => void): void {
     for (let z = this.minZ; z < this.maxZ; z++) {

@@ -12,6 +12,7 @@ import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
 import { fillCells, readCells, writeCells } from "./store/bulk.js";
 import { ChunkStore } from "./store/chunk-store.js";
 import { EditLog } from "./store/edit-log.js";
+import type { RowReader } from "./store/read-rows.js";
 
 /** 2^28, in one read or write. */
 const MAX_BULK_CELLS = 268_435_456;
@@ -19,13 +20,15 @@ const MAX_BULK_CELLS = 268_435_456;
 const MAX_BULK_CHUNKS = 1_048_576;
 
 const box = /* @__PURE__ */ new Convex();
+const toRead = /* @__PURE__ */ new Block();
 const oneCell = /* @__PURE__ */ new Block();
 
 /** The ids that a grid takes, and what its arguments and errors call them. */
 export interface IdRules {
   readonly name: string;
+  /** One less than a power of two. */
   readonly max: number;
-  /** The same with any flip, as `write` takes it. One less than a power of two. */
+  /** The same with any flip, as `write` takes it. */
   readonly maxValue: number;
   readonly ArrayType: Uint16ArrayConstructor | Uint32ArrayConstructor;
 }
@@ -55,11 +58,12 @@ export class CellField implements CellSpace {
 
   set(x: number, y: number, z: number, id: number, flip: number): void {
     checkCell(x, y, z);
-    const value = this.#checkId(id, 0) === 0 ? 0 : id | (flip << FLIP_SHIFT);
-    oneCell.set(x, y, z, x + 1, y + 1, z + 1);
-    this.store.keeper?.checkWritable(oneCell);
+    if (!(typeof id === "number" && (id & this.#ids.max) === id)) this.#checkId(id, 0);
+    const { store } = this;
+    store.keeper?.checkWritable(blockOf(x, y, z));
     // `| 0` turns -0 into 0.
-    if (this.store.set(x | 0, y | 0, z | 0, value)) this.#announce(oneCell);
+    if (!store.set(x | 0, y | 0, z | 0, id === 0 ? 0 : id | (flip << FLIP_SHIFT))) return;
+    if (this.edits.isKept || this.changes.active) this.#announce(blockOf(x, y, z));
   }
 
   fill(range: CellRange, id: number): void {
@@ -83,22 +87,24 @@ export class CellField implements CellSpace {
         `${name} must hold one number for each of ${volume} cells, but its length is ${ids.length}.`,
       );
     }
-    for (let i = 0; i < volume; i++) {
+    const areNarrow = tagOf(ids) === "Uint8Array" || tagOf(ids) === "Uint16Array";
+    for (let i = 0; i < volume && !areNarrow; i++) {
       const id = ids[i];
       if (typeof id !== "number" || (id & max) !== id) checkInteger(`${name}[${i}]`, id, 0, max);
     }
     if (cells.empty) return;
     this.store.keeper?.checkWritable(cells);
-    if (writeCells(this.store, cells, ids)) this.#announce(cells);
+    if (writeCells(this.store, cells, ids, areNarrow)) this.#announce(cells);
   }
 
   /** `absentId` gives the id for the cells that no chunk holds, or throws. */
   read<Ids extends Uint16Array | Uint32Array>(
     range: CellRange,
     out: Ids | undefined,
+    readRows: RowReader<Ids>,
     absentId?: (cells: Block) => number,
   ): Ids {
-    const cells = readRange(range, this.lattice.flat);
+    const cells = readRange(range, this.lattice.flat, "cells", toRead);
     checkSpan(cells, MAX_BULK_CELLS, "cells");
     const absent = cells.empty ? 0 : (absentId?.(cells) ?? 0);
     const { ArrayType } = this.#ids;
@@ -107,7 +113,7 @@ export class CellField implements CellSpace {
     if (ids.length < cells.volume) {
       throw new RangeError(`out must have room for ${cells.volume} cells, but its length is ${ids.length}.`);
     }
-    if (!cells.empty) readCells(this.store, cells, absent, ids);
+    if (!cells.empty) readCells(this.store, cells, absent, ids, readRows);
     return ids;
   }
 
@@ -160,6 +166,11 @@ export class CellField implements CellSpace {
   #checkId(id: number, min: number): number {
     return checkInteger(this.#ids.name, id, min, this.#ids.max);
   }
+}
+
+function blockOf(x: number, y: number, z: number): Block {
+  oneCell.set(x, y, z, x + 1, y + 1, z + 1);
+  return oneCell;
 }
 
 export function checkChunkSpan(chunks: Block): void {

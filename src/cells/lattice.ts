@@ -9,6 +9,7 @@ import { Block } from "./block.js";
 export const MAX_CELL = 1_073_741_824;
 
 const position = /* @__PURE__ */ new Point();
+const farCorner = /* @__PURE__ */ new Point();
 
 /** Where cells lie in the world: cell i begins at `origin + i * size`, computed in just that way. */
 export class Lattice {
@@ -92,28 +93,26 @@ function badCell(x: number, y: number, z: number): Error {
 }
 
 /** Checks a caller's range and copies it. */
-export function readRange(cells: CellRange, flat: boolean, name = "cells"): Block {
+export function readRange(cells: CellRange, flat: boolean, name = "cells", block = new Block()): Block {
   checkObject(name, cells, "{ from, to }");
-  const from = readCorner(cells.from, flat, `${name}.from`, MAX_CELL);
-  const to = readCorner(cells.to, flat, `${name}.to`, MAX_CELL + 1);
-  for (const axis of ["x", "y", "z"] as const) {
-    if (from[axis] <= to[axis]) continue;
+  const { from, to } = cells;
+  readCorner(from, flat, name, ".from", MAX_CELL, position);
+  readCorner(to, flat, name, ".to", MAX_CELL + 1, farCorner);
+  const axis = position.x > farCorner.x ? "x" : position.y > farCorner.y ? "y" : "z";
+  if (position[axis] > farCorner[axis]) {
     throw new RangeError(
-      `${name} is inverted: ${name}.from.${axis} (${from[axis]}) must not be above ${name}.to.${axis} (${to[axis]}).`,
+      `${name} is inverted: ${name}.from.${axis} (${position[axis]}) must not be above ${name}.to.${axis} (${farCorner[axis]}).`,
     );
   }
-  const block = new Block();
-  block.set(from.x, from.y, from.z, to.x, to.y, flat ? 1 : to.z);
+  block.set(position.x, position.y, position.z, farCorner.x, farCorner.y, flat ? 1 : farCorner.z);
   return block;
 }
 
-function readCorner(corner: Vec, flat: boolean, name: string, max: number): Point {
-  const copy = new Point();
-  readVec(corner, flat, copy, name);
-  checkInteger(`${name}.x`, copy.x, -MAX_CELL, max);
-  checkInteger(`${name}.y`, copy.y, -MAX_CELL, max);
-  checkInteger(`${name}.z`, copy.z, -MAX_CELL, max);
-  return copy;
+function readCorner(corner: Vec, flat: boolean, name: string, field: string, max: number, out: Point): void {
+  readVec(corner, flat, out, name, field);
+  // Building the names for a good corner would make garbage.
+  if (isCell(out.x) && isCell(out.y) && isCell(out.z)) return;
+  for (const axis of ["x", "y", "z"] as const) checkInteger(`${name}${field}.${axis}`, out[axis], -MAX_CELL, max);
 }
 
 export function toCells({ minX, minY, minZ, maxX, maxY, maxZ }: Block, flat: boolean): Cells {

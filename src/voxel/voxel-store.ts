@@ -4,6 +4,7 @@ import { castDirectly, sweepDirectly } from "../cells/fast/direct.js";
 import { allowsFreeMove } from "../cells/fast/free-move.js";
 import { checkCell, Lattice, readRange } from "../cells/lattice.js";
 import { searchCells } from "../cells/search/search-cells.js";
+import { readVoxelRows } from "../cells/store/read-rows.js";
 import { checkChoice, checkInteger, checkObject, checkPositive } from "../internal/checks.js";
 import { subscribe } from "../internal/events.js";
 import type { CellCache, FreeMove } from "../query/capabilities.js";
@@ -134,8 +135,8 @@ export class VoxelStore extends SpatialQuery {
     const { unloaded } = options;
     if (unloaded !== undefined) checkInteger("options.unloaded", unloaded, 0, VOXEL_VALUES.max);
     const chunks = this.#residency?.chunks;
-    if (chunks === undefined) return this.field.read(cells, out);
-    return this.field.read(cells, out, (block) => {
+    if (chunks === undefined) return this.field.read(cells, out, readVoxelRows);
+    return this.field.read(cells, out, readVoxelRows, (block) => {
       if (unloaded === undefined) chunks.checkResident(block, ", or give options.unloaded");
       return unloaded ?? 0;
     });

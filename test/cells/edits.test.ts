@@ -57,6 +57,35 @@ describe.each([
   });
 });
 
+test.each([2, 4, 16, 200, 3000])("any block of voxels with %i values reads as it was written", (count) => {
+  const random = new Random(count);
+  for (const chunkSize of [8, 16, 64]) {
+    const store = new VoxelStore({ chunkSize });
+    const palette = Array.from({ length: count }, (_, i) => (i === 0 ? 0 : random.int(1, 0xffff)));
+    const range = { from: vec(-16, 0, 0), to: vec(48, 16, 16) };
+    let value = 0;
+    const values = new Uint16Array(64 * 16 * 16).map(() => {
+      if (random.chance(count > 16 ? 0.8 : 0.1)) value = random.pick(palette);
+      return value;
+    });
+    store.write(range, values);
+    const chunk = { from: vec(48, 0, 0), to: vec(64, 16, 16) };
+    store.write(chunk, values.subarray(0, 4096));
+    expect(store.read(chunk).join()).toBe(values.subarray(0, 4096).join());
+
+    for (let i = 0; i < 8; i++) {
+      const from = vec(random.int(-20, 20), random.int(-2, 8), random.int(-2, 8));
+      const block = { from, to: vec(random.int(from.x + 1, 48), random.int(9, 18), random.int(9, 18)) };
+      const expected = cellsOf(block).map(([x, y, z]) =>
+        x < -16 || ((y | z) & ~15) !== 0 ? 0 : values[x + 16 + 64 * (y + 16 * z)],
+      );
+      const padded = new Uint16Array(expected.length + 2).fill(7);
+      store.read(block, padded.subarray(1));
+      expect(padded.join()).toBe([7, ...expected, 7].join());
+    }
+  }
+});
+
 test("a chunk that is dropped leaves its memory to the next", () => {
   const store = new VoxelStore();
   const pages = new Set();

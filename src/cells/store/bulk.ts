@@ -1,19 +1,18 @@
-import { ensureCapacity } from "../../internal/arrays.js";
 import { Block } from "../block.js";
 import { ID_MASK } from "../cell-collider.js";
 import type { CellMask } from "./cell-mask.js";
-import type { Chunk } from "./chunk.js";
+import { Chunk } from "./chunk.js";
 import type { ChunkStore } from "./chunk-store.js";
+import { scratchFor } from "./packed-cells.js";
+import type { RowReader } from "./read-rows.js";
 
 /** An edit of less than this share of a chunk goes cell by cell; a larger one repacks it. */
-const REPACK_SHARE = 1 / 16;
+const REPACK_SHARE = 1 / 8;
 
 // Bulk edits never call out, so they can share their scratch.
-const unpacked = { values: /* @__PURE__ */ new Int32Array(0) };
+const chunks = /* @__PURE__ */ new Block();
 const whole = /* @__PURE__ */ new Block();
 const part = /* @__PURE__ */ new Block();
-
-type ValueAt = (x: number, y: number, z: number) => number;
 
 /** Returns whether any cell changed. Clearing visits only the chunks that hold something. */
 export function fillCells(store: ChunkStore, cells: Block, value: number): boolean {
@@ -29,100 +28,139 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
       chunk.fill(value);
       fitBounds(chunk);
       store.close(chunk);
-    } else if (differs(old, () => value)) {
-      editPart(store, store.open(x, y, z), () => value);
+    } else {
+      editPart(store, x, y, z, cells, [value], 0);
     }
   };
-  if (value !== 0) store.chunksOfCells(cells, new Block()).visit(fillChunk);
+  if (value !== 0) store.chunksOfCells(cells, chunks).visit(fillChunk);
   else for (const { x, y, z } of store.tree.list(cells)) fillChunk(x, y, z);
   return store.changes !== before;
 }
 
-/** Returns whether any cell changed. */
-export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<number>): boolean {
+/** Returns whether any cell changed. `areNarrow` says that `values` is a typed array without room for flips. */
+export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<number>, areNarrow: boolean): boolean {
   const before = store.changes;
-  const valueAt: ValueAt = (x, y, z) => {
-    const value = values[positionIn(cells, x, y, z)] | 0;
-    // An empty cell has no flip.
-    return (value & ID_MASK) === 0 ? 0 : value;
-  };
-  store.chunksOfCells(cells, new Block()).visit((x, y, z) => {
+  store.chunksOfCells(cells, chunks).visit((x, y, z) => {
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
-    if (differs(store.table.find(x, y, z), valueAt)) editPart(store, store.open(x, y, z), valueAt);
+    if (areNarrow && cells.equals(whole) && store.table.find(x, y, z) === null) {
+      const chunk = new Chunk(x, y, z, store);
+      packChunk(store, chunk, values);
+      if (chunk.filled > 0) store.add(chunk);
+    } else {
+      editPart(store, x, y, z, cells, values, 1);
+    }
   });
   return store.changes !== before;
 }
 
 /** Gives all its cells to a chunk that is open, or not yet in the store. */
-export function packChunk(store: ChunkStore, chunk: Chunk, values: Uint16Array): void {
+export function packChunk(store: ChunkStore, chunk: Chunk, values: ArrayLike<number>): void {
   store.cellsOfChunk(chunk.x, chunk.y, chunk.z, whole);
-  unpacked.values = ensureCapacity(unpacked.values, values.length);
-  unpacked.values.set(values);
-  chunk.pack(unpacked.values);
+  const held = scratchFor(whole.volume);
+  held.set(values);
+  chunk.pack(held);
   fitBounds(chunk);
 }
 
 /** Puts `absent` where there is no chunk. */
-export function readCells(store: ChunkStore, cells: Block, absent: number, out: Uint16Array | Uint32Array): void {
-  out.fill(absent, 0, cells.volume);
-  for (const chunk of store.table.list(store.chunksOfCells(cells, new Block()))) {
-    part.setIntersection(cells, absent === 0 ? chunk.bounds : store.cellsOfChunk(chunk.x, chunk.y, chunk.z, whole));
-    const { minX, minY, minZ, maxX, maxY, maxZ } = part;
-    for (let z = minZ; z < maxZ; z++) {
-      for (let y = minY; y < maxY; y++) {
-        for (let x = minX, at = positionIn(cells, x, y, z); x < maxX; x++) out[at++] = chunk.get(x, y, z);
+export function readCells<Ids extends Uint16Array | Uint32Array>(
+  store: ChunkStore,
+  cells: Block,
+  absent: number,
+  out: Ids,
+  readRows: RowReader<Ids>,
+): void {
+  out.fill(0, 0, cells.volume);
+  const { minX, minY, minZ, maxX, maxY, maxZ } = store.chunksOfCells(cells, chunks);
+  for (let z = minZ; z < maxZ; z++) {
+    for (let y = minY; y < maxY; y++) {
+      for (let x = minX; x < maxX; x++) {
+        const chunk = store.table.find(x, y, z);
+        if (chunk === null ? absent === 0 : chunk.filled === 0) continue;
+        part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
+        if (chunk === null) fillRows(cells, absent, out);
+        else readRows(chunk, part, cells, out);
       }
     }
   }
 }
 
-/** Whether `part` of a chunk, which is air if it is null, would change. */
-function differs(chunk: Chunk | null, valueAt: ValueAt): boolean {
+function fillRows(cells: Block, value: number, out: Uint16Array | Uint32Array): void {
   const { minX, minY, minZ, maxX, maxY, maxZ } = part;
   for (let z = minZ; z < maxZ; z++) {
     for (let y = minY; y < maxY; y++) {
-      for (let x = minX; x < maxX; x++) if (valueAt(x, y, z) !== (chunk?.get(x, y, z) ?? 0)) return true;
+      for (let at = cells.indexOf(minX, y, z), end = at + maxX - minX; at < end; at++) out[at] = value;
     }
   }
-  return false;
 }
 
-/** Gives new values to `part` of the open chunk whose cells are `whole`, and closes it. */
-function editPart(store: ChunkStore, chunk: Chunk, valueAt: ValueAt): void {
-  const changed = store.keeper?.changesOf(chunk);
+/**
+ * Gives new values to `part` of the chunk at these coordinates, whose cells are `whole`. `values` runs over `cells`,
+ * or with a `stride` of 0 has one for all.
+ */
+function editPart(
+  store: ChunkStore,
+  chunkX: number,
+  chunkY: number,
+  chunkZ: number,
+  cells: Block,
+  values: ArrayLike<number>,
+  stride: number,
+): void {
+  const { minX, minY, minZ, maxX, maxY, maxZ } = part;
   if (part.volume < whole.volume * REPACK_SHARE) {
-    part.visit((x, y, z) => {
-      if (chunk.set(x, y, z, valueAt(x, y, z))) changed?.add(chunk.indexOf(x, y, z));
-    });
-  } else {
-    repackPart(chunk, valueAt, changed);
+    part.visit((x, y, z) => store.set(x, y, z, stored(values[stride * cells.indexOf(x, y, z)])));
+    return;
   }
+  const scratch = scratchFor(whole.volume);
+  const held = store.table.find(chunkX, chunkY, chunkZ)?.unpack(scratch) ?? scratch.fill(0);
+  let chunk: Chunk | undefined;
+  let changed: CellMask | undefined;
+  for (let z = minZ; z < maxZ; z++) {
+    for (let y = minY; y < maxY; y++) {
+      for (let x = minX; x < maxX; x = (x | 31) + 1) {
+        const index = whole.indexOf(x, y, z);
+        const length = Math.min((x | 31) + 1, maxX) - x;
+        const differing = copyRow(values, stride * cells.indexOf(x, y, z), stride, held, index, length);
+        if (differing === 0) continue;
+        if (chunk === undefined) {
+          chunk = store.open(chunkX, chunkY, chunkZ);
+          changed = store.keeper?.changesOf(chunk);
+        }
+        changed?.add(index, differing);
+      }
+    }
+  }
+  if (chunk === undefined) return;
+  chunk.pack(held);
+  fitBounds(chunk);
   store.close(chunk);
 }
 
-function repackPart(chunk: Chunk, valueAt: ValueAt, changed: CellMask | undefined): void {
-  unpacked.values = ensureCapacity(unpacked.values, whole.volume);
-  const { values } = unpacked;
-  if (changed || !part.equals(whole)) chunk.unpack(values);
-  const { minX, minY, minZ, maxX, maxY, maxZ } = part;
-  for (let z = minZ; z < maxZ; z++) {
-    for (let y = minY; y < maxY; y++) {
-      for (let x = minX, index = chunk.indexOf(x, y, z); x < maxX; x++, index++) {
-        const value = valueAt(x, y, z);
-        if (changed !== undefined && values[index] !== value) changed.add(index);
-        values[index] = value;
-      }
-    }
+/** Returns a bit for each of up to 32 cells that changed. */
+function copyRow(
+  values: ArrayLike<number>,
+  at: number,
+  stride: number,
+  to: Int32Array,
+  index: number,
+  length: number,
+): number {
+  let differing = 0;
+  for (let i = 0, from = at | 0; i < length; i++, from = (from + stride) | 0) {
+    const value = stored(values[from]);
+    differing |= +(to[(index + i) | 0] !== value) << i;
+    to[(index + i) | 0] = value;
   }
-  chunk.pack(values);
-  fitBounds(chunk);
+  return differing;
+}
+
+/** An empty cell has no flip. */
+function stored(value: number): number {
+  return value & ((0 - (value & ID_MASK)) >> 31);
 }
 
 function fitBounds(chunk: Chunk): void {
   chunk.bounds.copy(whole);
   chunk.shrinkBounds();
-}
-
-function positionIn({ minX, minY, minZ, maxX, maxY }: Block, x: number, y: number, z: number): number {
-  return x - minX + (maxX - minX) * (y - minY + (maxY - minY) * (z - minZ));
 }

@@ -1,6 +1,6 @@
-import { Block } from "../block.js";
+import type { Block } from "../block.js";
 import type { CellMask } from "./cell-mask.js";
-import { Chunk, indexInChunk } from "./chunk.js";
+import { CHUNK_OVERHEAD, Chunk, indexInChunk } from "./chunk.js";
 import { ChunkTable } from "./chunk-table.js";
 import { ChunkTree } from "./chunk-tree.js";
 import { SlabPools } from "./slab-pool.js";
@@ -25,18 +25,20 @@ export class ChunkStore {
   chunkVolume = 0;
   /** The cells that are not air. */
   filled = 0;
-  /** The memory that the chunks take. */
-  bytes = 0;
   /** Rises whenever a chunk is edited, comes or goes. */
   changes = 0;
   keeper: ChunkKeeper | null = null;
   readonly #flat: boolean;
-  readonly #oldBounds = new Block();
 
   constructor(flat: boolean, chunkSize: number) {
     this.#flat = flat;
     this.shift = 31 - Math.clz32(chunkSize);
     this.chunkVolume = chunkSize * chunkSize * (flat ? 1 : chunkSize);
+  }
+
+  /** The memory that the chunks take. */
+  get bytes(): number {
+    return CHUNK_OVERHEAD * this.table.size + this.pools.bytes;
   }
 
   get(x: number, y: number, z: number): number {
@@ -47,33 +49,52 @@ export class ChunkStore {
 
   /** Returns whether the cell changed. */
   set(x: number, y: number, z: number, value: number): boolean {
-    if (this.get(x, y, z) === value) return false;
-    const { shift } = this;
-    const chunk = this.open(x >> shift, y >> shift, z >> shift);
-    chunk.set(x, y, z, value);
-    this.keeper?.changesOf(chunk)?.add(chunk.indexOf(x, y, z));
-    this.close(chunk);
+    const { shift, keeper } = this;
+    let chunk = this.table.find(x >> shift, y >> shift, z >> shift);
+    if (chunk === null) {
+      if (value === 0) return false;
+      chunk = this.#create(x >> shift, y >> shift, z >> shift);
+    }
+    const index = indexInChunk(x, y, z, shift);
+    const old = chunk.exchange(index, value);
+    if (old === value) return false;
+    this.changes++;
+    const { minX, minY, minZ, maxX, maxY, maxZ } = chunk.bounds;
+    let hasNewBounds = false;
+    if (old === 0) {
+      this.filled++;
+      hasNewBounds = x < minX || y < minY || z < minZ || x >= maxX || y >= maxY || z >= maxZ;
+      if (hasNewBounds) chunk.growBounds(x, y, z);
+    } else if (value === 0) {
+      this.filled--;
+      // Only the sides that the cell is on can move. Tiles have none in z.
+      const lower = +(x === minX) | (+(y === minY) << 2) | (+(z === minZ) << 4);
+      const upper = +(x + 1 === maxX) | (+(y + 1 === maxY) << 2) | (+(z + 1 === maxZ) << 4);
+      const sides = (lower | (upper << 1)) & (this.#flat ? 15 : 63);
+      hasNewBounds = sides !== 0 && chunk.shrinkBounds(sides);
+    }
+    if (keeper !== null) keeper.changesOf(chunk)?.add(index);
+    if (keeper !== null || hasNewBounds) this.#settle(chunk, hasNewBounds);
     return true;
   }
 
   /** Begins an edit of the chunk at these chunk coordinates, which `close` must end before another begins. */
   open(x: number, y: number, z: number): Chunk {
-    let chunk = this.table.find(x, y, z);
-    if (chunk === null) {
-      chunk = new Chunk(x, y, z, this);
-      this.add(chunk);
-    }
+    const chunk = this.table.find(x, y, z) ?? this.#create(x, y, z);
     this.#count(chunk, -1);
-    this.#oldBounds.copy(chunk.bounds);
     return chunk;
   }
 
-  /** Takes in the edit. Without a keeper, a chunk that is all air is freed. */
   close(chunk: Chunk): void {
     this.#count(chunk, 1);
-    if (!chunk.bounds.equals(this.#oldBounds)) this.tree.update(chunk);
+    this.#settle(chunk, true);
+  }
+
+  /** Takes in an edit. Without a keeper, a chunk that is all air is freed. */
+  #settle(chunk: Chunk, hasNewBounds: boolean): void {
+    if (hasNewBounds) this.tree.update(chunk);
     if (this.keeper !== null) this.keeper.noteEdit(chunk);
-    else if (chunk.filled === 0) this.remove(chunk);
+    else if (hasNewBounds && chunk.filled === 0) this.remove(chunk);
   }
 
   /** Takes in a chunk as it is, which is no edit. */
@@ -92,10 +113,15 @@ export class ChunkStore {
     this.tree.update(chunk);
   }
 
+  #create(x: number, y: number, z: number): Chunk {
+    const chunk = new Chunk(x, y, z, this);
+    this.add(chunk);
+    return chunk;
+  }
+
   #count(chunk: Chunk, sign: 1 | -1): void {
     this.changes++;
     this.filled += sign * chunk.filled;
-    this.bytes += sign * chunk.bytes;
   }
 
   /** Writes all the cells of the chunk at these chunk coordinates. */

@@ -1,12 +1,15 @@
 import { Block } from "../block.js";
 import type { ChunkStore } from "./chunk-store.js";
 import type { Branch } from "./chunk-tree.js";
-import { PackedCells, readBits } from "./packed-cells.js";
+import { PackedCells } from "./packed-cells.js";
 
 /** What V8 spends on a chunk's objects, and its share of the table, the trees and the queue. */
-const CHUNK_OVERHEAD = 600;
+export const CHUNK_OVERHEAD = 600;
 
-const scratch = /* @__PURE__ */ new Block();
+/** A bit for each side of a block: lower and upper x, then y, then z. */
+const ALL_SIDES = 63;
+
+const cell = /* @__PURE__ */ new Block();
 
 /** A cube of cells, or in 2D a square. They run along x, then y, then z. */
 export class Chunk extends PackedCells {
@@ -47,43 +50,45 @@ export class Chunk extends PackedCells {
     return this.valueAt(this.indexOf(x, y, z));
   }
 
-  /** Returns whether the cell changed. */
-  set(x: number, y: number, z: number, value: number): boolean {
-    const index = this.indexOf(x, y, z);
-    if (this.valueAt(index) === value) return false;
-    this.replace(index, value);
-    if (value === 0) {
-      this.shrinkBounds();
-    } else {
-      scratch.set(x, y, z, x + 1, y + 1, z + 1);
-      this.bounds.include(scratch);
+  growBounds(x: number, y: number, z: number): void {
+    cell.set(x, y, z, x + 1, y + 1, z + 1);
+    this.bounds.include(cell);
+  }
+
+  /** Draws these sides of `bounds` in until each meets a cell. Returns whether any moved. */
+  shrinkBounds(sides = ALL_SIDES): boolean {
+    const { bounds } = this;
+    if (this.bits === 0 && this.airSlot === 0) {
+      bounds.set(0, 0, 0, 0, 0, 0);
+      return true;
     }
+    let { minX, minY, minZ, maxX, maxY, maxZ } = bounds;
+    const girth = maxX - minX + (maxY - minY) + (maxZ - minZ);
+    while (sides & 4 && this.isAir(minX, minY, minZ, maxX, minY + 1, maxZ)) minY++;
+    while (sides & 8 && this.isAir(minX, maxY - 1, minZ, maxX, maxY, maxZ)) maxY--;
+    while (sides & 16 && this.isAir(minX, minY, minZ, maxX, maxY, minZ + 1)) minZ++;
+    while (sides & 32 && this.isAir(minX, minY, maxZ - 1, maxX, maxY, maxZ)) maxZ--;
+    while (sides & 1 && this.isAir(minX, minY, minZ, minX + 1, maxY, maxZ)) minX++;
+    while (sides & 2 && this.isAir(maxX - 1, minY, minZ, maxX, maxY, maxZ)) maxX--;
+    if (maxX - minX + (maxY - minY) + (maxZ - minZ) === girth) return false;
+    bounds.set(minX, minY, minZ, maxX, maxY, maxZ);
     return true;
   }
 
-  /** Draws each side of `bounds` in until it meets a cell. */
-  shrinkBounds(): void {
-    const { bounds } = this;
-    if (this.filled === 0) {
-      bounds.set(0, 0, 0, 0, 0, 0);
-      return;
-    }
-    let { minX, minY, minZ, maxX, maxY, maxZ } = bounds;
-    while (this.#isAir(minX, minY, minZ, maxX, minY + 1, maxZ)) minY++;
-    while (this.#isAir(minX, maxY - 1, minZ, maxX, maxY, maxZ)) maxY--;
-    while (this.#isAir(minX, minY, minZ, maxX, maxY, minZ + 1)) minZ++;
-    while (this.#isAir(minX, minY, maxZ - 1, maxX, maxY, maxZ)) maxZ--;
-    while (this.#isAir(minX, minY, minZ, minX + 1, maxY, maxZ)) minX++;
-    while (this.#isAir(maxX - 1, minY, minZ, maxX, maxY, maxZ)) maxX--;
-    bounds.set(minX, minY, minZ, maxX, maxY, maxZ);
-  }
-
-  #isAir(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): boolean {
-    const { data, slotsStart, bits, airSlot } = this;
-    for (let z = minZ; z < maxZ; z++) {
-      for (let y = minY; y < maxY; y++) {
-        for (let index = this.indexOf(minX, y, z), end = index + maxX - minX; index < end; index++) {
-          if (readBits(data, slotsStart, bits, index) !== airSlot) return false;
+  /** Whether a block within the chunk is all air. It reads each row a word at a time. */
+  isAir(minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number): boolean {
+    const { data, solidStart, shift, solidBits: bits, solidAir: air } = this;
+    if (bits === 0 || air < 0) return air === 0;
+    const wordOfAir = Math.imul(air, bits === 1 ? -1 : 0x5555_5555);
+    const row = bits << shift;
+    const first = (solidStart << 5) + Math.imul(this.indexOf(minX, minY, minZ), bits);
+    const end = first + Math.imul(maxX - minX, bits);
+    // Rows are as long as a power of two, so all of them pass from one word to the next at the same cell.
+    for (let start = first, next = 0; start < end; start = next) {
+      next = Math.min((start | 31) + 1, end);
+      for (let z = minZ, layer = start; z < maxZ; z++, layer = (layer + (row << shift)) | 0) {
+        for (let y = minY, at = layer; y < maxY; y++, at = (at + row) | 0) {
+          if (((data[at >> 5] ^ wordOfAir) >> at) << (start - next) !== 0) return false;
         }
       }
     }
@@ -91,6 +96,7 @@ export class Chunk extends PackedCells {
   }
 }
 
+/** `Chunk.indexOf`, for a caller that has the shift at hand, and so need not wait for that part of the chunk to load. */
 export function indexInChunk(x: number, y: number, z: number, shift: number): number {
   const last = (1 << shift) - 1;
   return (x & last) | (((y & last) | ((z & last) << shift)) << shift);

@@ -1,7 +1,7 @@
 import { powerOfTwoFor } from "../../internal/arrays.js";
 import type { CellMask } from "./cell-mask.js";
 import { TableEntry } from "./chunk-table.js";
-import { runs } from "./runs.js";
+import { hashOf, runs } from "./runs.js";
 import type { Allocation, SlabPool, SlabPools } from "./slab-pool.js";
 
 /** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
@@ -10,7 +10,18 @@ const NO_DATA = /* @__PURE__ */ new Int32Array(1);
 /** Slots of this many bits or more come with a bit for each cell that is not air, so that rays read far less. */
 const WIDE = 4;
 
-/** A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. */
+const scratch: Int32Array[] = [];
+
+/** Room for the values of a chunk, for work that never calls out. */
+export function scratchFor(length: number): Int32Array {
+  scratch[Math.clz32(length)] ??= new Int32Array(length);
+  return scratch[Math.clz32(length)];
+}
+
+/**
+ * A fixed number of values, each stored as a slot of a palette in as few bits as it takes. Air is 0. The palette is
+ * itself a hash table with linear probing, so that an edit need not search all of a large one.
+ */
 export class PackedCells extends TableEntry implements Allocation {
   /** Holds its block: the palette's values, their counts, the cells' slots, and perhaps their solid bits. */
   data: Int32Array = NO_DATA;
@@ -24,6 +35,8 @@ export class PackedCells extends TableEntry implements Allocation {
   solidStart = 0;
   /** Cells in any other slot are not air. */
   airSlot = 0;
+  /** No value is more slots than this past the one that it hashes to. */
+  #longestProbe = 0;
   #slotsInUse = 1;
   #length = 0;
   readonly #pools: SlabPools;
@@ -58,6 +71,11 @@ export class PackedCells extends TableEntry implements Allocation {
     return this.bits >= WIDE ? 0 : this.airSlot;
   }
 
+  /** The slots of the palette, in use or not. */
+  get capacity(): number {
+    return (this.slotsStart - this.blockStart) >> 1;
+  }
+
   get #countsStart(): number {
     return (this.blockStart + this.slotsStart) >> 1;
   }
@@ -67,12 +85,11 @@ export class PackedCells extends TableEntry implements Allocation {
     return this.#uniformValue | this.data[this.blockStart + slot];
   }
 
-  slotAt(index: number): number {
-    return readBits(this.data, this.slotsStart, this.bits, index);
-  }
-
   valueAt(index: number): number {
-    return this.valueOfSlot(this.slotAt(index));
+    const { bits } = this;
+    const bit = Math.imul(index, bits);
+    // A shift only counts its low five bits.
+    return this.valueOfSlot((this.data[this.slotsStart + (bit >> 5)] >> bit) & ((1 << bits) - 1));
   }
 
   /** The first cell from `index` on that is not air, or any number from `end` up. */
@@ -95,26 +112,37 @@ export class PackedCells extends TableEntry implements Allocation {
     this.blockStart = start;
   }
 
-  /** `value` must differ from the one that is there. */
-  replace(index: number, value: number): void {
-    if (this.bits === 0) this.#repack(2);
-    let slot = this.#findSlot(value);
-    if (slot === VACANT) slot = this.#addSlot(value);
-
-    const { data, bits } = this;
-    const counts = this.#countsStart;
-    const oldSlot = this.slotAt(index);
-    data[this.slotsStart + ((index * bits) >> 5)] ^= (oldSlot ^ slot) << (index * bits);
-    if (bits >= WIDE && (value === 0 || oldSlot === this.airSlot)) data[this.solidStart + (index >> 5)] ^= 1 << index;
+  /** Gives a cell a value, and returns the one that it had. */
+  exchange(index: number, value: number): number {
+    const { data, bits, blockStart, slotsStart, airSlot } = this;
+    const bit = Math.imul(index, bits);
+    const word = data[slotsStart + (bit >> 5)];
+    const oldSlot = (word >> bit) & ((1 << bits) - 1);
+    const old = this.#uniformValue | data[blockStart + oldSlot];
+    if (old === value) return old;
+    const slot = value === 0 ? airSlot : this.#findSlot(value);
+    if (slot === VACANT) return this.#exchangeForNew(index, value);
+    const counts = (blockStart + slotsStart) >> 1;
+    data[slotsStart + (bit >> 5)] = word ^ ((oldSlot ^ slot) << bit);
+    if (bits >= WIDE && (value === 0 || old === 0)) data[this.solidStart + (index >> 5)] ^= 1 << index;
     data[counts + slot]++;
-    if (--data[counts + oldSlot] > 0) return;
+    if (--data[counts + oldSlot] === 0) this.#dropSlot(oldSlot, value);
+    return old;
+  }
 
-    data[this.blockStart + oldSlot] = VACANT;
-    if (oldSlot === this.airSlot) this.airSlot = VACANT;
+  #exchangeForNew(index: number, value: number): number {
+    if (this.bits === 0 || this.#slotsInUse === this.capacity) this.#repack(this.#slotsInUse + 1);
+    this.#addSlot(value);
+    return this.exchange(index, value);
+  }
+
+  #dropSlot(slot: number, remaining: number): void {
+    this.data[this.blockStart + slot] = VACANT;
+    if (slot === this.airSlot) this.airSlot = VACANT;
     const inUse = --this.#slotsInUse;
-    if (inUse === 1) this.fill(value);
+    if (inUse === 1) this.fill(remaining);
     // Shrinking late keeps a value that comes and goes from repacking the cells each time.
-    else if (4 * inUse < counts - this.blockStart) this.#repack(inUse);
+    else if (4 * inUse < this.capacity) this.#repack(inUse);
   }
 
   fill(value: number): void {
@@ -151,45 +179,70 @@ export class PackedCells extends TableEntry implements Allocation {
     }
   }
 
-  unpack(out: Int32Array): void {
-    if (this.bits === 0) out.fill(this.#uniformValue, 0, this.#length);
-    else for (let index = 0; index < this.#length; index++) out[index] = this.valueAt(index);
+  unpack(out: Int32Array): Int32Array {
+    const { data, bits, blockStart, airSlot } = this;
+    const length = this.#length;
+    out.fill(this.#uniformValue, 0, length);
+    if (bits === 0) return out;
+    const mask = (1 << bits) - 1;
+    const wordOfAir = Math.imul(airSlot, lowestBitsOf(bits));
+    const cellsInWord = (32 / bits) | 0;
+    for (let index = 0, at = this.slotsStart; index < length; index += cellsInWord) {
+      let word = data[at++];
+      if (word === wordOfAir && airSlot !== VACANT) continue;
+      for (let cell = 0; cell < cellsInWord; cell++, word >>= bits)
+        out[index + cell] = data[blockStart + (word & mask)];
+    }
+    return out;
   }
 
   /** Takes all its cells from `values`. Leaves room for at least `room` different ones. */
   pack(values: Int32Array, room = 1): void {
-    const { palette, slots, ends, count } = runs.read(values, this.#length);
+    const length = this.#length;
+    const { palette, slots, ends, count } = runs.read(values, length);
     const needed = Math.max(palette.length, room);
     if (needed === 1) {
       this.fill(palette[0]);
       return;
     }
-    this.#allocate(palette, needed);
+    this.#allocate(needed);
+    const slotOf = palette.map((value) => this.#addSlot(value));
     const { data, bits, slotsStart, solidStart, airSlot } = this;
     const counts = this.#countsStart;
-    const lowestBits = lowestBitsOf(bits);
-    for (let run = 0, index = 0; run < count; index = ends[run++]) {
-      const slot = slots[run];
-      const end = ends[run];
-      data[counts + slot] += end - index;
-      setBits(data, 32 * slotsStart + index * bits, 32 * slotsStart + end * bits, Math.imul(slot, lowestBits));
-      if (bits >= WIDE && slot !== airSlot) setBits(data, 32 * solidStart + index, 32 * solidStart + end, -1);
+    // Each run only marks how its first cell differs from the one before, which takes no branch.
+    for (let run = 0, index = 0, before = 0, wasSolid = 0; run < count; index = ends[run++]) {
+      const slot = slotOf[slots[run]];
+      const bit = Math.imul(index, bits);
+      const solid = +(slot !== airSlot);
+      data[counts + slot] += ends[run] - index;
+      data[slotsStart + (bit >> 5)] ^= (slot ^ before) << bit;
+      if (bits >= WIDE) data[solidStart + (index >> 5)] ^= (solid ^ wasSolid) << index;
+      before = slot;
+      wasSolid = solid;
     }
+    prefixXor(data, slotsStart, (length * bits) >> 5, bits);
+    if (bits >= WIDE) prefixXor(data, solidStart, length >> 5, 1);
   }
 
   #findSlot(value: number): number {
-    const { data } = this;
-    const start = this.blockStart;
-    for (let at = start, end = this.#countsStart; at < end; at++) {
-      if (data[at] === value) return at - start;
+    if (this.bits === 0) return VACANT;
+    const { data, blockStart } = this;
+    const capacity = this.capacity;
+    for (let at = hashOf(value, capacity), last = at + this.#longestProbe; at <= last; at++) {
+      if (data[blockStart + (at & (capacity - 1))] === value) return at & (capacity - 1);
     }
     return VACANT;
   }
 
+  /** There must be room. */
   #addSlot(value: number): number {
-    if (this.#findSlot(VACANT) === VACANT) this.#repack(this.#slotsInUse + 1);
-    const slot = this.#findSlot(VACANT);
-    this.data[this.blockStart + slot] = value;
+    const { data, blockStart } = this;
+    const capacity = this.capacity;
+    let slot = hashOf(value, capacity);
+    let probes = 0;
+    for (; data[blockStart + slot] !== VACANT; probes++) slot = (slot + 1) & (capacity - 1);
+    data[blockStart + slot] = value;
+    this.#longestProbe = Math.max(this.#longestProbe, probes);
     this.#slotsInUse++;
     if (value === 0) this.airSlot = slot;
     return slot;
@@ -197,17 +250,18 @@ export class PackedCells extends TableEntry implements Allocation {
 
   #repack(room: number): void {
     if (this.bits === 0) {
-      this.#allocate([this.#uniformValue], room);
-      this.data[this.#countsStart] = this.#length;
+      const value = this.#uniformValue;
+      this.#allocate(room);
+      const slot = this.#addSlot(value);
+      this.data[this.#countsStart + slot] = this.#length;
+      this.data.fill(-slot, this.slotsStart, this.slotsStart + (this.#length >> 5));
     } else {
-      const values = new Int32Array(this.#length);
-      this.unpack(values);
-      this.pack(values, room);
+      this.pack(this.unpack(scratchFor(this.#length)), room);
     }
   }
 
-  /** Starts over with every cell in slot 0 and every count at 0. */
-  #allocate(palette: number[], room: number): void {
+  /** Starts over with an empty palette, and every cell in slot 0. */
+  #allocate(room: number): void {
     const bits = bitsFor(room);
     const capacity = bits <= 4 ? 1 << bits : powerOfTwoFor(room);
     const words = this.#length >> 5;
@@ -218,30 +272,34 @@ export class PackedCells extends TableEntry implements Allocation {
       this.#pool = pool;
     }
     const start = this.blockStart;
-    this.data
-      .fill(0, start, start + pool.blockSize)
-      .fill(VACANT, start, start + capacity)
-      .set(palette, start);
+    this.data.fill(0, start, start + pool.blockSize).fill(VACANT, start, start + capacity);
     this.slotsStart = start + 2 * capacity;
     this.solidStart = this.slotsStart + (bits >= WIDE ? words * bits : 0);
     this.bits = bits;
-    this.airSlot = palette.indexOf(0);
+    this.airSlot = VACANT;
     this.#uniformValue = 0;
-    this.#slotsInUse = palette.length;
+    this.#slotsInUse = 0;
+    this.#longestProbe = 0;
   }
 }
 
 /** Times a slot of this many bits, it repeats the slot all through a word. */
-function lowestBitsOf(bits: number): number {
-  return (0xffff_ffff / ((1 << bits) - 1)) | 0;
+export function lowestBitsOf(bits: number): number {
+  return bits === 4 ? 0x1111_1111 : bits === 2 ? 0x5555_5555 : bits === 1 ? -1 : bits === 8 ? 0x0101_0101 : 0x1_0001;
 }
 
-/** Sets those of the bits from `from` up to `to` that are set in `pattern`, which stands for every word. */
-function setBits(data: Int32Array, from: number, to: number, pattern: number): void {
-  const last = (to - 1) >> 5;
-  let mask = -1 << from;
-  for (let word = from >> 5; word < last; word++, mask = -1) data[word] |= pattern & mask;
-  data[last] |= pattern & mask & (-1 >>> -to);
+/** Makes each number of `bits` bits in these words the exclusive or of itself and all before it. */
+function prefixXor(data: Int32Array, start: number, words: number, bits: number): void {
+  for (let at = start, carry = 0; at < start + words; at++) {
+    let word = data[at] ^ carry;
+    if (bits < 2) word ^= word << 1;
+    if (bits < 4) word ^= word << 2;
+    if (bits < 8) word ^= word << 4;
+    if (bits < 16) word ^= word << 8;
+    word ^= word << 16;
+    data[at] = word;
+    carry = (word >>> -bits) | 0;
+  }
 }
 
 /** The bits that a slot takes in a palette of this many values. */
@@ -249,10 +307,4 @@ export function bitsFor(count: number): number {
   let bits = 0;
   while (1 << bits < count) bits = 2 * bits || 1;
   return bits;
-}
-
-/** Number `index` of those of `bits` bits that begin at word `start`. A shift only counts its low five bits. */
-export function readBits(data: Int32Array, start: number, bits: number, index: number): number {
-  const bit = Math.imul(index, bits);
-  return (data[start + (bit >> 5)] >> bit) & ((1 << bits) - 1);
 }

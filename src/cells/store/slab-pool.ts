@@ -30,6 +30,10 @@ export class SlabPool {
     this.blockSize = blockSize;
   }
 
+  get bytes(): number {
+    return Int32Array.BYTES_PER_ELEMENT * this.blockSize * this.#allocations.length;
+  }
+
   /** The block may hold anything. */
   add(allocation: Allocation): void {
     const { blockSize } = this;
@@ -68,6 +72,12 @@ export class SlabPool {
 /** The memory of one store's cells: a pool for each size of block. */
 export class SlabPools {
   readonly #bySize = new Map<number, SlabPool>();
+
+  get bytes(): number {
+    let bytes = 0;
+    for (const pool of this.#bySize.values()) bytes += pool.bytes;
+    return bytes;
+  }
 
   of(blockSize: number): SlabPool {
     const pool = this.#bySize.get(blockSize) ?? new SlabPool(blockSize);

@@ -3,6 +3,7 @@ import { CellField, type IdRules } from "../../cells/cell-field.js";
 import { allowsFreeMove } from "../../cells/fast/free-move.js";
 import { Lattice } from "../../cells/lattice.js";
 import { searchCells } from "../../cells/search/search-cells.js";
+import { readRows } from "../../cells/store/read-rows.js";
 import { checkInteger, checkObject, checkPositive } from "../../internal/checks.js";
 import { subscribe } from "../../internal/events.js";
 import type { CellCache, FreeMove } from "../../query/capabilities.js";
@@ -94,7 +95,7 @@ export class TileGrid extends SpatialQuery {
    * @throws `RangeError` past 2^28 cells, or if `out` is too short.
    */
   read(cells: CellRange, out?: Uint32Array): Uint32Array {
-    return this.field.read(cells, out);
+    return this.field.read(cells, out, readRows);
   }
 
   /**

@@ -41,9 +41,7 @@ export function checkMeta(bytes: Uint8Array, chunkSize: number, subject: string)
 }
 
 export function valuesOf(chunk: Chunk): Int32Array {
-  const values = new Int32Array(1 << (3 * chunk.shift));
-  chunk.unpack(values);
-  return values;
+  return chunk.unpack(new Int32Array(1 << (3 * chunk.shift)));
 }
 
 /**
