@@ -10,7 +10,7 @@ import { parseArgs } from "node:util";
 import { bundle, distOf } from "./bundle.js";
 import { compare } from "./compare.js";
 import { writeReport } from "./report.js";
-import { bodyRows } from "./rows/bodies.js";
+import { bodyRows } from "./rows/bodies/index.js";
 import { hostileRows } from "./rows/hostile.js";
 import { levelRows } from "./rows/levels.js";
 import { motionRows } from "./rows/motion.js";

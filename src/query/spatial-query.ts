@@ -55,6 +55,14 @@ export abstract class SpatialQuery {
   }
 
   /**
+   * Whether a query that has a filter is reading it.
+   * @internal
+   */
+  get isHeld(): boolean {
+    return this.#readers > 0;
+  }
+
+  /**
    * Every edit calls this first.
    * @internal
    */

@@ -126,7 +126,7 @@ test("steady churn under ever new ids stops allocating arrays", () => {
         grid.raycast({ origin: { x: 0, y: 0 }, direction: { x: 1, y: 1 } }, { maxDistance: i % 100 ? 1 : Infinity });
     }
   };
-  expect(bytesAllocatedBy(live)).toBeGreaterThan(100_000);
+  expect(bytesAllocatedBy(live)).toBeGreaterThan(50_000);
   expect(bytesAllocatedBy(live)).toBe(0);
 });
 

@@ -2,6 +2,8 @@ import { BodyGrid, Matches, Pairs, type Shape, WrapBounds } from "partitia";
 import { describe, expect, test } from "vitest";
 import { boundsOf, fromShape, moved } from "../support/brute/convex.js";
 import { signedDistance } from "../support/brute/distance.js";
+import { randomRotation } from "../support/brute/rotation.js";
+import { scale } from "../support/brute/vector.js";
 import { Random } from "../support/random.js";
 import { boxesOverlap, LAYOUTS, Mirror, ROUNDS, square, vecOf } from "./body-worlds.js";
 
@@ -44,23 +46,27 @@ describe.each([2, 3] as const)("shapes in %iD", (dimensions) => {
     max: { x: 7, y: 9, z: dimensions === 3 ? 6 : undefined },
   };
 
-  function drawShape(random: Random): Shape {
+  function drawShape(random: Random, kinds: number): Shape {
     const size = random.chance(0.08) ? 11 : 1.5;
     const center = [random.float(-5, 9), random.float(-1, 11), random.float(-1, 7)].slice(0, dimensions);
     const near = (low: number, high: number) => vecOf(center.map((value) => value + size * random.float(low, high)));
-    const kind = random.int(0, dimensions === 2 ? 3 : 2);
-    if (kind === 0) return { min: near(-1, 0), max: near(0, 1) };
+    const kind = random.int(1, kinds);
     if (kind === 1) return { center: vecOf(center), radius: size * random.float(0.1, 0.5) };
-    if (kind === 2) return { start: near(-1, 1), end: near(-1, 1), radius: random.float(0.05, 0.4) };
-    return { points: [near(-1, 1), near(-1, 1), near(-1, 1)] };
+    if (kind === 2) return { min: near(-1, 0), max: near(0, 1) };
+    if (kind === 3) return { start: near(-1, 1), end: near(-1, 1), radius: random.float(0.05, 0.4) };
+    if (kind === 5) return { points: [near(-1, 1), near(-1, 1), near(-1, 1)] };
+    const halfSize = vecOf(center.map(() => random.float(0.1, 0.8)));
+    return { center: vecOf(center), halfSize, rotation: randomRotation(random, dimensions, false) };
   }
 
   function world(seed: number) {
     const random = new Random(seed);
     const grid = new BodyGrid({ dimensions });
     const bodies = new Map();
+    // Spheres alone, then with boxes, then every kind.
+    const kinds = seed < 2 ? seed + 1 : 7 - dimensions;
     for (let i = 0; i < 50; i++) {
-      const [id, shape, layers] = [random.uint32(), drawShape(random), random.int(0, 3)];
+      const [id, shape, layers] = [random.uint32(), drawShape(random, kinds), random.int(0, 3)];
       grid.set(id, shape, { layers });
       const convex = fromShape(dimensions, shape);
       bodies.set(id, { convex, layers, ...boundsOf(convex) });
@@ -69,31 +75,83 @@ describe.each([2, 3] as const)("shapes in %iD", (dimensions) => {
   }
 
   test.each([[], ["x"], ["y"], AXES].map((axes) => [axes]))("pair by their true outlines, wrapping on %j", (axes) => {
-    for (let seed = 0; seed < 3; seed++) {
+    for (let seed = 0; seed < 4; seed++) {
       const { grid, bodies } = world(seed);
       const wrap = axes.length > 0 ? new WrapBounds(BOX, { axes }) : undefined;
       for (const [id, { min, max }] of bodies) {
         if (wrap && AXES.some((axis) => max[axis] <= wrap.min[axis] || min[axis] >= wrap.max[axis])) bodies.delete(id);
       }
-      const expected = bruteForce(bodies, (a, b) => {
+      /** The least over the images of `b`, or more than `reach`. */
+      const gapBetween = (a, b, reach: number) => {
         const [xs, ys, zs = [0]] = AXES.map((axis) =>
           (wrap && axes.includes(axis)
             ? [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((laps) => laps * (wrap.max[axis] - wrap.min[axis]))
             : [0]
-          ).filter((shift) => b.min[axis] + shift < a.max[axis] && b.max[axis] + shift > a.min[axis]),
+          ).filter((shift) => b.min[axis] + shift < a.max[axis] + reach && b.max[axis] + shift > a.min[axis] - reach),
         );
-        return xs.some((x) =>
-          ys.some((y) => zs.some((z) => signedDistance(a.convex, moved(b.convex, { x, y, z })) < 0)),
-        );
-      });
-      expect(expected.length).toBeGreaterThan(10);
-      expect(listed(grid.pairs({ wrap }))).toEqual(expected);
+        const shifts = xs.flatMap((x) => ys.flatMap((y) => zs.map((z) => ({ x, y, z }))));
+        return Math.min(...shifts.map((shift) => signedDistance(a.convex, moved(b.convex, shift))));
+      };
 
-      const fits = ([a, b]: number[]) => bodies.get(a).layers & 1 && bodies.get(b).layers & 2;
-      const between = expected.map((pair) => (fits(pair) ? pair : [pair[1], pair[0]])).filter(fits);
-      expect(listed(grid.pairs({ wrap, between: [1, 2] }))).toEqual(between.sort((p, q) => p[0] - q[0] || p[1] - q[1]));
+      for (const within of [0, 0.8]) {
+        const expected = bruteForce(bodies, (a, b) => gapBetween(a, b, within) < within);
+        expect(expected.length).toBeGreaterThan(3);
+        expect(listed(grid.pairs({ wrap, within }))).toEqual(expected);
+        for (const between of [
+          [1, 2],
+          [2, 2],
+          [3, 1],
+          [1, 5],
+          [1, 0],
+        ] as const) {
+          const fits = ([a, b]: number[]) => bodies.get(a).layers & between[0] && bodies.get(b).layers & between[1];
+          const allowed = expected.map((pair) => (fits(pair) ? pair : [pair[1], pair[0]])).filter(fits);
+          allowed.sort((p, q) => p[0] - q[0] || p[1] - q[1]);
+          expect(listed(grid.pairs({ wrap, between, within }))).toEqual(allowed);
+        }
+      }
+
+      const overlapping = new Set(listed(grid.pairs({ wrap })).flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
+      for (const a of grid.ids()) {
+        for (const b of grid.ids()) {
+          const hit = grid.contact(a, b, { wrap });
+          if ((hit !== null) !== overlapping.has(`${a} ${b}`)) expect.fail(`contact(${a}, ${b}) disagrees with pairs`);
+          if (hit === null) continue;
+          const [one, other] = [bodies.get(a), bodies.get(b)];
+          const image = moved(other.convex, hit.offset);
+          // A box of several periods is cut down to two, which changes its depth.
+          const isHuge = wrap && [one, other].some(({ min, max }) => AXES.some((axis) => max[axis] - min[axis] > 12));
+          if (isHuge) continue;
+          expect(hit.depth).toBeCloseTo(-gapBetween(one, other, 0), 8);
+          expect(signedDistance(moved(one.convex, scale(hit.normal, hit.depth)), image)).toBeCloseTo(0, 8);
+          expect(signedDistance(fromShape(dimensions, { center: hit.point, radius: 0 }), image)).toBeLessThan(1e-8);
+        }
+      }
     }
   });
+});
+
+test("a gap of just `within` is not less than it, at any scale", () => {
+  for (const scale of [1e-6, 0.1, 1e6]) {
+    const circle = (x: number, y: number) => ({ x: x * scale, y: y * scale, radius: scale });
+    const box = (x: number, y: number) => ({ x: x * scale, y: y * scale, width: scale, height: scale });
+    // Each two are 5 apart, on a slant.
+    for (const shapes of [
+      [circle(1, 1), circle(5.2, 6.6)],
+      [box(1, 1), box(5, 6)],
+      [box(1, 1), circle(5.6, 6.8)],
+    ]) {
+      const count = (within: number) => gridOf(...shapes).pairs({ within: within * scale }).length;
+      expect([count(4.9), count(5), count(5 + 1e-10), count(5.1)]).toEqual([0, 0, 1, 1]);
+    }
+  }
+});
+
+test("between does not look at the heap that it leaves out", () => {
+  const grid = new BodyGrid({ dimensions: 2 });
+  for (let id = 0; id < 200_000; id++) grid.set(id, { x: 0, y: 0, radius: 0.1 }, { layers: 2 });
+  for (let id = 1; id <= 20; id++) grid.set(id, { x: 3 * id, y: 0, radius: 1 }, { layers: 4 });
+  expect([grid.pairs({ between: [2, 4] }).length, grid.pairs({ between: [4, 4] }).length]).toEqual([0, 0]);
 });
 
 describe("across a seam", () => {
@@ -152,6 +210,8 @@ test("bad input names the argument and leaves the list as it was", () => {
   expect(() => grid.pairs(null as never, out)).toThrow(/options must/);
   expect(() => grid.pairs({ between: [1] as never }, out)).toThrow(/options.between must/);
   expect(() => grid.pairs({ between: [1, 0.5] }, out)).toThrow(/options.between\[1\]/);
+  for (const within of [-1, Infinity, "1"])
+    expect(() => grid.pairs({ within } as never, out)).toThrow(/options.within/);
   expect(() => grid.pairs({ wrap: square(0, 9) as never }, out)).toThrow(/options.wrap/);
   expect(() => grid.pairs({ wrap: WrapBounds.centered({ x: 1, y: 1, z: 1 }) }, out)).toThrow(/dimensions/);
   expect(() => grid.pairs(undefined, new Matches() as never)).toThrow(/out must/);

@@ -1,4 +1,4 @@
-import type { Convex } from "../../geometry/convex.js";
+import { type Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 
 // Boxes lie end to end in an array, each as its min then its max.
 
@@ -25,4 +25,16 @@ export function copyBox(from: Float64Array, source: number, to: Float64Array, ta
   if (stride === 4) return;
   to[write + 4] = from[read + 4];
   to[write + 5] = from[read + 5];
+}
+
+// A shortcut calls a case clear when it is further from touching than its slack: several tolerances, which also cover
+// the padding of a sphere's box.
+/** 2^-34: the slack for each unit of size. */
+export const SIZE_SLACK = 64 * RELATIVE_TOLERANCE;
+/** Any less would be lost when squared. */
+export const LEAST_SLACK = 1e-150;
+
+/** The sum of the positive ones, without a branch. */
+export function excess(a: number, b: number): number {
+  return (a + Math.abs(a) + (b + Math.abs(b))) * 0.5;
 }

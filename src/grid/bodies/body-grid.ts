@@ -1,18 +1,21 @@
 import { BOX, Convex, ORIENTED, POINT, SEGMENT } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
-import { badType, checkMask, checkObject, checkPositive, readDimensions, readId } from "../../internal/checks.js";
+import { checkPositive, readDimensions, readId } from "../../internal/checks.js";
 import type { Extent } from "../../query/extent.js";
 import { readLayers } from "../../query/input/read-kind.js";
 import { readShape } from "../../query/input/read-shape.js";
 import { readDirection } from "../../query/input/read-vec.js";
+import { checkHit, createHit } from "../../query/results/hit.js";
 import type { Search } from "../../query/search/search.js";
 import { SpatialQuery } from "../../query/spatial-query.js";
-import type { ItemKind, Shape, StoredOrientedBox, StoredShape, Vec3 } from "../../query/types.js";
-import { checkWrapBounds, type WrapBounds } from "../../wrap/wrap-bounds.js";
-import { PairTest } from "../pairs/pair-test.js";
-import { Pairs } from "../pairs/pairs.js";
+import type { Hit, ItemKind, Shape, StoredOrientedBox, StoredShape, Vec3 } from "../../query/types.js";
+import { findContact, writeContact } from "../pairs/contact.js";
+import { PairSearch } from "../pairs/pair-search.js";
+import { type PairOptions, PairTest } from "../pairs/pair-test.js";
+import { checkPairs, Pairs } from "../pairs/pairs.js";
+import { BodyExtent } from "./body-extent.js";
 import { BodyIndex } from "./body-index.js";
-import { checkBoxes } from "./body-input.js";
+import { aboutBody, checkBoxes, checkSpheres, type SphereColumns } from "./body-input.js";
 import { BodyStore } from "./body-store.js";
 import { ABSENT } from "./id-table.js";
 
@@ -33,7 +36,10 @@ export class BodyGrid extends SpatialQuery {
   readonly #cellSize: number = 0;
   #store: BodyStore;
   #index: BodyIndex;
-  #pairTest: PairTest | undefined = undefined;
+  // Each is made when first needed.
+  #extent: BodyExtent | undefined;
+  #pairTest: PairTest | undefined;
+  #pairSearch: PairSearch | undefined;
 
   /**
    * An empty grid of 2 or 3 `dimensions`. `cellSize` is in world units and only affects speed. Without it the grid
@@ -61,8 +67,12 @@ export class BodyGrid extends SpatialQuery {
     this.checkEditable();
     const store = this.#store;
     const key = readId(id);
-    readShape(shape, this.dimensions === 2, body, "shape");
-    store.setShape(kind === undefined ? store.claim(key) : this.#claimAs(key, kind), body);
+    try {
+      readShape(shape, this.dimensions === 2, body, "shape");
+      store.setShape(kind === undefined ? store.claim(key) : this.#claimAs(key, kind), body);
+    } catch (error) {
+      throw aboutBody(id, error);
+    }
   }
 
   /**
@@ -77,6 +87,18 @@ export class BodyGrid extends SpatialQuery {
   }
 
   /**
+   * Adds or moves many circles or spheres from an entity system's columns. Body `id` is row `id`; without `ids`, every
+   * row is a body. The numbers are copied. Bodies keep their kinds, and those not named stay.
+   * @throws `RangeError` or `TypeError`, before any change, for a bad number or id, or without `ids`, for columns of
+   * different lengths.
+   */
+  setSpheres(columns: SphereColumns, ids?: ArrayLike<number>): void {
+    this.checkEditable();
+    checkSpheres(columns, ids, this.dimensions);
+    this.#store.setSpheres(columns, ids);
+  }
+
+  /**
    * A copy of the body's shape, or undefined. A polygon comes back counter-clockwise. An oriented box comes back as
    * a box if it is square to the axes, and otherwise in 2D as a polygon.
    * @throws `RangeError` or `TypeError` for a bad id.
@@ -86,6 +108,22 @@ export class BodyGrid extends SpatialQuery {
     if (slot === ABSENT) return undefined;
     this.#store.load(slot, body);
     return toStoredShape(body);
+  }
+
+  /**
+   * The body's layers, as an unsigned number, and its `oneWay` at unit length if it has one; or undefined. The object
+   * is frozen, and may be shared with other bodies.
+   * @throws `RangeError` or `TypeError` for a bad id.
+   */
+  kindOf(id: number): Readonly<ItemKind> | undefined {
+    const slot = this.#store.slotOf(readId(id));
+    return slot === ABSENT ? undefined : this.#store.kindOf(slot);
+  }
+
+  /** The ids of all bodies, lowest first. It is a copy, so a loop over it may edit the grid. */
+  ids(): Iterable<number> {
+    const { ids, count } = this.#store;
+    return new Uint32Array(ids.subarray(0, count)).sort();
   }
 
   /**
@@ -105,7 +143,7 @@ export class BodyGrid extends SpatialQuery {
     const slot = this.#store.slotOf(readId(id));
     if (slot === ABSENT) return false;
     const shrank = this.#store.remove(slot);
-    if (shrank) this.#index = new BodyIndex(this.#store, this.#cellSize);
+    if (shrank) this.#dropIndexes();
     return true;
   }
 
@@ -113,37 +151,45 @@ export class BodyGrid extends SpatialQuery {
   clear(): void {
     this.checkEditable();
     this.#store = new BodyStore(this.dimensions);
-    this.#index = new BodyIndex(this.#store, this.#cellSize);
-    this.#pairTest = undefined;
+    this.#dropIndexes();
   }
 
   /**
    * Each pair of bodies whose true shapes overlap, once, lower id first. Touching is not overlapping.
-   *
-   * With `between`, the first is on a layer of one mask and the second on a layer of the other; where that holds
-   * both ways round, the lower id is first. With `wrap`, bodies also meet across its seams, and only those that
-   * reach into its bounds take part.
    * @throws `RangeError` or `TypeError` for bad options, leaving `out` as it was. `RangeError`, leaving it empty,
    * past 2^24 pairs.
    */
-  pairs(options?: { between?: readonly [number, number]; wrap?: WrapBounds }, out: Pairs = new Pairs()): Pairs {
-    if (options !== undefined) checkObject("options", options, "an object or undefined");
-    // Told by a method, since the ESM and CJS builds each have their own class.
-    if (typeof out?.addPair !== "function") throw badType("out", out, "a Pairs list");
-    const wrap = options?.wrap;
-    if (wrap !== undefined) checkWrapBounds("options.wrap", wrap, this.dimensions);
+  pairs(options?: PairOptions, out: Pairs = new Pairs()): Pairs {
+    checkPairs("out", out);
     this.#pairTest ??= new PairTest(this.#store);
-    const test = this.#pairTest;
-    readBetween(options?.between, test);
-
-    out.endPairsAt(0);
-    test.out = out;
-    try {
-      this.#index.findPairs(test, wrap);
-    } finally {
-      test.out = undefined;
-    }
+    this.#pairTest.readOptions(options);
+    this.#pairSearch ??= new PairSearch(this.#pairTest, this.#cellSize);
+    // A query whose filter has made this call is still reading the grid's cells.
+    this.#pairSearch.find(this.isHeld ? null : this.#index.cells, out);
     return out;
+  }
+
+  /**
+   * How two bodies overlap: a hit on `b`, whose `normal * depth` is the shortest way for `a` out of it, and whose `point`
+   * is the point of `b` nearest to the middle of `a`. With `wrap` it is the deepest image of `b`, which lies at `offset`.
+   *
+   * Null, leaving `out` as it was, unless `pairs` would list the two; so also if either has been deleted.
+   * @throws `RangeError` or `TypeError` for a bad id, options or `out`.
+   */
+  contact(a: number, b: number, options?: Pick<PairOptions, "wrap">, out?: Hit): Hit | null {
+    const store = this.#store;
+    const slotA = store.slotOf(readId(a, "a"));
+    const slotB = store.slotOf(readId(b, "b"));
+    this.#pairTest ??= new PairTest(store);
+    const test = this.#pairTest;
+    test.readWrap(options);
+    if (out !== undefined) checkHit(out);
+    if (slotA === ABSENT || slotB === ABSENT || slotA === slotB || !findContact(test, slotA, slotB)) return null;
+    const hit = out ?? createHit();
+    hit.source = this;
+    hit.id = b;
+    writeContact(test, hit);
+    return hit;
   }
 
   /** @internal */
@@ -153,7 +199,13 @@ export class BodyGrid extends SpatialQuery {
 
   /** @internal */
   measure(out: Extent): void {
-    this.#index.measure(out);
+    this.#extent ??= new BodyExtent(this.#store);
+    this.#extent.measure(out);
+  }
+
+  #dropIndexes(): void {
+    this.#index = new BodyIndex(this.#store, this.#cellSize);
+    this.#extent = this.#pairTest = this.#pairSearch = undefined;
   }
 
   /** Checks the kind before it claims a slot. */
@@ -165,14 +217,6 @@ export class BodyGrid extends SpatialQuery {
     this.#store.setKind(slot, layers, oneWay === null ? null : blockingSide);
     return slot;
   }
-}
-
-function readBetween(between: readonly [number, number] | undefined, test: PairTest): void {
-  test.masked = between !== undefined;
-  if (between === undefined) return;
-  if (!Array.isArray(between) || between.length !== 2) throw badType("options.between", between, "two masks");
-  test.firstMask = checkMask("options.between[0]", between[0]);
-  test.secondMask = checkMask("options.between[1]", between[1]);
 }
 
 function toStoredShape({

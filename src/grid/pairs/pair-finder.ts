@@ -1,61 +1,84 @@
 import { Convex } from "../../geometry/convex.js";
+import type { Entries } from "../bodies/box-list.js";
 import type { BodyCells } from "../bodies/index/body-cells.js";
 import type { Buckets } from "../bodies/index/buckets.js";
+import { Runs } from "../bodies/index/runs.js";
 import { cellNumber, type Tier } from "../bodies/index/tier.js";
+import { type PairSink, pairScratch, RUN } from "./pair-sink.js";
 
-export interface CandidateSink {
-  /** Takes `pairScratch.candidates` up to `end`, and may overwrite them. */
-  take(cells: BodyCells, end: number): void;
-}
-
-/** Candidates are handed on in runs of about this many numbers, while their boxes are still in the cache. */
-const RUN = 2048;
-export const pairScratch = {
-  /** Two entries for each pair whose bounding boxes meet. */
-  candidates: /* @__PURE__ */ new Int32Array(2 * RUN),
-};
 /** What it costs a small body to look at its few cells among the large ones, in box tests. */
 const UPWARD_COST = 24;
+/** For so few bodies, scanning the other list is cheaper than sorting it into cells. */
+const MAX_SCANS = 8;
 
 // The rows of neighbours that come after a cell: the rest of its own, the next, and in 3D three in the next layer.
 const ROWS_2D = 2;
 const ROWS_3D = 5;
 
+const runs = /* @__PURE__ */ new Runs();
 const box = /* @__PURE__ */ new Convex();
 
 /** Finds each pair of bodies whose bounding boxes meet, once. */
 export class PairFinder {
+  readonly #sink: PairSink;
   #end = 0;
 
-  find(cells: BodyCells, sink: CandidateSink): void {
+  constructor(sink: PairSink) {
+    this.#sink = sink;
+  }
+
+  /** Among the bodies of one list. */
+  findAmong(cells: BodyCells): void {
     cells.tidy();
     const { tiers, tierCount, buckets } = cells;
     this.#end = 0;
     for (let i = 0; i < tierCount; i++) {
-      const tier = tiers[i];
-      if (!tier.isDegenerate) this.#findWithin(cells, tier, sink);
+      const large = tiers[i];
+      if (!large.isDegenerate) this.#findWithin(buckets, large);
       for (let j = 0; j < i; j++) {
-        if (cheaperDownwards(buckets, tier, tiers[j])) this.#findAcross(cells, tier, tiers[j], sink);
-        else this.#findAcross(cells, tiers[j], tier, sink);
+        const first = buckets.starts[large.firstBucket];
+        const downwards = canAfford(buckets, first, first + large.count, tiers[j], tiers[j].count);
+        const askers = downwards ? large : tiers[j];
+        const from = buckets.starts[askers.firstBucket];
+        this.#findAcross(buckets, from, from + askers.count, buckets, downwards ? tiers[j] : large);
       }
     }
-    this.#flush(cells, sink);
+    this.#flush(buckets, buckets);
   }
 
-  #flush(cells: BodyCells, sink: CandidateSink): void {
-    sink.take(cells, this.#end);
+  /** Between two lists, given their cells. The shorter list asks, unless its bodies would cover too many cells. */
+  findBetween(one: BodyCells, other: BodyCells): void {
+    let cells = one.list.count < other.list.count ? other : one;
+    let askers = (cells === one ? other : one).list;
+    this.#end = 0;
+    if (askers.count <= MAX_SCANS) {
+      this.#findAcross(askers, 0, askers.count, cells.list, null);
+      this.#flush(askers, cells.list);
+      return;
+    }
+    cells.tidy();
+    if (!canAfford(askers, 0, askers.count, cells, 2 * cells.list.count)) {
+      askers = cells.list;
+      cells = cells === one ? other : one;
+      cells.tidy();
+    }
+    for (let i = 0; i < cells.tierCount; i++) this.#findAcross(askers, 0, askers.count, cells.buckets, cells.tiers[i]);
+    this.#flush(askers, cells.buckets);
+  }
+
+  #flush(askers: Entries, others: Entries): void {
+    this.#sink.take(askers, others, this.#end);
     this.#end = 0;
   }
 
   /** Tests each entry against the half of its neighbours that comes after it. */
-  #findWithin(cells: BodyCells, tier: Tier, sink: CandidateSink): void {
-    const { buckets } = cells;
+  #findWithin(buckets: Buckets, tier: Tier): void {
     const first = buckets.starts[tier.firstBucket];
     const last = first + tier.count;
     for (let entry = first; entry < last; ) {
       entry = tier.is3D ? this.#findRun3D(buckets, tier, entry, last) : this.#findRun2D(buckets, tier, entry, last);
-      if (entry < last) this.#findAround(cells, tier, entry++, sink);
-      if (this.#end >= RUN) this.#flush(cells, sink);
+      if (entry < last) this.#findAround(buckets, tier, entry++);
+      if (this.#end >= RUN) this.#flush(buckets, buckets);
     }
   }
 
@@ -131,8 +154,7 @@ export class PairFinder {
   }
 
   /** The general case, for one entry. */
-  #findAround(cells: BodyCells, tier: Tier, entry: number, sink: CandidateSink): void {
-    const { buckets, runs } = cells;
+  #findAround(buckets: Buckets, tier: Tier, entry: number): void {
     const { starts, boxes } = buckets;
     const { firstBucket, is3D } = tier;
     const dimensions = is3D ? 3 : 2;
@@ -144,36 +166,29 @@ export class PairFinder {
     for (let row = 1; row < (is3D ? ROWS_3D : ROWS_2D); row++) {
       tier.addRow(buckets, cell + rowOffset(tier.rowStep, tier.layerStep, row) - 1, 3, runs);
     }
-    runs.find(buckets, box);
-    this.#pairWithFound(cells, entry, sink);
+    this.#pairWithRuns(buckets, entry, buckets);
   }
 
-  #pairWithFound(cells: BodyCells, entry: number, sink: CandidateSink): void {
-    const { found, foundCount } = cells.runs;
+  /** `box` is the entry's. */
+  #pairWithRuns(askers: Entries, entry: number, others: Entries): void {
+    runs.find(others, others.list.dimensions, box);
+    const { found, foundCount } = runs;
     const { candidates } = pairScratch;
-    for (let i = 0; i < foundCount; ) {
-      if (this.#end >= RUN) this.#flush(cells, sink);
-      let end = this.#end;
-      for (const last = Math.min(foundCount, i + RUN / 2); i < last; i++) {
-        candidates[end++] = entry;
-        candidates[end++] = found[i];
-      }
-      this.#end = end;
+    for (let i = 0; i < foundCount; i++) {
+      if (this.#end >= RUN) this.#flush(askers, others);
+      candidates[this.#end++] = entry;
+      candidates[this.#end++] = found[i];
     }
   }
 
-  /** Each body of `askers` queries the cells of `tier`. */
-  #findAcross(cells: BodyCells, askers: Tier, tier: Tier, sink: CandidateSink): void {
-    const { buckets, runs } = cells;
-    const { starts, boxes } = buckets;
-    const first = starts[askers.firstBucket];
-    for (let entry = first; entry < first + askers.count; entry++) {
-      box.loadBox(boxes, entry, cells.list.dimensions);
-      if (tier.cover(box) === 0) continue;
+  /** Each of a range of `askers` queries the cells of `tier`, or without one, all the others. */
+  #findAcross(askers: Entries, from: number, to: number, others: Entries, tier: Tier | null): void {
+    for (let entry = from; entry < to; entry++) {
+      box.loadBox(askers.boxes, entry, askers.list.dimensions);
       runs.clear();
-      tier.addRuns(buckets, runs);
-      runs.find(buckets, box);
-      this.#pairWithFound(cells, entry, sink);
+      if (tier === null) runs.add(0, others.list.count);
+      else if (tier.cover(box) > 0) tier.addRuns(others as Buckets, runs);
+      if (runs.entryCount > 0) this.#pairWithRuns(askers, entry, others);
     }
   }
 }
@@ -183,13 +198,18 @@ function rowOffset(rowStep: number, layerStep: number, row: number): number {
   return row < ROWS_2D ? row * rowStep : layerStep + (row - 3) * rowStep;
 }
 
-/** Whether the large bodies should look for the small ones, rather than the other way round. */
-function cheaperDownwards({ starts, boxes }: Buckets, large: Tier, small: Tier): boolean {
-  const first = starts[large.firstBucket];
-  let budget = small.count * UPWARD_COST;
-  for (let entry = first; entry < first + large.count && budget > 0; entry++) {
-    box.loadBox(boxes, entry, large.is3D ? 3 : 2);
-    budget -= UPWARD_COST + small.cover(box);
+/** Whether it is cheaper for these entries to ask `cells` than for `count` bodies to ask the other way round. */
+function canAfford(
+  { boxes, list }: Entries,
+  from: number,
+  to: number,
+  cells: Tier | BodyCells,
+  count: number,
+): boolean {
+  let budget = count * UPWARD_COST;
+  for (let entry = from; entry < to && budget > 0; entry++) {
+    box.loadBox(boxes, entry, list.dimensions);
+    budget -= UPWARD_COST + cells.cover(box);
   }
   return budget > 0;
 }

@@ -1,5 +1,5 @@
-import { ensureCapacity, LITTLE_ENDIAN } from "../../internal/arrays.js";
-import { badIndex } from "../../internal/checks.js";
+import { ensureCapacity, LITTLE_ENDIAN, NO_INTEGERS, powerOfTwoFor } from "../../internal/arrays.js";
+import { badIndex, badType } from "../../internal/checks.js";
 import { MAX_RESULTS } from "../../query/constants.js";
 
 const PAIR_STRIDE = 2;
@@ -14,6 +14,8 @@ export const FIRST = LITTLE_ENDIAN ? 1 : 0;
 export class Pairs implements Iterable<[number, number]> {
   #ids: Uint32Array = new Uint32Array(0);
   #length = 0;
+  /** For `without`: a hash table of the other list's pairs, lower id first. A free place has two equal ids. */
+  #table = NO_INTEGERS;
 
   /** The number of pairs. */
   get length(): number {
@@ -34,6 +36,29 @@ export class Pairs implements Iterable<[number, number]> {
   sort(): this {
     new BigUint64Array(this.#ids.buffer, 0, this.#length).sort();
     return this;
+  }
+
+  /**
+   * The pairs that `other` lacks either way round, in the order that they have here. `now.without(before)` have just
+   * met, and `before.without(now)` have just parted. `out` may be either list.
+   * @throws `TypeError` if `other` or `out` is not a `Pairs`.
+   */
+  without(other: Pairs, out: Pairs = new Pairs()): Pairs {
+    checkPairs("other", other);
+    checkPairs("out", out);
+    const size = PAIR_STRIDE * powerOfTwoFor(2 * other.length);
+    this.#table = ensureCapacity(this.#table, size).fill(0, 0, size);
+    const table = this.#table;
+    for (let i = 0; i < other.length; i++) probe(table, size, other.firstAt(i) | 0, other.secondAt(i) | 0, true);
+    const ids = this.#ids;
+    const end = this.#length * PAIR_STRIDE;
+    out.endPairsAt(0);
+    for (let at = 0; at < end; at += PAIR_STRIDE) {
+      const first = ids[at + FIRST] | 0;
+      const second = ids[at + 1 - FIRST] | 0;
+      if (!probe(table, size, first, second, false)) out.addPair(first, second);
+    }
+    return out;
   }
 
   /** Each pair, as a new array. */
@@ -75,4 +100,24 @@ export class Pairs implements Iterable<[number, number]> {
     if (i >>> 0 !== i || i >= this.#length) throw badIndex(i, this.#length);
     return i * PAIR_STRIDE;
   }
+}
+
+/** A list is told by a method, since the ESM and CJS builds each have their own class. */
+export function checkPairs(name: string, list: Pairs): void {
+  if (typeof list?.addPair !== "function") throw badType(name, list, "a Pairs list");
+}
+
+/** Whether the first `size` numbers of the table hold the pair, by linear probing. If not, `adds` puts it there. */
+function probe(table: Int32Array, size: number, a: number, b: number, adds: boolean): boolean {
+  const low = b ^ ((a ^ b) & (0 - +(a < b)));
+  const high = a ^ b ^ low;
+  let at = Math.imul(Math.imul(low, 0x85ebca6b) ^ high, 0x9e3779b1) >>> (Math.clz32(size) + 1);
+  for (at &= -PAIR_STRIDE; table[at] !== table[at + 1]; at = (at + PAIR_STRIDE) & (size - 1)) {
+    if (table[at] === low && table[at + 1] === high) return true;
+  }
+  if (adds) {
+    table[at] = low;
+    table[at + 1] = high;
+  }
+  return false;
 }

@@ -68,8 +68,13 @@ export function badVec(vec: Vec, flat: boolean, name: string): Error {
   return badNumber(`${name}.z`, vec.z, "a finite number");
 }
 
+/** Not a literal: V8 would lay it out like a caller's `{ x, y, radius }` of columns, and then box every number. */
 export function createVec3(): Vec3 {
-  return { x: 0, y: 0, z: 0 };
+  const vec = {} as Vec3;
+  vec.x = 0;
+  vec.y = 0;
+  vec.z = 0;
+  return vec;
 }
 
 export function copyVec(from: Readonly<Vec3>, to: Vec3): void {

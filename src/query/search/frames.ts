@@ -21,8 +21,6 @@ export interface Frames extends Search {
   /** For a view that offers something itself: what follows is from `source`, and ranks as a part with this key. */
   enter(source: SpatialQuery, key: number): void;
 
-  /** What the views on the way here add to coordinates. */
-  readonly offset: Readonly<Point>;
   /** Results carry it. A view that sets it puts it back. */
   segment: number;
 

@@ -32,7 +32,6 @@ export class Probe extends QueryShape implements Frames {
   unloadedIsSolid = true;
   /** In the caller's frame; `shape` is this, or a moved copy. */
   readonly callerShape: Convex = this.shape;
-  /** In the caller's frame. */
   readonly planes = new PlaneSet();
   /** A multiple of `direction` over this is a hit's `t`. */
   stepsPerT = 1;

@@ -1,5 +1,6 @@
 import type { Contact } from "../../geometry/contact.js";
 import type { Convex } from "../../geometry/convex.js";
+import type { PlaneSet } from "../../geometry/planes.js";
 import type { Point } from "../../geometry/point.js";
 import type { QueryShape } from "../../geometry/query-shape.js";
 
@@ -52,6 +53,11 @@ export interface Search extends Readonly<QueryShape> {
   readonly maxX: number;
   readonly maxY: number;
   readonly maxZ: number;
+
+  /** A frustum's planes are in the caller's frame, to which `offset` leads. */
+  readonly planes: PlaneSet;
+  /** What the views on the way here add to coordinates. */
+  readonly offset: Readonly<Point>;
 
   /** Whether anything in `box` could answer; it errs towards yes. It sets `entry`. */
   reaches(box: Convex): boolean;

@@ -1,57 +1,79 @@
 import { BodyGrid } from "partitia";
-import { box } from "../../support/brute/convex.js";
+import { fromShape } from "../../support/brute/convex.js";
 import { add, axesOf, perAxis, scale } from "../../support/brute/vector.js";
-import { createItem } from "./item.js";
+import { createItem, LAYERS } from "./item.js";
+import { shapeAt } from "./shapes.js";
 import { amount, pointIn } from "./site.js";
 import { structure } from "./subject.js";
 
 const COUNT = 400;
 
-/** Plain boxes of very mixed sizes that all move at once: enough of them to need every part of the index. */
-export function crowd(site, random, history) {
+/**
+ * Bodies of very mixed sizes that all move at once: enough of them to need every part of the index.
+ * They are "boxes" alone, "spheres" alone, "points" alone, or "shapes" of every kind.
+ */
+export const crowd = (makeUp) => (site, random, history) => {
   const { dimensions, unit, radius } = site;
   const index = new BodyGrid({ dimensions, cellSize: history.pick([undefined, undefined, unit]) });
+  const axes = axesOf(dimensions);
+  const layers = Array.from({ length: COUNT }, () => random.pick(LAYERS));
   const held = new Map();
 
-  function anyBox() {
+  function anyShape() {
     const snapped = random.chance(0.7);
     const largest = random.chance(0.03) ? 8 : 1;
-    const min = pointIn(site, random, snapped, (dimensions === 2 ? 3 : 2) * radius);
+    const at = pointIn(site, random, snapped, (dimensions === 2 ? 3 : 2) * radius);
+    if (makeUp === "points") return { center: at, radius: 0 };
+    if (makeUp !== "boxes")
+      return shapeAt(site, random, at, { snapped, largest, name: makeUp === "spheres" ? "sphere" : undefined });
     const size = perAxis(dimensions, () => amount(random, snapped, 0.25, largest));
-    return { min, max: add(min, scale(size, unit)) };
+    return { min: at, max: add(at, scale(size, unit)) };
   }
 
-  function store() {
+  function put(id) {
+    held.set(id, anyShape());
+    index.set(id, held.get(id), { layers: layers[id] });
+  }
+
+  /** Sets every body to what it is already, which leaves each index out of date. */
+  function rewrite() {
     const ids = history.shuffled(held.keys());
-    const corners = ids.flatMap((id) => [held.get(id).min, held.get(id).max]);
-    if (history.chance(0.5)) for (const id of ids) index.set(id, held.get(id));
-    else index.setBoxes(Float64Array.from(corners.flatMap((at) => axesOf(dimensions).map((axis) => at[axis]))), ids);
+    if (makeUp === "shapes" || history.chance(0.3)) {
+      for (const id of ids) index.set(id, held.get(id));
+    } else if (makeUp === "boxes") {
+      const corners = ids.flatMap((id) => [held.get(id).min, held.get(id).max]);
+      index.setBoxes(Float64Array.from(corners.flatMap((at) => axes.map((axis) => at[axis]))), ids);
+    } else {
+      const column = (read) => layers.map((_, id) => (held.has(id) ? read(held.get(id)) : Number.NaN));
+      const [x, y, z] = axes.map((axis) => column(({ center }) => center[axis]));
+      index.setSpheres({ x, y, z, radius: column((sphere) => sphere.radius) }, ids);
+    }
   }
 
-  for (let id = 0; id < COUNT; id++) held.set(id, anyBox());
-  store();
+  function change(share) {
+    for (let id = 0; id < COUNT; id++) {
+      if (!random.chance(share)) continue;
+      if (random.chance(0.2)) {
+        held.delete(id);
+        index.delete(id);
+      } else put(id);
+    }
+  }
 
-  return structure(site, {
-    index,
-    edit() {
+  for (let id = 0; id < COUNT; id++) put(id);
+  rewrite();
+
+  return {
+    ...structure(site, {
+      index,
       // A few changes are patched in, and many make the grid start again.
-      const share = random.pick([0.03, 1]);
-      for (let id = 0; id < COUNT; id++) {
-        if (!random.chance(share)) continue;
-        if (random.chance(0.2)) {
-          held.delete(id);
-          index.delete(id);
-          continue;
-        }
-        held.set(id, anyBox());
-        if (share < 1) index.set(id, held.get(id));
-      }
-      if (share === 1) store();
-    },
-    list: () =>
-      [...held].map(([id, bounds]) =>
-        createItem({ family: "body", source: index, id, bounds, pieces: [box(dimensions, bounds)] }),
-      ),
-    writes: [() => index.clear()],
-  });
-}
+      edit: () => change(random.pick([0.03, 1])),
+      list: () =>
+        [...held].map(([id, shape]) =>
+          createItem({ family: "body", source: index, id, layers: layers[id], pieces: [fromShape(dimensions, shape)] }),
+        ),
+      writes: [() => index.clear(), () => index.setSpheres({ x: [0], y: [0], z: [0], radius: 1 })],
+    }),
+    rewrite,
+  };
+};

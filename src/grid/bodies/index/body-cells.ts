@@ -1,7 +1,7 @@
 import type { Convex } from "../../../geometry/convex.js";
 import { type BoxList, Follower } from "../box-list.js";
 import { Buckets } from "./buckets.js";
-import { Runs } from "./runs.js";
+import type { Runs } from "./runs.js";
 import { Tier } from "./tier.js";
 
 // Size classes. Most bodies are ordinary; points have a class of their own, and the outermost have no limit.
@@ -36,10 +36,11 @@ const samples = /* @__PURE__ */ new Float64Array(SAMPLES);
 /** The grid proper: a tier of cells for each class of sizes. It serves small regions and pairs. */
 export class BodyCells extends Follower {
   readonly buckets: Buckets;
-  readonly runs = new Runs();
   /** The first `tierCount` are those in use, smallest bodies first. */
   readonly tiers: Tier[] = [];
   tierCount = 0;
+  /** About how wide the cells of ordinary bodies are. */
+  width = 0;
 
   readonly #byClass: (Tier | undefined)[] = Array.from({ length: LARGEST + 1 }, () => undefined);
   /** 0 to choose one. */
@@ -59,12 +60,6 @@ export class BodyCells extends Follower {
     if (cellSize === 0) this.#stretch = QUERY_STRETCH;
   }
 
-  /** Call once before a search, and not during it: it may move the entries. */
-  refresh(): void {
-    this.catchUp();
-    if (this.buckets.worn) this.rebuild();
-  }
-
   /** Chooses the cells for `listRuns`. Returns their cost, in box tests. */
   cover(region: Convex): number {
     let cost = 0;
@@ -73,12 +68,11 @@ export class BodyCells extends Follower {
   }
 
   /** Makes `runs` the cells that `cover` chose. */
-  listRuns(): Runs {
-    const { buckets, runs } = this;
+  listRuns(runs: Runs): void {
+    const { buckets } = this;
     runs.clear();
     for (let i = 0; i < this.tierCount; i++) this.tiers[i].addRuns(buckets, runs);
     if (buckets.hasStrays) buckets.addRuns(MISFIT_BUCKET, MISFIT_BUCKET + 1, runs);
-    return runs;
   }
 
   /** For pairs: catches up so that every body is in sorted order, in a cell no smaller than itself. */
@@ -120,13 +114,14 @@ export class BodyCells extends Follower {
       const bucketCount = this.#layOut();
       ordinary.fileAll(this.list.boxes, this.buckets.keyOf, this.list.count);
       this.#fileUnusual();
-      this.buckets.tally(bucketCount);
-      if (!this.#narrowCrowded(narrowing)) break;
+      if (this.buckets.tally(bucketCount) < CROWDED || !this.#narrowCrowded(narrowing)) break;
     }
+    if (this.#rebuilds === 0) this.#widen();
     this.buckets.sort();
+    this.width = 1 / Math.sqrt(ordinary.cellsPerX * ordinary.cellsPerY);
   }
 
-  /** Twice the median of a sample. */
+  /** Twice the median of a sample. Points do not count, unless there is nothing else. */
   #chooseOrdinarySize(): void {
     if (this.#cellSize > 0) {
       this.#ordinaryUpTo = this.#cellSize;
@@ -134,16 +129,20 @@ export class BodyCells extends Follower {
     }
     const { boxes, count, dimensions } = this.list;
     let taken = 0;
+    let speck = 0;
     for (let i = 0; i < SAMPLES && i < count; i++) {
       // The added `i` keeps the sample out of step with patterns in the ids.
-      const size = sizeAt(boxes, 2 * dimensions * ((Math.floor(count / SAMPLES) * i + i) % count), dimensions);
-      if (size === 0) continue;
+      const box = 2 * dimensions * ((Math.floor(count / SAMPLES) * i + i) % count);
+      const size = sizeAt(boxes, box, dimensions);
+      const least = remoteness(boxes, box, dimensions) / REMOTE_SIZES;
+      speck = Math.max(speck, STEP_DOWN * least);
+      if (size <= least) continue;
       let at = taken++;
       for (; at > 0 && samples[at - 1] > size; at--) samples[at] = samples[at - 1];
       samples[at] = size;
     }
-    this.#ordinaryUpTo = taken === 0 ? 1 : 2 * samples[taken >> 1];
-    this.#ordinaryAbove = this.#ordinaryUpTo / STEP_DOWN;
+    this.#ordinaryUpTo = taken === 0 ? speck : 2 * samples[taken >> 1];
+    this.#ordinaryAbove = taken === 0 ? -1 : this.#ordinaryUpTo / STEP_DOWN;
   }
 
   #isOrdinary(at: number): boolean {
@@ -255,7 +254,6 @@ export class BodyCells extends Follower {
         narrowed = true;
       }
     }
-    if (!narrowed && this.#rebuilds === 0) this.#widen();
     return narrowed;
   }
 

@@ -22,8 +22,6 @@ export class BodyTree extends Follower {
   leafCount = 0;
   /** A box for each node, around its bodies. */
   bounds = NO_REALS;
-  /** The walks under way, during which it must not be rebuilt. */
-  walks = 0;
 
   #territories = NO_REALS;
   #patches = 0;
@@ -31,12 +29,6 @@ export class BodyTree extends Follower {
   constructor(list: BoxList) {
     super(list);
     this.buckets = new Buckets(list);
-  }
-
-  /** Call before a walk. */
-  refresh(): void {
-    this.catchUp();
-    if (this.buckets.worn && this.walks === 0) this.rebuild();
   }
 
   patch(slot: number): boolean {
@@ -70,8 +62,7 @@ export class BodyTree extends Follower {
     const { buckets, leafCount } = this;
     const { keyOf } = buckets;
     for (let slot = 0; slot < this.list.count; slot++) keyOf[slot] = this.#leafFor(slot);
-    buckets.tally(leafCount);
-    return buckets.crowding(0, leafCount) < CROWDED;
+    return buckets.tally(leafCount) < CROWDED;
   }
 
   #leafFor(slot: number): number {

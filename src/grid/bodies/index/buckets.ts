@@ -1,6 +1,6 @@
 import { NO_INTEGERS, NO_REALS } from "../../../internal/arrays.js";
 import { copyBox } from "../body-boxes.js";
-import type { BoxList } from "../box-list.js";
+import type { BoxList, Entries } from "../box-list.js";
 import type { Runs } from "./runs.js";
 
 /** No entry, or the slot of an entry that its body has left. */
@@ -16,7 +16,7 @@ const VISITS_PER_SORT = 8;
  * Copies of the boxes, sorted into buckets so that neighbours lie together in memory. A box that changes bucket
  * between sorts leaves a hole, which no test passes, and joins the new bucket's chain of strays.
  */
-export class Buckets {
+export class Buckets implements Entries {
   readonly list: BoxList;
 
   /** By slot. The owner fills this between `reserve` and `tally`. */
@@ -64,14 +64,16 @@ export class Buckets {
     this.ids = new Int32Array(capacity);
   }
 
-  /** Counts the boxes of each bucket, into `starts`. */
-  tally(bucketCount: number): void {
+  /** Counts the boxes of each bucket, into `starts`. Returns the `crowding` of them all. */
+  tally(bucketCount: number): number {
     if (this.starts.length <= bucketCount) this.starts = new Int32Array(bucketCount + (bucketCount >> 3) + 1);
     else this.starts.fill(0, 0, bucketCount + 1);
     this.#bucketCount = bucketCount;
     const { starts, keyOf } = this;
     const { count } = this.list;
-    for (let slot = 0; slot < count; slot++) starts[keyOf[slot]]++;
+    let meetings = 0;
+    for (let slot = 0; slot < count; slot++) meetings += starts[keyOf[slot]]++;
+    return ((2 * meetings) / count) | 0;
   }
 
   /** After `tally`: with how many others the average box of these buckets shares its own, rounded down. */
@@ -130,15 +132,6 @@ export class Buckets {
     this.#entryOf[slot] = NONE;
   }
 
-  firstStray(bucket: number): number {
-    return this.hasStrays ? this.#firstStrays[bucket] : NONE;
-  }
-
-  nextStray(entry: number): number {
-    this.#strayVisits++;
-    return this.#nextStrays[entry - this.#sorted];
-  }
-
   /** Adds the entries of these buckets to `runs`. */
   addRuns(from: number, to: number, runs: Runs): void {
     runs.add(this.starts[from], this.starts[to]);
@@ -148,7 +141,10 @@ export class Buckets {
   #addStrayRuns(from: number, to: number, runs: Runs): void {
     const firstStrays = this.#firstStrays;
     for (let bucket = from; bucket < to; bucket++) {
-      for (let entry = firstStrays[bucket]; entry !== NONE; entry = this.nextStray(entry)) runs.add(entry, entry + 1);
+      for (let entry = firstStrays[bucket]; entry !== NONE; entry = this.#nextStrays[entry - this.#sorted]) {
+        this.#strayVisits++;
+        runs.add(entry, entry + 1);
+      }
     }
   }
 

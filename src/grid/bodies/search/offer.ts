@@ -1,61 +1,25 @@
-import { BOX, type Convex } from "../../../geometry/convex.js";
-import { ensureCapacity, NO_INTEGERS } from "../../../internal/arrays.js";
-import { Pool } from "../../../internal/pool.js";
+import { BOX } from "../../../geometry/convex.js";
 import type { Search } from "../../../query/search/search.js";
-import { OVERLAP } from "../../../query/search/search.js";
 import type { BodyStore } from "../body-store.js";
-import type { BodyCells } from "../index/body-cells.js";
+import { type Entries, slotAt } from "../box-list.js";
 
-const candidates = /* @__PURE__ */ new Pool(() => ({ slots: NO_INTEGERS }));
+/** Whether the search's mask lets every body through. */
+export function admitsAll(search: Search, store: BodyStore): boolean {
+  return search.mask === -1 && store.layerlessCount === 0;
+}
 
-export function offerBody(search: Search, store: BodyStore, slot: number): void {
-  if ((store.layers[slot] & search.mask) === 0) return;
-  search.id = store.ids[slot] >>> 0;
-  search.oneWay = store.oneWayOf(slot);
-  store.load(slot, search.item);
+/** Makes an entry the search's item. The entry of a box tells all, which spares a cache miss in the store. */
+export function loadEntry(search: Search, store: BodyStore, entries: Entries, entry: number): void {
+  const id = entries.ids[entry];
+  search.id = id >>> 0;
+  search.oneWay = store.oneWayOf(id);
+  if (store.soleKind === BOX) search.item.loadBox(entries.boxes, entry, store.dimensions);
+  else store.load(slotAt(entries, entry), search.item);
+}
+
+/** Gives an entry the general test, if it is on a layer of the mask. */
+export function offerEntry(search: Search, store: BodyStore, entries: Entries, entry: number): void {
+  if (!admitsAll(search, store) && (store.layers[slotAt(entries, entry)] & search.mask) === 0) return;
+  loadEntry(search, store, entries, entry);
   search.offer(search.item);
-}
-
-/** Whether every body is a box that the search's mask lets through, so that its entry tells all. */
-export function allPlain(search: Search, store: BodyStore): boolean {
-  return search.mask === -1 && store.shapedCount === 0 && store.layerlessCount === 0;
-}
-
-/** Offers the bodies that meet `region`, which the cells have covered. */
-export function offerCovered(search: Search, store: BodyStore, cells: BodyCells, region: Convex): void {
-  if (search.mode === OVERLAP && search.shape.kind === BOX && !search.screened) {
-    matchBox(search, store, cells);
-    return;
-  }
-  const runs = cells.listRuns();
-  runs.find(cells.buckets, region);
-  // A filter may query this grid again, which overwrites what was found and may move the entries.
-  const { found, foundCount } = runs;
-  const { slots } = cells.buckets;
-  const waiting = candidates.at(search.depth);
-  waiting.slots = ensureCapacity(waiting.slots, foundCount);
-  const copies = waiting.slots;
-  for (let i = 0; i < foundCount; i++) copies[i] = slots[found[i]];
-  for (let i = 0; i < foundCount; i++) offerBody(search, store, copies[i]);
-}
-
-/** With this gap, `Runs.find` is the very test that `overlaps` makes of two boxes. */
-function matchBox(search: Search, store: BodyStore, cells: BodyCells): void {
-  const runs = cells.listRuns();
-  runs.gap = -search.tolerance;
-  runs.find(cells.buckets, search.shape);
-  const { found, foundCount } = runs;
-  const { ids, slots } = cells.buckets;
-  if (allPlain(search, store)) {
-    search.reportAll(ids, found, foundCount);
-    return;
-  }
-  const { shapeKinds, layers } = store;
-  let boxCount = 0;
-  for (let i = 0; i < foundCount; i++) {
-    const slot = slots[found[i]];
-    if (shapeKinds[slot] !== BOX) offerBody(search, store, slot);
-    else if ((layers[slot] & search.mask) !== 0) found[boxCount++] = found[i];
-  }
-  search.reportAll(ids, found, boxCount);
 }

@@ -1,61 +1,28 @@
 import { BVH, HybridBuilder } from "bvh.js";
-import Flatbush from "flatbush";
 import { RBush3D } from "rbush-3d";
-import { memoryRow, settings, speedRow } from "../harness.js";
-import { BodyGrid, Hits, Matches, Pairs } from "../library.js";
-import { race } from "../measure.js";
-import { formatTime } from "../table.js";
-import { loadVector, records, vector } from "../vectors.js";
-import { Crowd } from "../worlds/crowd.js";
-import { Random } from "../worlds/random.js";
+import { settings } from "../../harness.js";
+import { Matches, Pairs } from "../../library.js";
+import { race } from "../../measure.js";
+import { formatTime } from "../../table.js";
+import { records, vector } from "../../vectors.js";
+import { Crowd } from "../../worlds/crowd.js";
+import { Random } from "../../worlds/random.js";
+import {
+  addId,
+  addPair,
+  BODIES,
+  countAndSum,
+  flatbushOf,
+  flatbushSettings,
+  frameRow,
+  gridOf,
+  loadBox,
+  loadBvhBox,
+  loadRect,
+  sumMatches,
+} from "./shared.js";
 
-const BODIES = 100_000;
 const LAYOUTS = ["uniform", "clustered", "mixed"];
-
-// A second copy of the module, so that trying both array types leaves each copy's code monomorphic.
-const { default: Flatbush32 } = await import(`${import.meta.resolve("flatbush")}?float32`);
-
-function flatbushOf({ boxes, count }, nodeSize, Floats) {
-  const index = new (Floats === Float32Array ? Flatbush32 : Flatbush)(count, nodeSize, Floats);
-  for (let at = 0; at < boxes.length; at += 4) index.add(boxes[at], boxes[at + 1], boxes[at + 2], boxes[at + 3]);
-  index.finish();
-  return index;
-}
-
-function flatbushSettings(makeRun) {
-  return {
-    ...settings("Float64, nodes of", [4, 8, 16], (nodeSize) => makeRun(nodeSize, Float64Array)),
-    ...settings("Float32, nodes of", [4, 8, 16], (nodeSize) => makeRun(nodeSize, Float32Array)),
-  };
-}
-
-function gridOf({ boxes, dimensions }) {
-  const grid = new BodyGrid({ dimensions });
-  grid.setBoxes(boxes);
-  return grid;
-}
-
-function loadRect({ min, max }, numbers, at) {
-  min.x = numbers[at];
-  min.y = numbers[at + 1];
-  max.x = numbers[at + 2];
-  max.y = numbers[at + 3];
-}
-
-function loadBox({ min, max }, numbers, at) {
-  loadVector(min, numbers, at);
-  loadVector(max, numbers, at + 3);
-}
-
-// Lists come in any order, so they are compared by sums.
-const addId = (sum, id) => (sum + Math.imul(id + 1, id + 0x3779b9)) & 0x3fffffff;
-const addPair = (sum, low, high) => (sum + Math.imul(low + 1, high + 0x3779b9)) & 0x3fffffff;
-
-function sumMatches(matches) {
-  let sum = 0;
-  for (let i = 0; i < matches.length; i++) sum = addId(sum, matches.idAt(i));
-  return sum;
-}
 
 // Every body moves, then all pairs are listed.
 
@@ -74,10 +41,7 @@ function ourFrame(crowd, move) {
   const pairs = new Pairs();
   return () => {
     move(grid, crowd);
-    grid.pairs(undefined, pairs);
-    let sum = 0;
-    for (let i = 0; i < pairs.length; i++) sum = addPair(sum, pairs.firstAt(i), pairs.secondAt(i));
-    return [pairs.length, sum];
+    return countAndSum(grid.pairs(undefined, pairs));
   };
 }
 
@@ -195,15 +159,6 @@ function ourSparseFrames(crowd, script) {
   };
 }
 
-/** bvh.js orders a box by axis: minX, maxX, minY and so on. */
-function loadBvhBox(target, numbers, at, margin) {
-  for (let axis = 0; axis < 3; axis++) {
-    target[2 * axis] = numbers[at + axis] - margin;
-    target[2 * axis + 1] = numbers[at + axis + 3] + margin;
-  }
-  return target;
-}
-
 /** The tree holds enlarged boxes and hears of a move only when a body leaves its own. */
 function bvhSparseFrames(crowd, script, margin) {
   const exact = Float32Array.from(crowd.boxes);
@@ -274,119 +229,10 @@ function sparseFrames() {
   };
 }
 
-// Queries of bodies at rest.
-
-/** `size` is chosen for about 10 results. */
-function boxQueries(layout, size) {
-  const count = 20_000;
-  const crowd = new Crowd(layout, BODIES, 2);
-  const queries = records(count, () => crowd.randomBox(size));
-  const grid = gridOf(crowd);
-  const box = { min: vector(), max: vector() };
-  const matches = new Matches();
-  const ourSums = new Int32Array(count);
-  return {
-    count,
-    ours() {
-      for (let i = 0; i < count; i++) {
-        loadRect(box, queries, 4 * i);
-        ourSums[i] = sumMatches(grid.overlap(box, undefined, matches));
-      }
-      return ourSums;
-    },
-    peers: flatbushSettings((nodeSize, Floats) => {
-      const index = flatbushOf(crowd, nodeSize, Floats);
-      const sums = new Int32Array(count);
-      let sum = 0;
-      const noteId = (id) => {
-        sum = addId(sum, id);
-        return false;
-      };
-      return () => {
-        for (let i = 0; i < count; i++) {
-          sum = 0;
-          index.collides(queries[4 * i], queries[4 * i + 1], queries[4 * i + 2], queries[4 * i + 3], noteId);
-          sums[i] = sum;
-        }
-        return sums;
-      };
-    }),
-  };
-}
-
-/** From anywhere in the world, which between clusters is nearly always empty space. */
-function nearestQueries(layout) {
-  const count = 5000;
-  const wanted = 8;
-  const crowd = new Crowd(layout, BODIES, 2);
-  const points = records(count, () => crowd.randomPoint());
-  const grid = gridOf(crowd);
-  const point = vector();
-  const options = { count: wanted };
-  const hits = new Hits();
-  const ourIds = new Int32Array(count * wanted);
-
-  function distanceTo(id, slot) {
-    const at = 2 * Math.floor(slot / wanted);
-    const gap = (axis) =>
-      Math.max(crowd.boxes[4 * id + axis] - points[at + axis], 0, points[at + axis] - crowd.boxes[4 * id + 2 + axis]);
-    return Math.hypot(gap(0), gap(1));
-  }
-
-  return {
-    count,
-    // Bodies equally far may come in either order.
-    digest: (ids) => Float64Array.from(ids, distanceTo),
-    tolerance: 1e-9,
-    ours() {
-      for (let i = 0; i < count; i++) {
-        point.x = points[2 * i];
-        point.y = points[2 * i + 1];
-        grid.nearest(point, options, hits);
-        for (let k = 0; k < hits.length; k++) ourIds[wanted * i + k] = hits.idAt(k);
-      }
-      return ourIds;
-    },
-    peers: flatbushSettings((nodeSize, Floats) => {
-      const index = flatbushOf(crowd, nodeSize, Floats);
-      const ids = new Int32Array(count * wanted);
-      return () => {
-        for (let i = 0; i < count; i++) {
-          const found = index.neighbors(points[2 * i], points[2 * i + 1], wanted);
-          for (let k = 0; k < found.length; k++) ids[wanted * i + k] = found[k];
-        }
-        return ids;
-      };
-    }),
-  };
-}
-
-function memory() {
-  const crowd = new Crowd("uniform", BODIES, 2);
-  return {
-    count: BODIES,
-    ours() {
-      const grid = gridOf(crowd);
-      grid.overlapPoint({ x: 0, y: 0 }); // The grid may put off indexing until it is asked something.
-      return grid;
-    },
-    theirs: () => flatbushOf(crowd, 16, Float64Array),
-  };
-}
-
-const frameRow = (name, peer, floor, setUp) => speedRow({ name: `bodies ${name}`, unit: "frame", peer, floor }, setUp);
-const queryRow = (name, floor, setUp) =>
-  speedRow({ name: `bodies ${name}`, unit: "query", peer: "flatbush", floor }, setUp);
-
-export const bodyRows = [
+export const frameRows = [
   ...LAYOUTS.map((layout) => frameRow(`frame, bulk, ${layout}`, "flatbush", 4, () => frame2d(layout, moveInBulk))),
   ...LAYOUTS.map((layout) => frameRow(`frame, set, ${layout}`, "flatbush", 3, () => frame2d(layout, moveOneByOne))),
   frameRow("frame, 10k in 3D", "rbush-3d", 8, frame3d),
   frameRow("sparse moves, 100 queries", "bvh.js", 3, sparseFrames),
-  queryRow("box query, uniform", 1.4, () => boxQueries("uniform", 5.3)),
-  queryRow("box query, mixed", 1, () => boxQueries("mixed", 4.3)),
-  queryRow("8 nearest, uniform", 1.7, () => nearestQueries("uniform")),
-  queryRow("8 nearest, between clusters", 0.7, () => nearestQueries("clustered")),
   { name: "bodies scaling to 1M", measure: measureScaling },
-  memoryRow({ name: "bodies memory", unit: "body", peer: "flatbush, Float64, nodes of 16" }, memory),
 ];
