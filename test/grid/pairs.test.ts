@@ -147,6 +147,49 @@ test("a gap of just `within` is not less than it, at any scale", () => {
   }
 });
 
+describe("long bodies on a slant", () => {
+  const rod = (x: number, y: number, z: number, length: number, lean: number) => ({
+    start: { x, y, z },
+    end: { x: x + lean * length, y: y + length, z: z + length },
+    radius: 0.1,
+  });
+
+  test.each([2, 3] as const)("agree with the brute force in %iD, under every option", (dimensions) => {
+    const random = new Random(dimensions);
+    const grid = new BodyGrid({ dimensions });
+    const bodies = new Map();
+    for (let id = 0; id < 160; id++) {
+      const [x, y, z] = [random.float(0, 60), random.float(0, 4), random.float(0, 2)];
+      const shape =
+        id % 8 === 0
+          ? { center: { x: x + 30, y: y + 30, z: z + 30 }, radius: 0.5 }
+          : rod(x, y, z, 80, random.float(0.999, 1.001));
+      const layers = random.int(1, 3);
+      grid.set(id, shape, { layers });
+      bodies.set(id, { layers, convex: fromShape(dimensions, shape) });
+    }
+    // A few hang over the seam, but none far enough to meet another there.
+    const [min, max] = [-20, 135].map((side) => ({ x: side, y: side, ...(dimensions === 3 && { z: side }) }));
+    for (const within of [0, 0.2]) {
+      const all = bruteForce(bodies, (a, b) => signedDistance(a.convex, b.convex, 1) < within);
+      expect(all.length).toBeGreaterThan(5);
+      for (const wrap of [undefined, new WrapBounds({ min, max })]) {
+        expect(listed(grid.pairs({ within, wrap }))).toEqual(all);
+        const fits = ([a, b]: number[]) => bodies.get(a).layers & 1 && bodies.get(b).layers & 2;
+        const allowed = all.map((pair) => (fits(pair) ? pair : [pair[1], pair[0]])).filter(fits);
+        allowed.sort((p, q) => p[0] - q[0] || p[1] - q[1]);
+        expect(listed(grid.pairs({ within, wrap, between: [1, 2] }))).toEqual(allowed);
+      }
+    }
+  });
+
+  test("are not all tested against each other", () => {
+    const grid = new BodyGrid({ dimensions: 2 });
+    for (let id = 0; id < 20_000; id++) grid.set(id, rod(id - (id === 7 ? 0.9 : 0), 0, 0, 20_000, 1));
+    expect([...grid.pairs()]).toEqual([[6, 7]]);
+  });
+});
+
 test("between does not look at the heap that it leaves out", () => {
   const grid = new BodyGrid({ dimensions: 2 });
   for (let id = 0; id < 200_000; id++) grid.set(id, { x: 0, y: 0, radius: 0.1 }, { layers: 2 });

@@ -31,7 +31,6 @@ export class PairFinder {
   findAmong(cells: BodyCells): void {
     cells.tidy();
     const { tiers, tierCount, buckets } = cells;
-    this.#end = 0;
     for (let i = 0; i < tierCount; i++) {
       const large = tiers[i];
       if (!large.isDegenerate) this.#findWithin(buckets, large);
@@ -43,17 +42,16 @@ export class PairFinder {
         this.#findAcross(buckets, from, from + askers.count, buckets, downwards ? tiers[j] : large);
       }
     }
-    this.#flush(buckets, buckets);
+    this.flush(buckets, buckets);
   }
 
   /** Between two lists, given their cells. The shorter list asks, unless its bodies would cover too many cells. */
   findBetween(one: BodyCells, other: BodyCells): void {
     let cells = one.list.count < other.list.count ? other : one;
     let askers = (cells === one ? other : one).list;
-    this.#end = 0;
     if (askers.count <= MAX_SCANS) {
       this.#findAcross(askers, 0, askers.count, cells.list, null);
-      this.#flush(askers, cells.list);
+      this.flush(askers, cells.list);
       return;
     }
     cells.tidy();
@@ -63,22 +61,31 @@ export class PairFinder {
       cells.tidy();
     }
     for (let i = 0; i < cells.tierCount; i++) this.#findAcross(askers, 0, askers.count, cells.buckets, cells.tiers[i]);
-    this.#flush(askers, cells.buckets);
+    this.flush(askers, cells.buckets);
   }
 
-  #flush(askers: Entries, others: Entries): void {
-    this.#sink.take(askers, others, this.#end);
+  /** Between one body and a range of `slots`. `flush` must follow. */
+  findListed(askers: Entries, entry: number, others: Entries, slots: Int32Array, from: number, to: number): void {
+    box.loadBox(askers.boxes, entry, askers.list.dimensions);
+    runs.clear();
+    for (let i = from; i < to; i++) runs.add(slots[i], slots[i] + 1);
+    this.#pairWithRuns(askers, entry, others);
+  }
+
+  flush(askers: Entries, others: Entries): void {
+    const end = this.#end;
     this.#end = 0;
+    this.#sink.take(askers, others, end);
   }
 
   /** Tests each entry against the half of its neighbours that comes after it. */
   #findWithin(buckets: Buckets, tier: Tier): void {
     const first = buckets.starts[tier.firstBucket];
     const last = first + tier.count;
-    for (let entry = first; entry < last; ) {
+    for (let entry = first; entry < last && this.#sink.patience > 0; ) {
       entry = tier.is3D ? this.#findRun3D(buckets, tier, entry, last) : this.#findRun2D(buckets, tier, entry, last);
       if (entry < last) this.#findAround(buckets, tier, entry++);
-      if (this.#end >= RUN) this.#flush(buckets, buckets);
+      if (this.#end >= RUN) this.flush(buckets, buckets);
     }
   }
 
@@ -175,7 +182,7 @@ export class PairFinder {
     const { found, foundCount } = runs;
     const { candidates } = pairScratch;
     for (let i = 0; i < foundCount; i++) {
-      if (this.#end >= RUN) this.#flush(askers, others);
+      if (this.#end >= RUN) this.flush(askers, others);
       candidates[this.#end++] = entry;
       candidates[this.#end++] = found[i];
     }
@@ -183,7 +190,7 @@ export class PairFinder {
 
   /** Each of a range of `askers` queries the cells of `tier`, or without one, all the others. */
   #findAcross(askers: Entries, from: number, to: number, others: Entries, tier: Tier | null): void {
-    for (let entry = from; entry < to; entry++) {
+    for (let entry = from; entry < to && this.#sink.patience > 0; entry++) {
       box.loadBox(askers.boxes, entry, askers.list.dimensions);
       runs.clear();
       if (tier === null) runs.add(0, others.list.count);

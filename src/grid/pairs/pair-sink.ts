@@ -12,6 +12,9 @@ export const pairScratch = {
   candidates: /* @__PURE__ */ new Int32Array(2 * RUN),
 };
 
+/** Bounding boxes are doing their job while no more than this many of their pairs fail for each that is true. */
+const MISSES_PER_PAIR = 8;
+
 /** Lists the candidates that are pairs. Spheres and boxes are judged from their bounds, unless they all but touch. */
 export class PairSink {
   readonly #test: PairTest;
@@ -20,6 +23,8 @@ export class PairSink {
   firsts: BoxList | null = null;
   /** Whether some bodies are in both lists, so that a pair may be met both ways round. */
   isShared = false;
+  /** Falls with each general test that finds no pair, and rises with each that does. At 0 the finder gives up. */
+  patience = 0;
 
   constructor(test: PairTest) {
     this.#test = test;
@@ -37,16 +42,11 @@ export class PairSink {
       const a = store.slotOf(one.ids[p]);
       const b = store.slotOf(other.ids[q]);
       if (a === b || (test.wraps && !meetFirst(one.list, slotAt(one, p), other.list, slotAt(other, q)))) continue;
-      this.offer(a, b);
+      const inOrder = test.load(a, b) ? test.allows(a, b) : !test.allows(b, a);
+      const meets = test.meets(null);
+      if (meets) this.out?.addPair(store.ids[inOrder ? a : b], store.ids[inOrder ? b : a]);
+      if (this.patience > 0) this.patience += meets ? MISSES_PER_PAIR : -1;
     }
-  }
-
-  /** Gives two slots that `between` allows the general test. */
-  offer(a: number, b: number): void {
-    const test = this.#test;
-    const { ids } = test.store;
-    const inOrder = test.load(a, b) ? test.allows(a, b) : !test.allows(b, a);
-    if (test.meets(null)) this.out?.addPair(ids[inOrder ? a : b], ids[inOrder ? b : a]);
   }
 
   /** Of a pair that is met both ways round, keeps the one with the lower id first. Returns the new end. */
