@@ -3,7 +3,20 @@ import { defineConfig } from "tsup";
 import { inlineConstants } from "./scripts/build/inline-constants.js";
 import { restoreConst } from "./scripts/build/restore-const.js";
 
-const subpaths = ["query", "grid", "wrap", "stack", "voxel", "bsp", "motion", "nav", "formats", "node"];
+const subpaths = [
+  "query",
+  "grid",
+  "wrap",
+  "stack",
+  "voxel",
+  "bsp",
+  "mesh",
+  "instance",
+  "motion",
+  "nav",
+  "formats",
+  "node",
+];
 const entry = { index: "src/index.ts", ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])) };
 
 /**

@@ -18,6 +18,7 @@ export const MISS = -1;
  * @property {() => void} [prepare] Moves the world on before each round, off the clock.
  * @property {(answers: ArrayLike<number>) => ArrayLike<number>} [digest] Makes answers comparable, off the clock.
  * @property {number} [tolerance] How far two answers may differ. Default 0.
+ * @property {number} [strays] The share of answers that may differ by more, where the two round differently. Default 0.
  * @property {boolean} [long] One run takes seconds, so there are few rounds.
  * @property {boolean} [wasm] The peer is WebAssembly.
  */
@@ -62,14 +63,14 @@ export function speedRow({ name, unit, peer, floor }, setUp) {
   return { name, measure };
 }
 
-function findMismatch([us, ...settings], { digest = (answers) => answers, tolerance = 0 }) {
+function findMismatch([us, ...settings], { digest = (answers) => answers, tolerance = 0, strays = 0 }) {
   const ours = digest(us.answers);
   for (const { name, answers } of settings) {
     const theirs = digest(answers);
     if (ours.length !== theirs.length) return `We gave ${ours.length} answers and "${name}" gave ${theirs.length}.`;
     const wrong = [];
     for (let i = 0; i < ours.length; i++) if (!(Math.abs(ours[i] - theirs[i]) <= tolerance)) wrong.push(i);
-    if (wrong.length === 0) continue;
+    if (wrong.length <= strays * ours.length) continue;
     const [i] = wrong;
     return `${wrong.length} of ${ours.length} answers differ from "${name}". Answer ${i}: ours ${ours[i]}, theirs ${theirs[i]}.`;
   }

@@ -15,6 +15,7 @@ import { hostileRows } from "./rows/hostile.js";
 import { levelRows } from "./rows/levels.js";
 import { motionRows } from "./rows/motion.js";
 import { pathRows } from "./rows/paths.js";
+import { sceneRows } from "./rows/scenes.js";
 import { streamingRows } from "./rows/streaming.js";
 import { tileRows } from "./rows/tiles.js";
 import { treeRows } from "./rows/trees.js";
@@ -30,6 +31,7 @@ const SECTIONS = {
   Tiles: tileRows,
   Voxels: [...voxelRows, ...voxelEditRows],
   Triangles: triangleRows,
+  Scenes: sceneRows,
   Motion: motionRows,
   Paths: pathRows,
   Streaming: streamingRows,

@@ -1,5 +1,7 @@
 export * from "./bsp/index.js";
 export * from "./grid/index.js";
+export * from "./instance/index.js";
+export * from "./mesh/index.js";
 export * from "./motion/index.js";
 export * from "./nav/index.js";
 export * from "./query/index.js";

@@ -162,6 +162,17 @@ export class Convex {
     this.maxZ = shape.maxZ + z;
   }
 
+  /** Moves each side of a box out by `tolerance`. */
+  growByTolerance(): void {
+    const { tolerance } = this;
+    this.minX -= tolerance;
+    this.minY -= tolerance;
+    this.minZ -= tolerance;
+    this.maxX += tolerance;
+    this.maxY += tolerance;
+    this.maxZ += tolerance;
+  }
+
   /** Writes the middle of the bounds. */
   center(out: Point): void {
     out.set(this.minX / 2 + this.maxX / 2, this.minY / 2 + this.maxY / 2, this.minZ / 2 + this.maxZ / 2);

@@ -11,6 +11,8 @@ export class QueryShape {
   readonly direction = new Point();
   /** Nothing further counts: a multiple of `direction` on a path, otherwise a distance. Shrinks as hits are found. */
   limit = 0;
+  /** How far a ray had come from its origin when it began, at `shape`. Distances count from there. */
+  near = 0;
   /** The depth below which shapes only touch, going by the query's coordinates alone. */
   tolerance = 0;
   /** The same, with the coordinates of the item last met. */

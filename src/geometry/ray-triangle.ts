@@ -35,9 +35,13 @@ export function raycastTriangle(
   const closing = direction.x * normal.x + direction.y * normal.y + direction.z * normal.z;
   if (closing === 0) return false;
   out.distance = gap / closing;
-  if (!(out.distance > 0)) return false;
-
-  if (!pierced || Math.abs(gap) <= margin.slack || Math.abs(closing) < SHALLOW) {
+  if (query.near > 0 && Math.abs(out.distance) <= margin.slack) {
+    // It began on the triangle, but came from before it.
+    if (!pierced) return false;
+    out.distance = Math.max(out.distance, 0);
+  } else if (!(out.distance > 0)) {
+    return false;
+  } else if (!pierced || Math.abs(gap) <= margin.slack || Math.abs(closing) < SHALLOW) {
     triangle.fitBounds();
     // A ray that starts in the plane either leaves it or grazes.
     if (Math.abs(gap) <= query.meet(triangle).itemTolerance || !settleCrossing(query, triangle, pierced, out))

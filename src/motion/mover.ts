@@ -251,6 +251,7 @@ export class Mover {
     ground.source = floor;
     ground.id = id;
     ground.segment = -1;
+    ground.instance = -1;
     ground.unloaded = false;
     ground.distance = 0;
     ground.t = 0;

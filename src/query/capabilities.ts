@@ -3,10 +3,14 @@ import { Point } from "../geometry/point.js";
 import type { SpatialQuery } from "./spatial-query.js";
 import type { Vec3 } from "./types.js";
 
-/** What some structures can tell a mover beyond the six queries. */
+/** What some structures can tell a mover or a view beyond the six queries. */
 export interface Capabilities {
   /** Its items are triangles, whose joints are only as flush as their coordinates' precision. */
   readonly isMesh?: boolean;
+  /** It is never edited. */
+  readonly isConstant?: boolean;
+  /** Its bounds follow the caller's objects, and can change without an edit. */
+  readonly isVolatile?: boolean;
   /**
    * True if it is sure that the box meets nothing of it but a flat floor, which it has put in `move`. Where `move` has
    * a floor already, it must have none itself. False promises nothing.

@@ -16,6 +16,7 @@ const box = /* @__PURE__ */ new Convex();
 /** One class for all of the callers' structures, so that the library's own calls see few kinds of receiver. */
 class DefinedStructure extends SpatialQuery {
   declare protected readonly useDefineStructure: never;
+  readonly isVolatile = true;
   readonly #definition: Definition;
 
   constructor(definition: Definition) {

@@ -24,6 +24,11 @@ export abstract class SpatialQuery {
   /** The queries under way that have a filter. */
   #readers = 0;
   /**
+   * Counts its edits, once an index of instances keeps its bounds.
+   * @internal
+   */
+  clock: { edits: number } | null = null;
+  /**
    * Keeps a subclass outside the library from compiling, with an error that says what to do.
    * @hidden
    */
@@ -70,6 +75,7 @@ export abstract class SpatialQuery {
     if (this.#readers > 0) {
       throw new Error("A structure cannot be edited from the filter of its own query; edit it after the query.");
     }
+    if (this.clock !== null) this.clock.edits++;
   }
 
   /** Contains every loaded item, perhaps loosely; null when there is none. */

@@ -219,10 +219,12 @@ export interface QueryOptions {
 export interface RayOptions extends QueryOptions {
   /** In world units, inclusive. Default: a ray's `length`, else no limit, or under `wrapAround` 64 periods. */
   maxDistance?: number;
+  /** For rays: nothing nearer is seen, as with three.js's `near`. Distances still count from the origin. Default 0. */
+  minDistance?: number;
 }
 
 /** What `nearest` takes. */
-export interface NearestOptions extends RayOptions {
+export interface NearestOptions extends Omit<RayOptions, "minDistance"> {
   /** How many items to find at most; `Infinity` finds all within `maxDistance`. Default 1. */
   count?: number;
 }
@@ -235,10 +237,12 @@ export interface Match {
   id: number;
   /** The cell of a tile or voxel, or the unloaded one where a hit stopped. Zero if `source` has no cells. */
   cell: Vec3;
-  /** What views (translate, wrapAround, a segment stream) added to the source's coordinates. */
+  /** What views (translate, wrapAround, a segment stream) added to the source's coordinates, or to its instance's. */
   offset: Vec3;
   /** The index of the stream segment that it lies in; -1 otherwise. */
   segment: number;
+  /** The id of the outermost instance that it lies in; -1 otherwise. */
+  instance: number;
 }
 
 /** An item that a query found, and where. */

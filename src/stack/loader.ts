@@ -4,6 +4,7 @@ import { createVec3 } from "../query/input/read-vec.js";
 import type { Pose } from "../query/search/frames.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
+import { checkPart, type View } from "../query/views/view.js";
 import type { StreamOptions } from "./options.js";
 import type { Stretch } from "./track.js";
 
@@ -33,12 +34,6 @@ export class Slot<Design, Content> {
   }
 }
 
-/** What the loader needs of its stream. */
-interface Owner {
-  checkPart(name: string, part: SpatialQuery): void;
-  readonly parts: SpatialQuery[];
-}
-
 /** Calls `load`, `geometry` and `unload`, pairs them up whatever the timing, and collects their errors. */
 export class Loader<Design, Content> {
   readonly errors = new Listeners<[error: unknown, index: number]>();
@@ -46,11 +41,11 @@ export class Loader<Design, Content> {
   busy = false;
 
   readonly #callbacks: Pick<StreamOptions<Design, Content>, "load" | "unload" | "geometry">;
-  readonly #owner: Owner;
+  readonly #owner: View;
   #unreported: Failure[] = [];
   #waiters: (() => void)[] = [];
 
-  constructor({ load, unload, geometry }: StreamOptions<Design, Content>, owner: Owner) {
+  constructor({ load, unload, geometry }: StreamOptions<Design, Content>, owner: View) {
     this.#callbacks = { load, unload, geometry };
     this.#owner = owner;
   }
@@ -116,7 +111,7 @@ export class Loader<Design, Content> {
     const { geometry } = this.#callbacks;
     const part = geometry?.(content);
     if (part !== undefined) {
-      this.#owner.checkPart(`The geometry of segment ${slot.stretch.index}`, part);
+      checkPart(`The geometry of segment ${slot.stretch.index}`, part, this.#owner);
       this.#owner.parts.push(part);
     }
     slot.geometry = part;

@@ -1,4 +1,5 @@
 import type { Margin } from "../geometry/margin.js";
+import { Pool } from "../internal/pool.js";
 import { TRIANGLE_STRIDE } from "./corners.js";
 import type { RayFrame } from "./ray-frame.js";
 import type { Shortlist } from "./shortlist.js";
@@ -9,7 +10,6 @@ export const BATCH = 16;
 const TRIANGLES_AT = 8 * BATCH * TRIANGLE_STRIDE;
 
 class Batch {
-  /** All of it. A query that a filter starts puts it back as it found it. */
   readonly bytes = new Uint8Array(TRIANGLES_AT + 4 * BATCH);
   readonly triangles = new Int32Array(this.bytes.buffer, TRIANGLES_AT, BATCH);
   /** Of each, once loaded. */
@@ -18,6 +18,19 @@ class Batch {
 
 /** The triangles that a structure has gathered for the exact tests. */
 export const batch = /* @__PURE__ */ new Batch();
+
+const saved = /* @__PURE__ */ new Pool(() => new Uint8Array(batch.bytes.length));
+const users = { count: 0 };
+
+/** Sets aside the batch of any query whose filter has started this one. `returnBatch` must follow, whatever happens. */
+export function borrowBatch(): void {
+  if (users.count > 0) saved.at(users.count - 1).set(batch.bytes);
+  users.count++;
+}
+
+export function returnBatch(): void {
+  if (--users.count > 0) batch.bytes.set(saved.at(users.count - 1));
+}
 
 /** What the tests of a batch need from the structure's query. */
 export interface BatchTester extends Margin {

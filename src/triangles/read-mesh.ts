@@ -4,10 +4,12 @@ import { type Corners, TRIANGLE_STRIDE } from "./corners.js";
 
 /** Triangles as renderers hold them. */
 export interface MeshData {
-  /** x, y and z of each vertex, in world units. */
-  positions: ArrayLike<number>;
+  /** x, y and z of each vertex, in world units. A three.js attribute passes as it is: interleaved, quantised or plain. */
+  positions:
+    | ArrayLike<number>
+    | { count: number; getX(i: number): number; getY(i: number): number; getZ(i: number): number };
   /** Three vertices for each triangle. Without them, each three vertices are a triangle. */
-  indices?: ArrayLike<number> | null;
+  indices?: ArrayLike<number> | { count: number; getX(i: number): number } | null;
   /** For interleaved buffers: the elements from one vertex to the next, 3 or more. Default 3. */
   stride?: number;
   /** For interleaved buffers: the element that holds the first vertex's x. Default 0. */
@@ -17,6 +19,9 @@ export interface MeshData {
   /** Column-major 4x4, applied at build, in double precision. Default: none. */
   transform?: ArrayLike<number>;
 }
+
+/** 2^28. */
+const MAX_COUNT = 268_435_456;
 
 /** A checked copy of a caller's mesh. */
 export interface Triangles {
@@ -29,7 +34,12 @@ export interface Triangles {
 /** Checks a caller's mesh and copies it, rounding nothing. Vertices that no triangle uses are not looked at. */
 export function readMesh(mesh: MeshData): Triangles {
   checkObject("mesh", mesh, "{ positions, indices }");
-  const { positions, indices, stride = 3, offset = 0, transform } = mesh;
+  const { stride = 3, offset = 0, transform } = mesh;
+  const positions = listOf("mesh.positions", mesh.positions, ["getX", "getY", "getZ"]);
+  const indices = mesh.indices && listOf("mesh.indices", mesh.indices, ["getX"]);
+  if (positions !== mesh.positions && (stride !== 3 || offset !== 0)) {
+    throw new TypeError("mesh.stride and mesh.offset are for arrays; an attribute has its own.");
+  }
   checkList("mesh.positions", positions);
   checkInteger("mesh.stride", stride, 3, Number.MAX_SAFE_INTEGER);
   checkInteger("mesh.offset", offset, 0, Number.MAX_SAFE_INTEGER);
@@ -57,6 +67,18 @@ export function readMesh(mesh: MeshData): Triangles {
   return { count, corners, layers };
 }
 
+/** Reads out an attribute, in single precision if that loses nothing. Anything else is left to `checkList`. */
+function listOf(name: string, given: object, getters: string[]): ArrayLike<number> {
+  const attribute = given as Record<string, (i: number) => number>;
+  if (!getters.every((getter) => typeof attribute?.[getter] === "function")) return given as ArrayLike<number>;
+  const count = checkInteger(`${name}.count`, (given as { count: number }).count, 0, MAX_COUNT);
+  const values = new Float64Array(count * getters.length);
+  for (const [part, getter] of getters.entries()) {
+    for (let i = 0; i < count; i++) values[i * getters.length + part] = attribute[getter](i);
+  }
+  return values.every((value) => Object.is(value, Math.fround(value))) ? new Float32Array(values) : values;
+}
+
 function nameInTriangle(list: string, at: number, corner: number): string {
   return `mesh.${list}[${at}], in triangle ${Math.floor(corner / 3)},`;
 }
@@ -78,7 +100,7 @@ function countVertices(length: number, stride: number, offset: number): number {
   return Math.max(Math.floor((length - offset - 3) / stride) + 1, 0);
 }
 
-function countTriangles(indices: MeshData["indices"], vertexCount: number): number {
+function countTriangles(indices: ArrayLike<number> | null | undefined, vertexCount: number): number {
   if (indices === undefined || indices === null) {
     if (vertexCount % 3 === 0) return vertexCount / 3;
     throw new RangeError(

@@ -28,14 +28,15 @@ export function verify(world, query, outcomes = undefined) {
 }
 
 function copyOf(match) {
-  const { source, id, cell, offset, segment, distance, t, point, normal, inside, depth, unloaded } = match;
-  if (distance === undefined) return { source, id, cell: clone(cell), offset: clone(offset), segment };
+  const { source, id, cell, offset, segment, instance, distance, t, point, normal, inside, depth, unloaded } = match;
+  if (distance === undefined) return { source, id, cell: clone(cell), offset: clone(offset), segment, instance };
   return {
     source,
     id,
     cell: clone(cell),
     offset: clone(offset),
     segment,
+    instance,
     distance,
     t,
     point: clone(point),

@@ -36,6 +36,8 @@ const NAMES = {
   stack: "SegmentStream",
   voxel: "Terrain VoxelStore WATER indexedDbStorage terrainKinds",
   bsp: "BspTree PolygonBsp",
+  mesh: "HeightField",
+  instance: "Instances",
   motion: "Loop Mover",
   nav: "PathFollower TilePathfinder VoxelPathfinder",
 };

@@ -121,6 +121,11 @@ export class BspTree extends SpatialQuery {
   }
 
   /** @internal */
+  get isConstant(): boolean {
+    return true;
+  }
+
+  /** @internal */
   search(search: Search): void {
     const tree = this.#tree;
     if (search.mode === AT_POINT || !tree.hasLayer(search.mask)) return;

@@ -1,9 +1,7 @@
-import { NEAREST, RAY, type Search, SWEEP } from "../../query/search/search.js";
+import { RAY, type Search } from "../../query/search/search.js";
 import { BATCH, batch } from "../../triangles/batch.js";
 import { loadCorners } from "../../triangles/load-corners.js";
-import { testForNearest } from "../../triangles/test-nearest.js";
-import { testOnRay } from "../../triangles/test-ray.js";
-import { testOverlap, testSweep } from "../../triangles/test-shape.js";
+import { testLoaded } from "../../triangles/test-batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { triangleOf } from "./layout.js";
 import type { Traversal } from "./traversal.js";
@@ -32,13 +30,9 @@ export function addLeaf(search: Search, tree: FlatTree, traversal: Traversal, fi
 
 /** Tests the batch and empties it. */
 export function testBatch(search: Search, tree: FlatTree, traversal: Traversal): void {
-  const { mode } = search;
   const count = traversal.batchCount;
   if (count === 0) return;
   traversal.batchCount = 0;
   loadCorners(tree, count);
-  if (mode === SWEEP) testSweep(search, traversal, count);
-  else if (mode === RAY) testOnRay(search, traversal, count);
-  else if (mode === NEAREST) testForNearest(search, traversal, count);
-  else testOverlap(search, traversal, count);
+  testLoaded(search, traversal, count);
 }

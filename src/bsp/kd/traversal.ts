@@ -1,15 +1,14 @@
 import { Pool } from "../../internal/pool.js";
 import type { Search } from "../../query/search/search.js";
-import { type BatchTester, batch } from "../../triangles/batch.js";
+import { type BatchTester, borrowBatch, returnBatch } from "../../triangles/batch.js";
 import { RayFrame } from "../../triangles/ray-frame.js";
 import { Shortlist } from "../../triangles/shortlist.js";
+import { SLACK_TOLERANCES } from "../../triangles/test-batch.js";
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import type { FlatTree } from "./flat-tree.js";
 import { MAX } from "./layout.js";
 import { RECENT, scratch } from "./scratch.js";
 
-/** The tolerances by which a traversal errs towards visiting: more than any shape test allows, with rounding on top. */
-const SLACK_TOLERANCES = 4;
 const LAST_STAMP = 0xffff;
 
 /** The state of a query on its way through a tree, beside the scratch. */
@@ -20,14 +19,14 @@ export class Traversal implements BatchTester {
   readonly culler = new TriangleCuller();
   readonly shortlist = new Shortlist();
 
-  /** As the traversal whose filter started this one left them. Null for the outermost. */
-  readonly outer: { scratch: Uint8Array; batch: Uint8Array } | null;
+  /** The scratch as the traversal whose filter started this one left it. Null for the outermost. */
+  readonly outer: Uint8Array | null;
 
   #stamps = new Uint16Array(0);
   #stamp = 0;
 
   constructor(isNested: boolean) {
-    this.outer = isNested ? { scratch: scratch.bytes.slice(), batch: batch.bytes.slice() } : null;
+    this.outer = isNested ? scratch.bytes.slice() : null;
   }
 
   /** Makes every triangle of the tree free to `claim`. */
@@ -81,18 +80,17 @@ const nesting = { depth: 0 };
 export function acquireTraversal(tree: FlatTree): Traversal {
   const traversal = traversals.at(nesting.depth);
   if (traversal.outer !== null) {
-    traversal.outer.scratch.set(scratch.bytes);
-    traversal.outer.batch.set(batch.bytes);
+    traversal.outer.set(scratch.bytes);
     scratch.recentStamps.fill(0);
   }
   traversal.forgetClaims(tree);
+  borrowBatch();
   nesting.depth++;
   return traversal;
 }
 
 export function releaseTraversal({ outer }: Traversal): void {
   nesting.depth--;
-  if (outer === null) return;
-  scratch.bytes.set(outer.scratch);
-  batch.bytes.set(outer.batch);
+  returnBatch();
+  if (outer !== null) scratch.bytes.set(outer);
 }

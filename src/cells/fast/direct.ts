@@ -29,6 +29,7 @@ export function castDirectly(
 ): Hit | null | undefined {
   const mask = directMask(options, out);
   if (!(mask !== 0 && isGiven(asked) && isGiven(asked.origin) && isGiven(asked.direction))) return undefined;
+  if (options?.minDistance !== undefined) return undefined;
   let limit = options === undefined ? undefined : options.maxDistance;
   if (limit === undefined) limit = asked.length === undefined ? Infinity : asked.length;
   if (!(typeof limit === "number" && limit >= 0)) return undefined;
@@ -138,6 +139,7 @@ function hitOn(
   normal.y = facing.y;
   normal.z = facing.z;
   out.segment = -1;
+  out.instance = -1;
   out.inside = false;
   out.depth = 0;
   out.unloaded = false;

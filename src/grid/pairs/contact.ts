@@ -76,6 +76,7 @@ export function writeContact({ direction }: PairTest, hit: Hit): void {
   normal.y = contact.normal.y + 0;
   normal.z = contact.normal.z + 0;
   hit.segment = -1;
+  hit.instance = -1;
   hit.depth = contact.depth;
   hit.inside = true;
   hit.unloaded = false;

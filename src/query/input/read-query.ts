@@ -1,5 +1,5 @@
 import { POINT } from "../../geometry/convex.js";
-import { badNumber, badType, checkChoice, checkFunction, checkMask } from "../../internal/checks.js";
+import { badNumber, badType, checkChoice, checkFunction, checkMask, checkNonNegative } from "../../internal/checks.js";
 import type { Probe } from "../search/probe.js";
 import type { NearestOptions, QueryOptions, Ray, RayOptions, Vec, Vec3 } from "../types.js";
 import { isPointer } from "./look-alikes.js";
@@ -22,8 +22,9 @@ export function readOptions(probe: Probe, options: QueryOptions): void {
 
 export function readRayOptions(probe: Probe, options: RayOptions): void {
   if (typeof options !== "object" || options === null) throw badOptions(options);
-  const { mask, filter, unloaded, maxDistance } = options;
+  const { mask, filter, unloaded, maxDistance, minDistance } = options;
   if (mask !== undefined || filter !== undefined || unloaded !== undefined) select(probe, mask, filter, unloaded);
+  if (minDistance !== undefined) probe.near = checkNonNegative("options.minDistance", minDistance);
   if (maxDistance === undefined) return;
   if (!(typeof maxDistance === "number" && maxDistance >= 0)) throw badDistance("options.maxDistance", maxDistance);
   probe.limit = maxDistance;

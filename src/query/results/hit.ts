@@ -7,7 +7,7 @@ import type { Hit, Match } from "../types.js";
 export const NO_SOURCE = null as unknown as SpatialQuery;
 
 export function createMatch(): Match {
-  return { source: NO_SOURCE, id: 0, cell: createVec3(), offset: createVec3(), segment: -1 };
+  return { source: NO_SOURCE, id: 0, cell: createVec3(), offset: createVec3(), segment: -1, instance: -1 };
 }
 
 /** The only way to make an `out` hit, so that hits can gain fields. Its values mean nothing until a query fills it. */
@@ -18,6 +18,7 @@ export function createHit(): Hit {
     cell: createVec3(),
     offset: createVec3(),
     segment: -1,
+    instance: -1,
     distance: 0,
     t: 0,
     point: createVec3(),

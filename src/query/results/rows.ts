@@ -30,13 +30,21 @@ const RANK_OF_FACE = RANK_PER_FEATURE;
 // A place is what all the items from one frame share. It ends with its keys, so places differ in length.
 export const OFFSET = 0;
 const SEGMENT = 3;
-const SOURCE = 4;
-export const KEY_COUNT = 5;
-export const KEYS = 6;
+const INSTANCE = 4;
+const SOURCE = 5;
+export const KEY_COUNT = 6;
+export const KEYS = 7;
 
-type Frame = Pick<Probe, "source" | "offset" | "segment" | "keys" | "keyCount">;
+type Frame = Pick<Probe, "source" | "offset" | "segment" | "instance" | "keys" | "keyCount">;
 
-const UNMOVED: Frame = { source: NO_SOURCE, offset: /* @__PURE__ */ new Point(), segment: -1, keys: [], keyCount: 0 };
+const UNMOVED: Frame = {
+  source: NO_SOURCE,
+  offset: /* @__PURE__ */ new Point(),
+  segment: -1,
+  instance: -1,
+  keys: [],
+  keyCount: 0,
+};
 
 /** Query results in flat arrays. `order` picks and sorts the rows. */
 export class Rows {
@@ -214,6 +222,7 @@ export class Rows {
     offset.y = places[place + OFFSET + 1];
     offset.z = places[place + OFFSET + 2];
     out.segment = places[place + SEGMENT];
+    out.instance = places[place + INSTANCE];
   }
 
   readHit(row: number, out: Hit): void {
@@ -244,6 +253,15 @@ export class Rows {
     return this.sources[this.places[this.items[row * ITEM_STRIDE + PLACE] + SOURCE]] as SpatialQuery;
   }
 
+  /** For a ray that was started `near` along its way. */
+  countFromOrigin({ near, stepsPerT }: Probe): void {
+    const { contacts } = this;
+    for (let at = 0; at < this.count * CONTACT_STRIDE; at += CONTACT_STRIDE) {
+      contacts[at + DISTANCE] += near;
+      contacts[at + T] = contacts[at + DISTANCE] / stepsPerT;
+    }
+  }
+
   setPoint(row: number, point: Vec3): void {
     storeVec(point, this.contacts, row * CONTACT_STRIDE + POINT);
   }
@@ -260,13 +278,14 @@ export class Rows {
     this.items = resized(this.items, Math.max(2 * this.items.length, 16 * ITEM_STRIDE));
   }
 
-  #addPlace({ source, offset, segment, keys, keyCount }: Frame): number {
+  #addPlace({ source, offset, segment, instance, keys, keyCount }: Frame): number {
     const at = this.#placesEnd;
     const end = at + KEYS + keyCount;
     if (end > this.places.length) this.places = ensureCapacity(this.places, end);
     const { places } = this;
     storeVec(offset, places, at + OFFSET);
     places[at + SEGMENT] = segment;
+    places[at + INSTANCE] = instance;
     places[at + SOURCE] = this.placeCount;
     places[at + KEY_COUNT] = keyCount;
     for (let i = 0; i < keyCount; i++) places[at + KEYS + i] = keys[i];

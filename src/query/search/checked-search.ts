@@ -41,13 +41,8 @@ export class CheckedSearch implements PublicSearch {
     if (!readLooseBox(box, search.flat, item, "box")) return Infinity;
     // Shape tests allow for the item's own tolerance, so a box around it must too.
     const { tolerance } = item.measure();
-    const margin = tolerance < Infinity ? 2 * tolerance : 0;
-    item.minX -= margin;
-    item.minY -= margin;
-    item.minZ -= margin;
-    item.maxX += margin;
-    item.maxY += margin;
-    item.maxZ += margin;
+    item.tolerance = tolerance < Infinity ? 2 * tolerance : 0;
+    item.growByTolerance();
     return search.reaches(item) ? search.entry : Infinity;
   }
 

@@ -3,7 +3,7 @@ import type { SpatialQuery } from "../spatial-query.js";
 import type { Vec3 } from "../types.js";
 import type { Search } from "./search.js";
 
-/** Where a part lies in a view. */
+/** Where a part lies in a view. A pose that also turns or scales goes through `descendTurned`, in relay.ts. */
 export interface Pose {
   readonly position: Readonly<Vec3>;
 }
@@ -21,8 +21,9 @@ export interface Frames extends Search {
   /** For a view that offers something itself: what follows is from `source`, and ranks as a part with this key. */
   enter(source: SpatialQuery, key: number): void;
 
-  /** Results carry it. A view that sets it puts it back. */
+  // Results carry these. A view that sets one puts it back.
   segment: number;
+  instance: number;
 
   /** While `clipped`, only items that reach into this box are shown. It is in the frame that `offset` leads to. */
   readonly clipMin: Point;

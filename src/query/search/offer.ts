@@ -5,7 +5,7 @@ import { raycastSolid } from "../../geometry/ray.js";
 import { sweepAgainst } from "../../geometry/sweep.js";
 import { keepHit, keepImage } from "../results/collector.js";
 import type { Probe } from "./probe.js";
-import { passesFilter } from "./screen.js";
+import { passesFilter, reachesIntoClip } from "./screen.js";
 import type { Search } from "./search.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, PATH, REGION, SWEEP } from "./search.js";
 
@@ -38,7 +38,11 @@ function blocks({ oneWay, contact, direction }: Probe): boolean {
 /** Keeps the probe's current item, which has passed its test, unless a clip or the filter refuses it. */
 export function report(probe: Probe, item: Convex): boolean {
   const { id, cellX, cellY, cellZ } = probe;
-  if (probe.screened && !(probe.isShown(item) && passesFilter(probe, id, cellX, cellY, cellZ))) return false;
+  if (probe.screened) {
+    if (probe.clipped && !reachesIntoClip(probe, item)) return false;
+    if (probe.relay !== null) return probe.relay.report(item);
+    if (!passesFilter(probe, id, cellX, cellY, cellZ)) return false;
+  }
   if (probe.walk !== REGION) keepHit(probe, false);
   else if (probe.repeats) addImage(probe, item);
   else probe.rows.add(probe, id, cellX, cellY, cellZ);
@@ -55,7 +59,12 @@ export function offerUnloaded(probe: Probe, box: Convex, nameCell?: (search: Sea
   if (walk !== PATH || !probe.unloadedIsSolid) return;
   probe.id = 0;
   nameCell?.(probe);
-  keepHit(probe, true);
+  keepUnloaded(probe);
+}
+
+export function keepUnloaded(probe: Probe): void {
+  if (probe.relay === null) keepHit(probe, true);
+  else probe.relay.keepUnloaded();
 }
 
 /** Stands in for infinity in the shape tests: beyond any world, yet safe to square. */

@@ -11,6 +11,7 @@ import type { QueryOptions, Vec3 } from "../types.js";
 import type { Frames, Pose } from "./frames.js";
 import { answers, offerUnloaded, report } from "./offer.js";
 import { reaches } from "./reach.js";
+import type { Relay } from "./relay.js";
 import { passesFilter, reachesIntoClip } from "./screen.js";
 import type { Search } from "./search.js";
 import { AT_POINT, type CellVisitor, FRUSTUM, PATH, REGION } from "./search.js";
@@ -37,7 +38,9 @@ export class Probe extends QueryShape implements Frames {
   stepsPerT = 1;
   /** The caller's `out`. */
   out: object | undefined = undefined;
-  readonly depth: number = 0;
+  depth = 0;
+  /** For a probe in a turned frame, what takes its items to the frame around it. */
+  relay: Relay | null = null;
 
   // The frame.
   minX = 0;
@@ -48,6 +51,7 @@ export class Probe extends QueryShape implements Frames {
   maxZ = 0;
   readonly offset = new Point();
   segment = -1;
+  instance = -1;
   readonly clipMin = new Point();
   readonly clipMax = new Point();
   clipped = false;
@@ -93,15 +97,24 @@ export class Probe extends QueryShape implements Frames {
 
   /** Searches `index` in the caller's frame, once the request is whole. */
   start(index: SpatialQuery): void {
+    this.restart();
+    this.searchFrom(index);
+  }
+
+  restart(): void {
     // A pose of an earlier query leaves its moved shape behind, and its offset too if the query failed.
     if (this.shape !== this.callerShape) this.#resetOffset();
     this.segment = -1;
+    this.instance = -1;
     this.clipped = false;
     this.repeats = false;
     this.#level = 0;
     this.keyCount = 0;
     this.unloadedAt = Infinity;
     this.tolerance = 0;
+  }
+
+  searchFrom(index: SpatialQuery): void {
     this.#fitRegion();
     this.#beginSource(index);
     index.search(this);
@@ -146,10 +159,11 @@ export class Probe extends QueryShape implements Frames {
   }
 
   isShown(item: Convex): boolean {
-    return !this.clipped || reachesIntoClip(this, item);
+    return !this.clipped || (reachesIntoClip(this, item) && (this.relay === null || this.relay.isShown(item)));
   }
 
   passesFilter(id: number, cellX: number, cellY: number, cellZ: number): boolean {
+    if (this.relay !== null) return this.relay.passesFilter(id, cellX, cellY, cellZ);
     return passesFilter(this, id, cellX, cellY, cellZ);
   }
 
@@ -171,7 +185,8 @@ export class Probe extends QueryShape implements Frames {
   }
 
   visitFound(since: number, visitor: CellVisitor): void {
-    visitFound(this, since, visitor);
+    if (this.relay === null) visitFound(this, since, visitor);
+    else this.relay.visitFound(since, visitor);
   }
 
   #resetOffset(): void {
@@ -182,7 +197,7 @@ export class Probe extends QueryShape implements Frames {
   #beginSource(source: SpatialQuery): void {
     this.source = source;
     this.place = -1;
-    this.screened = this.filter !== undefined || this.repeats;
+    this.screened = this.filter !== undefined || this.repeats || this.relay !== null;
     this.cellX = 0;
     this.cellY = 0;
     this.cellZ = 0;

@@ -18,6 +18,7 @@ export function prepare(index: SpatialQuery, probe: Probe, walk: number, mode: n
   probe.unloadedIsSolid = true;
   probe.limit = mode === RAY || mode === NEAREST ? Infinity : 1;
   probe.unlimited = mode === RAY;
+  probe.near = 0;
   probe.stepLength = 1;
   probe.stepsPerT = 1;
   probe.nextCut = IMAGES_PER_CUT;
@@ -28,9 +29,10 @@ export function prepare(index: SpatialQuery, probe: Probe, walk: number, mode: n
 export function runForHit(index: SpatialQuery, probe: Probe, out: Hit | undefined): Hit | null {
   if (out !== undefined) checkHit(out);
   const { rows } = probe;
-  if (probe.filter === undefined) probe.start(index);
-  else searchHeld(index, probe);
+  if (probe.filter === undefined && probe.near === 0) probe.start(index);
+  else searchWithOptions(index, probe);
   if (rows.count === 0) return null;
+  if (probe.near > 0) rows.countFromOrigin(probe);
   const hit = out ?? createHit();
   rows.readHit(probe.mode === SWEEP ? findFirstContact(probe) : 0, hit);
   return hit;
@@ -41,19 +43,27 @@ export function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
   rows.ordered = probe.walk !== REGION;
   probe.rows = rows;
   try {
-    if (probe.filter === undefined) probe.start(index);
-    else searchHeld(index, probe);
+    if (probe.filter === undefined && probe.near === 0) probe.start(index);
+    else searchWithOptions(index, probe);
   } catch (error) {
     // Half a list would pass for an answer.
     rows.clear();
     throw error;
   }
   if (probe.walk !== REGION || probe.repeats) finish(probe);
+  if (probe.near > 0) rows.countFromOrigin(probe);
   rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
 }
 
-/** Keeps the filter from editing what it searches. */
-function searchHeld(index: SpatialQuery, probe: Probe): void {
+/** Skips a ray ahead to its `near`, and keeps a filter from editing what it searches. */
+function searchWithOptions(index: SpatialQuery, probe: Probe): void {
+  const { near, callerShape, contact } = probe;
+  if (near > 0) {
+    contact.point.setScaled(probe.direction, near);
+    callerShape.setMoved(callerShape, contact.point);
+    probe.limit -= near;
+    if (probe.limit < 0) return;
+  }
   index.hold(1);
   try {
     probe.start(index);

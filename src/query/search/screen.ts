@@ -15,6 +15,7 @@ export function passesFilter(probe: Probe, id: number, cellX: number, cellY: num
   offset.y = probe.offset.y;
   offset.z = probe.offset.z;
   match.segment = probe.segment;
+  match.instance = probe.instance;
   return Boolean(filter(match));
 }
 

@@ -78,7 +78,7 @@ export interface Search extends Readonly<QueryShape> {
   offer(item: Convex): void;
   /** Rays cannot be tested on triangles here. */
   test(item: Convex): boolean;
-  /** False if a filter or a view refuses the item. `item` is only read when `screened`, and only for its bounds. */
+  /** False if a filter or a view refuses the item. `item` is only read when `screened`. */
   report(item: Convex): boolean;
 
   /** Whether a filter or a view must look at each item, and may refuse it. */

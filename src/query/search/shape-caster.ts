@@ -79,6 +79,7 @@ export class ShapeCaster<Body extends SweptBody> {
     probe.walk = PATH;
     probe.mode = SWEEP;
     probe.count = 1;
+    probe.near = 0;
     probe.stepsPerT = 1;
     probe.unlimited = false;
     probe.flat = body.flat;

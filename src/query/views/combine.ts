@@ -3,7 +3,7 @@ import { Extent } from "../extent.js";
 import type { Frames } from "../search/frames.js";
 import { isClear } from "../search/run.js";
 import { checkIndex, type SpatialQuery } from "../spatial-query.js";
-import { View } from "./view.js";
+import { checkPart, View } from "./view.js";
 
 /** One world out of several. Ties go to the earlier part. */
 export interface Combined extends SpatialQuery {
@@ -21,7 +21,7 @@ class CombinedView extends View implements Combined, Capabilities {
 
   add(part: SpatialQuery): void {
     this.checkEditable();
-    this.checkPart("part", part);
+    checkPart("part", part, this);
     // A new array, since a caller's own structure may edit this from its search.
     if (!this.parts.includes(part)) this.parts = [...this.parts, part];
   }

@@ -7,6 +7,7 @@ import type { Vec } from "../types.js";
 import { View } from "./view.js";
 
 class TranslatedView extends View {
+  readonly isVolatile = true;
   readonly #offset: Vec;
   readonly #pose = { position: new Point() };
 

@@ -21,15 +21,12 @@ export abstract class View extends SpatialQuery {
     const { parts } = this;
     for (let i = 0; i < parts.length; i++) parts[i].hold(change);
   }
+}
 
-  /**
-   * Checks a part before it is added.
-   * @internal
-   */
-  checkPart(name: string, part: SpatialQuery): void {
-    checkIndex(name, part, this.dimensions);
-    if (shows(part, this)) throw new RangeError(`${name} contains the world that it would be a part of.`);
-  }
+/** Checks a part before it is added to a view. */
+export function checkPart(name: string, part: SpatialQuery, view: SpatialQuery): void {
+  checkIndex(name, part, view.dimensions);
+  if (shows(part, view)) throw new RangeError(`${name} contains the world that it would be a part of.`);
 }
 
 function shows(index: SpatialQuery, target: SpatialQuery): boolean {
@@ -45,12 +42,7 @@ export function mayReach(frames: Frames, part: SpatialQuery, pose: Pose, extent:
   item.setCorners(extent.min, extent.max);
   const inOwnFrame = item.measure().tolerance;
   item.setMoved(item, pose.position);
-  const margin = 4 * (inOwnFrame + item.measure().tolerance);
-  item.minX -= margin;
-  item.minY -= margin;
-  item.minZ -= margin;
-  item.maxX += margin;
-  item.maxY += margin;
-  item.maxZ += margin;
+  item.tolerance = 4 * (inOwnFrame + item.measure().tolerance);
+  item.growByTolerance();
   return frames.reaches(item);
 }

@@ -3,9 +3,6 @@ import type { Corners } from "../corners.js";
 /** A shell is wound at random if more than this share of its triangles face the other way. */
 const MOST_ASTRAY = 0.25;
 
-const coordinates = /* @__PURE__ */ new Float64Array(3);
-const words = /* @__PURE__ */ new Int32Array(coordinates.buffer);
-
 /**
  * How triangles join, going by the places of their corners. A shell is those joined by edges that just two share.
  * Edge `e` runs from corner `e` of the mesh to the next of its triangle.
@@ -75,6 +72,8 @@ function next(corner: number): number {
 
 /** For each corner, the first that is at the same place. */
 function weld(corners: Corners, count: number): Int32Array {
+  const coordinates = new Float64Array(3);
+  const words = new Int32Array(coordinates.buffer);
   return firstEquals(
     count,
     (corner) => {

@@ -77,7 +77,8 @@ export function checkUnloadedHit(path, hit) {
   return reached;
 }
 
-function checkUnloadedCell(path, { source, cell, offset, point, inside }, shape) {
+function checkUnloadedCell(path, { source, cell, offset, instance, point, inside }, shape) {
+  if (instance >= 0) return;
   if (!source.cellBox) return demand(equal(cell, ZERO), "names a cell of a track");
   demand(source.get(cell.x, cell.y, cell.z) === UNLOADED, "names a cell that is loaded");
   const named = moved(box(3, source.cellBox(cell.x, cell.y, cell.z)), offset);

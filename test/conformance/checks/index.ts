@@ -28,7 +28,8 @@ export function expectedOutcomes(method, traits) {
     miss: true,
     hidden: true,
     hit: meetsPoints,
-    touch: has("solid") || method === "overlap" || method === "sweep",
+    // A stretch leaves no coordinate exact.
+    touch: has("solid") || (method === "overlap" && !has("stretched")) || method === "sweep",
     inside: !lists && (has("solid") || method === "sweep"),
     frustum: method === "overlap",
     slide: method === "sweep",

@@ -15,6 +15,8 @@ export function checkOverlapPoint(world, query, answer, outcomes) {
     const gap = signedDistance(probe, piece, scene.slack);
     if (Math.abs(gap) > scene.slack) return gap < 0;
     scene.saw("touch");
+    // Which faces hold a point goes by the frame of the part.
+    if (item.instance >= 0) return undefined;
     if (piece.type === "box" && (scene.isExact(probe, piece) || hasOwnBorders(item))) {
       const { min, max } = boundsOf(piece);
       return axesOf(scene.dimensions).every((axis) => min[axis] <= point[axis] && point[axis] < max[axis]);

@@ -40,10 +40,11 @@ export class Scene {
   /** The item that `match` names, which the query must be allowed to see. */
   itemOf(match) {
     const item = this.nearby.find(
-      ({ source, id, cell, segment, offset }) =>
+      ({ source, id, cell, segment, instance, offset }) =>
         id === match.id &&
         source === match.source &&
         segment === match.segment &&
+        instance === match.instance &&
         equal(cell, match.cell) &&
         distance(offset, match.offset) <= this.slack,
     );

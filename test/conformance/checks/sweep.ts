@@ -85,7 +85,7 @@ function checkInside(world, path, hit, item) {
 
   const neighbours = item.full ? neighboursOf(world, path, item) : [];
   if (neighbours.some(({ neighbour }) => neighbour)) checkExposed(hit, item, neighbours);
-  else if (item.pieces.length === 1)
+  else if (item.pieces.length === 1 && !(item.family === "cell" && item.instance >= 0))
     demand(hit.depth <= depthIn(item) + path.loose, "is not the shortest way out", item);
   path.saw("inside");
 }

@@ -1,9 +1,11 @@
 import { bodies } from "./bodies.js";
 import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
 import { crowd } from "./crowd.js";
+import { instanced } from "./instances.js";
 import { quadtree } from "./quadtree.js";
 import { streamed } from "./stream.js";
 import { partlyLoadedVoxels, wrappedPartlyLoadedVoxels } from "./streamed-voxels.js";
+import { terrain } from "./terrain.js";
 import { triangles } from "./triangles.js";
 import { combined, translated } from "./views.js";
 import { wrapped } from "./wrapped.js";
@@ -26,6 +28,7 @@ export const STRUCTURES = [
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
   subject("triangles", 3, triangles, "joints copies"),
+  subject("terrain", 3, terrain, "joints"),
   subject("the guide's quadtree", 2, quadtree, "solid oneWay copies"),
 ];
 
@@ -39,7 +42,36 @@ const VIEWS = [
   subject("wrapped 3D parts", 3, wrapped(combined(plainVoxels, bodies, triangles)), "solid"),
   subject("2D stream, player frame", 2, streamed("player", [tiles, bodies]), "solid unloaded"),
   subject("3D stream, track frame", 3, streamed("track", [voxels, triangles]), "solid unloaded"),
+  subject("2D instances", 2, instanced(combined(tiles, bodies)), "solid"),
+  subject("3D instances", 3, instanced(combined(voxels, bodies), { most: 2 }), "solid"),
+  subject(
+    "stretched instances",
+    3,
+    instanced(combined(triangles, translated(terrain)), { most: 2, stretch: true }),
+    "stretched",
+  ),
 
+  subject(
+    "nested instances",
+    3,
+    instanced(combined(instanced(triangles, { most: 1, stretch: true }), instanced(terrain, { most: 1 })), {
+      most: 2,
+      stretch: true,
+    }),
+    "stretched",
+  ),
+  subject(
+    "wrapped instances",
+    2,
+    wrapped(combined(instanced(translated(instanced(bodies, { most: 1 }))), tiles)),
+    "solid",
+  ),
+  subject(
+    "an instance of a stream",
+    2,
+    instanced(streamed("player", [tiles, bodies]), { most: 1, square: true }),
+    "solid unloaded",
+  ),
   subject("nested translations", 3, translated(combined(translated(voxels), translated(bodies))), "solid"),
   subject("wraps within parts", 2, combined(translated(wrapped(translated(tiles))), bodies), "solid"),
   subject(
@@ -52,6 +84,12 @@ const VIEWS = [
   // The first is no view, but its unloaded space takes as long to check.
   subject("partly loaded voxels", 3, partlyLoadedVoxels, "solid unloaded"),
   subject("partly loaded voxels within parts", 3, combined(bodies, translated(partlyLoadedVoxels)), "solid unloaded"),
+  subject(
+    "an instance of partly loaded voxels",
+    3,
+    instanced(partlyLoadedVoxels, { most: 1, square: true }),
+    "solid unloaded",
+  ),
   subject("wrapped partly loaded voxels", 3, wrappedPartlyLoadedVoxels, "solid unloaded"),
   subject("wrapped stream", 2, tube, "solid unloaded"),
 ];

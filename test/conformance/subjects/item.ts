@@ -22,6 +22,7 @@ export function createItem(fields) {
     full: fields.full ?? false,
     offset: fields.offset ?? ZERO,
     segment: fields.segment ?? -1,
+    instance: fields.instance ?? -1,
     /** Its place in each enclosing `combine` or stream, outermost first. */
     parts: fields.parts ?? [],
     /** A view moved it, so the library may round its coordinates differently. */

@@ -6,7 +6,8 @@ import * as partitia from "partitia";
 import { Random } from "../../support/random.ts";
 
 const { BodyGrid, BspTree, combine, Mover, PathFollower, PolygonBsp, SegmentStream, TileGrid } = partitia;
-const { TilePathfinder, translate, VoxelPathfinder, VoxelStore, WrapBounds, wrapAround } = partitia;
+const { HeightField, Instances, TilePathfinder, translate, VoxelPathfinder, VoxelStore, WrapBounds, wrapAround } =
+  partitia;
 
 const TICKS = 1000;
 const SIDE = 40;
@@ -44,6 +45,9 @@ class Hash {
 
 const pointIn = (random) => vec(random.float(0, SIDE), random.float(0, 12), random.float(0, SIDE));
 
+const rotationOf = (random, dimensions) =>
+  dimensions === 2 ? random.float(-9, 9) : { ...random.direction(3), w: 0.6 };
+
 function shapeAt(random, dimensions, at) {
   const far = vec(at.x + random.float(0.1, 2), at.y + random.float(0.1, 2), at.z + random.float(0.1, 2));
   const radius = random.float(0.1, 1);
@@ -51,6 +55,7 @@ function shapeAt(random, dimensions, at) {
     { min: at, max: far },
     { center: at, radius },
     { start: at, end: far, radius },
+    { center: at, halfSize: vec(radius, 0.4, 0.7), rotation: rotationOf(random, dimensions) },
   ];
   return random.pick(dimensions === 2 ? [...shapes, { points: [at, vec(far.x, at.y), far] }] : shapes);
 }
@@ -92,7 +97,14 @@ class Stage {
     const flat = wrapAround(combine(this.tiles, this.rocks), WRAP);
     const solid = combine(this.voxels, this.crates, translate(this.tree, vec(0.1, 2.3, -0.7)));
     this.worlds = [this.tiles, this.rocks, flat, this.voxels, this.crates, this.tree, solid, this.track];
-    this.worlds.push(makeStreamed());
+    const heights = Array.from({ length: 121 }, (_, i) => mesh.positions[3 * i + 1]);
+    this.parts = {
+      rooms: [this.tiles, this.rocks],
+      props: [this.tree, new HeightField({ heights, columns: 11, cellSize: 4 })],
+    };
+    this.rooms = new Instances({ dimensions: 2 });
+    this.props = new Instances({ dimensions: 3 });
+    this.worlds.push(makeStreamed(), this.rooms, this.props);
     const gait = { stepHeight: 0.6, snapDistance: 0.3 };
     this.movers = [
       new Mover(this.tiles, { shape: { x: 0, y: 0, width: 0.7, height: 1.4 }, ...gait }),
@@ -115,12 +127,21 @@ class Stage {
   edit([part, place, content]) {
     if (part === "tiles" || part === "voxels") this[part].set(...place, ...content);
     else if (content === null) this[part].delete(place);
+    else if (part in this.parts) this[part].set(place, this.parts[part][place % 2], content);
     else this[part].set(place, content);
   }
 }
 
 function randomEdit(random) {
-  const part = random.pick(["tiles", "voxels", "rocks", "crates"]);
+  const part = random.pick(["tiles", "voxels", "rocks", "crates", "rooms", "props"]);
+  if (part === "rooms" || part === "props") {
+    const scale = part === "rooms" ? random.float(0.2, 0.5) : vec(0.3, random.float(-1, -0.1), 0.4);
+    return [
+      part,
+      random.int(0, 9),
+      { position: pointIn(random), rotation: rotationOf(random, part === "rooms" ? 2 : 3), scale },
+    ];
+  }
   const [x, y, z] = [random.int(0, SIDE - 1), random.int(1, 11), random.int(0, SIDE - 1)];
   if (part === "tiles") return [part, [x, y], random.chance(0.8) ? [0] : [random.int(1, 4), random.int(0, 7)]];
   if (part === "voxels") return [part, [x, 1 + (y % 2), z], [random.int(0, 3)]];
@@ -182,7 +203,7 @@ function play(rebuildAt) {
       stage.track.seek(distance);
     }
     if (tick % 100 === 0) for (const mover of stage.movers) mover.teleport({ ...pointIn(random), y: 6 });
-    for (let i = 0; i < 4; i++) apply(randomEdit(random));
+    for (let i = 0; i < 6; i++) apply(randomEdit(random));
     stage.track.advance(0.125);
 
     askEverything(stage.worlds[tick % stage.worlds.length], random, hash);

@@ -10,7 +10,6 @@ import { BodyGrid, BspTree, frustumFromMatrix } from "partitia";
 import * as PIXI from "pixi.js";
 import type { Browser } from "playwright-core";
 import * as THREE from "three";
-import { OBB } from "three/addons/math/OBB.js";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { blocksOf } from "../../docs/blocks.js";
 import { launchChromium } from "../chromium.js";
@@ -33,7 +32,7 @@ test("three.js", () => {
   });
   for (const empty of [new THREE.Box3(), new THREE.Sphere()]) expect(() => stored(3, empty)).toThrow(RangeError);
   const line = new THREE.Line3(new THREE.Vector3(1, 2, 3), new THREE.Vector3(4, 5, 6));
-  for (const other of [line, new OBB(), new THREE.Triangle(), new THREE.Plane()]) {
+  for (const other of [line, new THREE.Triangle(), new THREE.Plane()]) {
     expect(() => stored(3, other)).toThrow(/fits no shape/);
   }
   expect(stored(3, { ...line, radius: 0 })).toEqual({ start: at(1, 2, 3), end: at(4, 5, 6), radius: 0 });

@@ -1,0 +1,2 @@
+export { Instances } from "./instances.js";
+export type { Pose } from "./read-pose.js";

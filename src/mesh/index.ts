@@ -1,0 +1,1 @@
+export { HeightField } from "./terrain/height-field.js";

@@ -1,0 +1,266 @@
+import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { Mapping } from "../../geometry/mapping.js";
+import { PLANE_STRIDE } from "../../geometry/planes.js";
+import { Point } from "../../geometry/point.js";
+import { Pool } from "../../internal/pool.js";
+import { NO_SOURCE } from "../results/hit.js";
+import type { SpatialQuery } from "../spatial-query.js";
+import type { Frames } from "./frames.js";
+import { answers, keepUnloaded, report } from "./offer.js";
+import { Probe } from "./probe.js";
+import { type CellVisitor, FRUSTUM, NEAREST, RAY, REGION, ROUNDING_MARGIN, SWEEP } from "./search.js";
+
+/** Up to this ratio between the most and the least stretch, a ball is enclosed in a ball. Past it, a box is tighter. */
+const ROUND_ENOUGH = 1.25;
+/** The tolerances by which an enclosing shape is grown, so that it meets all that the true one does. */
+const ENCLOSING_MARGIN = 4;
+
+const IDLE = null as never;
+
+/** A pose that does more than move: a mapping from the part's frame to the view's. */
+export class TurnedPose extends Mapping {
+  /** No length shrinks to a smaller share. Less than `scale` only for a stretch, which only triangles can take. */
+  leastScale = 1;
+}
+
+/**
+ * Searches a part in a turned frame, with a probe of its own. That probe keeps nothing: each item that it reports is
+ * brought back to the outer frame, and reported there. Under a stretch, balls and boxes lose their shape, so the part
+ * is searched with a shape that encloses the true one, and each triangle is tested again.
+ */
+export class Relay {
+  readonly #inner = new Probe(0);
+  #outer: Probe = IDLE;
+  #key = 0;
+  #retests = false;
+  /** Inner units of `limit` for each outer one. */
+  #ratio = 1;
+  readonly #outwards = new Mapping();
+  readonly #inwards = new Mapping();
+  readonly #item = new Convex();
+  readonly #normal = new Point();
+
+  constructor() {
+    this.#inner.relay = this;
+  }
+
+  search(outer: Probe, part: SpatialQuery, pose: TurnedPose, key: number, mask: number): void {
+    const inner = this.#inner;
+    const outwards = this.#outwards;
+    const inwards = this.#inwards;
+    const { mode, tolerance } = outer;
+    const { x, y, z } = pose.after;
+    for (let i = 0; i < 9; i++) outwards.matrix[i] = pose.matrix[i];
+    outwards.after.copy(pose.after);
+    outwards.scale = pose.scale;
+    inwards.invert(pose);
+    inwards.scale = 1 / pose.leastScale;
+    this.#outer = outer;
+    this.#key = key;
+    this.#retests = mode === FRUSTUM || (mode !== RAY && pose.leastScale !== pose.scale);
+    outer.tolerance = Math.max(tolerance, RELATIVE_TOLERANCE * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
+
+    inner.walk = outer.walk;
+    inner.mode = mode;
+    inner.count = outer.count;
+    inner.flat = outer.flat;
+    inner.mask = mask;
+    inner.unlimited = outer.unlimited;
+    inner.near = outer.near;
+    inner.filter = outer.filter;
+    inner.unloadedIsSolid = outer.unloadedIsSolid;
+    inner.depth = outer.depth;
+    inner.rows = outer.rows;
+    try {
+      inner.restart();
+      inner.tolerance = outer.tolerance * inwards.scale;
+      inner.segment = outer.segment;
+      inner.repeats = outer.repeats;
+      if (outer.clipped) this.#mapClip();
+      if (mode === FRUSTUM) this.#mapFrustum();
+      else if (this.#retests) this.#enclose(pose);
+      else inwards.mapShape(outer.shape, outer.flat, inner.callerShape);
+      if (outer.walk === REGION) inner.limit = outer.limit;
+      else this.#mapPath();
+      inner.searchFrom(part);
+      outer.unloadedAt = Math.min(outer.unloadedAt, inner.unloadedAt / this.#ratio);
+    } finally {
+      outer.tolerance = tolerance;
+      this.#outer = IDLE;
+      inner.filter = undefined;
+      inner.source = NO_SOURCE;
+      inner.rows = inner.ownRows;
+    }
+  }
+
+  report(item: Convex): boolean {
+    const outer = this.#outer;
+    const { segment } = outer;
+    this.#carryFrame();
+    if (this.#retests || outer.screened) this.#outwards.mapShape(item, outer.flat, this.#item);
+    const isKept = (this.#retests ? answers(outer, this.#item) : this.#carryContact()) && report(outer, this.#item);
+    this.#comeBack(segment);
+    return isKept;
+  }
+
+  keepUnloaded(): void {
+    const { segment } = this.#outer;
+    this.#carryFrame();
+    if (this.#carryContact()) keepUnloaded(this.#outer);
+    this.#comeBack(segment);
+  }
+
+  isShown(item: Convex): boolean {
+    const outer = this.#outer;
+    if (!outer.clipped) return true;
+    this.#outwards.before.copy(this.#inner.offset);
+    this.#outwards.mapShape(item, outer.flat, this.#item);
+    return outer.isShown(this.#item);
+  }
+
+  passesFilter(id: number, cellX: number, cellY: number, cellZ: number): boolean {
+    const outer = this.#outer;
+    const { segment } = outer;
+    this.#carryFrame();
+    const passes = outer.passesFilter(id, cellX, cellY, cellZ);
+    outer.segment = segment;
+    return passes;
+  }
+
+  visitFound(since: number, visitor: CellVisitor): void {
+    this.#outer.source = this.#inner.source;
+    this.#outer.visitFound(since, visitor);
+  }
+
+  #mapPath(): void {
+    const inner = this.#inner;
+    const outer = this.#outer;
+    const { mode, direction } = inner;
+    let ratio = this.#inwards.scale;
+    inner.stepLength = 1;
+    if (mode !== NEAREST) {
+      direction.setTransformed(this.#inwards.matrix, outer.direction);
+      const length = Math.sqrt(direction.dot(direction));
+      ratio = mode === SWEEP ? 1 : length;
+      if (mode === SWEEP) inner.stepLength = length;
+      else direction.normalize();
+    }
+    this.#ratio = ratio;
+    inner.limit = Infinity;
+    this.#drawLimitIn();
+  }
+
+  #drawLimitIn(): void {
+    const inner = this.#inner;
+    const { limit } = this.#outer;
+    // Rounding must not hide a tie, or a hit at just the greatest distance. The outer limit has the last word.
+    const own = inner.mode === SWEEP ? limit : limit * this.#ratio * ROUNDING_MARGIN + inner.tolerance;
+    if (own < inner.limit) inner.limit = own;
+  }
+
+  #enclose(pose: TurnedPose): void {
+    const { callerShape: enclosing, tolerance, mode } = this.#inner;
+    const { shape } = this.#outer;
+    const isRound = shape.kind !== BOX && shape.kind !== ORIENTED;
+    if (isRound && (shape.radius === 0 || pose.scale < ROUND_ENOUGH * pose.leastScale)) {
+      this.#inwards.mapShape(shape, false, enclosing);
+      if (mode !== NEAREST) enclosing.radius += ENCLOSING_MARGIN * tolerance;
+    } else {
+      this.#inwards.mapBounds(shape, enclosing);
+      enclosing.tolerance = ENCLOSING_MARGIN * Math.max(tolerance, enclosing.measure().tolerance);
+      enclosing.growByTolerance();
+    }
+  }
+
+  #mapFrustum(): void {
+    const inner = this.#inner;
+    const { planes, offset, shape, tolerance } = this.#outer;
+    const { after } = this.#outwards;
+    const normal = this.#normal;
+    const from = planes.values;
+    const to = inner.planes.reset(planes.end / PLANE_STRIDE);
+    for (let at = 0; at < planes.end; at += PLANE_STRIDE) {
+      normal.set(from[at], from[at + 1], from[at + 2]);
+      const constant = from[at + 3] + normal.dot(after) + normal.dot(offset) + ENCLOSING_MARGIN * tolerance;
+      this.#outwards.pullNormal(normal, normal);
+      const length = Math.sqrt(normal.dot(normal)) || 1;
+      to[at] = normal.x / length;
+      to[at + 1] = normal.y / length;
+      to[at + 2] = normal.z / length;
+      to[at + 3] = constant / length;
+    }
+    this.#inwards.mapBounds(shape, inner.callerShape);
+  }
+
+  /** A box around the outer clip bounds unloaded space, and the images of a wrap. Items meet the outer clip itself. */
+  #mapClip(): void {
+    const inner = this.#inner;
+    const { clipMin, clipMax, offset } = this.#outer;
+    const box = this.#item;
+    box.setCorners(clipMin, clipMax);
+    this.#normal.setOpposite(offset);
+    box.setMoved(box, this.#normal);
+    this.#inwards.mapBounds(box, box);
+    inner.clipped = true;
+    inner.clipMin.set(box.minX, box.minY, box.minZ);
+    inner.clipMax.set(box.maxX, box.maxY, box.maxZ);
+  }
+
+  /** Puts the outer probe at the inner one's item. */
+  #carryFrame(): void {
+    const inner = this.#inner;
+    const outer = this.#outer;
+    outer.repeats ||= inner.repeats;
+    if (inner.place < 0) {
+      inner.place = 0;
+      outer.enter(inner.source, this.#key);
+      for (let i = 0; i < inner.keyCount; i++) outer.keys[outer.keyCount++] = inner.keys[i];
+      this.#outwards.before.copy(inner.offset);
+    }
+    outer.segment = inner.segment;
+    outer.id = inner.id;
+    outer.cellX = inner.cellX;
+    outer.cellY = inner.cellY;
+    outer.cellZ = inner.cellZ;
+  }
+
+  /** False if it is past the outer limit. */
+  #carryContact(): boolean {
+    const outer = this.#outer;
+    if (outer.walk === REGION) return true;
+    const { contact, shape, direction } = outer;
+    const found = this.#inner.contact;
+    const distance = found.distance / this.#ratio;
+    contact.distance = distance;
+    contact.inside = found.inside;
+    contact.feature = found.feature;
+    contact.depth = found.depth * this.#outwards.scale;
+    this.#inwards.pullNormal(found.normal, contact.normal);
+    contact.normal.normalize();
+    if (outer.mode === RAY) {
+      contact.point.x = shape.minX + direction.x * distance;
+      contact.point.y = shape.minY + direction.y * distance;
+      contact.point.z = shape.minZ + direction.z * distance;
+    } else {
+      this.#outwards.mapPoint(found.point, contact.point);
+    }
+    return distance <= outer.limit;
+  }
+
+  #comeBack(segment: number): void {
+    this.#outer.segment = segment;
+    if (this.#outer.walk !== REGION) this.#drawLimitIn();
+  }
+}
+
+const relays = /* @__PURE__ */ new Pool(() => new Relay());
+const nesting = { depth: 0 };
+
+/** `Frames.descend` for a pose that turns or scales. The part is asked for the layers of `mask`. */
+export function descendTurned(frames: Frames, part: SpatialQuery, pose: TurnedPose, key: number, mask: number): void {
+  try {
+    relays.at(nesting.depth++).search(frames as Probe, part, pose, key, mask);
+  } finally {
+    nesting.depth--;
+  }
+}
