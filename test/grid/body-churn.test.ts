@@ -1,5 +1,6 @@
 import { BodyGrid } from "partitia";
 import { expect, test } from "vitest";
+import { along, dot, subtract } from "../support/brute/vector.js";
 import { Random } from "../support/random.js";
 import {
   ascending,
@@ -145,4 +146,24 @@ test("a giant is paired with each of thousands of small bodies under it", () => 
   for (let id = 0; id < 4900; id++) grid.set(id, { x: 2 * (id % 70), y: 2 * Math.floor(id / 70), width: 1, height: 1 });
   grid.set(4900, { x: -1, y: -1, width: 200, height: 200 });
   expect([...grid.pairs().sort()].join()).toBe(Array.from({ length: 4900 }, (_, id) => [id, 4900]).join());
+});
+
+test.each([2, 3] as const)("in %iD, a path that outruns the cells is finished in the tree", (dimensions) => {
+  const random = new Random(9);
+  const anywhere = () => vecOf([random.float(0, 4000), random.float(0, 40), dimensions === 3 ? random.float(0, 9) : 0]);
+  const spheres = Array.from({ length: 3000 }, () => ({ center: anywhere(), radius: random.float(0.2, 1) }));
+  const grid = new BodyGrid({ dimensions });
+  for (const [id, sphere] of spheres.entries()) grid.set(id, sphere);
+  for (let i = 0; i < 150; i++) {
+    const [origin, end] = [anywhere(), anywhere()];
+    const direction = subtract(end, origin);
+    const isHit = ({ center, radius }) => {
+      const toCenter = subtract(center, origin);
+      const away = along(toCenter, direction, -Math.max(dot(toCenter, direction), 0) / dot(direction, direction));
+      return dot(away, away) < radius * radius;
+    };
+    const hits = idsOf(grid.raycastAll({ origin, direction }));
+    expect(grid.raycast({ origin, direction })?.id).toBe(hits[0]);
+    expect(ascending(hits)).toEqual([...spheres.keys()].filter((id) => isHit(spheres[id])));
+  }
 });
