@@ -1,5 +1,5 @@
-import { creatureRows } from "./paths-creatures.js";
-import { tilePathRows } from "./paths-tiles.js";
-import { voxelPathRows } from "./paths-voxels.js";
+import { creatureRows } from "./paths/paths-creatures.js";
+import { tilePathRows } from "./paths/paths-tiles.js";
+import { voxelPathRows } from "./paths/paths-voxels.js";
 
 export const pathRows = [...tilePathRows, ...voxelPathRows, ...creatureRows];

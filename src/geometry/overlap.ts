@@ -1,7 +1,7 @@
-import { closestBetween } from "./closest.js";
-import { closestToPoint } from "./closest-point.js";
 import { Contact, FACE } from "./contact.js";
 import { BOX, type Convex, TRIANGLE } from "./convex.js";
+import { closestBetween } from "./distance/closest.js";
+import { closestToPoint } from "./distance/closest-point.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
 import { axes, HIGH, LOW, SLAB_STRIDE } from "./separating-axes.js";

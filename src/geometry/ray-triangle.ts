@@ -1,9 +1,8 @@
-import { closestToPoint, normalOfFace } from "./closest-point.js";
 import { Contact, FACE } from "./contact.js";
 import type { Convex } from "./convex.js";
-import type { Margin } from "./margin.js";
+import { closestToPoint, normalOfFace } from "./distance/closest-point.js";
 import { Point } from "./point.js";
-import type { QueryShape } from "./query-shape.js";
+import type { Margin, QueryShape } from "./query-shape.js";
 
 /** The sine of the angle below which rounding moves a crossing of the plane by much. */
 const SHALLOW = 1e-3;

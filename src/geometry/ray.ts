@@ -1,6 +1,6 @@
-import { closestToPoint } from "./closest-point.js";
 import { CORNER, Contact, FACE } from "./contact.js";
 import { type Convex, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
+import { closestToPoint } from "./distance/closest-point.js";
 import { Point } from "./point.js";
 import type { QueryShape } from "./query-shape.js";
 import { axes, HIGH, LOW, NO_SLAB, SLAB_STRIDE, SPEED } from "./separating-axes.js";

@@ -1,5 +1,5 @@
-import { normalOfFace } from "./closest-point.js";
 import { BOX, type Convex, ORIENTED, POLYGON, SEGMENT, TRIANGLE } from "./convex.js";
+import { normalOfFace } from "./distance/closest-point.js";
 import { Point } from "./point.js";
 
 // A slab is a unit axis, and the range of moves along it over which the query's shadow overlaps the item's.

@@ -1,8 +1,7 @@
-import { normalOfFace } from "./closest-point.js";
 import { type Contact, FACE } from "./contact.js";
 import { type Convex, POINT, SEGMENT } from "./convex.js";
-import type { Margin } from "./margin.js";
-import type { QueryShape } from "./query-shape.js";
+import { normalOfFace } from "./distance/closest-point.js";
+import type { Margin, QueryShape } from "./query-shape.js";
 
 /**
  * The commonest contact in closed form: a sphere or capsule that starts clear of a triangle's plane, lands well

@@ -1,6 +1,6 @@
-import { closestBetween } from "./closest.js";
 import { CORNER, Contact, EDGE, FACE } from "./contact.js";
 import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE, SEGMENT } from "./convex.js";
+import { closestBetween } from "./distance/closest.js";
 import { inOwnFrame } from "./oriented-box.js";
 import { markInside, measureDepth } from "./overlap.js";
 import { Point } from "./point.js";

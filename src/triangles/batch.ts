@@ -1,4 +1,4 @@
-import type { Margin } from "../geometry/margin.js";
+import type { Margin } from "../geometry/query-shape.js";
 import { Pool } from "../internal/pool.js";
 import { TRIANGLE_STRIDE } from "./corners.js";
 import type { RayFrame } from "./ray-frame.js";

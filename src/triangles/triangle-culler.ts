@@ -1,7 +1,6 @@
 import { BOX, POINT, RELATIVE_TOLERANCE, SEGMENT } from "../geometry/convex.js";
-import type { Margin } from "../geometry/margin.js";
 import { Point } from "../geometry/point.js";
-import type { QueryShape } from "../geometry/query-shape.js";
+import type { Margin, QueryShape } from "../geometry/query-shape.js";
 
 /** Covers the rounding of a move that is far longer than the world. */
 const ROUND_UP = 1 + RELATIVE_TOLERANCE;

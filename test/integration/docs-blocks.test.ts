@@ -8,6 +8,12 @@ const faults = [
   ["an unknown method", false, "WrapBounds.centred({ x: 1, y: 1 });", /'centred' does not exist/],
   ["an internal member", false, "WrapBounds.centered({ x: 1, y: 1 }).period;", /'period' does not exist/],
   ["an undeclared name", false, "WrapBounds.centered(origin);", /Cannot find name 'origin'/],
+  [
+    "a subclass",
+    false,
+    'import { SpatialQuery } from "partitia"; export class Own extends SpatialQuery {}',
+    /useDefineStructure/,
+  ],
   ["an unchecked null", true, "WrapBounds.centered(null);", /'null' is not assignable/],
 ].map(([place, isTyped, code, complaint]) => ({
   place,

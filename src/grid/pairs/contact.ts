@@ -1,6 +1,6 @@
-import { closestToPoint } from "../../geometry/closest-point.js";
 import { Contact } from "../../geometry/contact.js";
 import { POINT } from "../../geometry/convex.js";
+import { closestToPoint } from "../../geometry/distance/closest-point.js";
 import { Point } from "../../geometry/point.js";
 import type { Hit } from "../../query/types.js";
 import { SIZE_SLACK } from "../bodies/body-boxes.js";

@@ -1,6 +1,6 @@
-import { closestBetween } from "../../geometry/closest.js";
 import { Contact } from "../../geometry/contact.js";
 import { Convex } from "../../geometry/convex.js";
+import { closestBetween } from "../../geometry/distance/closest.js";
 import { measureDepth, overlaps } from "../../geometry/overlap.js";
 import { Point } from "../../geometry/point.js";
 import { QueryShape } from "../../geometry/query-shape.js";

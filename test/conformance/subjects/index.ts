@@ -1,14 +1,14 @@
 import { bodies } from "./bodies.js";
 import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
 import { crowd } from "./crowd.js";
-import { instanced } from "./instances.js";
 import { quadtree } from "./quadtree.js";
-import { streamed } from "./stream.js";
 import { partlyLoadedVoxels, wrappedPartlyLoadedVoxels } from "./streamed-voxels.js";
 import { terrain } from "./terrain.js";
 import { triangles } from "./triangles.js";
-import { combined, translated } from "./views.js";
-import { wrapped } from "./wrapped.js";
+import { instanced } from "./views/instances.js";
+import { streamed } from "./views/stream.js";
+import { combined, translated } from "./views/views.js";
+import { wrapped } from "./views/wrapped.js";
 
 const subject = (name, dimensions, make, traits = "") => ({ name, dimensions, make, traits: traits.split(" ") });
 

@@ -3,7 +3,7 @@ import { box } from "../../support/brute/convex.js";
 import { add, perAxis, scale, vec, ZERO } from "../../support/brute/vector.js";
 import { cells } from "./cells.js";
 import { kindsFor } from "./kinds.js";
-import { wrapped } from "./wrapped.js";
+import { wrapped } from "./views/wrapped.js";
 
 const SIDE = 4;
 const ONE = vec(1, 1, 1);

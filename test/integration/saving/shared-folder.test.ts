@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { VoxelStore } from "partitia";
 import { fileStorage } from "partitia/node";
 import { expect, onTestFinished, test } from "vitest";
-import { Random } from "../support/random.js";
+import { Random } from "../../support/random.js";
 
 const WRITERS = 4;
 const KILLS = 8;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COSTLY_FILES, LARGE_FILES } from "../formats/costly-files.js";
+import { COSTLY_FILES, LARGE_FILES } from "../../formats/costly-files.js";
 import { costOf } from "./level-cost.js";
 
 // The benchmark times the same files.

@@ -1,8 +1,8 @@
 import { SegmentStream } from "partitia";
-import { slab } from "../../support/brute/convex.js";
-import { axesOf, scale, UNIT } from "../../support/brute/vector.js";
-import { inPart } from "./item.js";
-import { amount, magnitudeOf } from "./site.js";
+import { slab } from "../../../support/brute/convex.js";
+import { axesOf, scale, UNIT } from "../../../support/brute/vector.js";
+import { inPart } from "../item.js";
+import { amount, magnitudeOf } from "../site.js";
 import { itemsMovedBy } from "./views.js";
 
 const SEGMENTS = 9;

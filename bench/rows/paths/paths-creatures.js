@@ -1,10 +1,10 @@
-import { lazy } from "../harness.js";
-import { PathFollower, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "../library.js";
-import { cpuSeconds, liveBytes } from "../measure.js";
-import { formatBytes, formatTime } from "../table.js";
-import { takeTurns } from "../turns.js";
-import { generateContinent, groundAt, VOXEL_SIZE } from "../worlds/continent.js";
-import { Random } from "../worlds/random.js";
+import { lazy } from "../../harness.js";
+import { PathFollower, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "../../library.js";
+import { cpuSeconds, liveBytes } from "../../measure.js";
+import { formatBytes, formatTime } from "../../table.js";
+import { takeTurns } from "../../turns.js";
+import { generateContinent, groundAt, VOXEL_SIZE } from "../../worlds/continent.js";
+import { Random } from "../../worlds/random.js";
 
 const CREATURES = 1000;
 const FRAMES_A_SECOND = 60;

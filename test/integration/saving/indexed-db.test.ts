@@ -4,12 +4,12 @@ import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "./chromium.js";
+import { launchChromium } from "../chromium.js";
 
 const PAGE = `<!doctype html>
 <script type="module">
-  import * as keyval from "./idb-keyval.js";
-  import { indexedDbStorage, VoxelStore } from "./voxel.js";
+  import * as keyval from "../idb-keyval.js";
+  import { indexedDbStorage, VoxelStore } from "../voxel.js";
 
   const generate = ({ from }, values) => values.fill(from.y < 0 ? 1 : 0);
   const storage = indexedDbStorage();

@@ -1,9 +1,9 @@
+import { Contact, FACE } from "../contact.js";
+import { BOX, type Convex, ORIENTED, POINT, SEGMENT, TRIANGLE } from "../convex.js";
+import { loadCorner } from "../oriented-box.js";
+import { Point } from "../point.js";
 import { closestToPoint } from "./closest-point.js";
 import { closestToSegment } from "./closest-segment.js";
-import { Contact, FACE } from "./contact.js";
-import { BOX, type Convex, ORIENTED, POINT, SEGMENT, TRIANGLE } from "./convex.js";
-import { loadCorner } from "./oriented-box.js";
-import { Point } from "./point.js";
 
 const start = /* @__PURE__ */ new Point();
 const end = /* @__PURE__ */ new Point();

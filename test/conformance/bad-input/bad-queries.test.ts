@@ -1,9 +1,9 @@
 import { describe, test } from "vitest";
+import { ask, createOut, METHODS } from "../queries.js";
+import { remember } from "../same.js";
+import { SUBJECTS } from "../subjects/index.js";
+import { createWorld, explained } from "../worlds.js";
 import { badShapes, badVectors, expectRefusal, filledWith } from "./bad-inputs.js";
-import { ask, createOut, METHODS } from "./queries.js";
-import { remember } from "./same.js";
-import { SUBJECTS } from "./subjects/index.js";
-import { createWorld, explained } from "./worlds.js";
 
 /** Each bad query, with the `naming` that its error message must match. */
 function badQueries(dimensions) {

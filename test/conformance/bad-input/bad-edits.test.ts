@@ -10,11 +10,11 @@ import {
   wrapAround,
 } from "partitia";
 import { describe, expect, test } from "vitest";
-import { add, axesOf, vec } from "../support/brute/vector.js";
+import { add, axesOf, vec } from "../../support/brute/vector.js";
+import { remember } from "../same.js";
+import { SUBJECTS } from "../subjects/index.js";
+import { createWorld, explained } from "../worlds.js";
 import { badShapes, badVectors, expectRefusal, filledWith } from "./bad-inputs.js";
-import { remember } from "./same.js";
-import { SUBJECTS } from "./subjects/index.js";
-import { createWorld, explained } from "./worlds.js";
 
 const BAD_NUMBERS = [1.5, Number.NaN, Infinity, "1", undefined];
 

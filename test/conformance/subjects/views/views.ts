@@ -1,9 +1,9 @@
 import { combine, translate } from "partitia";
-import { moveBounds } from "../../support/brute/bounds.js";
-import { moved } from "../../support/brute/convex.js";
-import { add, largest, perAxis, scale } from "../../support/brute/vector.js";
-import { inPart, shiftItem } from "./item.js";
-import { amount, siteBefore } from "./site.js";
+import { moveBounds } from "../../../support/brute/bounds.js";
+import { moved } from "../../../support/brute/convex.js";
+import { add, largest, perAxis, scale } from "../../../support/brute/vector.js";
+import { inPart, shiftItem } from "../item.js";
+import { amount, siteBefore } from "../site.js";
 
 export const itemsMovedBy = (subject, offset, region, reach) =>
   subject.items(moveBounds(region, scale(offset, -1)), reach).map((item) => shiftItem(item, offset));

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Cluster } from "ioredis";
 import { VoxelStore } from "partitia";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { blocksOf } from "../docs/blocks.js";
-import { Random } from "../support/random.js";
+import { blocksOf } from "../../docs/blocks.js";
+import { Random } from "../../support/random.js";
 import { RedisCluster } from "./redis-cluster.js";
 
 /** 32 chunks, on both sides of zero. */

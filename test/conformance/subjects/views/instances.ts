@@ -1,6 +1,6 @@
 import { Instances } from "partitia";
-import { boundsOf, box, convex, directions, triangle } from "../../support/brute/convex.js";
-import { axesOfRotation, combination, randomRotation } from "../../support/brute/rotation.js";
+import { boundsOf, box, convex, directions, triangle } from "../../../support/brute/convex.js";
+import { axesOfRotation, combination, randomRotation } from "../../../support/brute/rotation.js";
 import {
   add,
   axesOf,
@@ -13,9 +13,9 @@ import {
   UNIT,
   vec,
   ZERO,
-} from "../../support/brute/vector.js";
-import { createItem, itemsWithin, LAYERS } from "./item.js";
-import { magnitudeOf, pointIn } from "./site.js";
+} from "../../../support/brute/vector.js";
+import { createItem, itemsWithin, LAYERS } from "../item.js";
+import { magnitudeOf, pointIn } from "../site.js";
 
 const IDS = [0, 1, 7, 2 ** 31, 2 ** 32 - 1];
 const EVERYWHERE = { min: vec(-Infinity, -Infinity, -Infinity), max: vec(Infinity, Infinity, Infinity) };

@@ -1,4 +1,4 @@
-import { lazy, speedRow } from "../harness.js";
+import { lazy, speedRow } from "../../harness.js";
 
 /** Leaves every path to the search, as the peers have to. */
 export const SEARCH = { lineFirst: false };

@@ -1,8 +1,8 @@
+import { Contact, EDGE } from "../contact.js";
+import { BOX, type Convex, ORIENTED, SEGMENT, TRIANGLE } from "../convex.js";
+import { inOwnFrame, intoOwnFrame, outOfOwnFrame } from "../oriented-box.js";
+import { Point } from "../point.js";
 import { aimAt, closestOnBox, closestToPoint, normalOfFace, projectOnSegment } from "./closest-point.js";
-import { Contact, EDGE } from "./contact.js";
-import { BOX, type Convex, ORIENTED, SEGMENT, TRIANGLE } from "./convex.js";
-import { inOwnFrame, intoOwnFrame, outOfOwnFrame } from "./oriented-box.js";
-import { Point } from "./point.js";
 
 const direction = /* @__PURE__ */ new Point();
 const sample = /* @__PURE__ */ new Point();

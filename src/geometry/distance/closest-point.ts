@@ -1,7 +1,7 @@
-import { Contact, EDGE, FACE } from "./contact.js";
-import { BOX, type Convex, ORIENTED, SEGMENT, TRIANGLE } from "./convex.js";
-import { inOwnFrame, intoOwnFrame, outOfOwnFrame } from "./oriented-box.js";
-import { Point } from "./point.js";
+import { Contact, EDGE, FACE } from "../contact.js";
+import { BOX, type Convex, ORIENTED, SEGMENT, TRIANGLE } from "../convex.js";
+import { inOwnFrame, intoOwnFrame, outOfOwnFrame } from "../oriented-box.js";
+import { Point } from "../point.js";
 
 // Shape tests never call out, so scratch at module level is safe throughout this folder.
 const edgeStart = /* @__PURE__ */ new Point();

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { axesOf, perAxis } from "../support/brute/vector.js";
+import { axesOf, perAxis } from "../../support/brute/vector.js";
 
 /** `call` throws a RangeError or TypeError of the library's own, whose message matches `naming`. */
 export function expectRefusal(call, naming) {

@@ -1,9 +1,9 @@
 import { WrapBounds, wrapAround } from "partitia";
-import { boundsOfPoints, gapAlong } from "../../support/brute/bounds.js";
-import { boundsOf, box } from "../../support/brute/convex.js";
-import { signedDistance } from "../../support/brute/distance.js";
-import { axesOf, perAxis, vec } from "../../support/brute/vector.js";
-import { shiftItem } from "./item.js";
+import { boundsOfPoints, gapAlong } from "../../../support/brute/bounds.js";
+import { boundsOf, box } from "../../../support/brute/convex.js";
+import { signedDistance } from "../../../support/brute/distance.js";
+import { axesOf, perAxis, vec } from "../../../support/brute/vector.js";
+import { shiftItem } from "../item.js";
 
 /** Wraps on `fixedAxes`, or else on some chosen by the seed. On the others the bounds reach `clearance` units. */
 export const wrapped =

@@ -1,11 +1,11 @@
 import createGraph from "ngraph.graph";
 import ngraph from "ngraph.path";
-import { lazy } from "../harness.js";
-import { VoxelPathfinder } from "../library.js";
-import { HEIGHT } from "../worlds/hills.js";
-import { Random } from "../worlds/random.js";
+import { lazy } from "../../harness.js";
+import { VoxelPathfinder } from "../../library.js";
+import { HEIGHT } from "../../worlds/hills.js";
+import { Random } from "../../worlds/random.js";
+import { ourStore, peerReader } from "../voxels.js";
 import { cacheRows, costsOf, pathRow, SEARCH } from "./paths-shared.js";
-import { ourStore, peerReader } from "./voxels.js";
 
 const SIDE = 256;
 const AREA = { from: { x: 0, y: 0, z: 0 }, to: { x: SIDE, y: HEIGHT, z: SIDE } };

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { build } from "esbuild";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchChromium } from "./chromium.js";
+import { launchChromium } from "../chromium.js";
 
 const { outputFiles } = await build({
   entryPoints: [`${process.env.PARTITIA_TEST_BUILD}/formats.js`],

@@ -1,6 +1,6 @@
 import PF from "pathfinding";
-import { TileGrid, TilePathfinder } from "../library.js";
-import { GAME_MAPS, hasMovingAi, readTileMap, sampleOf, TILE_MAPS } from "../worlds/moving-ai.js";
+import { TileGrid, TilePathfinder } from "../../library.js";
+import { GAME_MAPS, hasMovingAi, readTileMap, sampleOf, TILE_MAPS } from "../../worlds/moving-ai.js";
 import { cacheRows, costsOf, pathRow, SEARCH } from "./paths-shared.js";
 
 const FLOOR = 40;
