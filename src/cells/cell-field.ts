@@ -7,12 +7,13 @@ import type { Bounds, CellKind, CellRange, Cells } from "../query/types.js";
 import { Block } from "./block.js";
 import { FLIP_SHIFT } from "./cell-collider.js";
 import type { CellSpace } from "./cell-space.js";
+import type { RayLoop } from "./fast/cell-ray.js";
 import { Kinds } from "./kinds.js";
 import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
 import { fillCells, readCells, writeCells } from "./store/bulk.js";
+import type { Chunk } from "./store/chunk.js";
 import { ChunkStore } from "./store/chunk-store.js";
 import { EditLog } from "./store/edit-log.js";
-import type { RowReader } from "./store/read-rows.js";
 
 /** 2^28, in one read or write. */
 const MAX_BULK_CELLS = 268_435_456;
@@ -23,31 +24,37 @@ const box = /* @__PURE__ */ new Convex();
 const toRead = /* @__PURE__ */ new Block();
 const oneCell = /* @__PURE__ */ new Block();
 
-/** The ids that a grid takes, and what its arguments and errors call them. */
-export interface IdRules {
+/** How tiles and voxels differ, beyond their lattice. Each bundles only its own loops. */
+export interface GridType<Ids> {
+  /** What arguments and errors call an id. */
   readonly name: string;
   /** One less than a power of two. */
   readonly max: number;
   /** The same with any flip, as `write` takes it. */
   readonly maxValue: number;
-  readonly ArrayType: Uint16ArrayConstructor | Uint32ArrayConstructor;
+  readonly ArrayType: new (length: number) => Ids;
+  /** A `RowReader`. */
+  readRows(chunk: Chunk, part: Block, cells: Block, out: Ids): void;
+  readonly stepRay: RayLoop;
 }
 
 /** All that tiles and voxels have in common. It checks the caller's arguments, and only then edits. */
-export class CellField implements CellSpace {
+export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uint32Array> implements CellSpace {
   readonly lattice: Lattice;
   readonly store: ChunkStore;
   readonly kinds: Kinds;
   readonly changes = new Listeners<[Cells]>();
   /** For caches. An edit is in it before any listener of the caller's runs. */
   readonly edits = new EditLog();
-  readonly #ids: IdRules;
+  readonly stepRay: RayLoop;
+  readonly #type: GridType<Ids>;
 
-  constructor(lattice: Lattice, chunkSize: number, ids: IdRules, kinds: Record<number, CellKind> | undefined) {
+  constructor(lattice: Lattice, chunkSize: number, type: GridType<Ids>, kinds: Record<number, CellKind> | undefined) {
     this.lattice = lattice;
     this.store = new ChunkStore(lattice.flat, chunkSize);
-    this.kinds = new Kinds(lattice.flat, ids.max, kinds);
-    this.#ids = ids;
+    this.kinds = new Kinds(lattice.flat, type.max, kinds);
+    this.#type = type;
+    this.stepRay = type.stepRay;
   }
 
   /** The id with its flip. */
@@ -58,7 +65,7 @@ export class CellField implements CellSpace {
 
   set(x: number, y: number, z: number, id: number, flip: number): void {
     checkCell(x, y, z);
-    if (!(typeof id === "number" && (id & this.#ids.max) === id)) this.#checkId(id, 0);
+    if (!(typeof id === "number" && (id & this.#type.max) === id)) this.#checkId(id, 0);
     const { store } = this;
     store.keeper?.checkWritable(blockOf(x, y, z));
     // `| 0` turns -0 into 0.
@@ -79,8 +86,8 @@ export class CellField implements CellSpace {
     const cells = readRange(range, this.lattice.flat);
     checkSpan(cells, MAX_BULK_CELLS, "cells");
     const { volume } = cells;
-    const max = this.#ids.maxValue;
-    const name = `${this.#ids.name}s`;
+    const max = this.#type.maxValue;
+    const name = `${this.#type.name}s`;
     checkObject(name, ids, "an array of numbers");
     if (ids.length !== volume) {
       throw new RangeError(
@@ -98,17 +105,12 @@ export class CellField implements CellSpace {
   }
 
   /** `absentId` gives the id for the cells that no chunk holds, or throws. */
-  read<Ids extends Uint16Array | Uint32Array>(
-    range: CellRange,
-    out: Ids | undefined,
-    readRows: RowReader<Ids>,
-    absentId?: (cells: Block) => number,
-  ): Ids {
+  read(range: CellRange, out: Ids | undefined, absentId?: (cells: Block) => number): Ids {
     const cells = readRange(range, this.lattice.flat, "cells", toRead);
     checkSpan(cells, MAX_BULK_CELLS, "cells");
     const absent = cells.empty ? 0 : (absentId?.(cells) ?? 0);
-    const { ArrayType } = this.#ids;
-    const ids = out ?? (new ArrayType(cells.volume) as Ids);
+    const { ArrayType, readRows } = this.#type;
+    const ids = out ?? new ArrayType(cells.volume);
     if (tagOf(ids) !== ArrayType.name) throw badType("out", out, `a ${ArrayType.name}`);
     if (ids.length < cells.volume) {
       throw new RangeError(`out must have room for ${cells.volume} cells, but its length is ${ids.length}.`);
@@ -164,7 +166,7 @@ export class CellField implements CellSpace {
   }
 
   #checkId(id: number, min: number): number {
-    return checkInteger(this.#ids.name, id, min, this.#ids.max);
+    return checkInteger(this.#type.name, id, min, this.#type.max);
   }
 }
 

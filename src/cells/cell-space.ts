@@ -1,3 +1,4 @@
+import type { RayLoop } from "./fast/cell-ray.js";
 import type { Kinds } from "./kinds.js";
 import type { Lattice } from "./lattice.js";
 import type { ChunkStore } from "./store/chunk-store.js";
@@ -7,4 +8,5 @@ export interface CellSpace {
   readonly lattice: Lattice;
   readonly store: ChunkStore;
   readonly kinds: Kinds;
+  readonly stepRay: RayLoop;
 }

@@ -1,7 +1,9 @@
 import { Block } from "../cells/block.js";
-import { CellField, checkChunkSpan, type IdRules } from "../cells/cell-field.js";
-import { castDirectly, sweepDirectly } from "../cells/fast/direct.js";
+import { CellField, checkChunkSpan, type GridType } from "../cells/cell-field.js";
+import { sweepDirectly } from "../cells/fast/direct.js";
 import { allowsFreeMove } from "../cells/fast/free-move.js";
+import { castAtVoxels } from "../cells/fast/short-ray.js";
+import { stepVoxelRay } from "../cells/fast/step-voxel-ray.js";
 import { checkCell, Lattice, readRange } from "../cells/lattice.js";
 import { searchCells } from "../cells/search/search-cells.js";
 import { readVoxelRows } from "../cells/store/read-rows.js";
@@ -35,7 +37,14 @@ import { StoreEvents } from "./streaming/store-events.js";
 import type { Anchor, Signal, VoxelOptions, VoxelStats } from "./types.js";
 
 const CHUNK_SIZES = [4, 8, 16, 32, 64];
-const VOXEL_VALUES: IdRules = { name: "value", max: 0xffff, maxValue: 0xffff, ArrayType: Uint16Array };
+const VOXELS: GridType<Uint16Array> = {
+  name: "value",
+  max: 0xffff,
+  maxValue: 0xffff,
+  ArrayType: Uint16Array,
+  readRows: readVoxelRows,
+  stepRay: stepVoxelRay,
+};
 const NO_OPTIONS = {};
 
 /**
@@ -57,7 +66,7 @@ export class VoxelStore extends SpatialQuery {
   /** The side of a chunk in voxels. */
   readonly chunkSize: number = 0;
   /** @internal */
-  readonly field: CellField;
+  readonly field: CellField<Uint16Array>;
   readonly #events = new StoreEvents();
   /** Null where all of space counts as loaded. */
   readonly #residency: Residency | null = null;
@@ -71,7 +80,7 @@ export class VoxelStore extends SpatialQuery {
     this.chunkSize = checkChoice("options.chunkSize", chunkSize, CHUNK_SIZES);
     const limits = readLimits(options);
     const lattice = new Lattice(false, { x: voxelSize, y: voxelSize, z: voxelSize }, createVec3());
-    this.field = new CellField(lattice, chunkSize, VOXEL_VALUES, kinds);
+    this.field = new CellField(lattice, chunkSize, VOXELS, kinds);
     if (storage || generate) this.#residency = new Residency(this.field, this.#events, limits, options);
   }
 
@@ -133,10 +142,10 @@ export class VoxelStore extends SpatialQuery {
   read(cells: CellRange, out?: Uint16Array, options: { unloaded?: number } = NO_OPTIONS): Uint16Array {
     checkObject("options", options);
     const { unloaded } = options;
-    if (unloaded !== undefined) checkInteger("options.unloaded", unloaded, 0, VOXEL_VALUES.max);
+    if (unloaded !== undefined) checkInteger("options.unloaded", unloaded, 0, VOXELS.max);
     const chunks = this.#residency?.chunks;
-    if (chunks === undefined) return this.field.read(cells, out, readVoxelRows);
-    return this.field.read(cells, out, readVoxelRows, (block) => {
+    if (chunks === undefined) return this.field.read(cells, out);
+    return this.field.read(cells, out, (block) => {
       if (unloaded === undefined) chunks.checkResident(block, ", or give options.unloaded");
       return unloaded ?? 0;
     });
@@ -268,7 +277,7 @@ export class VoxelStore extends SpatialQuery {
 
   /** @internal */
   override raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
-    const hit = castDirectly(this, this.field, ray, options, out);
+    const hit = castAtVoxels(this, this.field, ray, options, out);
     return hit === undefined ? super.raycast(ray, options, out) : this.#noteUse(hit);
   }
 

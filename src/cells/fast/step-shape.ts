@@ -1,11 +1,10 @@
-import { Contact } from "../../geometry/contact.js";
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import type { Search } from "../../query/search/search.js";
 import type { CellSpace } from "../cell-space.js";
 import { clamp } from "../compare.js";
 import { offerCell } from "../search/offer-cell.js";
 import { isLoadedAir, ROUNDING } from "./is-air.js";
-import { DONE, ON_FACE, reportFace, UNSURE } from "./outcome.js";
+import { DONE, FaceHit, ON_FACE, reportFace, UNSURE } from "./outcome.js";
 
 /** In cells: the sides of the shape and its move, added up. Past this, the tree is the quicker way over empty space. */
 const MAX_REACH = 96;
@@ -86,7 +85,7 @@ class Span {
  * Moves a shape's bounds into one layer of cells after another, in the order that their faces meet them: the traversal
  * of Amanatides and Woo, for a box. It works out for itself where a box meets a full cell squarely, and offers the rest.
  */
-export class CellSweep {
+export class CellSweep extends FaceHit {
   // What is asked.
   readonly x = new Span();
   readonly y = new Span();
@@ -102,13 +101,7 @@ export class CellSweep {
   /** Well above the tolerance anywhere on the way. */
   margin = 0;
 
-  // The face that it has stopped at, and without a search the contact there.
   #stoppedAt = 0;
-  readonly contact = new Contact();
-  cellX = 0;
-  cellY = 0;
-  cellZ = 0;
-  value = 0;
 
   /** With a search, it is only unsure before it has offered anything. Without one, it also watches for unloaded space. */
   run(space: CellSpace, search: Search | null): number {
@@ -223,7 +216,7 @@ export class CellSweep {
     return true;
   }
 
-  /** False if the search refuses the cell. */
+  /** False if a filter or a view refuses the cell. */
   #meetFace(
     space: CellSpace,
     search: Search | null,
@@ -235,6 +228,7 @@ export class CellSweep {
   ): boolean {
     const { time } = leader;
     if (search === null ? this.#stoppedAt === Infinity || this.#precedes(x, y, z) : time <= search.limit) {
+      if (search === null && !this.keep(x, y, z, value)) return false;
       const contact = search === null ? this.contact : search.contact;
       const { point, normal } = contact;
       contact.distance = time;
@@ -245,10 +239,6 @@ export class CellSweep {
       normal.y = this.y.normalOn(leader);
       normal.z = this.z.normalOn(leader);
       if (search !== null && !reportFace(space, search, x, y, z, value)) return false;
-      this.cellX = x;
-      this.cellY = y;
-      this.cellZ = z;
-      this.value = value;
     }
     this.#stoppedAt = time;
     leader.time = Infinity;

@@ -3,14 +3,15 @@ import { Pool } from "../../internal/pool.js";
 import type { Search } from "../../query/search/search.js";
 import { AT_POINT, OVERLAP, RAY, SWEEP } from "../../query/search/search.js";
 import type { CellSpace } from "../cell-space.js";
+import { CellRay } from "../fast/cell-ray.js";
 import { DONE } from "../fast/outcome.js";
 import { scanRegion } from "../fast/scan-region.js";
-import { ray, stepRay } from "../fast/step-ray.js";
 import { CellSweep } from "../fast/step-shape.js";
 import { CellWalk } from "./cell-walk.js";
 
 // A filter may start another query.
 const walks = /* @__PURE__ */ new Pool(() => new CellWalk());
+const rays = /* @__PURE__ */ new Pool(() => new CellRay());
 const sweeps = /* @__PURE__ */ new Pool(() => new CellSweep());
 
 /** Offers the search the cells that it might reach, by the quickest way that serves it. */
@@ -33,6 +34,7 @@ export function searchCells(space: CellSpace, search: Search): void {
 /** False if the ray needs the general walk. */
 function castRay(space: CellSpace, search: Search): boolean {
   const { shape } = search;
+  const ray = rays.at(search.depth);
   const { start } = ray;
   start.x = shape.minX;
   start.y = shape.minY;
@@ -43,10 +45,10 @@ function castRay(space: CellSpace, search: Search): boolean {
   if (search.count > 1) {
     // The general walk would list the same cells again. So first a ray that hits nothing tries the whole way.
     ray.mask = 0;
-    if (stepRay(space, search) !== DONE) return false;
+    if (ray.run(space, search) !== DONE) return false;
   }
   ray.mask = search.mask;
-  return stepRay(space, search) === DONE;
+  return ray.run(space, search) === DONE;
 }
 
 /** False if the sweep needs the general walk. */

@@ -1,6 +1,8 @@
 import { FLIP_SHIFT, ID_MASK } from "../../cells/cell-collider.js";
-import { CellField, type IdRules } from "../../cells/cell-field.js";
+import { CellField, type GridType } from "../../cells/cell-field.js";
+import { castDirectly } from "../../cells/fast/direct.js";
 import { allowsFreeMove } from "../../cells/fast/free-move.js";
+import { stepTileRay, TILE_SHIFT } from "../../cells/fast/step-tile-ray.js";
 import { Lattice } from "../../cells/lattice.js";
 import { searchCells } from "../../cells/search/search-cells.js";
 import { readRows } from "../../cells/store/read-rows.js";
@@ -11,11 +13,18 @@ import type { Extent } from "../../query/extent.js";
 import { createVec3, readVec } from "../../query/input/read-vec.js";
 import type { Search } from "../../query/search/search.js";
 import { SpatialQuery } from "../../query/spatial-query.js";
-import type { Bounds, CellKind, CellRange, Cells, Vec, Vec3 } from "../../query/types.js";
+import type { Bounds, CellKind, CellRange, Cells, Hit, Ray, RayOptions, Vec, Vec3 } from "../../query/types.js";
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "./tile-flips.js";
 
-export const TILE_CHUNK_SIZE = 32;
-const TILE_IDS: IdRules = { name: "id", max: ID_MASK, maxValue: 0x7fff_ffff, ArrayType: Uint32Array };
+export const TILE_CHUNK_SIZE = 1 << TILE_SHIFT;
+const TILES: GridType<Uint32Array> = {
+  name: "id",
+  max: ID_MASK,
+  maxValue: 0x7fff_ffff,
+  ArrayType: Uint32Array,
+  readRows,
+  stepRay: stepTileRay,
+};
 
 /**
  * A 2D grid of tiles, unbounded and stored sparsely. Tile ids are 0 to 2^28 - 1, and 0 is empty.
@@ -29,7 +38,7 @@ export class TileGrid extends SpatialQuery {
   /** The size of a tile in world units. */
   readonly tileSize: Readonly<Vec3>;
   /** @internal */
-  readonly field: CellField;
+  readonly field: CellField<Uint32Array>;
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
   constructor(
@@ -47,7 +56,7 @@ export class TileGrid extends SpatialQuery {
     this.tileSize = Object.freeze(readTileSize(options.tileSize));
     const origin = createVec3();
     if (options.origin !== undefined) readVec(options.origin, true, origin, "options.origin");
-    this.field = new CellField(new Lattice(true, this.tileSize, origin), TILE_CHUNK_SIZE, TILE_IDS, options.kinds);
+    this.field = new CellField(new Lattice(true, this.tileSize, origin), TILE_CHUNK_SIZE, TILES, options.kinds);
   }
 
   /** The number of tiles that are not empty. */
@@ -95,7 +104,7 @@ export class TileGrid extends SpatialQuery {
    * @throws `RangeError` past 2^28 cells, or if `out` is too short.
    */
   read(cells: CellRange, out?: Uint32Array): Uint32Array {
-    return this.field.read(cells, out, readRows);
+    return this.field.read(cells, out);
   }
 
   /**
@@ -137,6 +146,12 @@ export class TileGrid extends SpatialQuery {
    */
   on(event: "change", listener: (cells: Cells) => void): () => void {
     return subscribe({ change: this.field.changes }, event, listener);
+  }
+
+  /** @internal */
+  override raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
+    const hit = castDirectly(this, this.field, ray, options, out);
+    return hit === undefined ? super.raycast(ray, options, out) : hit;
   }
 
   /** @internal */

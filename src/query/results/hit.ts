@@ -1,4 +1,4 @@
-import { badType, isGiven } from "../../internal/checks.js";
+import { badType } from "../../internal/checks.js";
 import { createVec3 } from "../input/read-vec.js";
 import type { SpatialQuery } from "../spatial-query.js";
 import type { Hit, Match } from "../types.js";
@@ -30,8 +30,6 @@ export function createHit(): Hit {
 }
 
 export function checkHit(out: Hit): Hit {
-  if (out === null || !(isGiven(out.cell) && isGiven(out.offset) && isGiven(out.point) && isGiven(out.normal))) {
-    throw badType("out", out, "a hit from createHit()");
-  }
+  if (!(out?.cell && out.offset && out.point && out.normal)) throw badType("out", out, "a hit from createHit()");
   return out;
 }

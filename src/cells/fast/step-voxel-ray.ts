@@ -1,20 +1,14 @@
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
-import { Point } from "../../geometry/point.js";
 import type { Search } from "../../query/search/search.js";
-import { NO_AXIS, X, Y, Z } from "../axes.js";
+import { NO_AXIS, Y, Z } from "../axes.js";
 import type { CellSpace } from "../cell-space.js";
 import { larger, smaller } from "../compare.js";
-import { offerCell } from "../search/offer-cell.js";
-import { DONE, ON_FACE, reportFace, UNSURE } from "./outcome.js";
+import { indexInChunk } from "../store/chunk.js";
+import { type CellRay, MAX_CELL_STEPS, NEAR, STILL } from "./cell-ray.js";
+import { DONE, GO_ON, UNSURE } from "./outcome.js";
 
-/** Passing this near to a border, as a share of the largest coordinate, may touch the cell beyond it. */
-const NEAR = 8 * RELATIVE_TOLERANCE;
-/** Added to each speed, so that its inverse stays finite. */
-const STILL = 1e-200;
 /** After this many chunks, the tree is the quicker way over empty space. */
-const MAX_CHUNK_STEPS = 128;
-/** The cells along that many of the largest chunks. */
-const MAX_CELL_STEPS = 8192;
+const MAX_CHUNK_STEPS = MAX_CELL_STEPS / 64;
 /** Up to this many borders, stepping through the cells costs less than asking whether the ray misses their bounds. */
 const SHORT = 24;
 
@@ -26,50 +20,30 @@ const ROUNDED_TICKS = 160;
 /** A place in a chunk has a byte for each axis, whose top bit is set once the ray has left. */
 const OUTSIDE = 0x80_80_80;
 
-/** What `stepRay` is asked, which it reads before it reports anything. Without a search, also what it found. */
-class CellRay {
-  readonly start = new Point();
-  readonly direction = new Point();
-  limit = 0;
-  mask = -1;
-  tolerance = 0;
-
-  distance = 0;
-  readonly point = new Point();
-  readonly normal = new Point();
-  x = 0;
-  y = 0;
-  z = 0;
-  value = 0;
-}
-
-export const ray = /* @__PURE__ */ new CellRay();
-
 /**
- * The voxel traversal of Amanatides and Woo, which also leaps over the chunks that it misses. Without a search it stops
- * at the first hit, and watches for unloaded space.
+ * The `RayLoop` of voxels, which are cubes that begin at zero: the traversal of Amanatides and Woo, which also leaps
+ * over the chunks that it misses. Without a search it watches for unloaded space.
  *
  * The processor would guess half of the usual branches wrong. So the ray is mirrored to climb on every axis, cell `x`
  * here being cell `x ^ mirrorX` of the grid, and within a chunk it counts time in whole ticks, whose signs pick the
- * axis. It is one function on locals, since fields would take a third of a short ray's time, and a filter may cast another.
+ * axis. It is one function on locals, since fields would take a third of a short ray's time.
  */
-export function stepRay(space: CellSpace, search: Search | null): number {
-  const { lattice, store, kinds } = space;
-  const { origin, size, cellsPerUnit: scale } = lattice;
-  const { x: startX, y: startY, z: startZ } = ray.start;
-  const { x: wayX, y: wayY, z: wayZ } = ray.direction;
-  const { mask } = ray;
-  let { limit } = ray;
+export function stepVoxelRay(space: CellSpace, ray: CellRay, search: Search | null): number {
+  const { lattice, store } = space;
+  const { start, direction, limit } = ray;
+  const { x: wayX, y: wayY, z: wayZ } = direction;
+  const scale = lattice.cellsPerUnit.x;
   const mirrorX = 0 - +(wayX < 0);
   const mirrorY = 0 - +(wayY < 0);
   const mirrorZ = 0 - +(wayZ < 0);
   // In cells. A time is a distance along the ray, and a pace is the time from one border to the next.
-  const fromX = (startX - origin.x) * scale.x * (mirrorX | 1);
-  const fromY = (startY - origin.y) * scale.y * (mirrorY | 1);
-  const fromZ = lattice.flat ? 0.5 : (startZ - origin.z) * scale.z * (mirrorZ | 1);
-  const speedX = Math.abs(wayX) * scale.x;
-  const speedY = Math.abs(wayY) * scale.y;
-  const speedZ = Math.abs(wayZ) * scale.z;
+  const fromX = start.x * scale * (mirrorX | 1);
+  const fromY = start.y * scale * (mirrorY | 1);
+  const fromZ = start.z * scale * (mirrorZ | 1);
+  const rate = scale / ray.length;
+  const speedX = Math.abs(wayX) * rate;
+  const speedY = Math.abs(wayY) * rate;
+  const speedZ = Math.abs(wayZ) * rate;
   const paceX = 1 / (speedX + STILL);
   const paceY = 1 / (speedY + STILL);
   const paceZ = 1 / (speedZ + STILL);
@@ -96,18 +70,14 @@ export function stepRay(space: CellSpace, search: Search | null): number {
   }
 
   const largest = lattice.reach * MAX_CELL_STEPS + larger(smaller(time, end), 0);
-  const near = (largest * NEAR + 4 * ray.tolerance) * (scale.x + scale.y);
+  const near = (largest * NEAR + 4 * ray.tolerance) * 2 * scale;
   const clear = 0.5 - near;
   // This also refuses a start that is not finite.
   if (!(Math.abs(fromX - x - 0.5) < clear && Math.abs(fromY - y - 0.5) < clear && Math.abs(fromZ - z - 0.5) < clear))
     return UNSURE;
   // Two borders crossed within this time may be an edge. An axis that drifts less than `near` in all has no border.
-  const doubt =
-    2 *
-    near *
-    ((Math.abs(wayX) < RELATIVE_TOLERANCE ? 0 : paceX) +
-      (Math.abs(wayY) < RELATIVE_TOLERANCE ? 0 : paceY) +
-      (Math.abs(wayZ) < RELATIVE_TOLERANCE ? 0 : paceZ));
+  const still = RELATIVE_TOLERANCE * scale;
+  const doubt = 2 * near * ((speedX < still ? 0 : paceX) + (speedY < still ? 0 : paceY) + (speedZ < still ? 0 : paceZ));
   if (!(doubt * speed < 1 / 16)) return UNSURE;
   end += doubt;
 
@@ -166,7 +136,8 @@ export function stepRay(space: CellSpace, search: Search | null): number {
     const strideX = Math.imul(bits, mirrorX | 1);
     const strideY = Math.imul(bits << shift, mirrorY | 1);
     const strideZ = Math.imul((bits << shift) << shift, mirrorZ | 1);
-    let bit = ((chunk.solidStart << 5) + Math.imul(chunk.indexOf(x ^ mirrorX, y ^ mirrorY, z ^ mirrorZ), bits)) | 0;
+    let bit =
+      ((chunk.solidStart << 5) + Math.imul(indexInChunk(x ^ mirrorX, y ^ mirrorY, z ^ mirrorZ, shift), bits)) | 0;
     const high = 127 ^ last;
     let place = (x & last) | high | (((y & last) | high) << 8) | (((z & last) | high) << 16);
     x = (x | last) - 127;
@@ -192,43 +163,11 @@ export function stepRay(space: CellSpace, search: Search | null): number {
         const cellX = (x + (place & 255)) ^ mirrorX;
         const cellY = (y + ((place >> 8) & 255)) ^ mirrorY;
         const cellZ = (z + (place >> 16)) ^ mirrorZ;
-        const value = chunk.get(cellX, cellY, cellZ);
-        const collider = kinds.colliderOf(value);
-        if ((collider.layers & mask) !== 0) {
-          if (collider.plain && crossed !== NO_AXIS) {
-            // To the same bits as the general test of a box.
-            let distance = 0;
-            if (crossed === X) distance = (origin.x + (cellX - mirrorX) * size.x - startX) / wayX;
-            else if (crossed === Y) distance = (origin.y + (cellY - mirrorY) * size.y - startY) / wayY;
-            else distance = (origin.z + (cellZ - mirrorZ) * size.z - startZ) / wayZ;
-            if (distance > limit) return DONE;
-            const point = search === null ? ray.point : search.contact.point;
-            const normal = search === null ? ray.normal : search.contact.normal;
-            point.x = startX + wayX * distance;
-            point.y = startY + wayY * distance;
-            point.z = startZ + wayZ * distance;
-            normal.x = (~mirrorX | 1) & (0 - +(crossed === X));
-            normal.y = (~mirrorY | 1) & (0 - +(crossed === Y));
-            normal.z = (~mirrorZ | 1) & (0 - +(crossed === Z));
-            if (search === null) {
-              ray.distance = distance;
-              ray.x = cellX;
-              ray.y = cellY;
-              ray.z = cellZ;
-              ray.value = value;
-              return ON_FACE;
-            }
-            search.contact.distance = distance;
-            if (reportFace(space, search, cellX, cellY, cellZ, value) && search.count === 1) return DONE;
-          } else if (search === null) {
-            return UNSURE;
-          } else if (offerCell(space, search, cellX, cellY, cellZ, value)) {
-            // A shape that is met just where the ray leaves its cell competes with the next one.
-            limit = search.limit;
-            end = smaller(end, limit + doubt);
-            stop = (smaller((end - time) * ticks, NEVER) | 0) + slack;
-          }
-        }
+        const value = chunk.valueAt(indexInChunk(cellX, cellY, cellZ, shift));
+        const outcome = ray.meet(space, search, cellX, cellY, cellZ, value, crossed);
+        if (outcome !== GO_ON) return outcome;
+        end = smaller(end, ray.limit + doubt);
+        stop = (smaller((end - time) * ticks, NEVER) | 0) + slack;
       }
 
       const alongX = xBeforeY & beforeZ;
