@@ -13,6 +13,8 @@ export class QueryShape {
   limit = 0;
   /** How far a ray had come from its origin when it began, at `shape`. Distances count from there. */
   near = 0;
+  /** The depth of the deepest item that a sweep is known to begin in, which beats any shallower one. */
+  deepest = 0;
   /** The depth below which shapes only touch, going by the query's coordinates alone. */
   tolerance = 0;
   /** The same, with the coordinates of the item last met. */

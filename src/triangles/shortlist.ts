@@ -4,7 +4,7 @@ import { offerTriangle } from "./offer-triangle.js";
 
 /** Triangles of a batch that wait for the general tests. The likeliest goes first, and often rules out the rest. */
 export class Shortlist {
-  /** Sorted by their entries, which no hit on them can be nearer than. */
+  /** Sorted by their entries, which no hit on them can be nearer than. Below 0, that is the most depth at the start. */
   readonly #places = new Int32Array(BATCH);
   readonly #entries = new Float64Array(BATCH);
   #count = 0;
@@ -28,7 +28,10 @@ export class Shortlist {
 
   /** Offers those that are still within the limit, and empties the list. */
   flush(search: Search): void {
-    for (let i = 0; i < this.#count && this.#entries[i] <= search.limit; i++) offerTriangle(search, this.#places[i]);
+    for (let i = 0; i < this.#count; i++) {
+      if (this.#entries[i] > (search.deepest > 0 ? -search.deepest : search.limit)) break;
+      offerTriangle(search, this.#places[i]);
+    }
     this.#count = 0;
   }
 }

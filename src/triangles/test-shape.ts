@@ -30,10 +30,15 @@ export function testSweep(search: Search, tester: BatchTester, count: number): v
   const { item, contact } = search;
   for (let near = culler.cull(search, corners, count); near !== 0; near &= near - 1) {
     const place = firstPlace(near);
-    if (!culler.mayTouch(search, corners, place * TRIANGLE_STRIDE)) continue;
+    if (
+      !culler.mayTouch(search, corners, place * TRIANGLE_STRIDE) ||
+      (search.deepest > 0 && culler.depth < search.deepest)
+    )
+      continue;
     loadTriangle(place, item);
     if (!landsOnFace(search, item, tester, contact)) {
-      search.entry = culler.enter;
+      if (!culler.advance(search, corners, place * TRIANGLE_STRIDE)) continue;
+      search.entry = culler.enter > 0 ? culler.enter : -Math.max(culler.depth, 0);
       shortlist.add(search, place);
     } else if (contact.distance <= search.limit) {
       reportTriangle(search, place);

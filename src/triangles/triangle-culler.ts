@@ -1,11 +1,19 @@
 import { BOX, POINT, RELATIVE_TOLERANCE, SEGMENT } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import type { Margin, QueryShape } from "../geometry/query-shape.js";
+import { towardTriangle } from "./toward-triangle.js";
 
 /** Covers the rounding of a move that is far longer than the world. */
 const ROUND_UP = 1 + RELATIVE_TOLERANCE;
 /** Keeps the radius in play along an axis so short that its square vanishes. */
 const UNDERFLOW_GUARD = 1e-300;
+const LEAST_AXIS = 1e-140;
+
+/** Each costs a twentieth of the full test, and leaves a small part of the gap. */
+const ADVANCES = 3;
+
+const from = /* @__PURE__ */ new Point();
+const way = /* @__PURE__ */ new Point();
 
 /**
  * Rules out triangles that a shape, moving or still, cannot touch, for far less than the full tests cost.
@@ -17,6 +25,8 @@ const UNDERFLOW_GUARD = 1e-300;
 export class TriangleCuller {
   /** After `mayTouch`: the shape does not touch the triangle before this multiple of its move. */
   enter = 0;
+  /** Nor does it start deeper in it than this. */
+  depth = 0;
 
   // The shape is a box around `#center`, stretched both ways by `#halfSegment`, and rounded by `#radius`.
   readonly #center = new Point();
@@ -25,6 +35,7 @@ export class TriangleCuller {
   #radius = 0;
   /** False if that only bounds the shape. */
   #isExact = true;
+  #isRound = false;
   readonly #move = new Point();
 
   aim({ shape }: QueryShape, move: Point, { slack }: Margin): void {
@@ -39,7 +50,8 @@ export class TriangleCuller {
     this.#move.copy(move);
 
     this.#isExact = kind === POINT || kind === SEGMENT || kind === BOX;
-    const boxShare = kind === POINT || kind === SEGMENT ? 0 : 1;
+    this.#isRound = kind === POINT || kind === SEGMENT;
+    const boxShare = this.#isRound ? 0 : 1;
     this.#halfBox.x = boxShare * x;
     this.#halfBox.y = boxShare * y;
     this.#halfBox.z = boxShare * z;
@@ -129,9 +141,11 @@ export class TriangleCuller {
     let z = normalZ * scale;
     let enter = 0;
     let exit = limit;
+    let depth = Infinity;
     for (let edge = 0; ; edge++) {
+      const length = Math.sqrt(x * x + y * y + z * z + UNDERFLOW_GUARD);
       const reach =
-        radius * Math.sqrt(x * x + y * y + z * z + UNDERFLOW_GUARD) +
+        radius * length +
         Math.abs(x * segmentX + y * segmentY + z * segmentZ) +
         (Math.abs(x) * boxX + Math.abs(y) * boxY + Math.abs(z) * boxZ);
       const a = x * ax + y * ay + z * az;
@@ -149,6 +163,7 @@ export class TriangleCuller {
         if (leaves < exit) exit = leaves;
         if (enter > exit) return false;
       }
+      if (enter === 0 && lesser(-low, high) < depth * length) depth = lesser(-low, high) / length;
       if (edge === 3) break;
       const edgeX = (edge === 0 ? bx - ax : edge === 1 ? cx - bx : ax - cx) * scale;
       const edgeY = (edge === 0 ? by - ay : edge === 1 ? cy - by : ay - cy) * scale;
@@ -156,6 +171,56 @@ export class TriangleCuller {
       x = edgeY * normalZ - edgeZ * normalY;
       y = edgeZ * normalX - edgeX * normalZ;
       z = edgeX * normalY - edgeY * normalX;
+    }
+    this.enter = enter;
+    this.depth = depth;
+    return true;
+  }
+
+  /**
+   * Mirtich's conservative advancement, after `mayTouch`, whose axes are loose for a small triangle and a round shape.
+   * Each step goes to where the gap closes along the line between their closest points. False if it never does.
+   */
+  advance({ limit }: QueryShape, corners: Float64Array, at: number): boolean {
+    if (!this.#isRound) return true;
+    const { x: centerX, y: centerY, z: centerZ } = this.#center;
+    const { x: segmentX, y: segmentY, z: segmentZ } = this.#halfSegment;
+    const { x: moveX, y: moveY, z: moveZ } = this.#move;
+    const lengthSquared = segmentX * segmentX + segmentY * segmentY + segmentZ * segmentZ;
+    // The triangle's closest point so far, from the shape's centre at the start.
+    let pointX = corners[at] - centerX;
+    let pointY = corners[at + 1] - centerY;
+    let pointZ = corners[at + 2] - centerZ;
+    let { enter } = this;
+    for (let step = 0; step < ADVANCES; step++) {
+      const ahead =
+        (pointX - moveX * enter) * segmentX + (pointY - moveY * enter) * segmentY + (pointZ - moveZ * enter) * segmentZ;
+      const along = (Math.abs(ahead + lengthSquared) - Math.abs(ahead - lengthSquared)) / (2 * lengthSquared) || 0;
+      from.x = centerX + moveX * enter + segmentX * along;
+      from.y = centerY + moveY * enter + segmentY * along;
+      from.z = centerZ + moveZ * enter + segmentZ * along;
+      towardTriangle(corners, at, from, way);
+      pointX = from.x + way.x - centerX;
+      pointY = from.y + way.y - centerY;
+      pointZ = from.z + way.z - centerZ;
+      // Beside the middle of a capsule, the true axis is square to it.
+      const slant =
+        Math.abs(along) < 0.999 ? (way.x * segmentX + way.y * segmentY + way.z * segmentZ) / lengthSquared || 0 : 0;
+      const x = way.x - slant * segmentX;
+      const y = way.y - slant * segmentY;
+      const z = way.z - slant * segmentZ;
+      const length = Math.sqrt(x * x + y * y + z * z + UNDERFLOW_GUARD);
+      const a = x * (corners[at] - centerX) + y * (corners[at + 1] - centerY) + z * (corners[at + 2] - centerZ);
+      const b = x * (corners[at + 3] - centerX) + y * (corners[at + 4] - centerY) + z * (corners[at + 5] - centerZ);
+      const c = x * (corners[at + 6] - centerX) + y * (corners[at + 7] - centerY) + z * (corners[at + 8] - centerZ);
+      const gap =
+        lesser(lesser(a, b), c) - this.#radius * length - Math.abs(x * segmentX + y * segmentY + z * segmentZ);
+      const speed = x * moveX + y * moveY + z * moveZ;
+      // A core that cuts the triangle gives no axis.
+      if (length > LEAST_AXIS && -gap < this.depth * length) this.depth = -gap / length;
+      if (!(gap > speed * enter)) continue;
+      if (speed <= 0 || gap > speed * limit) return false;
+      enter = gap / speed;
     }
     this.enter = enter;
     return true;

@@ -25,6 +25,7 @@ export function keepHit(probe: Probe, unloaded: boolean): void {
     // All contacts within the tolerance of the first stay in the running, so the order of the walk cannot matter.
     const window = probe.stepLength > 0 ? probe.tolerance / probe.stepLength : 0;
     probe.limit = Math.min(probe.limit, distance + distance * RELATIVE_TOLERANCE + window);
+    if (probe.contact.inside) probe.deepest = Math.max(probe.deepest, probe.contact.depth);
     if (row > probe.firstRow) settleTie(rows, row);
     return;
   }

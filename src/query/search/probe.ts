@@ -111,6 +111,7 @@ export class Probe extends QueryShape implements Frames {
     this.#level = 0;
     this.keyCount = 0;
     this.unloadedAt = Infinity;
+    this.deepest = 0;
     this.tolerance = 0;
   }
 

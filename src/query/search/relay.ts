@@ -156,6 +156,7 @@ export class Relay {
     // Rounding must not hide a tie, or a hit at just the greatest distance. The outer limit has the last word.
     const own = inner.mode === SWEEP ? limit : limit * this.#ratio * ROUNDING_MARGIN + inner.tolerance;
     if (own < inner.limit) inner.limit = own;
+    if (!this.#retests) inner.deepest = this.#outer.deepest * this.#inwards.scale;
   }
 
   #enclose(pose: TurnedPose): void {

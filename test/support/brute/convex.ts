@@ -26,9 +26,11 @@ export function orientedBox(dimensions, center, half, axes) {
   const vertices = own.vertices.map((corner) => add(center, combination(axes, corner)));
   const isSquare = faces.every(({ x, y, z }) => Math.min(Math.hypot(x, y), Math.hypot(y, z), Math.hypot(z, x)) < 1e-15);
   return isSquare
-    ? box(dimensions, boundsOfPoints(vertices))
+    ? box(dimensions, boundsOfPoints(own.vertices.map((corner) => add(center, combination(axes.map(rounded), corner)))))
     : convex(dimensions, vertices, { edges: faces, faces, flat: own.flat });
 }
+
+const rounded = ({ x, y, z }) => vec(Math.round(x), Math.round(y), Math.round(z));
 
 /** All the space from `from` to `to` along one axis. */
 export function slab(dimensions, axis, from, to) {
