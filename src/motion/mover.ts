@@ -7,6 +7,7 @@ import { copyVec, createVec3, readMove, readVec } from "../query/input/read-vec.
 import { createHit } from "../query/results/hit.js";
 import { clearHits, Hits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
 import { queries } from "../query/search/depth.js";
+import { LoneFilter } from "../query/search/lone-filter.js";
 import type { Skip } from "../query/search/shape-caster.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
@@ -22,6 +23,7 @@ const LEAST_GAP = 64;
 const SAME_MOVE = 1e-6;
 
 const freeMoves = /* @__PURE__ */ new Pool(() => new FreeMove());
+const loneFilters = /* @__PURE__ */ new Pool(() => new LoneFilter());
 const STILL = /* @__PURE__ */ new Point();
 // Done with, or copied, before a callback can move another mover.
 const lag = /* @__PURE__ */ new Point();
@@ -210,23 +212,23 @@ export class Mover {
 
   /** Makes the move without a sweep, if the world can vouch for it. */
   #moveFreely(delta: Point): boolean {
-    const { canMoveFreely, shape, up, mask, minGap, world } = this.#body;
-    if (!canMoveFreely || world.allowsFreeMove === undefined) return false;
+    const { isBox, flat, filter, shape, up, mask, minGap, world } = this.#body;
+    if (world.allowsFreeMove === undefined) return false;
     if (delta.x === 0 && delta.y === 0 && delta.z === 0) return false;
     const move = freeMoves.at(queries.underWay);
     move.up = 0;
     if (this.#grounded) {
-      if (Math.abs(up.y) !== 1 || delta.y * up.y > 0) return false;
+      if (!isBox || Math.abs(up.y) !== 1 || delta.y * up.y > 0) return false;
       move.up = up.y > 0 ? 1 : -1;
     }
     move.mask = mask;
     move.margin = minGap;
-    move.aim(shape, this.position, delta);
+    move.aim(shape, flat, this.position, delta);
     if (minGap < LEAST_GAP * move.tolerance) return false;
     // A caller's own structure may be asked.
     this.#moving = true;
     try {
-      if (!world.allowsFreeMove(move, this.#cellCache) || (move.up !== 0 && move.floor === null)) return false;
+      if (!(filter === undefined ? this.#isFree(move) : this.#isFreeWithFilter(move))) return false;
       if (move.floor === null) clearHits(this.contacts);
       else this.#restOnFloor(move, move.floor);
     } finally {
@@ -238,6 +240,23 @@ export class Mover {
     this.#onCeiling = false;
     this.#crushed = false;
     return true;
+  }
+
+  #isFree(move: FreeMove): boolean {
+    return this.#body.world.allowsFreeMove?.(move, this.#cellCache) === true && (move.up === 0 || move.floor !== null);
+  }
+
+  #isFreeWithFilter(move: FreeMove): boolean {
+    const { world, filter } = this.#body;
+    const lone = loneFilters.at(queries.underWay);
+    lone.begin(world, filter, undefined);
+    move.filter = filter;
+    try {
+      return this.#isFree(move) && (move.floor === null || lone.keepsIn(move.floor, move.id, move.cell));
+    } finally {
+      move.filter = undefined;
+      lone.end(world);
+    }
   }
 
   #restOnFloor({ position, point, cell, id, up }: FreeMove, floor: SpatialQuery): void {

@@ -1,7 +1,7 @@
 import { Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import type { SpatialQuery } from "./spatial-query.js";
-import type { Vec3 } from "./types.js";
+import type { QueryOptions, Vec3 } from "./types.js";
 
 /** What some structures can tell a mover or a view beyond the six queries. */
 export interface Capabilities {
@@ -12,29 +12,33 @@ export interface Capabilities {
   /** Its bounds follow the caller's objects, and can change without an edit. */
   readonly isVolatile?: boolean;
   /**
-   * True if it is sure that the box meets nothing of it but a flat floor, which it has put in `move`. Where `move` has
+   * True if it is sure that the shape meets nothing of it but a flat floor, which it has put in `move`. Where `move` has
    * a floor already, it must have none itself. False promises nothing.
    */
   allowsFreeMove?(move: FreeMove, cache: CellCache): boolean;
+  /** True if it is sure, without a search, that nothing on a layer of `mask` touches `box`. False promises nothing. */
+  isClear?(box: Convex, mask: number): boolean;
 }
 
 export type Capable = SpatialQuery & Capabilities;
 
 /**
- * Most moves of a box meet nothing but the flat floor that it already rests on. A world that can see this at a
+ * Most moves meet nothing, or nothing but the flat floor that a box already rests on. A world that can see this at a
  * glance spares the mover its sweeps, and gives just what they would.
  */
 export class FreeMove {
   /** Where the move ends. */
   readonly position = new Point();
-  /** The box there. */
+  /** The shape there. */
   readonly end = new Convex();
-  /** Around the box all the way. */
+  /** Around the shape all the way. */
   readonly path = new Convex();
   tolerance = 0;
   /** Nothing further than this from the path can matter. */
   margin = 0;
   mask = -1;
+  /** The mover asks it about the floor itself. */
+  filter: QueryOptions["filter"] = undefined;
   /** 1 or -1 if the box rests on a floor that faces that way along y; 0 in the air. */
   up = 0;
 
@@ -46,23 +50,25 @@ export class FreeMove {
 
   readonly #surroundings = new Convex();
 
-  /** `box` is around `from`. On a floor, the part of `delta` that presses on it is left out. */
-  aim(box: Convex, from: Readonly<Vec3>, delta: Point): void {
+  /** `shape` is around `from`. On a floor, the part of `delta` that presses on it is left out. */
+  aim(shape: Convex, flat: boolean, from: Readonly<Vec3>, delta: Point): void {
     const { position, end, path } = this;
     const { x, z } = delta;
     const y = this.up === 0 ? delta.y : 0;
     position.set(from.x + x, from.y + y, from.z + z);
-    end.setMoved(box, position);
+    end.setMoved(shape, position);
     this.tolerance = end.measure().tolerance;
     const aheadX = forwardPart(x);
     const aheadY = forwardPart(y);
     const aheadZ = forwardPart(z);
-    path.minX = end.minX - aheadX;
-    path.minY = end.minY - aheadY;
-    path.minZ = end.minZ - aheadZ;
-    path.maxX = end.maxX + (aheadX - x);
-    path.maxY = end.maxY + (aheadY - y);
-    path.maxZ = end.maxZ + (aheadZ - z);
+    const { radius } = shape;
+    const radiusZ = flat ? 0 : radius;
+    path.minX = end.minX - aheadX - radius;
+    path.minY = end.minY - aheadY - radius;
+    path.minZ = end.minZ - aheadZ - radiusZ;
+    path.maxX = end.maxX + (aheadX - x) + radius;
+    path.maxY = end.maxY + (aheadY - y) + radius;
+    path.maxZ = end.maxZ + (aheadZ - z) + radiusZ;
   }
 
   /** The path grown by the margin; in 2D, z stays 0. */

@@ -24,6 +24,11 @@ export abstract class SpatialQuery {
   /** The queries under way that have a filter. */
   #readers = 0;
   /**
+   * Changes with each edit, just before it.
+   * @internal
+   */
+  version = 0;
+  /**
    * Counts its edits, once an index of instances keeps its bounds.
    * @internal
    */
@@ -75,6 +80,7 @@ export abstract class SpatialQuery {
     if (this.#readers > 0) {
       throw new Error("A structure cannot be edited from the filter of its own query; edit it after the query.");
     }
+    this.version = (this.version + 1) | 0;
     if (this.clock !== null) this.clock.edits++;
   }
 

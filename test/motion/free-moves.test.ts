@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Random } from "../support/random.js";
 import { box, rect, vec } from "./worlds.js";
 
-// A box on cells skips its sweeps where it can. Under `translate` it never does, which makes that the reference.
+// A mover on cells skips its sweeps where it can. Under `translate` it never does, which makes that the reference.
 const swept = (world) => translate(world, vec(0, 0, 0));
 
 const KINDS = { 2: { layers: 2 }, 3: { oneWay: vec(0, 1) }, 4: { shape: box(0, 0, 0, 1, 0.5, 1) } };
@@ -47,16 +47,25 @@ const stateOf = ({ position, moved, ground, contacts, onWall, onCeiling, crushed
     crushed,
   ]);
 
-test.each(["tiles", "voxels", "streamed voxels"])("a box in bare %s moves to the bit as by sweeps", async (kind) => {
+/** It refuses some cells of the floor, and some bodies. */
+const choosy = ({ id, cell }) => (id + cell.x) % 5 !== 0;
+
+test.each(["tiles", "voxels", "streamed voxels"])("a shape in bare %s moves to the bit as by sweeps", async (kind) => {
   let grounded = 0;
-  for (let seed = 0; seed < 12; seed++) {
+  for (let seed = 0; seed < 16; seed++) {
     const random = new Random(seed);
     const size = random.pick([1, 0.1, 32]);
     const world = await makeWorld(random, kind, size);
     const up = random.pick([1, -1]);
     const width = random.pick([0.6, 1, 2.5]) * size;
-    const shape = kind === "tiles" ? rect(0, 0, width, 1.5 * size) : box(0, 0, 0, width, 1.5 * size, width);
-    const options = { shape, up: vec(0, up), stepHeight: random.pick([0, size]) };
+    const others = [
+      { center: vec(0, 0), radius: width / 2 },
+      { start: vec(0, 0), end: vec(0, size), radius: width / 2 },
+      { center: vec(0, 0), halfSize: { x: width, y: size, z: size }, rotation: { x: 0, y: 0, z: 0.6, w: 0.8 } },
+    ];
+    const upright = kind === "tiles" ? rect(0, 0, width, 1.5 * size) : box(0, 0, 0, width, 1.5 * size, width);
+    const filter = seed % 3 === 0 ? choosy : undefined;
+    const options = { shape: others[seed - 13] ?? upright, filter, up: vec(0, up), stepHeight: random.pick([0, size]) };
     const movers = [new Mover(world, options), new Mover(swept(world), options)];
     const speed = () => random.pick([0, 0.25, -0.25, random.float(-0.4, 0.4)]) * size;
 
@@ -98,7 +107,8 @@ test.each(["tiles", "voxels"])(
       const world = combine(...random.shuffled([first, combine(second, bodies), translate(lift, vec(0.5, 0, 0))]));
 
       const shape = kind === "tiles" ? rect(0, 0, 0.6, 1.5) : box(0, 0, 0, 0.6, 1.5, 0.6);
-      const movers = [world, swept(world)].map((index) => new Mover(index, { shape, snapDistance: 0.3 }));
+      const filter = seed % 3 === 0 ? choosy : undefined;
+      const movers = [world, swept(world)].map((index) => new Mover(index, { shape, filter, snapDistance: 0.3 }));
       let delta = vec(0, 0);
       for (let tick = 0; tick < 1000; tick++) {
         const start = anywhere();
@@ -177,4 +187,21 @@ test("a filter and a carry may move other movers", () => {
   expect(mover.position).toEqual(vec(4, 1));
   expect(other.position.y).toBe(1);
   expect(other.position.x).toBeGreaterThan(20);
+});
+
+test("the filter of a free move is told of its floor, and cannot edit the world", () => {
+  const [tiles, bodies] = [new TileGrid(), new BodyGrid({ dimensions: 2 })];
+  tiles.fill({ from: vec(0, 0), to: vec(50, 1) }, 7);
+  let filter = () => true;
+  const options = { shape: rect(0, 0, 0.5, 1), position: vec(1.25, 1), filter: (item) => filter(item) };
+  const mover = new Mover(combine(tiles, bodies), options);
+  mover.move(vec(0, -1));
+  const asked = [];
+  filter = ({ source, id, cell }) => asked.push([source === tiles, id, cell.x]);
+  mover.move(vec(1, -1));
+  expect(asked).toEqual([[true, 7, 2]]);
+  filter = () => bodies.clear();
+  expect(() => mover.move(vec(1, -1))).toThrow("cannot be edited");
+  expect(mover.position.x).toBe(2.25);
+  bodies.clear();
 });

@@ -198,6 +198,11 @@ export class BodyGrid extends SpatialQuery {
   }
 
   /** @internal */
+  isClear(box: Convex, mask: number): boolean {
+    return this.#store.count === 0 || this.#index.isClear(box, mask);
+  }
+
+  /** @internal */
   measure(out: Extent): void {
     this.#extent ??= new BodyExtent(this.#store);
     this.#extent.measure(out);

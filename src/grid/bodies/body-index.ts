@@ -1,5 +1,6 @@
 import { Convex } from "../../geometry/convex.js";
 import { Pool } from "../../internal/pool.js";
+import { queries } from "../../query/search/depth.js";
 import { FRUSTUM, PATH, REGION, ROUNDING_MARGIN, type Search } from "../../query/search/search.js";
 import type { BodyStore } from "./body-store.js";
 import type { Entries } from "./box-list.js";
@@ -76,6 +77,22 @@ export class BodyIndex {
     if (search.walk !== PATH) this.#learn(search);
   }
 
+  /** As `Capabilities.isClear`. It only looks at the bodies' boxes, and only where the cells are the way to them. */
+  isClear(box: Convex, mask: number): boolean {
+    const { cells } = this;
+    const { layers, dimensions } = this.#store;
+    const depth = queries.underWay;
+    if (cells.cover(box) > STRETCH_COST || !cells.repays(CELLS_PRICE)) return false;
+    if (refresh(cells, depth) && cells.cover(box) > STRETCH_COST) return false;
+    const runs = runsByDepth.at(depth);
+    cells.listRuns(runs);
+    if (runs.entryCount === 0) return true;
+    runs.find(cells.buckets, dimensions, box);
+    for (let i = 0; i < runs.foundCount; i++)
+      if ((layers[cells.buckets.slots[runs.found[i]]] & mask) !== 0) return false;
+    return true;
+  }
+
   /** Returns whether the cells were enough. */
   #followPath(search: Search, runs: Runs, queue: BestFirst): boolean {
     const { cells } = this;
@@ -132,7 +149,10 @@ export class BodyIndex {
    */
   #searchCells(search: Search, runs: Runs, maxCost: number, stage: number): boolean {
     const { cells } = this;
-    if (stage === 0 && (!cells.repays(CELLS_PRICE) || (refresh(cells, search) && cells.cover(region) > maxCost))) {
+    if (
+      stage === 0 &&
+      (!cells.repays(CELLS_PRICE) || (refresh(cells, search.depth) && cells.cover(region) > maxCost))
+    ) {
       return false;
     }
     cells.listRuns(runs);
@@ -144,7 +164,7 @@ export class BodyIndex {
     const store = this.#store;
     const tree = this.#tree;
     if (tree.repays(tree.leafCount === 0 ? NEW_TREE_PRICE : TREE_PRICE)) {
-      refresh(tree, search);
+      refresh(tree, search.depth);
       if (search.walk === REGION) walkRegion(search, store, tree, runs, ROOT, ALL_PLANES);
       else queuesByDepth.at(search.depth).walk(search, store, tree, runs);
       return;
@@ -165,7 +185,7 @@ export class BodyIndex {
 }
 
 /** Returns whether anything changed. A search from a filter must not tidy, which moves the entries of the one that waits. */
-function refresh(index: BodyCells | BodyTree, { depth }: Search): boolean {
+function refresh(index: BodyCells | BodyTree, depth: number): boolean {
   const changed = index.catchUp();
   if (depth > 0 || !index.buckets.worn) return changed;
   index.rebuild();

@@ -1,6 +1,6 @@
 import { createMatch, NO_SOURCE } from "../results/hit.js";
 import type { SpatialQuery } from "../spatial-query.js";
-import type { Hit, QueryOptions } from "../types.js";
+import type { Hit, QueryOptions, Vec3 } from "../types.js";
 import type { Probe } from "./probe.js";
 import { acquireProbe, releaseProbe } from "./probe-pool.js";
 
@@ -25,6 +25,12 @@ export class LoneFilter {
     releaseProbe(this.#probe as Probe);
     this.#filter = undefined;
     this.#match.source = NO_SOURCE;
+  }
+
+  /** For a cell of one part of the world that `begin` was given. */
+  keepsIn(part: SpatialQuery, id: number, { x, y, z }: Vec3): boolean {
+    this.#match.source = part;
+    return this.keeps(id, x, y, z);
   }
 
   /** Outside `begin` and `end`, it keeps every cell. */

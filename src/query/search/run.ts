@@ -3,7 +3,7 @@ import { findFirstContact, finish, IMAGES_PER_CUT } from "../results/collector.j
 import { checkHit, createHit } from "../results/hit.js";
 import type { Rows } from "../results/rows.js";
 import type { SpatialQuery } from "../spatial-query.js";
-import type { Hit } from "../types.js";
+import type { Hit, QueryOptions } from "../types.js";
 import type { Probe } from "./probe.js";
 import { acquireProbe, checkUnused, releaseProbe } from "./probe-pool.js";
 import { NEAREST, OVERLAP, RAY, REGION, SWEEP } from "./search.js";
@@ -72,12 +72,13 @@ function searchWithOptions(index: SpatialQuery, probe: Probe): void {
   }
 }
 
-/** Whether `box` is in loaded space and overlaps no item on a layer of `mask`. */
-export function isClear(index: SpatialQuery, box: Convex, mask: number): boolean {
+/** Whether `box` is in loaded space and overlaps no item that the mask and filter keep. The caller holds `index`. */
+export function findsNothing(index: SpatialQuery, box: Convex, mask: number, filter: QueryOptions["filter"]): boolean {
   const probe = acquireProbe();
   try {
     prepare(index, probe, REGION, OVERLAP, undefined);
     probe.mask = mask;
+    probe.filter = filter;
     probe.callerShape.copyBounds(box);
     probe.start(index);
     return probe.rows.count === 0 && probe.unloadedAt === Infinity;

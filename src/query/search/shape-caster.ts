@@ -42,9 +42,9 @@ export class SweptBody {
     }
   }
 
-  /** Only a box without a filter can make a `FreeMove`. */
-  get canMoveFreely(): boolean {
-    return this.shape.kind === BOX && this.filter === undefined;
+  /** Other shapes only make a `FreeMove` in the air. */
+  get isBox(): boolean {
+    return this.shape.kind === BOX;
   }
 
   /** Checks a caller's shape and copies it into something that can become `shape`. */

@@ -1,9 +1,17 @@
-import type { Capabilities, Capable, CellCache, FreeMove } from "../capabilities.js";
+import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { isMask } from "../../internal/checks.js";
+import { type Capabilities, type CellCache, type FreeMove, forwardPart } from "../capabilities.js";
 import { Extent } from "../extent.js";
+import { LEAST_SQUARE, MOST_SQUARE } from "../input/read-vec.js";
 import type { Frames } from "../search/frames.js";
-import { isClear } from "../search/run.js";
+import { findsNothing } from "../search/run.js";
 import { checkIndex, type SpatialQuery } from "../spatial-query.js";
+import type { Hit, Ray, RayOptions } from "../types.js";
+import { PartBounds } from "./part-bounds.js";
 import { checkPart, View } from "./view.js";
+
+/** Done with before any caller's code runs. */
+const rayBox = /* @__PURE__ */ new Convex();
 
 /** One world out of several. Ties go to the earlier part. */
 export interface Combined extends SpatialQuery {
@@ -19,38 +27,94 @@ export interface Combined extends SpatialQuery {
 class CombinedView extends View implements Combined, Capabilities {
   readonly #partExtent = new Extent();
 
+  #members = this.parts.map((part) => new PartBounds(part));
+
   add(part: SpatialQuery): void {
     this.checkEditable();
     checkPart("part", part, this);
-    // A new array, since a caller's own structure may edit this from its search.
-    if (!this.parts.includes(part)) this.parts = [...this.parts, part];
+    if (!this.parts.includes(part)) this.#setMembers([...this.#members, new PartBounds(part)]);
   }
 
   remove(part: SpatialQuery): boolean {
     this.checkEditable();
     const { parts } = this;
-    this.parts = parts.filter((other) => other !== part);
+    this.#setMembers(this.#members.filter((member) => member.part !== part));
     return this.parts.length < parts.length;
   }
 
+  /** New arrays, since a caller's own structure may edit this from its search. */
+  #setMembers(members: PartBounds[]): void {
+    this.#members = members;
+    this.parts = members.map(({ part }) => part);
+  }
+
   search(frames: Frames): void {
-    const { parts } = this;
-    for (let i = 0; i < parts.length; i++) frames.descend(parts[i], null, i);
+    const members = this.#members;
+    for (let i = 0; i < members.length; i++) {
+      const member = members[i];
+      const box = member.box(this.#partExtent);
+      if (box === null || (box.minX <= box.maxX && frames.reaches(box))) frames.descend(member.part, null, i);
+      else member.noteSaving();
+    }
+  }
+
+  /** A short ray mostly has one part in reach, which is quicker to ask directly. */
+  override raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
+    const part = fitRay(ray, options, this.dimensions === 2) ? this.#onlyPartNear(rayBox, options?.mask ?? -1) : null;
+    if (part === null) return super.raycast(ray, options, out);
+    if (options?.filter === undefined) return part.raycast(ray, options, out);
+    this.hold(1);
+    try {
+      return part.raycast(ray, options, out);
+    } finally {
+      this.hold(-1);
+    }
+  }
+
+  /** Null if there may be several. */
+  #onlyPartNear(box: Convex, mask: number): SpatialQuery | null {
+    const members = this.#members;
+    if (!isMask(mask)) return null;
+    let only: SpatialQuery | null = null;
+    for (let i = members.length - 1; i >= 0; i--) {
+      // Where no other is near, the first need not be.
+      if ((i > 0 || only !== null) && this.#isClear(members[i], box, mask)) continue;
+      if (only !== null) return null;
+      only = members[i].part;
+    }
+    return only;
+  }
+
+  /** As `Capabilities.isClear`. */
+  #isClear(member: PartBounds, box: Convex, mask: number): boolean {
+    return member.part.isClear?.(box, mask) || this.#isApart(member, box);
+  }
+
+  #isApart(member: PartBounds, box: Convex): boolean {
+    const own = member.box(this.#partExtent);
+    if (own === null) return false;
+    const isBelow = box.maxX < own.minX || box.maxY < own.minY || box.maxZ < own.minZ;
+    if (!(isBelow || box.minX > own.maxX || box.minY > own.maxY || box.minZ > own.maxZ)) return false;
+    member.noteSaving();
+    return true;
   }
 
   /** The parts that can tell at a glance go first. Only then does it pay to ask the others a query. */
   allowsFreeMove(move: FreeMove, cache: CellCache): boolean {
-    const parts: Capable[] = this.parts;
+    const members = this.#members;
+    const around = move.surroundings();
     let unsure = 0;
-    for (let i = 0; i < parts.length; i++) {
-      const part = parts[i];
-      if (part.allowsFreeMove === undefined) unsure++;
-      else if (!part.allowsFreeMove(move, cache)) return false;
+    for (let i = 0; i < members.length; i++) {
+      const member = members[i];
+      if (!member.judgesMoves) unsure++;
+      else if (!((i > 0 && this.#isApart(member, around)) || member.part.allowsFreeMove?.(move, cache))) return false;
     }
     if (unsure === 0) return true;
-    if (unsure === parts.length || (move.up !== 0 && move.floor === null)) return false;
-    for (let i = 0; i < parts.length; i++) {
-      if (parts[i].allowsFreeMove === undefined && !isClear(parts[i], move.surroundings(), move.mask)) return false;
+    if (unsure === members.length || (move.up !== 0 && move.floor === null)) return false;
+    for (let i = 0; i < members.length; i++) {
+      const member = members[i];
+      if (member.judgesMoves || this.#isClear(member, around, move.mask)) continue;
+      if (!findsNothing(member.part, around, move.mask, move.filter)) return false;
     }
     return true;
   }
@@ -63,6 +127,29 @@ class CombinedView extends View implements Combined, Capabilities {
       out.include(this.#partExtent);
     }
   }
+}
+
+/** Puts `rayBox` around a ray. False if it has no `maxDistance`, or is not plainly valid. */
+function fitRay(ray: Ray, options: RayOptions | undefined, flat: boolean): boolean {
+  const limit = options?.maxDistance;
+  if (!(typeof limit === "number" && ray?.origin && ray.direction)) return false;
+  const { x, y } = ray.origin;
+  const { x: wayX, y: wayY } = ray.direction;
+  const z = flat ? 0 : ray.origin.z;
+  const wayZ = flat ? 0 : ray.direction.z;
+  if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return false;
+  if (typeof wayX !== "number" || typeof wayY !== "number" || typeof wayZ !== "number") return false;
+  const square = wayX * wayX + wayY * wayY + wayZ * wayZ;
+  const steps = limit / Math.sqrt(square);
+  const margin = 8 * RELATIVE_TOLERANCE * (Math.abs(x) + Math.abs(y) + Math.abs(z) + limit);
+  const box = rayBox;
+  box.minX = x - forwardPart(-wayX * steps) - margin;
+  box.minY = y - forwardPart(-wayY * steps) - margin;
+  box.minZ = z - forwardPart(-wayZ * steps) - margin;
+  box.maxX = x + forwardPart(wayX * steps) + margin;
+  box.maxY = y + forwardPart(wayY * steps) + margin;
+  box.maxZ = z + forwardPart(wayZ * steps) + margin;
+  return square > LEAST_SQUARE && square < MOST_SQUARE && limit >= 0 && margin < 1e100;
 }
 
 /**
