@@ -27,6 +27,7 @@ const GEOMETRY_FIELDS = [
   "elements",
 ];
 
+const CACHED = 16;
 const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 
 /** What the ids of a grid mean. */
@@ -36,9 +37,9 @@ export class Kinds {
   readonly #flat: boolean;
   /** A frozen copy of what the caller gave, and its colliders by flip, made as they are needed. */
   readonly #declared = new Map<number, { kind: CellKind; colliders: CellCollider[] }>();
-  // Neighbouring cells tend to be equal.
-  #lastValue = 0;
-  #lastCollider = UNDECLARED;
+  /** A direct-mapped cache of `colliderOf`: a map with floors that are tiles asks about every cell on the way. */
+  readonly #cachedValues = new Int32Array(CACHED);
+  readonly #cachedColliders: CellCollider[] = new Array(CACHED).fill(UNDECLARED);
 
   constructor(flat: boolean, maxId: number, kinds: Record<number, CellKind> = {}) {
     this.#flat = flat;
@@ -61,11 +62,12 @@ export class Kinds {
   /** The collider of a stored value that is not air. */
   colliderOf(value: number): CellCollider {
     if (this.#declared.size === 0) return UNDECLARED;
-    if (value !== this.#lastValue) {
-      this.#lastValue = value;
-      this.#lastCollider = this.#findCollider(value);
+    const at = value & (CACHED - 1);
+    if (this.#cachedValues[at] !== value) {
+      this.#cachedValues[at] = value;
+      this.#cachedColliders[at] = this.#findCollider(value);
     }
-    return this.#lastCollider;
+    return this.#cachedColliders[at];
   }
 
   /** Changes nothing if `change` is refused. */
@@ -79,7 +81,7 @@ export class Kinds {
     const collider = readCollider(merged, this.#flat, name);
     for (const field of Object.keys(merged)) merged[field] = frozenCopy(merged[field], 0);
     this.#declared.set(id, { kind: Object.freeze(merged), colliders: [collider] });
-    this.#lastValue = 0;
+    this.#cachedValues.fill(0);
     this.version++;
   }
 

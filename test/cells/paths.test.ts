@@ -28,7 +28,7 @@ describe.each([
       grid.fill({ from: { x, y, z }, to }, random.pick([1, 1, 1, 1, 2, 3, 4]));
     }
 
-    for (let i = 0; i < 600 * SEEDS; i++) {
+    for (let i = 0; i < 400 * SEEDS; i++) {
       const snapped = random.pick([0, 0.5, 1]);
       const number = (max) => (random.chance(snapped) ? random.int(-4 * max, 4 * max) / 4 : random.float(-max, max));
       const vector = (max) => ({ x: number(max) * scale, y: number(max) * scale, z: number(max) * scale });
@@ -56,9 +56,14 @@ describe.each([
       if (delta.x !== 0 || delta.y !== 0) {
         for (const method of ["raycast", "raycastAll"]) check(method, { origin: at, direction: delta });
       }
+      check("nearest", at);
+      check("overlap", random.pick(shapes()));
+      if (dimensions === 2)
+        check("overlap", { x: at.x, y: at.y, width: random.pick([0, 0.75, 1]) * scale, height: scale });
       // Sliding on from each contact tries shapes that touch.
       for (let slide = 0, which = random.int(0, 5); slide < 3; slide++) {
         const hit = check("sweep", shapes()[which], delta);
+        if (slide > 0) check("overlap", shapes()[which]);
         if (hit === null || hit.inside) break;
         for (const axis of "xyz") {
           at[axis] += hit.t * delta[axis];

@@ -15,17 +15,26 @@ export function isLoadedAir(
   maxZ: number,
 ): boolean {
   const { table, shift } = store;
-  const last = (1 << shift) - 1;
-  for (let z = minZ, endZ = z; z < maxZ; z = endZ) {
-    endZ = Math.min((z | last) + 1, maxZ);
-    for (let y = minY, endY = y; y < maxY; y = endY) {
-      endY = Math.min((y | last) + 1, maxY);
-      for (let x = minX, endX = x; x < maxX; x = endX) {
-        endX = Math.min((x | last) + 1, maxX);
-        const chunk = table.find(x >> shift, y >> shift, z >> shift);
-        if (chunk === null ? store.keeper !== null : !chunk.isAir(x, y, z, endX, endY, endZ)) return false;
-      }
-    }
+  if (minX >= maxX || minY >= maxY || minZ >= maxZ) return true;
+  if (((minX ^ (maxX - 1)) | (minY ^ (maxY - 1)) | (minZ ^ (maxZ - 1))) >> shift === 0) {
+    const chunk = table.find(minX >> shift, minY >> shift, minZ >> shift);
+    return chunk === null ? store.keeper === null : chunk.isAir(minX, minY, minZ, maxX, maxY, maxZ);
   }
-  return true;
+  // It is cut in two at a border of chunks.
+  const cutX = ((maxX - 1) >> shift) << shift;
+  const cutY = ((maxY - 1) >> shift) << shift;
+  const cutZ = ((maxZ - 1) >> shift) << shift;
+  if (minX < cutX) {
+    return (
+      isLoadedAir(store, minX, minY, minZ, cutX, maxY, maxZ) && isLoadedAir(store, cutX, minY, minZ, maxX, maxY, maxZ)
+    );
+  }
+  if (minY < cutY) {
+    return (
+      isLoadedAir(store, minX, minY, minZ, maxX, cutY, maxZ) && isLoadedAir(store, minX, cutY, minZ, maxX, maxY, maxZ)
+    );
+  }
+  return (
+    isLoadedAir(store, minX, minY, minZ, maxX, maxY, cutZ) && isLoadedAir(store, minX, minY, cutZ, maxX, maxY, maxZ)
+  );
 }

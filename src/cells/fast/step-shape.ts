@@ -1,7 +1,8 @@
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import type { Search } from "../../query/search/search.js";
 import type { CellSpace } from "../cell-space.js";
-import { clamp } from "../compare.js";
+import { larger, smaller } from "../compare.js";
+import type { Lattice } from "../lattice.js";
 import { offerCell } from "../search/offer-cell.js";
 import { isLoadedAir, ROUNDING } from "./is-air.js";
 import { DONE, FaceHit, ON_FACE, reportFace, UNSURE } from "./outcome.js";
@@ -25,6 +26,14 @@ class Span {
   /** How far off the next layer is, and when the shape meets it: never, if it stops short. */
   gap = 0;
   time = 0;
+  /** A field, since V8 would allocate for a number that is returned. */
+  contact = 0;
+
+  lieAlong({ origin, size, cellsPerUnit }: Lattice, axis: "x" | "y" | "z"): void {
+    this.origin = origin[axis];
+    this.size = size[axis];
+    this.scale = cellsPerUnit[axis];
+  }
 
   start(sweep: CellSweep): void {
     const { origin, scale } = this;
@@ -68,12 +77,16 @@ class Span {
     );
   }
 
-  contactOn(cell: number, leader: Span): number {
+  /** Sets `contact`. */
+  touch(cell: number, leader: Span): this {
     const low = this.origin + cell * this.size;
     const high = this.origin + (cell + 1) * this.size;
-    if (this === leader) return this.move < 0 ? high : low;
     const moved = this.move * leader.time;
-    return clamp(clamp(low / 2 + high / 2, this.min + moved, this.max + moved), low, high) + 0;
+    if (this === leader) this.contact = this.move < 0 ? high : low;
+    else
+      this.contact =
+        smaller(larger(smaller(larger(low / 2 + high / 2, this.min + moved), this.max + moved), low), high) + 0;
+    return this;
   }
 
   normalOn(leader: Span): number {
@@ -102,6 +115,8 @@ export class CellSweep extends FaceHit {
   margin = 0;
 
   #stoppedAt = 0;
+  /** The one that the spans have copied. */
+  #lattice: Lattice | null = null;
 
   /** With a search, it is only unsure before it has offered anything. Without one, it also watches for unloaded space. */
   run(space: CellSpace, search: Search | null): number {
@@ -126,7 +141,7 @@ export class CellSweep extends FaceHit {
   /** False if the shape is thin, or its way is long or far out. That includes any number that is not finite. */
   #start({ lattice }: CellSpace): boolean {
     const { x, y, z, radius, length, tolerance } = this;
-    const { origin, size, cellsPerUnit: scale, reach, flat } = lattice;
+    const { cellsPerUnit: scale, reach, flat } = lattice;
     const margin = 4 * (tolerance + (reach + length) * RELATIVE_TOLERANCE);
     const width = x.max - x.min + 2 * radius;
     const height = y.max - y.min + 2 * radius;
@@ -136,15 +151,12 @@ export class CellSweep extends FaceHit {
     if (!(isThick && cells < MAX_REACH && margin * (scale.x + scale.y) < 1 / 512)) return false;
     this.margin = margin;
     this.outset = radius - (tolerance / 2 - (reach + length) * ROUNDING);
-    x.origin = origin.x;
-    y.origin = origin.y;
-    z.origin = origin.z;
-    x.size = size.x;
-    y.size = size.y;
-    z.size = size.z;
-    x.scale = scale.x;
-    y.scale = scale.y;
-    z.scale = scale.z;
+    if (lattice !== this.#lattice) {
+      this.#lattice = lattice;
+      x.lieAlong(lattice, "x");
+      y.lieAlong(lattice, "y");
+      z.lieAlong(lattice, "z");
+    }
     x.start(this);
     y.start(this);
     z.start(this);
@@ -232,9 +244,9 @@ export class CellSweep extends FaceHit {
       const contact = search === null ? this.contact : search.contact;
       const { point, normal } = contact;
       contact.distance = time;
-      point.x = this.x.contactOn(x, leader);
-      point.y = this.y.contactOn(y, leader);
-      point.z = this.z.contactOn(z, leader);
+      point.x = this.x.touch(x, leader).contact;
+      point.y = this.y.touch(y, leader).contact;
+      point.z = this.z.touch(z, leader).contact;
       normal.x = this.x.normalOn(leader);
       normal.y = this.y.normalOn(leader);
       normal.z = this.z.normalOn(leader);

@@ -36,11 +36,15 @@ export class CellWalk {
   // The children of the branches being visited, as positions in their branch, and how far away they begin.
   readonly #pending = new Uint8Array(MAX_PENDING);
   readonly #entries = new Float64Array(MAX_PENDING);
+  /** The bounds of a chunk that is done with. The chunk itself would keep its store alive. */
+  #crossed: Block | null = null;
 
   run(space: CellSpace, search: Search, root: TreeNode): void {
+    this.#crossed = null;
+    if (search.walk === OUTWARDS) this.#crossOwnChunk(space, search);
     if (!this.#findRange(space, search, root.bounds)) return;
     const chunks = space.store.chunksOfCells(this.#range, this.#chunks);
-    if (chunks.volume > (search.walk === REGION ? FEW_CHUNKS : 2)) {
+    if (chunks.volume > (search.walk === REGION ? FEW_CHUNKS : search.walk === PATH ? 2 : 8)) {
       this.#visit(space, search, root, 0);
       return;
     }
@@ -52,6 +56,19 @@ export class CellWalk {
         }
       }
     }
+  }
+
+  /** The nearest are mostly in the chunk that holds the point, which then draws the range in to a few. */
+  #crossOwnChunk(space: CellSpace, search: Search): void {
+    const { origin, cellsPerUnit: scale } = space.lattice;
+    const { table, shift } = space.store;
+    const x = Math.floor((search.minX - origin.x) * scale.x) >> shift;
+    const y = Math.floor((search.minY - origin.y) * scale.y) >> shift;
+    const chunk = table.find(x, y, Math.floor((search.minZ - origin.z) * scale.z) >> shift);
+    if (chunk === null) return;
+    this.#range.copy(chunk.bounds);
+    this.#cross(space, search, chunk);
+    this.#crossed = chunk.bounds;
   }
 
   #findRange({ lattice }: CellSpace, search: Search, stored: Block): boolean {
@@ -121,7 +138,7 @@ export class CellWalk {
 
   #cross(space: CellSpace, search: Search, chunk: Chunk): void {
     const part = this.#part;
-    if (!part.setIntersection(this.#range, chunk.bounds)) return;
+    if (chunk.bounds === this.#crossed || !part.setIntersection(this.#range, chunk.bounds)) return;
     const { minX, minY, minZ, maxX, maxY, maxZ } = part;
     if (search.walk === PATH) this.#crossBySlices(space, search, chunk);
     else if (search.walk === OUTWARDS || search.mode === FRUSTUM)

@@ -1,7 +1,7 @@
 import { BOX, POINT, SEGMENT } from "../../geometry/convex.js";
 import { forwardPart } from "../../query/capabilities.js";
 import type { Search } from "../../query/search/search.js";
-import { OVERLAP, PATH, SWEEP } from "../../query/search/search.js";
+import { NEAREST, OVERLAP, PATH, ROUNDING_MARGIN, SWEEP } from "../../query/search/search.js";
 import { ID_MASK } from "../cell-collider.js";
 import type { CellSpace } from "../cell-space.js";
 import type { Chunk } from "../store/chunk.js";
@@ -35,15 +35,15 @@ export function offerCells(
         index = chunk.findSolid(index, end);
         if (index >= end) break;
         const value = chunk.valueAt(index);
-        if (search.mode === OVERLAP) overlapCell(space, search, index - row, y, z, value);
+        if (search.mode === OVERLAP || search.mode === NEAREST) siftCell(space, search, index - row, y, z, value);
         else offerCell(space, search, index - row, y, z, value);
       }
     }
   }
 }
 
-/** `offerCell` for an overlap. It decides for itself what is clear between a full cell and a box, sphere or capsule. */
-function overlapCell(space: CellSpace, search: Search, x: number, y: number, z: number, value: number): void {
+/** `offerCell` for an overlap or the nearest. It decides what is clear between a full cell and a box, sphere or capsule. */
+function siftCell(space: CellSpace, search: Search, x: number, y: number, z: number, value: number): void {
   const collider = space.kinds.colliderOf(value);
   if ((collider.layers & search.mask) === 0) return;
   const { item, shape, tolerance } = search;
@@ -62,7 +62,7 @@ function overlapCell(space: CellSpace, search: Search, x: number, y: number, z: 
     const gapY = forwardPart(item.minY - shape.maxY) + forwardPart(shape.minY - item.maxY);
     const gapZ = forwardPart(item.minZ - shape.maxZ) + forwardPart(shape.minZ - item.maxZ);
     const gap = Math.sqrt(gapX * gapX + gapY * gapY + gapZ * gapZ);
-    if (gap > radius + tolerance) return;
+    if (gap > (search.mode === NEAREST ? search.limit * ROUNDING_MARGIN : radius) + tolerance) return;
     // Only a point, or a segment along an axis, fills its bounds.
     const sides = +(shape.minX < shape.maxX) + +(shape.minY < shape.maxY) + +(shape.minZ < shape.maxZ);
     isSure = sides < 2 && gap < radius - 4 * tolerance;

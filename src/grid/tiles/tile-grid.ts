@@ -1,6 +1,7 @@
 import { FLIP_SHIFT, ID_MASK } from "../../cells/cell-collider.js";
 import { CellField, type GridType } from "../../cells/cell-field.js";
 import { castDirectly } from "../../cells/fast/direct.js";
+import { overlapDirectly } from "../../cells/fast/direct-overlap.js";
 import { allowsFreeMove } from "../../cells/fast/free-move.js";
 import { stepTileRay, TILE_SHIFT } from "../../cells/fast/step-tile-ray.js";
 import { Lattice } from "../../cells/lattice.js";
@@ -11,9 +12,23 @@ import { subscribe } from "../../internal/events.js";
 import type { CellCache, FreeMove } from "../../query/capabilities.js";
 import type { Extent } from "../../query/extent.js";
 import { createVec3, readVec } from "../../query/input/read-vec.js";
+import { Matches } from "../../query/results/lists.js";
 import type { Search } from "../../query/search/search.js";
 import { SpatialQuery } from "../../query/spatial-query.js";
-import type { Bounds, CellKind, CellRange, Cells, Hit, Ray, RayOptions, Vec, Vec3 } from "../../query/types.js";
+import type {
+  Bounds,
+  CellKind,
+  CellRange,
+  Cells,
+  Frustum,
+  Hit,
+  QueryOptions,
+  Ray,
+  RayOptions,
+  Shape,
+  Vec,
+  Vec3,
+} from "../../query/types.js";
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "./tile-flips.js";
 
 export const TILE_CHUNK_SIZE = 1 << TILE_SHIFT;
@@ -152,6 +167,11 @@ export class TileGrid extends SpatialQuery {
   override raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
     const hit = castDirectly(this, this.field, ray, options, out);
     return hit === undefined ? super.raycast(ray, options, out) : hit;
+  }
+
+  /** @internal */
+  override overlap(shape: Shape | Frustum, options?: QueryOptions, out: Matches = new Matches()): Matches {
+    return overlapDirectly(this, this.field, shape, options, out) ? out : super.overlap(shape, options, out);
   }
 
   /** @internal */

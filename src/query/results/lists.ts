@@ -101,6 +101,9 @@ export function rowsOfHits(out: Hits): Rows {
   return rows;
 }
 
+/** For a shortcut that goes without a search, and adds cells of one structure that no view has moved. */
+export type CellList = Pick<Rows, "clear" | "addUnmoved">;
+
 export function clearHits(list: Hits): void {
   list.hitRows.clear();
 }

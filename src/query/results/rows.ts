@@ -92,18 +92,31 @@ export class Rows {
 
   /** Appends an item of the structure that the probe is in, and returns its row. */
   add(probe: Probe, id: number, cellX: number, cellY: number, cellZ: number): number {
+    if (probe.place < 0) probe.place = this.#addPlace(probe);
+    return this.#addRow(probe.place, id, cellX, cellY, cellZ);
+  }
+
+  #addRow(place: number, id: number, cellX: number, cellY: number, cellZ: number): number {
     const row = this.count;
     const at = row * ITEM_STRIDE;
     if (at === this.items.length) this.#grow();
-    if (probe.place < 0) probe.place = this.#addPlace(probe);
     const { items } = this;
     items[at + ID] = id;
-    items[at + PLACE] = probe.place;
+    items[at + PLACE] = place;
     items[at + CELL] = cellX;
     items[at + CELL + 1] = cellY;
     items[at + CELL + 2] = cellZ;
     this.count = row + 1;
     return row;
+  }
+
+  /** As `add`, without a probe. All such rows must be from one structure, which no view has moved. */
+  addUnmoved(source: SpatialQuery, id: number, cellX: number, cellY: number, cellZ: number): void {
+    if (this.count === 0) {
+      this.#addPlace(UNMOVED);
+      this.sources[0] = source;
+    }
+    this.#addRow(0, id, cellX, cellY, cellZ);
   }
 
   /** As `add`, for items without cells. `picks` holds indices into `ids`. */
@@ -156,17 +169,8 @@ export class Rows {
   /** Makes a hit that is on an item, in a structure without views, the only result. */
   holdOnly({ source, id, cell, distance, t, point, normal }: Hit): void {
     this.clear();
-    this.#addPlace(UNMOVED);
-    this.sources[0] = source;
-    if (this.items.length === 0) this.#grow();
-    this.count = 1;
-    const { items } = this;
+    this.addUnmoved(source, id, cell.x, cell.y, cell.z);
     const contacts = this.#reserveContacts();
-    items[ID] = id;
-    items[PLACE] = 0;
-    items[CELL] = cell.x;
-    items[CELL + 1] = cell.y;
-    items[CELL + 2] = cell.z;
     contacts[DISTANCE] = distance;
     contacts[T] = t;
     storeVec(point, contacts, POINT);
