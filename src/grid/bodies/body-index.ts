@@ -26,7 +26,7 @@ const STRETCH_CELLS = 3;
 const STRETCH_COST = 32;
 
 // The nearest are sought in a few rings of cells, then in the tree.
-const MAX_RINGS = 3;
+const MAX_RINGS = 6;
 const RING_GROWTH = 1.5;
 /** The first ring is this much wider than recent answers were, so that it is usually the only one. */
 const RING_MARGIN = 1.25;

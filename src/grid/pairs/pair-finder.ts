@@ -11,6 +11,9 @@ const UPWARD_COST = 24;
 /** For so few bodies, scanning the other list is cheaper than sorting it into cells. */
 const MAX_SCANS = 8;
 
+/** Up to this many keys stay in the cache, so that looking one up beats working it out. */
+const MAX_CACHED = 32_768;
+
 // The rows of neighbours that come after a cell: the rest of its own, the next, and in 3D three in the next layer.
 const ROWS_2D = 2;
 const ROWS_3D = 5;
@@ -93,9 +96,10 @@ export class PairFinder {
    * The common case, with nothing in its loop that calls or grows. It returns the first entry that it cannot take:
    * one whose neighbours run off the table of buckets or might not fit among the candidates.
    */
-  #findRun2D({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
+  #findRun2D({ starts, boxes, keyOf, slots }: Buckets, tier: Tier, first: number, last: number): number {
     const { rowStep, cellsPerX, cellsPerY, firstBucket } = tier;
     const mask = tier.bucketCount - 1;
+    const isCached = slots.length < MAX_CACHED;
     const lastKey = tier.firstBucket + tier.bucketCount - rowStep - 2;
     const { candidates } = pairScratch;
     let end = this.#end;
@@ -106,7 +110,9 @@ export class PairFinder {
       const minY = boxes[at + 1];
       const maxX = boxes[at + 2];
       const maxY = boxes[at + 3];
-      const key = firstBucket + (cellNumber(minX * cellsPerX, minY * cellsPerY, rowStep) & mask);
+      const key = isCached
+        ? keyOf[slots[entry]]
+        : firstBucket + (cellNumber(minX * cellsPerX, minY * cellsPerY, rowStep) & mask);
       if (key > lastKey) break;
       const rowEnd = starts[key + 2];
       const gap = starts[key + rowStep - 1] - rowEnd;
@@ -117,8 +123,9 @@ export class PairFinder {
         const other = next + (gap & ((rowEnd - 1 - next) >> 31));
         const o = other << 2;
         candidates[end] = entry;
-        candidates[end + 1] = other;
-        end += (+(boxes[o] <= maxX) & +(boxes[o + 1] <= maxY) & +(boxes[o + 2] >= minX) & +(boxes[o + 3] >= minY)) << 1;
+        candidates[end | 1] = other;
+        const meets = +(boxes[o] <= maxX) & +(boxes[o | 1] <= maxY) & +(boxes[o | 2] >= minX) & +(boxes[o | 3] >= minY);
+        end = (end + (meets << 1)) | 0;
       }
     }
     this.#end = end;

@@ -8,7 +8,9 @@ const ROOM = 1 + 1 / 1024;
 /** Keeps the inverse of a cell's size finite. */
 const SMALLEST_CELL = 1e-300;
 
-const BUCKETS_PER_BODY = 2;
+const CELLS_PER_BODY = 2;
+const BUCKETS_PER_BODY = 2.6;
+const NARROWING = 0.8;
 /** Enough for the shortest rows and layers, three times over. */
 const MIN_BUCKETS_2D = 32;
 const MIN_BUCKETS_3D = 128;
@@ -101,16 +103,16 @@ export class Tier {
     if (boxes[max + 2] - z > this.sizeZ) this.sizeZ = boxes[max + 2] - z;
   }
 
-  /** Sets `spacing` for about one cell to a body, were they evenly spread. */
+  /** Sets `spacing` for about `CELLS_PER_BODY`, were they evenly spread. */
   chooseSpacing(): void {
     const narrowest = this.#narrowest();
     const widest = Math.max(this.maxX - this.minX, this.maxY - this.minY, this.maxZ - this.minZ);
     this.spacing = Math.min(widest, this.maxSpacing, Number.MAX_VALUE);
-    for (; this.spacing > narrowest; this.spacing /= 2) {
+    for (; this.spacing > narrowest; this.spacing *= NARROWING) {
       const columns = (this.maxX - this.minX) / Math.max(this.sizeX, this.spacing) + 1;
       const rows = (this.maxY - this.minY) / Math.max(this.sizeY, this.spacing) + 1;
       const layers = (this.maxZ - this.minZ) / Math.max(this.sizeZ, this.spacing) + 1;
-      if (columns * rows * layers >= this.count) break;
+      if (columns * rows * layers * this.stretch >= CELLS_PER_BODY * this.count) break;
     }
   }
 
@@ -169,10 +171,11 @@ export class Tier {
     const { is3D, cellsPerX, cellsPerY, cellsPerZ, rowStep, layerStep, firstBucket } = this;
     const stride = is3D ? 6 : 4;
     const mask = this.bucketCount - 1;
-    for (let slot = 0, at = 0; slot < count; slot++, at += stride) {
+    for (let slot = 0; slot < count; slot++) {
+      const at = Math.imul(slot, stride);
       const layer = is3D ? Math.imul(Math.floor(boxes[at + 2] * cellsPerZ), layerStep) : 0;
-      keyOf[slot] =
-        firstBucket + ((cellNumber(boxes[at] * cellsPerX, boxes[at + 1] * cellsPerY, rowStep) + layer) & mask);
+      const cell = cellNumber(boxes[at] * cellsPerX, boxes[at | 1] * cellsPerY, rowStep) + layer;
+      keyOf[slot] = firstBucket + (cell & mask);
     }
   }
 

@@ -125,9 +125,12 @@ function findSpheres({ shape, tolerance }: Search, { boxes, list }: Entries, run
       const min = Math.imul(entry, dimensions) << 1;
       const max = (min + dimensions) | 0;
       const x = boxes[min] + boxes[max] - centerX;
-      const y = boxes[min + 1] + boxes[max + 1] - centerY;
-      const z = dimensions === 2 ? 0 : boxes[min + 2] + boxes[max + 2] - centerZ;
-      const square = x * x + y * y + z * z;
+      const y = boxes[min | 1] + boxes[(max + 1) | 0] - centerY;
+      let square = x * x + y * y;
+      if (dimensions === 3) {
+        const z = boxes[min + 2] + boxes[max + 2] - centerZ;
+        square += z * z;
+      }
       const size = boxes[max] - boxes[min];
       const inner = least + size * (1 - SIZE_SLACK);
       const outer = most + size;
