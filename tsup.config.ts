@@ -1,5 +1,6 @@
 import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
+import { compileKernel } from "./scripts/build/compile-kernel.js";
 import { inlineConstants } from "./scripts/build/inline-constants.js";
 import { restoreConst } from "./scripts/build/restore-const.js";
 
@@ -45,6 +46,7 @@ export default defineConfig({
   splitting: true,
   // Importing a chunk only for its side effects, of which it has none, would make users' bundlers warn.
   treeshake: { moduleSideEffects: false },
+  define: { KERNEL_BYTES: JSON.stringify(compileKernel()) },
   esbuildPlugins: [oneCoreChunk, inlineConstants(Object.values(entry))],
   plugins: [
     {

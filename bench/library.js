@@ -14,6 +14,7 @@ export const {
   Hits,
   Instances,
   Matches,
+  MeshTree,
   Mover,
   Pairs,
   PathFollower,

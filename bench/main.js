@@ -13,6 +13,7 @@ import { writeReport } from "./report.js";
 import { bodyRows } from "./rows/bodies/index.js";
 import { hostileRows } from "./rows/hostile.js";
 import { levelRows } from "./rows/levels.js";
+import { meshTreeRows } from "./rows/mesh-tree.js";
 import { motionRows } from "./rows/motion.js";
 import { pathRows } from "./rows/paths.js";
 import { sceneRows } from "./rows/scenes.js";
@@ -31,6 +32,7 @@ const SECTIONS = {
   Tiles: tileRows,
   Voxels: [...voxelRows, ...voxelEditRows],
   Triangles: triangleRows,
+  MeshTree: meshTreeRows,
   Scenes: sceneRows,
   Motion: motionRows,
   Paths: pathRows,

@@ -106,8 +106,9 @@ export function liveBytes() {
   // Buffers are released in the background after one collection; the next waits for that.
   globalThis.gc();
   globalThis.gc();
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
+  // `external` is the buffers and WebAssembly's memories.
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 }
 
 const held = new Set();

@@ -21,7 +21,7 @@ export function meshBvhOf({ positions, indices }, targetLeafSize) {
 }
 
 /** A mesh with the rays and the trees that its rows share. */
-function scene(name, makeMesh, makeRay) {
+export function scene(name, makeMesh, makeRay) {
   const mesh = lazy(makeMesh);
   const bounds = lazy(() => new Box3().setFromArray(mesh().positions));
   const meshBvhs = new Map(LEAF_SIZES.map((size) => [size, lazy(() => meshBvhOf(mesh(), size))]));
@@ -69,7 +69,7 @@ export function ourRays(tree, rays) {
   };
 }
 
-function meshBvhRays(bvh, rays) {
+export function meshBvhRays(bvh, rays) {
   const ray = new Ray();
   const answers = new Float64Array(rays.length / 6);
   return () => {
@@ -95,7 +95,7 @@ function firstHits(scene) {
 }
 
 /** From points within 1% of the mesh's diagonal of some triangle's middle. */
-function closestPoints(scene) {
+export function closestPoints(scene) {
   const count = 2000;
   const random = new Random(8);
   const { positions, indices } = scene.mesh();
@@ -170,7 +170,7 @@ const rapierBuilding = lazy(async () => {
 });
 
 /** Runs `cast` on each origin and direction. */
-function rapierCasts(rays, ray, cast) {
+export function rapierCasts(rays, ray, cast) {
   const answers = new Float64Array(rays.length / 6);
   return () => {
     for (let i = 0; i < answers.length; i++) {

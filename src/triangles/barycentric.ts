@@ -1,13 +1,24 @@
-import type { Point } from "../geometry/point.js";
-import type { Vec3 } from "../query/types.js";
+import { Point } from "../geometry/point.js";
+import { badNumber, checkObject } from "../internal/checks.js";
+import { readVec } from "../query/input/read-vec.js";
+import type { Vec, Vec3 } from "../query/types.js";
 import type { Corners } from "./corners.js";
 import { Face } from "./face.js";
 
+const point = /* @__PURE__ */ new Point();
 const face = /* @__PURE__ */ new Face();
 const weights = /* @__PURE__ */ new Float64Array(3);
 
-/** Overwrites `point`. */
-export function weighCorners(corners: Corners, triangle: number, point: Point, out: Vec3): void {
+/** Checks the arguments of `barycentric`, and keeps its point for `weighCorners`. */
+export function checkWeighing(triangle: number, count: number, given: Vec, out: Vec3): void {
+  if (!(Number.isInteger(triangle) && triangle >= 0 && triangle < count)) {
+    throw badNumber("triangle", triangle, `the index of one of the ${count} triangles`);
+  }
+  readVec(given, false, point, "point");
+  checkObject("out", out, "{ x, y, z }");
+}
+
+export function weighCorners(corners: Corners, triangle: number, out: Vec3): Vec3 {
   face.load(corners, triangle);
   const { corner, start, base, height } = face;
   point.setDifference(point, start);
@@ -19,4 +30,5 @@ export function weighCorners(corners: Corners, triangle: number, point: Point, o
   out.x = weights[0];
   out.y = weights[1];
   out.z = weights[2];
+  return out;
 }

@@ -1,6 +1,6 @@
 import { badNumber, badType, checkInteger, checkMask, checkMatrix, checkObject, tagOf } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
-import { type Corners, TRIANGLE_STRIDE } from "./corners.js";
+import type { Corners } from "./corners.js";
 
 /** Triangles as renderers hold them. */
 export interface MeshData {
@@ -22,6 +22,7 @@ export interface MeshData {
 
 /** 2^28. */
 const MAX_COUNT = 268_435_456;
+const GETTERS = ["getX", "getY", "getZ"];
 
 /** A checked copy of a caller's mesh. */
 export interface Triangles {
@@ -31,46 +32,120 @@ export interface Triangles {
   readonly layers: Int32Array;
 }
 
-/** Checks a caller's mesh and copies it, rounding nothing. Vertices that no triangle uses are not looked at. */
-export function readMesh(mesh: MeshData): Triangles {
-  checkObject("mesh", mesh, "{ positions, indices }");
-  const { stride = 3, offset = 0, transform } = mesh;
-  const positions = listOf("mesh.positions", mesh.positions, ["getX", "getY", "getZ"]);
-  const indices = mesh.indices && listOf("mesh.indices", mesh.indices, ["getX"]);
-  if (positions !== mesh.positions && (stride !== 3 || offset !== 0)) {
-    throw new TypeError("mesh.stride and mesh.offset are for arrays; an attribute has its own.");
-  }
-  checkList("mesh.positions", positions);
-  checkInteger("mesh.stride", stride, 3, Number.MAX_SAFE_INTEGER);
-  checkInteger("mesh.offset", offset, 0, Number.MAX_SAFE_INTEGER);
-  const vertexCount = countVertices(positions.length, stride, offset);
-  const count = countTriangles(indices, vertexCount);
-  const layers = readTriangleLayers(mesh.layers, count);
-  if (transform !== undefined) checkMatrix("mesh.transform", transform);
+/** The same, with only the vertices that some triangle uses, each once. */
+export interface IndexedMesh {
+  readonly layout: VertexLayout;
+  readonly vertices: Corners;
+  readonly indices: Uint32Array;
+  readonly layers: Int32Array;
+}
 
-  const single = tagOf(positions) === "Float32Array" && transform === undefined;
-  const corners = new (single ? Float32Array : Float64Array)(count * TRIANGLE_STRIDE);
-  for (let corner = 0; corner < 3 * count; corner++) {
-    const vertex = indices ? indices[corner] : corner;
-    if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < vertexCount)) {
-      const expected = `the index of one of the ${vertexCount} vertices`;
-      throw badNumber(nameInTriangle("indices", corner, corner), vertex, expected);
-    }
-    for (let axis = 0; axis < 3; axis++) {
-      const at = offset + vertex * stride + axis;
-      const value = positions[at];
-      if (!Number.isFinite(value)) throw badNumber(nameInTriangle("positions", at, corner), value, "a finite number");
-      corners[3 * corner + axis] = value;
-    }
+/** Checks a caller's mesh and copies it, rounding nothing. Vertices that no triangle uses are not looked at. */
+export function readIndexedMesh(mesh: MeshData): IndexedMesh {
+  checkObject("mesh", mesh, "{ positions, indices }");
+  const layout = new VertexLayout(mesh);
+  const indices = readIndices(mesh.indices && listOf("mesh.indices", mesh.indices, ["getX"]), layout.count);
+  const layers = readTriangleLayers(mesh.layers, indices.length / 3);
+  layout.dropUnused(indices);
+  return { layout, vertices: layout.read(mesh.positions, "mesh.positions", indices), indices, layers };
+}
+
+/** As `readIndexedMesh`, with each triangle's corners written out. */
+export function readMesh(mesh: MeshData): Triangles {
+  const { vertices, indices, layers } = readIndexedMesh(mesh);
+  const corners = new (vertices.constructor as Float64ArrayConstructor)(3 * indices.length);
+  for (let at = 0; at < corners.length; at++) corners[at] = vertices[3 * indices[(at / 3) | 0] + (at % 3)];
+  return { count: indices.length / 3, corners, layers };
+}
+
+/** How a mesh's vertices are read from its positions. */
+export class VertexLayout {
+  /** Those in the positions. */
+  readonly count: number;
+  readonly #stride: number;
+  readonly #offset: number;
+  readonly #transform: Float64Array | undefined;
+  /** The vertices that are read, unless all are. */
+  #used: Uint32Array | undefined;
+
+  constructor({ positions, stride = 3, offset = 0, transform }: MeshData) {
+    this.#stride = checkInteger("mesh.stride", stride, 3, Number.MAX_SAFE_INTEGER);
+    this.#offset = checkInteger("mesh.offset", offset, 0, Number.MAX_SAFE_INTEGER);
+    this.count = this.#countIn(positions, "mesh.positions");
+    if (transform !== undefined) checkMatrix("mesh.transform", transform);
+    this.#transform = transform && Float64Array.from(transform);
   }
-  if (transform !== undefined) applyMatrix(Float64Array.from(transform), corners);
-  return { count, corners, layers };
+
+  /** Leaves out the vertices that `indices` do not name, and renumbers those. */
+  dropUnused(indices: Uint32Array): void {
+    const places = new Uint32Array(this.count);
+    for (let at = 0; at < indices.length; at++) places[indices[at]] = 1;
+    if (!places.includes(0)) return;
+    const used: number[] = [];
+    for (let vertex = 0; vertex < places.length; vertex++)
+      if (places[vertex] > 0) places[vertex] = used.push(vertex) - 1;
+    for (let at = 0; at < indices.length; at++) indices[at] = places[indices[at]];
+    this.#used = Uint32Array.from(used);
+  }
+
+  /** With the renumbered `indices`, an error names the triangle. */
+  read(given: MeshData["positions"], name: string, indices?: Uint32Array): Corners {
+    const count = this.#countIn(given, name);
+    if (count !== this.count)
+      throw new RangeError(`${name} must hold the mesh's ${this.count} vertices, but has ${count}.`);
+    const positions = listOf(name, given, GETTERS);
+    const used = this.#used;
+    const matrix = this.#transform;
+    const [stride, offset] = [this.#stride, this.#offset];
+    const isSingle = tagOf(positions) === "Float32Array" && matrix === undefined;
+    const vertices = new (isSingle ? Float32Array : Float64Array)(3 * (used?.length ?? count));
+    const within = (i: number): string => (indices ? `, in triangle ${Math.floor(indices.indexOf(i) / 3)},` : "");
+    for (let i = 0, to = 0; to < vertices.length; i++, to += 3) {
+      const vertex = used === undefined ? i : used[i];
+      for (let axis = 0, at = offset + vertex * stride; axis < 3; axis++, at++) {
+        const value = positions[at];
+        if (!Number.isFinite(value)) throw badNumber(`${name}[${at}]${within(i)}`, value, "a finite number");
+        vertices[to + axis] = value;
+      }
+      if (matrix !== undefined && !applyMatrix(matrix, vertices, to)) {
+        throw new RangeError(`mesh.transform must keep positions finite, but vertex ${vertex}${within(i)} is not.`);
+      }
+    }
+    return vertices;
+  }
+
+  #countIn(positions: MeshData["positions"], name: string): number {
+    if (!isAttribute(positions, GETTERS)) {
+      return countVertices(checkList(name, positions as ArrayLike<number>).length, this.#stride, this.#offset, name);
+    }
+    if (this.#stride !== 3 || this.#offset !== 0) {
+      throw new TypeError("mesh.stride and mesh.offset are for arrays; an attribute has its own.");
+    }
+    return checkInteger(`${name}.count`, (positions as { count: number }).count, 0, MAX_COUNT);
+  }
+}
+
+function readIndices(given: ArrayLike<number> | null | undefined, vertexCount: number): Uint32Array {
+  const indices = new Uint32Array(3 * countTriangles(given, vertexCount));
+  for (let at = 0; at < indices.length; at++) {
+    const vertex = given ? given[at] : at;
+    if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < vertexCount)) {
+      const name = `mesh.indices[${at}], in triangle ${Math.floor(at / 3)},`;
+      throw badNumber(name, vertex, `the index of one of the ${vertexCount} vertices`);
+    }
+    indices[at] = vertex;
+  }
+  return indices;
+}
+
+function isAttribute(given: object, getters: string[]): boolean {
+  return getters.every((getter) => typeof (given as Record<string, unknown>)?.[getter] === "function");
 }
 
 /** Reads out an attribute, in single precision if that loses nothing. Anything else is left to `checkList`. */
 function listOf(name: string, given: object, getters: string[]): ArrayLike<number> {
   const attribute = given as Record<string, (i: number) => number>;
-  if (!getters.every((getter) => typeof attribute?.[getter] === "function")) return given as ArrayLike<number>;
+  if (!isAttribute(given, getters)) return given as ArrayLike<number>;
   const count = checkInteger(`${name}.count`, (given as { count: number }).count, 0, MAX_COUNT);
   const values = new Float64Array(count * getters.length);
   for (const [part, getter] of getters.entries()) {
@@ -79,23 +154,20 @@ function listOf(name: string, given: object, getters: string[]): ArrayLike<numbe
   return values.every((value) => Object.is(value, Math.fround(value))) ? new Float32Array(values) : values;
 }
 
-function nameInTriangle(list: string, at: number, corner: number): string {
-  return `mesh.${list}[${at}], in triangle ${Math.floor(corner / 3)},`;
-}
-
-function checkList(name: string, list: ArrayLike<number>): void {
+function checkList(name: string, list: ArrayLike<number>): ArrayLike<number> {
   if (typeof list !== "object" || !Number.isInteger(list?.length) || list.length < 0) {
     throw badType(name, list, "an array or typed array of numbers");
   }
+  return list;
 }
 
 /** The last vertex of an interleaved buffer needs only its position, not a whole stride. */
-function countVertices(length: number, stride: number, offset: number): number {
+function countVertices(length: number, stride: number, offset: number, name: string): number {
   if (length > 0 && offset > length) {
-    throw new RangeError(`mesh.offset must lie within the ${length} elements of mesh.positions, but is ${offset}.`);
+    throw new RangeError(`mesh.offset must lie within the ${length} elements of ${name}, but is ${offset}.`);
   }
   if (stride === 3 && length > 0 && (length - offset) % 3 !== 0) {
-    throw new RangeError(`mesh.positions must hold 3 numbers for each vertex, but has ${length - offset}.`);
+    throw new RangeError(`${name} must hold 3 numbers for each vertex, but has ${length - offset}.`);
   }
   return Math.max(Math.floor((length - offset - 3) / stride) + 1, 0);
 }
@@ -128,19 +200,15 @@ function readTriangleLayers(layers: MeshData["layers"] = SOLID, count: number): 
   return copy;
 }
 
-function applyMatrix(matrix: Float64Array, corners: Corners): void {
-  for (let at = 0; at < corners.length; at += 3) {
-    const x = corners[at];
-    const y = corners[at + 1];
-    const z = corners[at + 2];
-    const w = matrix[3] * x + matrix[7] * y + matrix[11] * z + matrix[15];
-    for (let row = 0; row < 3; row++) {
-      const value = (matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]) / w;
-      if (!Number.isFinite(value)) {
-        const triangle = Math.floor(at / TRIANGLE_STRIDE);
-        throw new RangeError(`mesh.transform must keep positions finite, but gives ${value} in triangle ${triangle}.`);
-      }
-      corners[at + row] = value;
-    }
+/** Returns whether the vertex at `at` is still finite. */
+function applyMatrix(matrix: Float64Array, vertices: Corners, at: number): boolean {
+  const x = vertices[at];
+  const y = vertices[at + 1];
+  const z = vertices[at + 2];
+  const w = matrix[3] * x + matrix[7] * y + matrix[11] * z + matrix[15];
+  for (let row = 0; row < 3; row++) {
+    vertices[at + row] = (matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]) / w;
+    if (!Number.isFinite(vertices[at + row])) return false;
   }
+  return true;
 }

@@ -36,7 +36,7 @@ const NAMES = {
   stack: "SegmentStream",
   voxel: "Terrain VoxelStore WATER indexedDbStorage terrainKinds",
   bsp: "BspTree PolygonBsp",
-  mesh: "HeightField",
+  mesh: "HeightField MeshTree",
   instance: "Instances",
   motion: "Loop Mover",
   nav: "PathFollower TilePathfinder VoxelPathfinder",

@@ -1,11 +1,11 @@
 import { Point } from "../../geometry/point.js";
-import { badNumber, checkFunction, checkObject } from "../../internal/checks.js";
+import { checkFunction } from "../../internal/checks.js";
 import type { Extent } from "../../query/extent.js";
 import { createVec3, readVec } from "../../query/input/read-vec.js";
 import { AT_POINT, OUTWARDS, PATH, type Search } from "../../query/search/search.js";
 import { SpatialQuery } from "../../query/spatial-query.js";
 import type { Bounds, Vec, Vec3 } from "../../query/types.js";
-import { weighCorners } from "../../triangles/barycentric.js";
+import { checkWeighing, weighCorners } from "../../triangles/barycentric.js";
 import { type MeshData, readMesh } from "../../triangles/read-mesh.js";
 import { Solid } from "../../triangles/solid/solid.js";
 import { partition } from "./build.js";
@@ -86,13 +86,8 @@ export class BspTree extends SpatialQuery {
    * @throws `RangeError` or `TypeError` if there is no such triangle, or `point` is not three finite numbers.
    */
   barycentric(triangle: number, point: Vec, out: Vec3 = createVec3()): Vec3 {
-    if (!(Number.isInteger(triangle) && triangle >= 0 && triangle < this.size)) {
-      throw badNumber("triangle", triangle, `the index of one of the ${this.size} triangles`);
-    }
-    readVec(point, false, position, "point");
-    checkObject("out", out, "{ x, y, z }");
-    weighCorners(this.#tree.corners, triangle, position, out);
-    return out;
+    checkWeighing(triangle, this.size, point, out);
+    return weighCorners(this.#tree.corners, triangle, out);
   }
 
   /**
@@ -128,7 +123,7 @@ export class BspTree extends SpatialQuery {
   /** @internal */
   search(search: Search): void {
     const tree = this.#tree;
-    if (search.mode === AT_POINT || !tree.hasLayer(search.mask)) return;
+    if (search.mode === AT_POINT || !tree.layers.isAnyOn(search.mask)) return;
     const traversal = acquireTraversal(tree);
     try {
       traversal.aim(search, tree);

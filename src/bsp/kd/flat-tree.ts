@@ -1,6 +1,7 @@
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { HEADER_BYTES } from "../../internal/envelope.js";
 import { type Corners, TRIANGLE_STRIDE } from "../../triangles/corners.js";
+import { TriangleLayers } from "../../triangles/layers.js";
 import type { Triangles } from "../../triangles/read-mesh.js";
 import type { Partition } from "./build.js";
 import { BOX_STRIDE } from "./layout.js";
@@ -38,11 +39,7 @@ export class FlatTree {
   /** The same, for `loadCorners`. */
   readonly cornerView: DataView;
   readonly hasDoubles: boolean;
-  readonly layers: Int32Array;
-  /** Turns a triangle into its index in `layers`: all bits, or none when they share one entry. */
-  readonly #layerIndexMask: number = 0;
-  readonly #layersInUse: number = 0;
-  readonly #layersOfAll: number = 0;
+  readonly layers: TriangleLayers;
 
   /** `bytes` must start at a multiple of 8 and pass `hasSoundHeader`. */
   constructor(bytes: Uint8Array) {
@@ -60,23 +57,7 @@ export class FlatTree {
     this.corners = new Coordinates(buffer as ArrayBuffer, endOf(this.words), this.count * TRIANGLE_STRIDE);
     this.cornerView = new DataView(buffer, this.corners.byteOffset, this.corners.byteLength);
     this.hasDoubles = Coordinates === Float64Array;
-    this.layers = new Int32Array(buffer, endOf(this.corners), header[LAYER_COUNT]);
-    this.#layerIndexMask = this.layers.length > 1 ? -1 : 0;
-    this.#layersInUse = this.layers.reduce((all, mask) => all | mask, 0);
-    this.#layersOfAll = this.layers.reduce((all, mask) => all & mask, -1);
-  }
-
-  hasLayer(mask: number): boolean {
-    return (this.#layersInUse & mask) !== 0;
-  }
-
-  /** True only if every triangle is. */
-  isAllOnLayer(mask: number): boolean {
-    return (this.#layersOfAll & mask) !== 0;
-  }
-
-  isOnLayer(triangle: number, mask: number): boolean {
-    return (this.layers[triangle & this.#layerIndexMask] & mask) !== 0;
+    this.layers = new TriangleLayers(new Int32Array(buffer, endOf(this.corners), header[LAYER_COUNT]));
   }
 }
 

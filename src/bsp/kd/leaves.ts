@@ -1,7 +1,7 @@
 import { RAY, type Search } from "../../query/search/search.js";
 import { BATCH, batch } from "../../triangles/batch.js";
 import { loadCorners } from "../../triangles/load-corners.js";
-import { testLoaded } from "../../triangles/test-batch.js";
+import { testLoaded } from "../../triangles/tests/test-batch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { triangleOf } from "./layout.js";
 import type { Traversal } from "./traversal.js";
@@ -10,14 +10,14 @@ import type { Traversal } from "./traversal.js";
 export function addLeaf(search: Search, tree: FlatTree, traversal: Traversal, first: number): void {
   const { words } = tree;
   const { triangles } = batch;
-  const isMasked = !tree.isAllOnLayer(search.mask);
+  const isMasked = !tree.layers.areAllOn(search.mask);
   // A ray's own test costs little more than a claim, so it claims only what passes.
   const isRay = search.mode === RAY;
   let count = traversal.batchCount;
   for (let next = first, reference = 0; reference >= 0; next++) {
     reference = words[next];
     const triangle = triangleOf(reference);
-    if (isMasked && !tree.isOnLayer(triangle, search.mask)) continue;
+    if (isMasked && !tree.layers.isOn(triangle, search.mask)) continue;
     triangles[count] = triangle;
     count += isRay ? 1 : traversal.claim(triangle);
     if (count < BATCH) continue;

@@ -4,7 +4,7 @@ import { BATCH, type BatchTester, batch } from "../../triangles/batch.js";
 import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
 import { RayFrame } from "../../triangles/ray-frame.js";
 import { Shortlist } from "../../triangles/shortlist.js";
-import { SLACK_TOLERANCES, testLoaded } from "../../triangles/test-batch.js";
+import { SLACK_TOLERANCES, testLoaded } from "../../triangles/tests/test-batch.js";
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import { BASE_LEVEL, type Samples } from "./samples.js";
 

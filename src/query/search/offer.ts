@@ -20,7 +20,7 @@ export function answers(probe: Probe, item: Convex): boolean {
     case OVERLAP:
       return overlaps(probe, item);
     case FRUSTUM:
-      return !probe.planes.excludes(item, probe.offset);
+      return isInRegion(probe, item) && !probe.planes.excludes(item, probe.offset);
     case NEAREST:
       return findNearest(probe, item, probe.contact);
     case SWEEP:
@@ -28,6 +28,12 @@ export function answers(probe: Probe, item: Convex): boolean {
     default:
       return raycastSolid(probe, item, probe.contact) && blocks(probe);
   }
+}
+
+/** An index may or may not offer an item that passes every plane but lies outside the frustum's bounds. */
+function isInRegion(probe: Probe, { minX, minY, minZ, maxX, maxY, maxZ, radius }: Convex): boolean {
+  const before = Math.max(minX - probe.maxX, minY - probe.maxY, minZ - probe.maxZ);
+  return Math.max(before, probe.minX - maxX, probe.minY - maxY, probe.minZ - maxZ) <= radius;
 }
 
 /** A one-way item only stops what moves against its blocking side and meets it there. */

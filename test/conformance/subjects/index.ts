@@ -4,7 +4,7 @@ import { crowd } from "./crowd.js";
 import { quadtree } from "./quadtree.js";
 import { partlyLoadedVoxels, wrappedPartlyLoadedVoxels } from "./streamed-voxels.js";
 import { terrain } from "./terrain.js";
-import { triangles } from "./triangles.js";
+import { refitted, triangles } from "./triangles.js";
 import { instanced } from "./views/instances.js";
 import { streamed } from "./views/stream.js";
 import { combined, translated } from "./views/views.js";
@@ -28,6 +28,7 @@ export const STRUCTURES = [
   subject("plain voxels", 3, plainVoxels, "solid joints ties"),
   subject("shaped voxels", 3, voxels, "solid joints oneWay"),
   subject("triangles", 3, triangles, "joints copies"),
+  subject("a MeshTree", 3, refitted, "joints copies"),
   subject("terrain", 3, terrain, "joints"),
   subject("the guide's quadtree", 2, quadtree, "solid oneWay copies"),
 ];
@@ -47,7 +48,7 @@ const VIEWS = [
   subject(
     "stretched instances",
     3,
-    instanced(combined(triangles, translated(terrain)), { most: 2, stretch: true }),
+    instanced(combined(refitted, translated(terrain)), { most: 2, stretch: true }),
     "stretched",
   ),
 

@@ -1,4 +1,4 @@
-import { BspTree } from "partitia";
+import { BspTree, MeshTree } from "partitia";
 import { triangle } from "../../support/brute/convex.js";
 import { add, along, perAxis, scale, UNIT, vec } from "../../support/brute/vector.js";
 import { createItem, LAYERS } from "./item.js";
@@ -7,15 +7,51 @@ import { amount, pointIn } from "./site.js";
 import { structure } from "./subject.js";
 
 /** Loose triangles, some repeated or without area, beside a flat sheet and a bumpy one. */
-export function triangles(site, random, history) {
+function randomCorners(site, random) {
   const loose = Array.from({ length: random.int(8, 24) }, () => looseTriangle(site, random));
   const [a, b] = loose[0];
   const odd = [loose[1], loose[2], [a, b, b], [a, a, a]];
-  const corners = random.shuffled([...loose, ...odd, ...sheet(site, random, 0), ...sheet(site, random, 0.5)]);
+  return [...loose, ...odd, ...sheet(site, random, 0), ...sheet(site, random, 0.5)];
+}
+
+export function triangles(site, random, history) {
+  const corners = random.shuffled(randomCorners(site, random));
   const layers = corners.map(() => (random.chance(0.7) ? 1 : random.pick(LAYERS)));
 
   const tree = lend([{ ...encode(corners, history), layers }], (mesh) => new BspTree(mesh));
   return meshSubject(site, tree, corners, layers);
+}
+
+/** Each edit gives it other triangles altogether. One history builds it on the first of those, and the other refits. */
+export function refitted(site, random, history) {
+  const Numbers = random.pick([Float32Array, Float64Array]);
+  const layers = Array.from({ length: 48 }, () => (random.chance(0.7) ? 1 : random.pick(LAYERS)));
+  const positionsBy = (source) =>
+    Numbers.from(
+      source
+        .shuffled(randomCorners(site, source).slice(-48))
+        .flat()
+        .flatMap(({ x, y, z }) => [x, y, z]),
+    );
+  let positions = positionsBy(random);
+  const index = lend(
+    [{ positions: history.chance(0.5) ? positions : positionsBy(history), layers }],
+    (mesh) => new MeshTree(mesh),
+  );
+  index.refit(positions);
+  const cornersOf = (id) => [0, 3, 6].map((at) => vec(...positions.subarray(9 * id + at, 9 * id + at + 3)));
+  return structure(site, {
+    index,
+    list: () =>
+      layers.map((mask, id) =>
+        createItem({ family: "triangle", source: index, id, layers: mask, pieces: [triangle(cornersOf(id))] }),
+      ),
+    edit() {
+      positions = positionsBy(random);
+      index.refit(positions);
+    },
+    writes: [() => index.refit(positions), () => index.dispose()],
+  });
 }
 
 export function meshSubject(site, index, corners, layers = []) {

@@ -1,8 +1,8 @@
-import { raycastTriangle } from "../geometry/ray-triangle.js";
-import type { Search } from "../query/search/search.js";
-import { type BatchTester, batch } from "./batch.js";
-import { TRIANGLE_STRIDE } from "./corners.js";
-import { loadTriangle, reportTriangle } from "./offer-triangle.js";
+import { raycastTriangle } from "../../geometry/ray-triangle.js";
+import type { Search } from "../../query/search/search.js";
+import { type BatchTester, batch } from "../batch.js";
+import { TRIANGLE_STRIDE } from "../corners.js";
+import { loadTriangle, reportTriangle } from "../offer-triangle.js";
 
 /**
  * Tests the ray on the loaded batch, after Woop, Benthin and Wald's watertight method.

@@ -1,4 +1,4 @@
-import type { Point } from "../geometry/point.js";
+import type { Point } from "../../geometry/point.js";
 
 /**
  * Writes the way from `from` to about the closest point of the triangle at `at`; NaN if that has no area. It is quick

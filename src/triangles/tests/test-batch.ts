@@ -1,5 +1,5 @@
-import { NEAREST, RAY, type Search, SWEEP } from "../query/search/search.js";
-import type { BatchTester } from "./batch.js";
+import { NEAREST, RAY, type Search, SWEEP } from "../../query/search/search.js";
+import type { BatchTester } from "../batch.js";
 import { testForNearest } from "./test-nearest.js";
 import { testOnRay } from "./test-ray.js";
 import { testOverlap, testSweep } from "./test-shape.js";

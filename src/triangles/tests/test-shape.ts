@@ -1,15 +1,20 @@
-import { landsOnFace } from "../geometry/sweep-face.js";
-import { FRUSTUM, type Search } from "../query/search/search.js";
-import { type BatchTester, batch } from "./batch.js";
-import { TRIANGLE_STRIDE } from "./corners.js";
-import { firstPlace, loadTriangle, offerTriangle, reportTriangle } from "./offer-triangle.js";
+import { landsOnFace } from "../../geometry/sweep-face.js";
+import { FRUSTUM, type Search } from "../../query/search/search.js";
+import { type BatchTester, batch } from "../batch.js";
+import { TRIANGLE_STRIDE } from "../corners.js";
+import { firstPlace, loadTriangle, offerTriangle, reportTriangle } from "../offer-triangle.js";
+import { meetsFrustum } from "./clip-triangle.js";
 
 /** Tests a still shape or a frustum on the loaded batch. */
 export function testOverlap(search: Search, tester: BatchTester, count: number): void {
   const { corners } = batch;
   const { culler } = tester;
   if (search.mode === FRUSTUM) {
-    for (let place = 0; place < count; place++) offerTriangle(search, place);
+    for (let place = 0; place < count; place++) {
+      loadTriangle(place, search.item);
+      search.item.fitBounds();
+      if (meetsFrustum(search)) reportTriangle(search, place);
+    }
     return;
   }
   for (let near = culler.cull(search, corners, count); near !== 0; near &= near - 1) {

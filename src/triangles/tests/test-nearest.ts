@@ -1,8 +1,8 @@
-import { Point } from "../geometry/point.js";
-import type { Search } from "../query/search/search.js";
-import { type BatchTester, batch } from "./batch.js";
-import { TRIANGLE_STRIDE } from "./corners.js";
-import { firstPlace } from "./offer-triangle.js";
+import { Point } from "../../geometry/point.js";
+import type { Search } from "../../query/search/search.js";
+import { type BatchTester, batch } from "../batch.js";
+import { TRIANGLE_STRIDE } from "../corners.js";
+import { firstPlace } from "../offer-triangle.js";
 import { towardTriangle } from "./toward-triangle.js";
 
 const way = /* @__PURE__ */ new Point();
