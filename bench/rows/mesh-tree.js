@@ -7,7 +7,16 @@ import { lazy, MISS, memoryRow, speedRow } from "../harness.js";
 import { createHit, Matches, MeshTree } from "../library.js";
 import { loadVector, records, vector } from "../vectors.js";
 import { Random } from "../worlds/random.js";
-import { building, closestPoints, dragon, meshBvhRays, ourRays, rapierCasts, scene } from "./triangles.js";
+import {
+  building,
+  closestPoints,
+  dragon,
+  meshBvhRays,
+  ourRays,
+  rapierCasts,
+  reducedDragon,
+  scene,
+} from "./triangles.js";
 
 const RAYS = 30_000;
 const SWEEPS = 3000;
@@ -28,13 +37,15 @@ const fromWithin = (random, _, { min, max }) => [
   ...["x", "y", "z"].map((axis) => random.between(min[axis], max[axis])),
   ...random.direction(),
 ];
-const scenes = [...(existsSync(DUNGEON) ? [scene("dungeon", readDungeon, fromWithin)] : []), building, dragon].map(
-  (given) => ({
-    ...given,
-    tree: lazy(() => new MeshTree(given.mesh())),
-    jolt: lazy(() => joltShapeOf(given.mesh())),
-  }),
-);
+const withTrees = (given) => ({
+  ...given,
+  tree: lazy(() => new MeshTree(given.mesh())),
+  jolt: lazy(() => joltShapeOf(given.mesh())),
+});
+const levels = [...(existsSync(DUNGEON) ? [scene("dungeon", readDungeon, fromWithin)] : []), building].map(withTrees);
+const scenes = [...levels, withTrees(dragon)];
+/** The full dragon does not fit in Jolt's heap. */
+const joltScenes = [...levels, withTrees(reducedDragon)];
 
 function defaultBvhOf({ positions, indices }) {
   const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3));
@@ -164,10 +175,8 @@ async function rapierRays(scene) {
 
 // Jolt drops triangles that are small in its units, so a small mesh is scaled to a size that it suits.
 
-const loadJolt = lazy(async () => (await import("jolt-physics")).default());
-
 async function joltShapeOf({ positions, indices }) {
-  const Jolt = await loadJolt();
+  const Jolt = await (await import("jolt-physics")).default();
   const largest = positions.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const scale = largest < 8 ? 1024 : 1;
   const [vertices, triangles] = [new Jolt.VertexList(), new Jolt.IndexedTriangleList()];
@@ -325,7 +334,9 @@ function growth() {
 
 export const meshTreeRows = [
   ...TASKS.flatMap(([task, unit, peer, floor, setUp]) =>
-    scenes.map((scene) => speedRow({ name: `MeshTree ${task}, ${scene.name}`, unit, peer, floor }, () => setUp(scene))),
+    (peer === "Jolt" ? joltScenes : scenes).map((scene) =>
+      speedRow({ name: `MeshTree ${task}, ${scene.name}`, unit, peer, floor }, () => setUp(scene)),
+    ),
   ),
   speedRow({ name: "MeshTree growth, 5M triangles", unit: "build", peer: "ourselves", floor: 0.67 }, growth),
   ...[...scenes, { name: "5M triangles", mesh: lazy(() => ground(5e6)) }].map((scene) =>

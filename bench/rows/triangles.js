@@ -50,6 +50,7 @@ function fromAllAround(random, _mesh, { min, max }) {
 
 export const building = scene("building", makeBuilding, fromIndoors);
 export const dragon = scene("dragon", () => readDragon("full"), fromAllAround);
+export const reducedDragon = scene("dragon, 200k", () => readDragon("reduced"), fromAllAround);
 
 // First-hit rays.
 

@@ -4,10 +4,10 @@ import { resolve } from "node:path";
 import {
   BodyGrid,
   type Bounds,
-  BspTree,
   createHit,
   Hits,
   Matches,
+  MeshTree,
   SegmentStream,
   type SpatialQuery,
   TileGrid,
@@ -25,7 +25,7 @@ import { printTable } from "./table.js";
 const model = loadModel(process.argv[2]);
 const { half } = model;
 
-const triangles = new BspTree(model);
+const triangles = new MeshTree(model);
 
 // Reusing result lists spares the garbage collector.
 const matches = new Matches();
@@ -93,7 +93,7 @@ function queriesOf(world: SpatialQuery) {
 }
 
 const worlds = { triangles, voxels, bodies, tiles, track, wrapped };
-console.log(`${model.name}: ${triangles.size} triangles, ${bodies.size} bodies, ${tiles.size} tiles\n`);
+console.log(`${model.name}: ${triangles.size} triangles in a MeshTree, ${bodies.size} bodies, ${tiles.size} tiles\n`);
 printTable(worlds, queriesOf);
 writePicture("tour.png", worlds, half);
 console.log(`\nDrew ${resolve("tour.png")} with the same queries.`);

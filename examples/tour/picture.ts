@@ -1,10 +1,10 @@
 import {
   BodyGrid,
-  BspTree,
   combine,
   createHit,
   Hits,
   Matches,
+  MeshTree,
   type SpatialQuery,
   type Vec3,
   VoxelStore,
@@ -91,7 +91,7 @@ function sunlit(world: SpatialQuery, half: Vec3, wideView: boolean): Shader {
 
 /** A hit names the structure that holds it, even through a track or a wrapping map. */
 function colorOf(source: SpatialQuery): Color {
-  if (source instanceof BspTree) return [0.08, 0.58, 0.34];
+  if (source instanceof MeshTree) return [0.08, 0.58, 0.34];
   return source instanceof VoxelStore ? [0.95, 0.4, 0.07] : [0.13, 0.36, 0.95];
 }
 

@@ -9,7 +9,7 @@ const COMPILER = "node_modules/assemblyscript";
 // Warning 112 is about vectors in exports, which here only pass between the kernel's own files, and 201
 // about 64-bit memories.
 const FLAGS =
-  "--runtime stub --enable simd --importMemory --noExportMemory -O3 --noAssert --use abort= --disableWarning 112,201".split(
+  "--runtime stub --enable simd --importMemory --noExportMemory -O3 --noAssert --use abort= --disableWarning 112 --disableWarning 201".split(
     " ",
   );
 

@@ -127,7 +127,11 @@ export class VertexLayout {
 
 function readIndices(given: ArrayLike<number> | null | undefined, vertexCount: number): Uint32Array {
   const indices = new Uint32Array(3 * countTriangles(given, vertexCount));
+  // Copied first, an array of unsigned integers needs only one comparison, on one kind of array.
+  const isUnsigned = /^Uint/.test(tagOf(given) ?? "");
+  if (isUnsigned) indices.set(given as Uint32Array);
   for (let at = 0; at < indices.length; at++) {
+    if (isUnsigned && indices[at] < vertexCount) continue;
     const vertex = given ? given[at] : at;
     if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < vertexCount)) {
       const name = `mesh.indices[${at}], in triangle ${Math.floor(at / 3)},`;

@@ -1,4 +1,4 @@
-import { BspTree, PolygonBsp, SOLID } from "partitia";
+import { BspTree, MeshTree, PolygonBsp, SOLID } from "partitia";
 import { describe, expect, test } from "vitest";
 import { ids, vec } from "./meshes.js";
 
@@ -87,7 +87,7 @@ describe("forms of a mesh", () => {
   });
 });
 
-describe.each([BspTree, PolygonBsp])("a bad mesh for $name", (Tree) => {
+describe.each([BspTree, MeshTree, PolygonBsp])("a bad mesh for $name", (Tree) => {
   test.each([
     [{ positions: undefined }, TypeError, /mesh\.positions/],
     [{ positions: new ArrayBuffer(36) }, TypeError, /mesh\.positions/],

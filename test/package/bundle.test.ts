@@ -22,6 +22,14 @@ test.each([
   expect(gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000).toBeLessThan(ceiling);
 });
 
+test("only a bundle with MeshTree holds its kernel", async () => {
+  const holdsKernel = async (names) => {
+    const stdin = { contents: `export { ${names} } from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };
+    return (await build({ ...BUNDLE, stdin })).outputFiles[0].text.includes("nextOnRay");
+  };
+  expect([await holdsKernel("BspTree, HeightField, Instances"), await holdsKernel("MeshTree")]).toEqual([false, true]);
+});
+
 // The core is one file, so a bundler can leave out only what it sees to be harmless. A call or a `new` at the top of a
 // module needs `/* @__PURE__ */`.
 test("a bundle that uses nothing of the core holds nothing of it", async () => {

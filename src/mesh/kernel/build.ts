@@ -19,7 +19,7 @@ import {
 const MAX = 16;
 const ITEM_ID = 12;
 
-// A range of items: the bounds of their centres, where they begin and end, and the area of their box.
+// A range of items: the bounds of the centres of its sample, where they begin and end, and the area of their box.
 const FROM = 32;
 const TO = 36;
 const AREA = 40;
@@ -30,12 +30,20 @@ const BIN_COUNT = 32;
 const AREA_ON = 36;
 const BIN_BYTES = 48;
 const MAX_BINS = 16;
+/** A larger range is judged by a sample of one to two times this many, which leaves time to try every axis. */
+const SAMPLE_SIZE: u32 = 64;
+const ALL_AXES_FROM: u32 = 32;
 const BINS: usize = SCRATCH;
 const RANGES: usize = BINS + MAX_BINS * BIN_BYTES;
 
 let items: usize = 0;
 let nodes: usize = 0;
 let nodeBytes: usize = 0;
+// The best plane so far, in bins.
+let leastCost: f32 = 0;
+let bestAxis: usize = 0;
+let bestScale: f32 = 0;
+let bestBorder: f32 = 0;
 
 /** The block holds its vertices and triangles. `scratch` lies past all the nodes that it may come to. */
 export function build(tree: usize, count: u32, scratch: usize): void {
@@ -49,7 +57,7 @@ export function build(tree: usize, count: u32, scratch: usize): void {
     const b = loadVertex(tree, triangle + 4);
     const c = loadVertex(tree, triangle + 8);
     // As a Float32 that is not denormal, which would slow every sum.
-    v128.store(items + id * BUILD_BYTES, i32x4.replace_lane(least(a, b, c), 3, id | 0x2000_0000));
+    v128.store(items + id * BUILD_BYTES, i32x4.replace_lane(least(a, b, c), 3, id | 0x4000_0000));
     v128.store(items + id * BUILD_BYTES, f32x4.replace_lane(most(a, b, c), 3, 0), MAX);
   }
   setRange(RANGES, items, items + count * BUILD_BYTES);
@@ -57,7 +65,7 @@ export function build(tree: usize, count: u32, scratch: usize): void {
   store<u32>(tree, nodeBytes / NODE_BYTES, NODE_COUNT);
 
   for (let item = items, end = items + count * BUILD_BYTES; item < end; item += BUILD_BYTES) {
-    const id = load<u32>(item, ITEM_ID) & 0x1fff_ffff;
+    const id = load<u32>(item, ITEM_ID) & 0x3fff_ffff;
     v128.store(item, v128.load(triangles + id * TRIANGLE_BYTES));
     store<u32>(item, id, TRIANGLE_ID);
   }
@@ -96,19 +104,44 @@ function buildNode(first: usize, depth: i32): i32 {
 
 /** Moves the upper part of `range` to `other`. False if no plane parts its centres. */
 function splitByArea(range: usize, other: usize): bool {
-  const from = load<usize>(range, FROM);
-  const to = load<usize>(range, TO);
-  const count = countOf(range);
-  const binCount = min<u32>(MAX_BINS, 2 + (count >> 2));
-  const origin = v128.load(range);
-  const size = f32x4.sub(v128.load(range, MAX), origin);
+  const size = f32x4.sub(v128.load(range, MAX), v128.load(range));
   const x = f32x4.extract_lane(size, 0);
   const y = f32x4.extract_lane(size, 1);
   const z = f32x4.extract_lane(size, 2);
-  const axis: usize = x >= y && x >= z ? 0 : y >= z ? 4 : 8;
+  leastCost = Infinity;
+  if (countOf(range) < ALL_AXES_FROM) tryAxis(range, other, 4 * usize(y > x && y >= z) + 8 * usize(z > x && z > y));
+  else for (let axis: usize = 0; axis < 12; axis += 4) tryAxis(range, other, axis);
+  if (leastCost === Infinity) return false;
+
+  // Lomuto's partition, which swaps at every step, since the processor cannot guess the sides.
+  const from = load<usize>(range, FROM);
+  const to = load<usize>(range, TO);
+  const axis = bestAxis;
   const start = load<f32>(range + axis);
-  const scale = (f32(binCount) * 0.999) / max(x, max(y, z));
-  if (!(scale < 1e30)) return false;
+  const scale = bestScale;
+  const border = bestBorder;
+  let middle = from;
+  for (let item = from; item < to; item += BUILD_BYTES) {
+    const isBelow = placeOf(item, axis, start, scale) < border;
+    const itemMin = v128.load(item);
+    const itemMax = v128.load(item, MAX);
+    v128.store(item, v128.load(middle));
+    v128.store(item, v128.load(middle, MAX), MAX);
+    v128.store(middle, itemMin);
+    v128.store(middle, itemMax, MAX);
+    middle += usize(isBelow) * BUILD_BYTES;
+  }
+  setRange(range, from, middle);
+  setRange(other, middle, to);
+  return true;
+}
+
+/** Keeps any plane across this axis that costs less than the best so far, and writes the areas of its two sides. */
+function tryAxis(range: usize, other: usize, axis: usize): void {
+  const binCount = min<u32>(MAX_BINS, 2 + (countOf(range) >> 2));
+  const start = load<f32>(range + axis);
+  const scale = (f32(binCount) * 0.999) / (load<f32>(range + axis, MAX) - start);
+  if (!(scale < 1e30)) return;
 
   const binsEnd = BINS + binCount * BIN_BYTES;
   for (let bin = BINS; bin < binsEnd; bin += BIN_BYTES) {
@@ -116,11 +149,17 @@ function splitByArea(range: usize, other: usize): bool {
     v128.store(bin, f32x4.splat(-Infinity), MAX);
     store<u32>(bin, 0, BIN_COUNT);
   }
-  for (let item = from; item < to; item += BUILD_BYTES) {
+  let count = 0;
+  for (
+    let item = load<usize>(range, FROM), to = load<usize>(range, TO), step = stepIn(range);
+    item < to;
+    item += step
+  ) {
     const bin = BINS + BIN_BYTES * i32(placeOf(item, axis, start, scale));
     v128.store(bin, f32x4.pmin(v128.load(bin), v128.load(item)));
     v128.store(bin, f32x4.pmax(v128.load(bin, MAX), v128.load(item, MAX)), MAX);
     store<u32>(bin, load<u32>(bin, BIN_COUNT) + 1, BIN_COUNT);
+    count++;
   }
 
   let low = f32x4.splat(Infinity);
@@ -132,43 +171,32 @@ function splitByArea(range: usize, other: usize): bool {
   }
   low = f32x4.splat(Infinity);
   high = f32x4.splat(-Infinity);
-  let leastCost: f32 = Infinity;
-  let border: u32 = 0;
-  let middle = from;
-  for (let i: u32 = 1, below: u32 = 0, bin = BINS; i < binCount; i++, bin += BIN_BYTES) {
+  // The first and the last bin each hold an item.
+  for (let border: u32 = 1, below = 0, bin = BINS; border < binCount; border++, bin += BIN_BYTES) {
     low = f32x4.pmin(low, v128.load(bin));
     high = f32x4.pmax(high, v128.load(bin, MAX));
-    below += load<u32>(bin, BIN_COUNT);
-    if (below === count) break;
+    below += load<i32>(bin, BIN_COUNT);
     const lowerArea = areaOf(low, high);
     const upperArea = load<f32>(bin + BIN_BYTES, AREA_ON);
-    // A leaf costs the same however many of its lanes are in use.
-    const cost =
-      lowerArea * f32((below + LEAF_SIZE - 1) / LEAF_SIZE) +
-      upperArea * f32((count - below + LEAF_SIZE - 1) / LEAF_SIZE);
+    const cost = lowerArea * leavesFor(below) + upperArea * leavesFor(count - below);
     if (!(cost < leastCost)) continue;
     leastCost = cost;
-    border = i;
-    middle = from + below * BUILD_BYTES;
+    bestAxis = axis;
+    bestScale = scale;
+    bestBorder = f32(border);
     store<f32>(range, lowerArea, AREA);
     store<f32>(other, upperArea, AREA);
   }
-  if (border === 0) return false;
+}
 
-  // Lomuto's partition, which swaps at every step, since the processor cannot guess the sides.
-  for (let item = from, next = from; item < to; item += BUILD_BYTES) {
-    const isBelow = placeOf(item, axis, start, scale) < f32(border);
-    const itemMin = v128.load(item);
-    const itemMax = v128.load(item, MAX);
-    v128.store(item, v128.load(next));
-    v128.store(item, v128.load(next, MAX), MAX);
-    v128.store(next, itemMin);
-    v128.store(next, itemMax, MAX);
-    next += usize(isBelow) * BUILD_BYTES;
-  }
-  setRange(range, from, middle);
-  setRange(other, middle, to);
-  return true;
+/** A leaf costs the same however many of its lanes are in use. */
+function leavesFor(count: u32): f32 {
+  return f32(i32((count + LEAF_SIZE - 1) / LEAF_SIZE));
+}
+
+/** Between the items of a range's sample. It is odd, so as not to keep time with the two triangles of each square. */
+function stepIn(range: usize): usize {
+  return BUILD_BYTES * ((countOf(range) / SAMPLE_SIZE - u32(countOf(range) >= SAMPLE_SIZE)) | 1);
 }
 
 function splitByCount(range: usize, other: usize): void {
@@ -193,7 +221,7 @@ function setRange(range: usize, from: usize, to: usize): void {
   if (i32(to - from) <= LEAF_SIZE * BUILD_BYTES) return;
   let low = f32x4.splat(Infinity);
   let high = f32x4.splat(-Infinity);
-  for (let item = from; item < to; item += BUILD_BYTES) {
+  for (let item = from, step = stepIn(range); item < to; item += step) {
     const center = f32x4.add(v128.load(item), v128.load(item, MAX));
     low = f32x4.pmin(low, center);
     high = f32x4.pmax(high, center);

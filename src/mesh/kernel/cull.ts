@@ -1,7 +1,7 @@
 // Each test gives a bit for every triangle of a leaf that it cannot rule out. NaN rules nothing out.
 
 import { dot, least, loadVertex, most, saturate, sumOfSizes } from "./lanes";
-import { CENTER, HALF_BOX, HALF_SEGMENT, LIMIT, MOVE, RADIUS, ROUNDING, TRIANGLE_BYTES } from "./layout";
+import { ACROSS, CENTER, HALF_BOX, HALF_SEGMENT, LIMIT, MOVE, RADIUS, ROUNDING, TRIANGLE_BYTES } from "./layout";
 
 // The corners of the leaf's triangles, from the query's centre.
 let ax = f32x4.splat(0);
@@ -48,17 +48,11 @@ function gatherCorner(tree: usize, first: usize, second: usize, third: usize, fo
 
 /** Seen along the ray, the areas between it and a triangle's edges have one sign if it passes inside. */
 export function cullForRay(query: usize, rounding: v128): i32 {
-  const x = v128.load32_splat(query, MOVE);
-  const y = v128.load32_splat(query, MOVE + 4);
-  const z = v128.load32_splat(query, MOVE + 8);
-  // Two axes square to the ray, after Duff and others.
-  const sign = v128.or(f32x4.splat(1), v128.and(z, f32x4.splat(-0.0)));
-  const k = f32x4.div(f32x4.splat(-1), f32x4.add(sign, z));
-  const vx = f32x4.mul(f32x4.mul(x, y), k);
-  const vy = f32x4.add(sign, f32x4.mul(f32x4.mul(y, y), k));
-  const vz = f32x4.neg(y);
-  const ux = f32x4.add(sign, f32x4.mul(f32x4.mul(x, x), k));
-  const uz = f32x4.neg(x);
+  const ux = v128.load32_splat(query, ACROSS);
+  const vx = v128.load32_splat(query, ACROSS + 4);
+  const uz = v128.load32_splat(query, ACROSS + 8);
+  const vy = v128.load32_splat(query, ACROSS + 12);
+  const vz = v128.load32_splat(query, ACROSS + 16);
   const au = dot(ax, ay, az, ux, vx, uz);
   const bu = dot(bx, by, bz, ux, vx, uz);
   const cu = dot(cx, cy, cz, ux, vx, uz);

@@ -39,6 +39,8 @@ export const INVERSE = 36;
 export const CENTER = 48;
 export const HALF_BOX = 60;
 export const HALF_SEGMENT = 72;
+/** For a ray, in their place: two unit axes square to it, u and v, as ux, uy = vx, uz, vy and vz. */
+export const ACROSS = 60;
 export const RADIUS = 84;
 /** A distance: along the move, or from the centre. */
 export const LIMIT = 88;

@@ -10,6 +10,7 @@ import type { AxisRay } from "../../triangles/solid/axis-ray.js";
 import { SLACK_TOLERANCES, testLoaded } from "../../triangles/tests/test-batch.js";
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import {
+  ACROSS,
   CENTER,
   FOUND,
   HALF_BOX,
@@ -74,7 +75,7 @@ export class KernelQuery implements BatchTester {
     const { arena } = tree;
     const query = this.#block;
     this.slack = SLACK_TOLERANCES * Math.max(search.tolerance, tree.tolerance);
-    if (!this.#describe(search, tree)) return;
+    if (!(mode === RAY ? this.#describeRay(search, tree) : this.#describe(search, tree))) return;
     const isMasked = !layers.areAllOn(mask);
     const { triangles, corners } = batch;
 
@@ -134,6 +135,57 @@ export class KernelQuery implements BatchTester {
     this.shortlist.clear();
     if (search.mode === RAY) this.ray.aim(search);
     else if (search.mode !== NEAREST) this.culler.aim(search, search.walk === PATH ? search.direction : STILL, this);
+  }
+
+  /** `#describe` for a ray, written out, since that would take as long as the walk. */
+  #describeRay(search: Search, tree: WideTree): boolean {
+    const { bounds, origin: shift, scale } = tree;
+    const { floats, words } = tree.arena;
+    const { x: moveX, y: moveY, z: moveZ } = search.direction;
+    let { minX: x, minY: y, minZ: z } = search.shape;
+    this.#stride = scale;
+    this.#skipped = this.#radius = 0;
+    if (x < bounds[0] || y < bounds[1] || z < bounds[2] || x > bounds[3] || y > bounds[4] || z > bounds[5]) {
+      box[0] = box[3] = x;
+      box[1] = box[4] = y;
+      box[2] = box[5] = z;
+      move[0] = moveX;
+      move[1] = moveY;
+      move[2] = moveZ;
+      if (!this.#skipToBounds(search, tree)) return false;
+      x = box[0];
+      y = box[1];
+      z = box[2];
+    }
+    x = (x - shift.x) * scale;
+    y = (y - shift.y) * scale;
+    z = (z - shift.z) * scale;
+    const margin = (Math.abs(x) + Math.abs(y) + Math.abs(z)) * (ROUNDING / 2) + 2 * this.slack * scale + LEAST_MARGIN;
+    const at = this.#block.at >> 2;
+    floats[at + LOW / 4] = x - margin;
+    floats[at + LOW / 4 + 1] = y - margin;
+    floats[at + LOW / 4 + 2] = z - margin;
+    floats[at + HIGH / 4] = x + margin;
+    floats[at + HIGH / 4 + 1] = y + margin;
+    floats[at + HIGH / 4 + 2] = z + margin;
+    floats[at + INVERSE / 4] = Math.abs(moveX) > 1 / ENDLESS ? 1 / moveX : ENDLESS;
+    floats[at + INVERSE / 4 + 1] = Math.abs(moveY) > 1 / ENDLESS ? 1 / moveY : ENDLESS;
+    floats[at + INVERSE / 4 + 2] = Math.abs(moveZ) > 1 / ENDLESS ? 1 / moveZ : ENDLESS;
+    floats[at + CENTER / 4] = x;
+    floats[at + CENTER / 4 + 1] = y;
+    floats[at + CENTER / 4 + 2] = z;
+    // The orthonormal basis of Duff and others.
+    const sign = 1 - 2 * +(moveZ < 0);
+    const k = -1 / (sign + moveZ);
+    floats[at + ACROSS / 4] = sign + moveX * moveX * k;
+    floats[at + ACROSS / 4 + 1] = moveX * moveY * k;
+    floats[at + ACROSS / 4 + 2] = -moveX;
+    floats[at + ACROSS / 4 + 3] = sign + moveY * moveY * k;
+    floats[at + ACROSS / 4 + 4] = -moveY;
+    floats[at + RADIUS / 4] = margin;
+    words[at + STACK / 4] = words[at + STACK / 4 + 1] = 0;
+    words[at + TOP / 4] = 8;
+    return true;
   }
 
   /** Tells the kernel of the search. False if it passes the tree by. */

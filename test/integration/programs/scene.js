@@ -6,8 +6,17 @@ import * as partitia from "partitia";
 import { Random } from "../../support/random.ts";
 
 const { BodyGrid, BspTree, combine, Mover, PathFollower, PolygonBsp, SegmentStream, TileGrid } = partitia;
-const { HeightField, Instances, TilePathfinder, translate, VoxelPathfinder, VoxelStore, WrapBounds, wrapAround } =
-  partitia;
+const {
+  HeightField,
+  Instances,
+  MeshTree,
+  TilePathfinder,
+  translate,
+  VoxelPathfinder,
+  VoxelStore,
+  WrapBounds,
+  wrapAround,
+} = partitia;
 
 const TICKS = 1000;
 const SIDE = 40;
@@ -84,6 +93,11 @@ class Stage {
     this.rocks = new BodyGrid({ dimensions: 2, cellSize });
     this.crates = new BodyGrid({ dimensions: 3, cellSize });
     this.tree = cellSize ? BspTree.fromBytes(new BspTree(mesh).toBytes()) : new BspTree(mesh);
+    // Built on other heights in one run, so that its tree differs.
+    this.skin = new MeshTree({
+      positions: mesh.positions.map((value, at) => (cellSize && at % 3 === 1 ? at % 7 : value)),
+    });
+    this.skin.refit(mesh.positions);
     this.faces = new PolygonBsp(mesh);
     const geometry = (design) => design;
     this.track = new SegmentStream({
@@ -104,7 +118,7 @@ class Stage {
     };
     this.rooms = new Instances({ dimensions: 2 });
     this.props = new Instances({ dimensions: 3 });
-    this.worlds.push(makeStreamed(), this.rooms, this.props);
+    this.worlds.push(makeStreamed(), this.rooms, this.props, this.skin);
     const gait = { stepHeight: 0.6, snapDistance: 0.3 };
     this.movers = [
       new Mover(this.tiles, { shape: { x: 0, y: 0, width: 0.7, height: 1.4 }, ...gait }),

@@ -1,4 +1,4 @@
-import { BodyGrid, BspTree, HeightField, Instances } from "partitia";
+import { BodyGrid, HeightField, Instances, MeshTree } from "partitia";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { OBB } from "three/addons/math/OBB.js";
@@ -76,16 +76,17 @@ function makeGlb() {
   return new Uint8Array(Buffer.concat([Buffer.from("glTF"), words(2, 12 + body.length), body])).buffer;
 }
 
+/** A function of the guide, as it stands there. */
+function recipe(name) {
+  const { code } = blocksOf("docs/renderers.md").find((block) => block.code.includes(`function ${name}`));
+  const names = { ...THREE, Instances, MeshTree };
+  const body = code.replace(/^import .*/gm, "").replace("export", "return");
+  return new Function(...Object.keys(names), body)(...Object.values(names));
+}
+
 test("the guide's recipe picks a glTF scene as a Raycaster does", async () => {
-  const { code } = blocksOf("docs/renderers.md").find((block) => block.code.includes("function indexScene"));
-  const recipe = new Function(
-    "BspTree",
-    "Instances",
-    "Matrix4",
-    code.replace(/^import .*/gm, "").replace("export", "return"),
-  );
   const { scene } = await new GLTFLoader().parseAsync(makeGlb(), "");
-  const { world, owners } = recipe(BspTree, Instances, THREE.Matrix4)(scene);
+  const { world, owners } = recipe("indexScene")(scene);
   expect(world.size).toBe(29 + 39);
 
   const seen = new Set();
@@ -127,6 +128,50 @@ test("the guide's recipe picks a glTF scene as a Raycaster does", async () => {
     }
   }
   expect(seen.size).toBe(4);
+});
+
+test("the guide's recipe picks a skinned mesh as a Raycaster does", () => {
+  const geometry = new THREE.CylinderGeometry(0.5, 0.5, 4, 12, 16);
+  const bends = Array.from(
+    { length: geometry.attributes.position.count },
+    (_, i) => (geometry.attributes.position.getY(i) + 2) / 4,
+  );
+  geometry.setAttribute(
+    "skinIndex",
+    new THREE.Uint16BufferAttribute(
+      bends.flatMap(() => [0, 1, 0, 0]),
+      4,
+    ),
+  );
+  geometry.setAttribute(
+    "skinWeight",
+    new THREE.Float32BufferAttribute(
+      bends.flatMap((bend) => [1 - bend, bend, 0, 0]),
+      4,
+    ),
+  );
+  const arm = new THREE.SkinnedMesh(geometry, new THREE.MeshBasicMaterial({ side: THREE.DoubleSide }));
+  const [shoulder, elbow] = [new THREE.Bone(), new THREE.Bone()];
+  arm.add(shoulder.add(elbow)).bind(new THREE.Skeleton([shoulder, elbow]));
+  const { tree, update } = recipe("followSkin")(arm);
+
+  let hits = 0;
+  for (let frame = 0; frame < 10; frame++) {
+    elbow.quaternion.copy(quaternion());
+    arm.position.copy(vector(1));
+    update();
+    arm.computeBoundingSphere();
+    for (let i = 0; i < 40; i++) {
+      const raycaster = new THREE.Raycaster();
+      raycaster.ray.set(vector(1).setLength(9), vector(1)).lookAt(vector(1).add(arm.position));
+      const [ours, [theirs]] = [tree.raycast(raycaster.ray), raycaster.intersectObject(arm)];
+      expect(ours && [ours.id, ours.distance]).toEqual(
+        theirs ? [theirs.faceIndex, expect.closeTo(theirs.distance, 9)] : null,
+      );
+      hits += +(ours !== null);
+    }
+  }
+  expect(hits).toBeGreaterThan(100);
 });
 
 test("a height field numbers its triangles as a PlaneGeometry does", () => {
