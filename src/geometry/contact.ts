@@ -7,6 +7,8 @@ export const FACE = 0;
 export const EDGE = 1;
 /** A meeting of edges, where several normals are. */
 export const CORNER = 2;
+/** For a mover, an edge or corner of a one-way item, which may be no more than a joint. */
+export const ONE_WAY_EDGE = 3;
 
 /** What a shape test found. */
 export class Contact {

@@ -12,8 +12,10 @@ export class Actor extends ShapeCaster<MoverBody> {
   grounded = false;
   /** The number of the hit on the ground, once this move has found one. */
   groundHit = -1;
-  /** Along `up`, where the shape touches the ground. */
+  /** Along `up`, where the shape touches the ground. A step is measured from here. */
   groundHeight = 0;
+  /** It is part of the way up the steep face of a step, and `groundHeight` is still that of its foot. */
+  onRiser = false;
   onWall = false;
   onCeiling = false;
   /** A sweep began inside something, which ends the move until the shape is pushed out. */
@@ -40,11 +42,12 @@ export class Actor extends ShapeCaster<MoverBody> {
   /** Sweeps from the position without moving. True if something is in the way, or the shape is `stuck`. */
   cast(delta: Point): boolean {
     const found = this.sweep(this.position, delta);
-    if (found >= 0) this.#meet(found);
+    if (found >= 0) this.meet(found);
     return found >= 0;
   }
 
-  #meet(found: number): void {
+  /** Makes an earlier hit the `hit` again. */
+  meet(found: number): void {
     const { hit, body } = this;
     this.hitNumber = found;
     this.readContact(found, hit);
@@ -98,11 +101,17 @@ export class Actor extends ShapeCaster<MoverBody> {
   }
 
   standOnHit(): void {
-    // Landing on an item and then walking on it is one contact.
-    this.keepOnce(this.hitNumber);
     this.groundHit = this.hitNumber;
     this.groundHeight = this.body.up.dot(this.hit.point);
     this.grounded = true;
+    this.onRiser = false;
+  }
+
+  standOnRiser(): void {
+    this.setNormal(this.hitNumber, this.body.up);
+    this.groundHit = this.hitNumber;
+    this.grounded = true;
+    this.onRiser = true;
   }
 
   /** For a steep face that bears the shape only together with others. */

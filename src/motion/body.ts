@@ -11,6 +11,9 @@ const DEFAULT_SKIN = 1 / 1024;
 /** Keeps `maxSlope` inclusive on a ramp whose corners were rounded to Float32. */
 const SLOPE_SLACK = 1 + 1e-5;
 
+/** Stands in for a greater `maxSlope` where a distance follows from it. */
+export const STEEPEST = 16;
+
 const shadow = /* @__PURE__ */ new Float64Array(2);
 
 /** What a mover's options and shape come to. */
@@ -18,14 +21,12 @@ export class MoverBody extends SweptBody {
   readonly up = new Point();
   readonly stepHeight: number = 0;
   readonly maxSlope: number = 0;
+  /** A walk is pulled down by this, and by `snapSlope` times its length. */
   readonly snapDistance: number = 0;
-  /** The least `normal · up` of ground. */
-  readonly minGroundDot: number = 0;
+  readonly snapSlope: number = 0;
 
   // From the shape.
   skin = 0;
-  /** Too small to see, yet well above rounding. */
-  minGap = 0;
   /** How far below the shape ground may be: a gap, measured square to the steepest slope. */
   groundMargin = 0;
   /** How far the shape reaches below its position. */
@@ -34,19 +35,23 @@ export class MoverBody extends SweptBody {
   height = 0;
   /** The longest side of its bounding box. */
   size = 0;
+  /** The shortest. */
+  width = 0;
 
   readonly #givenSkin: number | undefined;
   #otherShape: SweptBody["shape"] | undefined = undefined;
 
   constructor(world: SpatialQuery, options: MoverOptions) {
     super(world, options);
-    const { maxSlope = 1, stepHeight = 0, snapDistance = 0, up = { x: 0, y: 1, z: 0 }, skin } = options;
+    const { maxSlope = 1, stepHeight = 0, snapDistance, up = { x: 0, y: 1, z: 0 }, skin } = options;
     checkLimit("options.maxSlope", maxSlope);
     checkObject("options.up", up, "{ x, y, z }");
     const topDown = up.x === 0 && up.y === 0 && up.z !== undefined;
     readDirection(up, this.flat && !topDown, this.up, "options.up");
     this.stepHeight = checkNonNegative("options.stepHeight", stepHeight);
-    this.snapDistance = checkNonNegative("options.snapDistance", snapDistance);
+    this.snapDistance =
+      snapDistance === undefined ? stepHeight : checkNonNegative("options.snapDistance", snapDistance);
+    this.snapSlope = snapDistance === undefined ? Math.min(maxSlope, STEEPEST) * SLOPE_SLACK : 0;
     this.maxSlope = maxSlope;
     const slope = maxSlope * SLOPE_SLACK;
     this.minGroundDot = Math.max(1 / Math.sqrt(1 + slope * slope) - 1e-12, 1e-6);
@@ -69,7 +74,8 @@ export class MoverBody extends SweptBody {
     const { minX, minY, minZ, maxX, maxY, maxZ, radius } = shape;
     const depth = this.flat ? maxX - minX : maxZ - minZ;
     this.size = Math.max(maxX - minX, maxY - minY, depth) + 2 * radius;
-    this.minGap = (Math.min(maxX - minX, maxY - minY, depth) + 2 * radius) * DEFAULT_SKIN;
+    this.width = Math.min(maxX - minX, maxY - minY, depth) + 2 * radius;
+    this.minGap = this.width * DEFAULT_SKIN;
     this.skin = this.#givenSkin ?? this.minGap;
     this.groundMargin = (2 * this.skin) / Math.max(this.minGroundDot, 1 / 8) + this.minGap / 16;
     shape.project(this.up, shadow);

@@ -3,6 +3,7 @@ import { copyVec } from "../query/input/read-vec.js";
 import { createHit, NO_SOURCE } from "../query/results/hit.js";
 import type { RayOptions } from "../query/types.js";
 import type { Actor } from "./actor.js";
+import { STEEPEST } from "./body.js";
 
 // What `lower` found.
 export const NOTHING = 0;
@@ -28,19 +29,23 @@ export class GroundProbe {
   /** Moves only if it finds `GROUND`, which is then the actor's `hit`. */
   lower(): number {
     const actor = this.#actor;
-    const { position } = actor;
-    const { up, minGroundDot } = actor.body;
     const move = this.#move;
-    move.setScaled(up, -this.reach);
+    move.setScaled(actor.body.up, -this.reach);
     if (!actor.cast(move)) return NOTHING;
     if (actor.stuck || !(actor.hitGround || this.#isOnLedge())) return TOO_STEEP;
+    this.setDown();
+    return GROUND;
+  }
 
-    // Straight down, and straight up for the gap, so that standing on a slope does not creep.
+  /** On what `lower` found: straight down, and straight up for the gap, so that standing on a slope does not creep. */
+  setDown(): void {
+    const actor = this.#actor;
+    const { position } = actor;
+    const { up, minGroundDot } = actor.body;
     const drop = actor.hit.distance - actor.gap / Math.max(actor.upDot, minGroundDot);
     position.setAlong(position, up, -Math.max(drop, 0));
     if (actor.gap === 0) actor.restOnFace();
     if (drop < -actor.gap / 2) this.#regainGap(-drop);
-    return GROUND;
   }
 
   #regainGap(height: number): void {
@@ -64,7 +69,7 @@ export class GroundProbe {
 
     inwards.setAlong(hit.normal, up, -upDot);
     inwards.normalize();
-    const above = minGap * (2 + Math.min(body.maxSlope, 16));
+    const above = minGap * (2 + Math.min(body.maxSlope, STEEPEST));
     const { origin, direction } = this.#ray;
     origin.x = hit.point.x - inwards.x * minGap + up.x * above;
     origin.y = hit.point.y - inwards.y * minGap + up.y * above;

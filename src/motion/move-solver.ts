@@ -40,6 +40,7 @@ export class MoveSolver {
     const { up, minGap, size } = actor.body;
     const height = up.dot(actor.position);
     actor.grounded = false;
+    actor.onRiser = false;
     this.#rest.setScaled(up, -size);
     this.#groundMove.run(this.#rest);
     const allowed = mayBePassing ? EXACT_DROP : RESTING_DROP;
@@ -49,7 +50,7 @@ export class MoveSolver {
   /** Moves by `delta`. Most moves begin free, so it is tried first, and only made again after a push-out. False if crushed. */
   run(): boolean {
     const { actor } = this;
-    const { grounded, groundHeight } = actor;
+    const { grounded, groundHeight, onRiser } = actor;
     const contactCount = actor.kept;
     this.#start.copy(actor.position);
     actor.onWall = false;
@@ -60,6 +61,7 @@ export class MoveSolver {
     actor.position.copy(this.#start);
     actor.grounded = grounded;
     actor.groundHeight = groundHeight;
+    actor.onRiser = onRiser;
     actor.groundHit = -1;
     actor.kept = contactCount;
     if (!this.#depenetration.run()) return false;
@@ -85,6 +87,7 @@ export class MoveSolver {
       this.#rest.setScaled(delta, this.#slide.rest);
       this.#groundMove.run(this.#rest);
     }
+    if (actor.grounded && actor.groundHit >= 0) actor.keep(actor.groundHit);
   }
 }
 

@@ -52,6 +52,9 @@ export class Mover {
 
   readonly #ground = createHit();
   #grounded = false;
+  /** The actor's `groundHeight`, from the position. */
+  #groundRise = 0;
+  #onRiser = false;
   /** The last move was free, over `ground`, which is its one contact. */
   #movedFreely = false;
   #onWall = false;
@@ -167,7 +170,7 @@ export class Mover {
     const solver = this.#begin(to);
     try {
       if (solver.findGround(staysInAir)) {
-        solver.actor.readHit(solver.actor.groundHit, this.#ground);
+        this.#takeGround(solver.actor);
         this.#grounded = true;
       } else {
         const { point } = this.#ground;
@@ -267,6 +270,8 @@ export class Mover {
     const isSameCell = ground.cell.x === cell.x && ground.cell.z === cell.z && ground.id === id;
     if (this.#movedFreely && isSameCell && ground.source === floor && moveOnlyPoint(this.contacts, point)) return;
     this.#movedFreely = true;
+    this.#groundRise = -this.#body.footDepth;
+    this.#onRiser = false;
     ground.source = floor;
     ground.id = id;
     ground.segment = -1;
@@ -288,7 +293,8 @@ export class Mover {
     const { actor } = solver;
     try {
       actor.grounded = this.#grounded;
-      if (this.#grounded) actor.groundHeight = this.#body.up.dot(this.#ground.point);
+      actor.onRiser = this.#grounded && this.#onRiser;
+      actor.groundHeight = this.#body.up.dot(this.position) + this.#groundRise;
       solver.delta.copy(delta);
       if (carried !== undefined) solver.ride(carried, this.#skipCarrier);
       this.#crushed = !solver.run();
@@ -304,8 +310,14 @@ export class Mover {
     this.#onCeiling = actor.onCeiling;
     // After a zero move, or a crush, there is no new hit and the old ground stands.
     this.#grounded = actor.grounded;
-    if (actor.grounded && actor.groundHit >= 0) actor.readHit(actor.groundHit, this.#ground);
+    if (actor.grounded && actor.groundHit >= 0) this.#takeGround(actor);
     actor.publish(this.contacts);
+  }
+
+  #takeGround(actor: Actor): void {
+    actor.readHit(actor.groundHit, this.#ground);
+    this.#groundRise = actor.groundHeight - this.#body.up.dot(actor.position);
+    this.#onRiser = actor.onRiser;
   }
 
   #arrive(at: Point): void {

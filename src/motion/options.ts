@@ -15,7 +15,10 @@ export interface MoverOptions extends QueryOptions {
   stepHeight?: number;
   /** Rise over run of the steepest ground. Default 1. */
   maxSlope?: number;
-  /** How far a grounded mover is pulled down to stay on descending ground. Default 0. */
+  /**
+   * How far a grounded mover is pulled down to stay on descending ground; 0 turns that off. Default: as far as keeps it
+   * on any slope up to `maxSlope` and any step up to `stepHeight`, at any speed.
+   */
   snapDistance?: number;
   /** The gap kept from slanted, rounded and triangle surfaces. Default: 1/1024 of the shape's least width. */
   skin?: number;

@@ -63,6 +63,7 @@ export class Slide {
       if (!actor.advance(move) || actor.stuck) return DONE;
       this.rest *= actor.rest;
       if (lands && actor.hitGround) {
+        actor.noteContact();
         actor.standOnHit();
         return LANDED;
       }

@@ -6,7 +6,15 @@ import { SAME_FACE } from "./slide.js";
 /** A step that is still blocked after coming down this often is a wall. */
 const MAX_DUCKS = 8;
 
-/** Takes a walking actor over a low wall: up, forwards past the wall, and down. */
+/** The top of a step is sought this many times, each further on. */
+const MAX_LOOKS = 8;
+/** In widths. A round foot needs many climbs to pass an edge, so each goes this far if the move does. */
+const LEAST_ADVANCE = 1 / 8;
+
+/**
+ * Takes a walking actor over a low wall: up, forwards and down. It first seeks the top, whatever the length of the
+ * move, so that the same walls are steps at any speed.
+ */
 export class StepUp {
   /** What is left of the level move after a step. */
   readonly level = new Point();
@@ -18,6 +26,12 @@ export class StepUp {
   readonly #before = new Point();
   /** The highest place from which the shape may still fit through the wall. */
   readonly #highest = new Point();
+  /** The places above the step's foot, and above its top. */
+  readonly #raised = new Point();
+  readonly #overTop = new Point();
+  // Along `up`: the ground that the step is measured from, and its top.
+  #base = 0;
+  #top = 0;
   readonly #move = new Point();
   readonly #otherWall = new Point();
 
@@ -26,39 +40,86 @@ export class StepUp {
     this.#groundProbe = groundProbe;
   }
 
-  /** Returns what it came down on. Every failure is `TOO_STEEP`, and leaves the actor where it was. */
-  climb(wall: Point, level: Point): number {
+  /** For the wall that is the actor's `hit`. False, leaving the actor where it was, if that is no step. */
+  climb(wall: Point, level: Point): boolean {
     const actor = this.#actor;
     this.#before.copy(actor.position);
-    const found = this.#try(wall, level);
-    if (found === TOO_STEEP) {
-      actor.position.copy(this.#before);
-      actor.stuck = false;
-    }
-    return found;
+    if (this.#rise(wall) && this.#findTop(wall) && this.#stepOn(wall, level)) return true;
+    actor.position.copy(this.#before);
+    actor.stuck = false;
+    return false;
   }
 
-  #try(wall: Point, level: Point): number {
+  /** Goes up, and just past the wall. */
+  #rise(wall: Point): boolean {
     const actor = this.#actor;
-    const { position } = actor;
+    const { position, groundHeight, upDot } = actor;
     const { up, stepHeight, footDepth, skin, minGap } = actor.body;
-    const start = up.dot(position);
-    const base = Math.max(start - footDepth, Math.min(actor.groundHeight, start - footDepth + stepHeight));
-
-    this.#move.setScaled(up, stepHeight + skin + minGap);
-    actor.advance(this.#move);
-    if (actor.stuck) return TOO_STEEP;
+    const move = this.#move;
+    const foot = up.dot(position) - footDepth;
+    this.#base = actor.onRiser ? groundHeight : Math.max(foot, Math.min(groundHeight, foot + stepHeight));
+    move.setScaled(up, Math.max(this.#base + stepHeight - foot, 0) + skin + minGap);
+    actor.advance(move);
+    if (actor.stuck) return false;
     this.#highest.copy(position);
-    for (let ducks = 0; !this.#pass(wall, level); ducks++) {
-      if (ducks === MAX_DUCKS || !this.#duck(wall)) return TOO_STEEP;
+    for (let ducks = 0; ; ducks++) {
+      this.#raised.copy(position);
+      move.setScaled(wall, (-2 * (skin + minGap)) / Math.sqrt(Math.max(1 - upDot * upDot, 1 / 256)));
+      if (this.#pass(wall, move)) return true;
+      if (ducks === MAX_DUCKS || !this.#duck(wall)) return false;
     }
+  }
 
-    const raised = up.dot(position) - start;
-    this.#groundProbe.reach = raised;
-    const found = this.#groundProbe.lower();
-    if (found === NOTHING) position.setAlong(position, up, -raised);
-    if (found === GROUND && up.dot(actor.hit.point) - base > stepHeight + minGap / 16) return TOO_STEEP;
-    return found;
+  /** A slanted or rounded face has its top further on. */
+  #findTop(wall: Point): boolean {
+    const actor = this.#actor;
+    const { up, stepHeight, maxSlope, minGap, shape } = actor.body;
+    const move = this.#move;
+    move.setScaled(wall, -Math.max(stepHeight / Math.max(maxSlope, 1 / 4), shape.radius) / 4);
+    for (let looks = 0, blocked = false; ; looks++) {
+      this.#overTop.copy(actor.position);
+      const found = this.#lower();
+      this.#top = found === GROUND ? up.dot(actor.hit.point) : this.#base;
+      if (found !== TOO_STEEP) return this.#top - this.#base <= stepHeight + minGap / 16;
+      if (actor.stuck || blocked || looks === MAX_LOOKS) return false;
+      blocked = actor.advance(move);
+    }
+  }
+
+  /** Makes as much of the level move as leads onto the step. Short of the top, the actor stands on the face. */
+  #stepOn(wall: Point, level: Point): boolean {
+    const actor = this.#actor;
+    const { up, stepHeight, minGap, width } = actor.body;
+    const toTop = this.#raised.dot(wall) - this.#overTop.dot(wall);
+    const forwards = -level.dot(wall);
+    const share = Math.min(Math.max(toTop, width * LEAST_ADVANCE) / forwards, 1);
+    actor.position.copy(this.#raised);
+    this.#move.setScaled(level, share);
+    if (!(forwards > 0 && this.#pass(wall, this.#move))) return false;
+    this.level.setAlong(this.level, level, 1 - share);
+
+    const found = this.#lower();
+    if (found === NOTHING) {
+      actor.position.setAlong(actor.position, up, -this.#groundProbe.reach);
+      return true;
+    }
+    const base = forwards < toTop ? this.#base : Math.max(this.#top, this.#base);
+    if (actor.stuck || up.dot(actor.hit.point) - base > stepHeight + minGap / 16) return false;
+    if (found === GROUND) {
+      actor.standOnHit();
+    } else {
+      this.#groundProbe.setDown();
+      actor.standOnRiser();
+      actor.groundHeight = base;
+    }
+    return true;
+  }
+
+  /** No further than to where the climb began. */
+  #lower(): number {
+    const { position, body } = this.#actor;
+    this.#groundProbe.reach = body.up.dot(position) - body.up.dot(this.#before);
+    return this.#groundProbe.lower();
   }
 
   /** Goes on at its height, along any other wall, until it is over the step. False if it does not get there. */

@@ -83,7 +83,7 @@ test("a step is climbed while sliding along a wall, unless there is no headroom"
     return mover.position;
   };
   for (const shapes of [level, level.toReversed()]) {
-    expect(stepped(shapes)).toEqual(vec(1.5, 0.5, 0.4));
+    expect(stepped(shapes)).toEqual(vec(expect.closeTo(1.5, 12), 0.5, 0.4));
     expect(stepped([...shapes, box(-9, 2, -9, 9, 3, 9)])).toEqual(vec(1.4, 0, 0.4));
   }
 });

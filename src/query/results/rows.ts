@@ -24,7 +24,7 @@ export const DEPTH = 8;
 export const RANK = 9;
 export const CONTACT_STRIDE = 10;
 const RANK_UNLOADED = 1;
-const RANK_PER_FEATURE = 2;
+export const RANK_PER_FEATURE = 2;
 const RANK_OF_FACE = RANK_PER_FEATURE;
 
 // A place is what all the items from one frame share. It ends with its keys, so places differ in length.

@@ -1,3 +1,4 @@
+import { FACE, ONE_WAY_EDGE } from "../../geometry/contact.js";
 import type { Convex } from "../../geometry/convex.js";
 import { containsPoint, findNearest, overlaps } from "../../geometry/overlap.js";
 import { Point } from "../../geometry/point.js";
@@ -36,9 +37,12 @@ function isInRegion(probe: Probe, { minX, minY, minZ, maxX, maxY, maxZ, radius }
   return Math.max(before, probe.minX - maxX, probe.minY - maxY, probe.minZ - maxZ) <= radius;
 }
 
-/** A one-way item only stops what moves against its blocking side and meets it there. */
-function blocks({ oneWay, contact, direction }: Probe): boolean {
-  return oneWay === null || (!contact.inside && direction.dot(oneWay) < 0 && contact.normal.dot(oneWay) > 0);
+/** A one-way item only stops what moves against its blocking side and meets it there, or a mover that walks up it. */
+function blocks({ oneWay, contact, direction, walkable }: Probe): boolean {
+  if (oneWay === null) return true;
+  const facing = contact.normal.dot(oneWay);
+  if (walkable > 0 && contact.feature !== FACE) contact.feature = ONE_WAY_EDGE;
+  return !contact.inside && facing > 0 && (direction.dot(oneWay) < 0 || (walkable > 0 && facing >= walkable));
 }
 
 /** Keeps the probe's current item, which has passed its test, unless a clip or the filter refuses it. */

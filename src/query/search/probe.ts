@@ -31,6 +31,8 @@ export class Probe extends QueryShape implements Frames {
   filter: QueryOptions["filter"] = undefined;
   /** Whether rays and sweeps stop at unloaded space. */
   unloadedIsSolid = true;
+  /** A mover's sweeps set this to the least `normal · oneWay` of a face that it walks on. Otherwise 0. */
+  walkable = 0;
   /** In the caller's frame; `shape` is this, or a moved copy. */
   readonly callerShape: Convex = this.shape;
   readonly planes = new PlaneSet();

@@ -69,6 +69,7 @@ export class Relay {
     inner.near = outer.near;
     inner.filter = outer.filter;
     inner.unloadedIsSolid = outer.unloadedIsSolid;
+    inner.walkable = outer.walkable;
     inner.depth = outer.depth;
     inner.rows = outer.rows;
     try {
