@@ -1,5 +1,6 @@
 import { Extent } from "../query/extent.js";
-import type { Frames } from "../query/search/frames.js";
+import { descend, enter, type Frames } from "../query/search/frames.js";
+import { offerUnloaded } from "../query/search/unloaded.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
 import { mayReach } from "../query/views/view.js";
@@ -64,7 +65,7 @@ export class Layout<Design, Content> {
       const { state, geometry, segment, position, pose } = slots[i];
       frames.segment = segment.index;
       if (geometry !== undefined && mayReach(frames, geometry, pose, this.#partExtent)) {
-        frames.descend(geometry, pose, 2 * i);
+        descend(frames, geometry, pose, 2 * i);
       }
       if (state === "ready") continue;
       gap[0] = position;
@@ -144,7 +145,7 @@ export class Layout<Design, Content> {
       item.minZ = min;
       item.maxZ = max;
     }
-    frames.enter(stream, key);
-    frames.offerUnloaded(item);
+    enter(frames, stream, key);
+    offerUnloaded(frames, item);
   }
 }

@@ -2,7 +2,8 @@ import { BOX } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import { Extent } from "../query/extent.js";
 import { storeVec } from "../query/input/read-vec.js";
-import type { Frames } from "../query/search/frames.js";
+import { descend, type Frames } from "../query/search/frames.js";
+import { startRepeating } from "../query/search/repeats.js";
 import { FRUSTUM, OUTWARDS, PATH, REGION } from "../query/search/search.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import { FullImage } from "./full-image.js";
@@ -77,7 +78,7 @@ export class ImageWalk {
     this.#chooseImages(frames, isEndless);
 
     frames.clipped = true;
-    frames.repeats = true;
+    startRepeating(frames);
 
     // The home image most often draws the limit in.
     for (let axis = 0; axis < 3; axis++) this.#image[axis] = this.#home[axis];
@@ -269,7 +270,7 @@ export class ImageWalk {
     clipMax.x = Math.min(this.#max[0] + x, this.#outerClipMax[0]);
     clipMax.y = Math.min(this.#max[1] + y, this.#outerClipMax[1]);
     clipMax.z = Math.min(this.#max[2] + z, this.#outerClipMax[2]);
-    frames.descend(this.#index, this.#pose, 0);
+    descend(frames, this.#index, this.#pose, 0);
   }
 }
 

@@ -1,6 +1,7 @@
 import { BOX, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import type { Search } from "../../query/search/search.js";
 import { OUTWARDS, OVERLAP, PATH, REGION, SWEEP } from "../../query/search/search.js";
+import { offerUnloaded, reachesUnloaded, seeksUnloaded } from "../../query/search/unloaded.js";
 import { Block } from "../block.js";
 import type { CellSpace } from "../cell-space.js";
 import { clamp, larger, smaller } from "../compare.js";
@@ -26,7 +27,7 @@ const offered = { chunks: /* @__PURE__ */ new Block(), chunkSize: 0, cellSize: 0
  * It costs least after the cells have been searched, which draws the limit in.
  */
 export function searchUnloaded(space: CellSpace, coverage: Coverage, search: Search): void {
-  if (!search.seeksUnloaded) return;
+  if (!seeksUnloaded(search)) return;
   findRange(space, search);
   if (range.volume <= FEW_CHUNKS && isRangeResident(space)) return;
   search.item.kind = BOX;
@@ -88,7 +89,7 @@ function searchBox(
   item.maxX = maxX === END ? Infinity : (maxX - BIAS) * side;
   item.maxY = maxY === END ? Infinity : (maxY - BIAS) * side;
   item.maxZ = maxZ === END ? Infinity : (maxZ - BIAS) * side;
-  if (!search.reachesUnloaded(item)) return;
+  if (!reachesUnloaded(search, item)) return;
   if (cube === null) {
     offered.chunks.set(minX, minY, minZ, maxX, maxY, maxZ);
     offerItem(search);
@@ -133,7 +134,7 @@ function offerItem(search: Search): void {
     if (shape.maxY - shape.minY <= thin && (mode === OVERLAP || direction.y === 0)) item.minY -= margin;
     if (shape.maxZ - shape.minZ <= thin && (mode === OVERLAP || direction.z === 0)) item.minZ -= margin;
   }
-  search.offerUnloaded(item, nameCell);
+  offerUnloaded(search, item, nameCell);
 }
 
 /** Selects the cell on offer that holds the contact. */

@@ -1,16 +1,12 @@
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { insertLast } from "../../internal/sort.js";
 import type { Probe } from "../search/probe.js";
-import type { CellVisitor } from "../search/search.js";
-import { NEAREST, OUTWARDS, PATH, RAY, REGION, SWEEP } from "../search/search.js";
-import { byArrival, byDistance, byRank, dropFurtherImages, sortRows } from "./row-order.js";
-import { CELL, CONTACT_STRIDE, DISTANCE, ITEM_STRIDE, type Rows } from "./rows.js";
+import { NEAREST, OUTWARDS, RAY, REGION, SWEEP } from "../search/search.js";
+import { byArrival, byDistance, byRank, sortRows } from "./row-order.js";
+import { CONTACT_STRIDE, DISTANCE, type Rows } from "./rows.js";
 
 /** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
 const MAX_KEPT_SORTED = 32;
-
-/** A list of images is cut back when it has doubled, and grown by this many rows more. */
-export const IMAGES_PER_CUT = 65_536;
 
 /** Keeps the probe's contact if it may be part of the answer, and draws the limit in. */
 export function keepHit(probe: Probe, unloaded: boolean): void {
@@ -55,21 +51,10 @@ function settleTie(rows: Rows, last: number): void {
   rows.count = last;
 }
 
-/** Keeps the probe's contact as an image of a match. The list takes room for its items, not for all their images. */
-export function keepImage(probe: Probe): void {
-  const { rows } = probe;
-  rows.addHit(probe, false);
-  if (rows.count < probe.nextCut) return;
-  rows.startOrder();
-  dropFurtherImages(rows);
-  rows.compact();
-  probe.nextCut = 2 * rows.count + IMAGES_PER_CUT;
-}
-
 /** For the row last kept. */
 function keepNearest(probe: Probe): void {
   const { rows, count } = probe;
-  if (count <= MAX_KEPT_SORTED && !probe.repeats) {
+  if (count <= MAX_KEPT_SORTED && probe.repeats === null) {
     insertLast(rows.order, rows.kept, byDistance, rows);
     cutToCount(probe);
   } else if (rows.kept >= probe.nextCut) {
@@ -79,7 +64,7 @@ function keepNearest(probe: Probe): void {
 }
 
 function sortNearest(probe: Probe): void {
-  if (probe.repeats) dropFurtherImages(probe.rows);
+  probe.repeats?.dropFurtherImages(probe.rows);
   sortRows(probe.rows, byDistance);
   cutToCount(probe);
 }
@@ -95,9 +80,9 @@ function cutToCount(probe: Probe): void {
 export function finish(probe: Probe): void {
   const { rows, walk } = probe;
   if (walk === REGION) {
-    dropFurtherImages(rows);
+    probe.repeats?.dropFurtherImages(rows);
   } else if (walk === OUTWARDS) {
-    if (probe.count > MAX_KEPT_SORTED || probe.repeats) sortNearest(probe);
+    if (probe.count > MAX_KEPT_SORTED || probe.repeats !== null) sortNearest(probe);
   } else {
     sortAlongRay(probe);
   }
@@ -125,23 +110,7 @@ function sortAlongRay({ rows, limit, repeats }: Probe): void {
     else if (stop < 0 || byArrival(rows, row, stop) < 0) stop = row;
   }
   rows.kept = kept;
-  if (repeats) dropFurtherImages(rows);
+  repeats?.dropFurtherImages(rows);
   sortRows(rows, byArrival);
   if (stop >= 0) rows.keep(stop);
-}
-
-/** `Search.visitFound`. */
-export function visitFound(
-  { rows, walk, limit, stepLength, source }: Probe,
-  since: number,
-  visitor: CellVisitor,
-): void {
-  const { items, contacts } = rows;
-  // A better hit takes the place of the last.
-  for (let row = Math.max(since - 1, 0); row < rows.count; row++) {
-    const hasLost = walk !== REGION && contacts[row * CONTACT_STRIDE + DISTANCE] > limit * stepLength;
-    if (hasLost || rows.sourceOf(row) !== source || (walk === PATH && rows.isUnloaded(row))) continue;
-    const cell = row * ITEM_STRIDE + CELL;
-    visitor.use(items[cell], items[cell + 1], items[cell + 2]);
-  }
 }

@@ -192,15 +192,6 @@ export class Rows {
     for (let row = 0; row < this.count; row++) this.keep(row);
   }
 
-  /** Removes the rows that `order` does not name. The rest, which have contacts, are then in no order. */
-  compact(): void {
-    const kept = this.order.subarray(0, this.kept).sort();
-    for (let i = 0; i < kept.length; i++) this.move(kept[i], i);
-    this.count = kept.length;
-    this.kept = 0;
-    this.ordered = false;
-  }
-
   /** Overwrites row `to` with a hit. */
   move(from: number, to: number): void {
     const { items, contacts } = this;

@@ -3,18 +3,16 @@ import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { PlaneSet } from "../../geometry/planes.js";
 import { Point } from "../../geometry/point.js";
 import { QueryShape } from "../../geometry/query-shape.js";
-import { visitFound } from "../results/collector.js";
 import { createMatch, NO_SOURCE } from "../results/hit.js";
 import { Rows } from "../results/rows.js";
 import type { SpatialQuery } from "../spatial-query.js";
-import type { QueryOptions, Vec3 } from "../types.js";
-import type { Frames, Pose } from "./frames.js";
-import { answers, offerUnloaded, report } from "./offer.js";
+import type { QueryOptions } from "../types.js";
+import type { Frames } from "./frames.js";
+import { answers, passesFilter, report } from "./offer.js";
 import { reaches } from "./reach.js";
 import type { Relay } from "./relay.js";
-import { passesFilter, reachesIntoClip } from "./screen.js";
-import type { Search } from "./search.js";
-import { AT_POINT, type CellVisitor, FRUSTUM, PATH, REGION } from "./search.js";
+import type { Repeats } from "./repeats.js";
+import { AT_POINT, FRUSTUM, REGION } from "./search.js";
 
 /**
  * One query under way. It is a single object, since each further one would cost a load in every hot loop, but
@@ -57,16 +55,15 @@ export class Probe extends QueryShape implements Frames {
   readonly clipMin = new Point();
   readonly clipMax = new Point();
   clipped = false;
-  repeats = false;
+  repeats: Repeats | null = null;
   screened = false;
   source = NO_SOURCE;
   /** The first `keyCount` are the keys on the way to `source`, outermost first. */
   readonly keys: number[] = [];
   keyCount = 0;
   /** How many views are around the one that has the probe. */
-  #level = 0;
-  readonly #movedShape = new Convex();
-  readonly #opposite = new Point();
+  level = 0;
+  readonly movedShape = new Convex();
 
   // The item on offer.
   id = 0;
@@ -105,12 +102,13 @@ export class Probe extends QueryShape implements Frames {
 
   restart(): void {
     // A pose of an earlier query leaves its moved shape behind, and its offset too if the query failed.
-    if (this.shape !== this.callerShape) this.#resetOffset();
+    if (this.shape !== this.callerShape) this.offset.set(0, 0, 0);
+    this.shape = this.callerShape;
     this.segment = -1;
     this.instance = -1;
     this.clipped = false;
-    this.repeats = false;
-    this.#level = 0;
+    this.repeats = null;
+    this.level = 0;
     this.keyCount = 0;
     this.unloadedAt = Infinity;
     this.deepest = 0;
@@ -118,23 +116,9 @@ export class Probe extends QueryShape implements Frames {
   }
 
   searchFrom(index: SpatialQuery): void {
-    this.#fitRegion();
-    this.#beginSource(index);
+    this.fitRegion();
+    this.beginSource(index);
     index.search(this);
-  }
-
-  descend(part: SpatialQuery, pose: Pose | null, key: number): void {
-    this.enter(part, key);
-    this.#level++;
-    if (pose === null) part.search(this);
-    else this.#searchMoved(part, pose.position);
-    this.#level--;
-  }
-
-  enter(source: SpatialQuery, key: number): void {
-    this.keys[this.#level] = key;
-    this.keyCount = this.#level + 1;
-    this.#beginSource(source);
   }
 
   get isFiltered(): boolean {
@@ -162,7 +146,9 @@ export class Probe extends QueryShape implements Frames {
   }
 
   isShown(item: Convex): boolean {
-    return !this.clipped || (reachesIntoClip(this, item) && (this.relay === null || this.relay.isShown(item)));
+    return (
+      this.repeats === null || (this.repeats.isShown(this, item) && (this.relay === null || this.relay.isShown(item)))
+    );
   }
 
   passesFilter(id: number, cellX: number, cellY: number, cellZ: number): boolean {
@@ -170,75 +156,17 @@ export class Probe extends QueryShape implements Frames {
     return passesFilter(this, id, cellX, cellY, cellZ);
   }
 
-  get seeksUnloaded(): boolean {
-    return this.unloadedIsSolid || this.walk !== PATH || this.count > 1;
-  }
-
-  reachesUnloaded(box: Convex): boolean {
-    // Where it stops nothing, only the distance to the nearest counts.
-    return reaches(this, box) && ((this.walk === PATH && this.unloadedIsSolid) || this.entry < this.unloadedAt);
-  }
-
-  offerUnloaded(box: Convex, nameCell?: (search: Search) => void): void {
-    offerUnloaded(this, box, nameCell);
-  }
-
-  get found(): number {
-    return this.rows.count;
-  }
-
-  visitFound(since: number, visitor: CellVisitor): void {
-    if (this.relay === null) visitFound(this, since, visitor);
-    else this.relay.visitFound(since, visitor);
-  }
-
-  #resetOffset(): void {
-    this.shape = this.callerShape;
-    this.offset.set(0, 0, 0);
-  }
-
-  #beginSource(source: SpatialQuery): void {
+  beginSource(source: SpatialQuery): void {
     this.source = source;
     this.place = -1;
-    this.screened = this.filter !== undefined || this.repeats || this.relay !== null;
+    this.screened = this.filter !== undefined || this.repeats !== null || this.relay !== null;
     this.cellX = 0;
     this.cellY = 0;
     this.cellZ = 0;
     this.oneWay = null;
   }
 
-  #searchMoved(part: SpatialQuery, position: Readonly<Vec3>): void {
-    const { offset, shape, tolerance, minX, minY, minZ, maxX, maxY, maxZ } = this;
-    const { x, y, z } = offset;
-    offset.setAlong(offset, position, 1);
-    this.#moveShape();
-    this.tolerance = Math.max(
-      tolerance,
-      RELATIVE_TOLERANCE * Math.max(Math.abs(offset.x), Math.abs(offset.y), Math.abs(offset.z)),
-    );
-    this.#fitRegion();
-    part.search(this);
-
-    offset.set(x, y, z);
-    if (shape === this.callerShape) this.shape = shape;
-    else this.#moveShape();
-    this.tolerance = tolerance;
-    this.minX = minX;
-    this.minY = minY;
-    this.minZ = minZ;
-    this.maxX = maxX;
-    this.maxY = maxY;
-    this.maxZ = maxZ;
-  }
-
-  /** Always from the caller's shape, so that going in and out of views adds no rounding. */
-  #moveShape(): void {
-    this.#opposite.setScaled(this.offset, -1);
-    this.#movedShape.setMoved(this.callerShape, this.#opposite);
-    this.shape = this.#movedShape;
-  }
-
-  #fitRegion(): void {
+  fitRegion(): void {
     const { minX, minY, minZ, maxX, maxY, maxZ, radius } = this.shape;
     // Half the largest coordinate. `Math.max` would take branches that the processor guesses wrong.
     const x = Math.abs(maxX / 4 + minX / 4) + (maxX / 4 - minX / 4);

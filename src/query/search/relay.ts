@@ -5,10 +5,11 @@ import { Point } from "../../geometry/point.js";
 import { Pool } from "../../internal/pool.js";
 import { NO_SOURCE } from "../results/hit.js";
 import type { SpatialQuery } from "../spatial-query.js";
-import type { Frames } from "./frames.js";
-import { answers, keepUnloaded, report } from "./offer.js";
+import { enter, type Frames } from "./frames.js";
+import { answers, report } from "./offer.js";
 import { Probe } from "./probe.js";
-import { type CellVisitor, FRUSTUM, NEAREST, RAY, REGION, ROUNDING_MARGIN, SWEEP } from "./search.js";
+import { FRUSTUM, NEAREST, RAY, REGION, ROUNDING_MARGIN, SWEEP } from "./search.js";
+import { keepUnloaded } from "./unloaded.js";
 
 /** Up to this ratio between the most and the least stretch, a ball is enclosed in a ball. Past it, a box is tighter. */
 const ROUND_ENOUGH = 1.25;
@@ -30,7 +31,8 @@ export class TurnedPose extends Mapping {
  */
 export class Relay {
   readonly #inner = new Probe(0);
-  #outer: Probe = IDLE;
+  /** The probe in the frame around. */
+  outer: Probe = IDLE;
   #key = 0;
   #retests = false;
   /** Inner units of `limit` for each outer one. */
@@ -55,7 +57,7 @@ export class Relay {
     outwards.scale = pose.scale;
     inwards.invert(pose);
     inwards.scale = 1 / pose.leastScale;
-    this.#outer = outer;
+    this.outer = outer;
     this.#key = key;
     this.#retests = mode === FRUSTUM || (mode !== RAY && pose.leastScale !== pose.scale);
     outer.tolerance = Math.max(tolerance, RELATIVE_TOLERANCE * Math.max(Math.abs(x), Math.abs(y), Math.abs(z)));
@@ -87,7 +89,7 @@ export class Relay {
       outer.unloadedAt = Math.min(outer.unloadedAt, inner.unloadedAt / this.#ratio);
     } finally {
       outer.tolerance = tolerance;
-      this.#outer = IDLE;
+      this.outer = IDLE;
       inner.filter = undefined;
       inner.source = NO_SOURCE;
       inner.rows = inner.ownRows;
@@ -95,7 +97,7 @@ export class Relay {
   }
 
   report(item: Convex): boolean {
-    const outer = this.#outer;
+    const outer = this.outer;
     const { segment } = outer;
     this.#carryFrame();
     if (this.#retests || outer.screened) this.#outwards.mapShape(item, outer.flat, this.#item);
@@ -105,14 +107,14 @@ export class Relay {
   }
 
   keepUnloaded(): void {
-    const { segment } = this.#outer;
+    const { segment } = this.outer;
     this.#carryFrame();
-    if (this.#carryContact()) keepUnloaded(this.#outer);
+    if (this.#carryContact()) keepUnloaded(this.outer);
     this.#comeBack(segment);
   }
 
   isShown(item: Convex): boolean {
-    const outer = this.#outer;
+    const outer = this.outer;
     if (!outer.clipped) return true;
     this.#outwards.before.copy(this.#inner.offset);
     this.#outwards.mapShape(item, outer.flat, this.#item);
@@ -120,7 +122,7 @@ export class Relay {
   }
 
   passesFilter(id: number, cellX: number, cellY: number, cellZ: number): boolean {
-    const outer = this.#outer;
+    const outer = this.outer;
     const { segment } = outer;
     this.#carryFrame();
     const passes = outer.passesFilter(id, cellX, cellY, cellZ);
@@ -128,14 +130,9 @@ export class Relay {
     return passes;
   }
 
-  visitFound(since: number, visitor: CellVisitor): void {
-    this.#outer.source = this.#inner.source;
-    this.#outer.visitFound(since, visitor);
-  }
-
   #mapPath(): void {
     const inner = this.#inner;
-    const outer = this.#outer;
+    const outer = this.outer;
     const { mode, direction } = inner;
     let ratio = this.#inwards.scale;
     inner.stepLength = 1;
@@ -153,16 +150,16 @@ export class Relay {
 
   #drawLimitIn(): void {
     const inner = this.#inner;
-    const { limit } = this.#outer;
+    const { limit } = this.outer;
     // Rounding must not hide a tie, or a hit at just the greatest distance. The outer limit has the last word.
     const own = inner.mode === SWEEP ? limit : limit * this.#ratio * ROUNDING_MARGIN + inner.tolerance;
     if (own < inner.limit) inner.limit = own;
-    if (!this.#retests) inner.deepest = this.#outer.deepest * this.#inwards.scale;
+    if (!this.#retests) inner.deepest = this.outer.deepest * this.#inwards.scale;
   }
 
   #enclose(pose: TurnedPose): void {
     const { callerShape: enclosing, tolerance, mode } = this.#inner;
-    const { shape } = this.#outer;
+    const { shape } = this.outer;
     const isRound = shape.kind !== BOX && shape.kind !== ORIENTED;
     if (isRound && (shape.radius === 0 || pose.scale < ROUND_ENOUGH * pose.leastScale)) {
       this.#inwards.mapShape(shape, false, enclosing);
@@ -176,7 +173,7 @@ export class Relay {
 
   #mapFrustum(): void {
     const inner = this.#inner;
-    const { planes, offset, shape, tolerance } = this.#outer;
+    const { planes, offset, shape, tolerance } = this.outer;
     const { after } = this.#outwards;
     const normal = this.#normal;
     const from = planes.values;
@@ -197,7 +194,7 @@ export class Relay {
   /** A box around the outer clip bounds unloaded space, and the images of a wrap. Items meet the outer clip itself. */
   #mapClip(): void {
     const inner = this.#inner;
-    const { clipMin, clipMax, offset } = this.#outer;
+    const { clipMin, clipMax, offset } = this.outer;
     const box = this.#item;
     box.setCorners(clipMin, clipMax);
     this.#normal.setOpposite(offset);
@@ -211,11 +208,11 @@ export class Relay {
   /** Puts the outer probe at the inner one's item. */
   #carryFrame(): void {
     const inner = this.#inner;
-    const outer = this.#outer;
-    outer.repeats ||= inner.repeats;
+    const outer = this.outer;
+    outer.repeats ??= inner.repeats;
     if (inner.place < 0) {
       inner.place = 0;
-      outer.enter(inner.source, this.#key);
+      enter(outer, inner.source, this.#key);
       for (let i = 0; i < inner.keyCount; i++) outer.keys[outer.keyCount++] = inner.keys[i];
       this.#outwards.before.copy(inner.offset);
     }
@@ -228,7 +225,7 @@ export class Relay {
 
   /** False if it is past the outer limit. */
   #carryContact(): boolean {
-    const outer = this.#outer;
+    const outer = this.outer;
     if (outer.walk === REGION) return true;
     const { contact, shape, direction } = outer;
     const found = this.#inner.contact;
@@ -250,8 +247,8 @@ export class Relay {
   }
 
   #comeBack(segment: number): void {
-    this.#outer.segment = segment;
-    if (this.#outer.walk !== REGION) this.#drawLimitIn();
+    this.outer.segment = segment;
+    if (this.outer.walk !== REGION) this.#drawLimitIn();
   }
 }
 

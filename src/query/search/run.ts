@@ -1,5 +1,5 @@
 import type { Convex } from "../../geometry/convex.js";
-import { findFirstContact, finish, IMAGES_PER_CUT } from "../results/collector.js";
+import { findFirstContact, finish } from "../results/collector.js";
 import { checkHit, createHit } from "../results/hit.js";
 import type { Rows } from "../results/rows.js";
 import type { SpatialQuery } from "../spatial-query.js";
@@ -21,7 +21,7 @@ export function prepare(index: SpatialQuery, probe: Probe, walk: number, mode: n
   probe.near = 0;
   probe.stepLength = 1;
   probe.stepsPerT = 1;
-  probe.nextCut = IMAGES_PER_CUT;
+  probe.nextCut = 0;
   if (probe.depth > 0 && out !== undefined) checkUnused(probe, out);
   probe.out = out;
 }
@@ -50,7 +50,7 @@ export function run(index: SpatialQuery, probe: Probe, rows: Rows): void {
     rows.clear();
     throw error;
   }
-  if (probe.walk !== REGION || probe.repeats) finish(probe);
+  if (probe.walk !== REGION || probe.repeats !== null) finish(probe);
   if (probe.near > 0) rows.countFromOrigin(probe);
   rows.incomplete = probe.unloadedAt < Infinity && probe.unloadedAt <= probe.limit;
 }

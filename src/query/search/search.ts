@@ -23,11 +23,6 @@ export const SWEEP = 5;
 /** Lets a bound that was rounded up still count as within the limit: 1 and four times the relative tolerance. */
 export const ROUNDING_MARGIN = 1.000000000003638;
 
-/** Told of each cell that a search has kept. */
-export interface CellVisitor {
-  use(x: number, y: number, z: number): unknown;
-}
-
 /**
  * One query as a structure sees it, in that structure's coordinates. The structure walks its storage and offers each
  * item on a layer of `mask` that the query might reach: once, in any order. `limit` shrinks as hits are found.
@@ -91,19 +86,4 @@ export interface Search extends Readonly<QueryShape> {
   isShown(item: Convex): boolean;
   /** Whether the filter would keep an item other than the one on offer. */
   passesFilter(id: number, cellX: number, cellY: number, cellZ: number): boolean;
-
-  /** False for a first hit that passes through unloaded space. */
-  readonly seeksUnloaded: boolean;
-  /** As `reaches`, for space that is not loaded. */
-  reachesUnloaded(box: Convex): boolean;
-  /**
-   * Such space answers whatever the mask or filter. `box` may be infinite, and is changed. A grid gives `nameCell`,
-   * which sets the cell at the contact.
-   */
-  offerUnloaded(box: Convex, nameCell?: (search: Search) => void): void;
-
-  /** Grows as items are kept. */
-  readonly found: number;
-  /** Visits the cells that this structure has had kept since `found` was `since`, less those that have lost by now. */
-  visitFound(since: number, visitor: CellVisitor): void;
 }

@@ -3,7 +3,7 @@ import { isMask } from "../../internal/checks.js";
 import { type Capabilities, type CellCache, type FreeMove, forwardPart } from "../capabilities.js";
 import { Extent } from "../extent.js";
 import { LEAST_SQUARE, MOST_SQUARE } from "../input/read-vec.js";
-import type { Frames } from "../search/frames.js";
+import { descend, type Frames } from "../search/frames.js";
 import { findsNothing } from "../search/run.js";
 import { checkIndex, type SpatialQuery } from "../spatial-query.js";
 import type { Hit, Ray, RayOptions } from "../types.js";
@@ -53,7 +53,7 @@ class CombinedView extends View implements Combined, Capabilities {
     for (let i = 0; i < members.length; i++) {
       const member = members[i];
       const box = member.box(this.#partExtent);
-      if (box === null || (box.minX <= box.maxX && frames.reaches(box))) frames.descend(member.part, null, i);
+      if (box === null || (box.minX <= box.maxX && frames.reaches(box))) descend(frames, member.part, null, i);
       else member.noteSaving();
     }
   }

@@ -1,7 +1,7 @@
 import { Point } from "../../geometry/point.js";
 import type { Extent } from "../extent.js";
 import { readVec } from "../input/read-vec.js";
-import type { Frames } from "../search/frames.js";
+import { descend, type Frames } from "../search/frames.js";
 import { checkIndex, type SpatialQuery } from "../spatial-query.js";
 import type { Vec } from "../types.js";
 import { View } from "./view.js";
@@ -19,7 +19,7 @@ class TranslatedView extends View {
 
   search(frames: Frames): void {
     this.#readOffset();
-    frames.descend(this.parts[0], this.#pose, 0);
+    descend(frames, this.parts[0], this.#pose, 0);
   }
 
   measure(out: Extent): void {
