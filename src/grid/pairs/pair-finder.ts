@@ -1,18 +1,17 @@
-import { Convex } from "../../geometry/convex.js";
+import { Convex, POINT } from "../../geometry/convex.js";
 import type { Entries } from "../bodies/box-list.js";
 import type { BodyCells } from "../bodies/index/body-cells.js";
 import type { Buckets } from "../bodies/index/buckets.js";
 import { Runs } from "../bodies/index/runs.js";
 import { cellNumber, type Tier } from "../bodies/index/tier.js";
+import { listCircles } from "./circle-pairs.js";
 import { type PairSink, pairScratch, RUN } from "./pair-sink.js";
+import type { Pairs } from "./pairs.js";
 
 /** What it costs a small body to look at its few cells among the large ones, in box tests. */
 const UPWARD_COST = 24;
 /** For so few bodies, scanning the other list is cheaper than sorting it into cells. */
 const MAX_SCANS = 8;
-
-/** Up to this many keys stay in the cache, so that looking one up beats working it out. */
-const MAX_CACHED = 32_768;
 
 // The rows of neighbours that come after a cell: the rest of its own, the next, and in 3D three in the next layer.
 const ROWS_2D = 2;
@@ -86,7 +85,10 @@ export class PairFinder {
     const first = buckets.starts[tier.firstBucket];
     const last = first + tier.count;
     for (let entry = first; entry < last && this.#sink.patience > 0; ) {
-      entry = tier.is3D ? this.#findRun3D(buckets, tier, entry, last) : this.#findRun2D(buckets, tier, entry, last);
+      if (tier.is3D) entry = this.#findRun3D(buckets, tier, entry, last);
+      else if (buckets.list.soleKind === POINT)
+        entry = listCircles(buckets, tier, entry, last, this.#sink.out as Pairs);
+      else entry = this.#findRun2D(buckets, tier, entry, last);
       if (entry < last) this.#findAround(buckets, tier, entry++);
       if (this.#end >= RUN) this.flush(buckets, buckets);
     }
@@ -96,10 +98,9 @@ export class PairFinder {
    * The common case, with nothing in its loop that calls or grows. It returns the first entry that it cannot take:
    * one whose neighbours run off the table of buckets or might not fit among the candidates.
    */
-  #findRun2D({ starts, boxes, keyOf, slots }: Buckets, tier: Tier, first: number, last: number): number {
+  #findRun2D({ starts, boxes }: Buckets, tier: Tier, first: number, last: number): number {
     const { rowStep, cellsPerX, cellsPerY, firstBucket } = tier;
     const mask = tier.bucketCount - 1;
-    const isCached = slots.length < MAX_CACHED;
     const lastKey = tier.firstBucket + tier.bucketCount - rowStep - 2;
     const { candidates } = pairScratch;
     let end = this.#end;
@@ -110,9 +111,7 @@ export class PairFinder {
       const minY = boxes[at + 1];
       const maxX = boxes[at + 2];
       const maxY = boxes[at + 3];
-      const key = isCached
-        ? keyOf[slots[entry]]
-        : firstBucket + (cellNumber(minX * cellsPerX, minY * cellsPerY, rowStep) & mask);
+      const key = firstBucket + (cellNumber(minX * cellsPerX, minY * cellsPerY, rowStep) & mask);
       if (key > lastKey) break;
       const rowEnd = starts[key + 2];
       const gap = starts[key + rowStep - 1] - rowEnd;
