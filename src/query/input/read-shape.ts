@@ -29,8 +29,9 @@ const second = /* @__PURE__ */ new Point();
 /** Checks a caller's shape and copies it. After an error, `out` holds nothing of use. */
 export function readShape(input: Shape, flat: boolean, out: Convex, name: string): void {
   const shape = input as AnyShape;
-  // Boxes turn off first: V8 is slower at each look-up below, which has seen every kind of shape.
+  // Boxes and spheres turn off first: V8 is slower at each look-up below, which has seen every kind of shape.
   if (shape?.min !== undefined && isOnlyBox(shape)) readBox(shape, flat, out, name);
+  else if (shape?.center !== undefined && isPlainSphere(shape)) readSphere(shape, flat, out, name);
   else readAnyShape(shape, flat, out, name);
 }
 
@@ -38,6 +39,13 @@ export function readShape(input: Shape, flat: boolean, out: Convex, name: string
 export function isOnlyBox(shape: Shape): shape is Box {
   const { max, width, points, radius } = shape as AnyShape;
   return max !== undefined && width === undefined && points === undefined && radius === undefined;
+}
+
+/** For a shape that has `center`. An instance may be a look-alike, so it takes the long way. */
+function isPlainSphere(shape: AnyShape): boolean {
+  const { radius, min, x, points, start } = shape;
+  const fitsNoOther = min === undefined && x === undefined && points === undefined && start === undefined;
+  return fitsNoOther && radius !== undefined && shape.constructor === Object;
 }
 
 function readAnyShape(shape: AnyShape, flat: boolean, out: Convex, name: string): void {
