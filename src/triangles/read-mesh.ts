@@ -32,30 +32,19 @@ export interface Triangles {
   readonly layers: Int32Array;
 }
 
-/** The same, with only the vertices that some triangle uses, each once. */
-export interface IndexedMesh {
-  readonly layout: VertexLayout;
-  readonly vertices: Corners;
-  readonly indices: Uint32Array;
-  readonly layers: Int32Array;
+/** Checks a caller's mesh and copies it, rounding nothing. Vertices that no triangle uses are not looked at. */
+export function readMesh(mesh: MeshData): Triangles {
+  const { layout, indices, layers } = readTopology(mesh);
+  const corners = layout.read(mesh.positions, "mesh.positions", indices, (corner) => corner);
+  return { count: indices.length / 3, corners, layers };
 }
 
-/** Checks a caller's mesh and copies it, rounding nothing. Vertices that no triangle uses are not looked at. */
-export function readIndexedMesh(mesh: MeshData): IndexedMesh {
+/** Checks all of a mesh but the values of its positions. */
+export function readTopology(mesh: MeshData): { layout: VertexLayout; indices: Uint32Array; layers: Int32Array } {
   checkObject("mesh", mesh, "{ positions, indices }");
   const layout = new VertexLayout(mesh);
   const indices = readIndices(mesh.indices && listOf("mesh.indices", mesh.indices, ["getX"]), layout.count);
-  const layers = readTriangleLayers(mesh.layers, indices.length / 3);
-  layout.dropUnused(indices);
-  return { layout, vertices: layout.read(mesh.positions, "mesh.positions", indices), indices, layers };
-}
-
-/** As `readIndexedMesh`, with each triangle's corners written out. */
-export function readMesh(mesh: MeshData): Triangles {
-  const { vertices, indices, layers } = readIndexedMesh(mesh);
-  const corners = new (vertices.constructor as Float64ArrayConstructor)(3 * indices.length);
-  for (let at = 0; at < corners.length; at++) corners[at] = vertices[3 * indices[(at / 3) | 0] + (at % 3)];
-  return { count: indices.length / 3, corners, layers };
+  return { layout, indices, layers: readTriangleLayers(mesh.layers, indices.length / 3) };
 }
 
 /** How a mesh's vertices are read from its positions. */
@@ -65,8 +54,6 @@ export class VertexLayout {
   readonly #stride: number;
   readonly #offset: number;
   readonly #transform: Float64Array | undefined;
-  /** The vertices that are read, unless all are. */
-  #used: Uint32Array | undefined;
 
   constructor({ positions, stride = 3, offset = 0, transform }: MeshData) {
     this.#stride = checkInteger("mesh.stride", stride, 3, Number.MAX_SAFE_INTEGER);
@@ -76,30 +63,17 @@ export class VertexLayout {
     this.#transform = transform && Float64Array.from(transform);
   }
 
-  /** Leaves out the vertices that `indices` do not name, and renumbers those. */
-  dropUnused(indices: Uint32Array): void {
-    const places = new Uint32Array(this.count);
-    for (let at = 0; at < indices.length; at++) places[indices[at]] = 1;
-    if (!places.includes(0)) return;
-    const used: number[] = [];
-    for (let vertex = 0; vertex < places.length; vertex++)
-      if (places[vertex] > 0) places[vertex] = used.push(vertex) - 1;
-    for (let at = 0; at < indices.length; at++) indices[at] = places[indices[at]];
-    this.#used = Uint32Array.from(used);
-  }
-
-  /** With the renumbered `indices`, an error names the triangle. */
-  read(given: MeshData["positions"], name: string, indices?: Uint32Array): Corners {
+  /** The vertices in `used`, or all. `cornerOf` gives a corner of the mesh for a place among them, to name its triangle. */
+  read(given: MeshData["positions"], name: string, used?: Uint32Array, cornerOf?: (place: number) => number): Corners {
     const count = this.#countIn(given, name);
     if (count !== this.count)
       throw new RangeError(`${name} must hold the mesh's ${this.count} vertices, but has ${count}.`);
     const positions = listOf(name, given, GETTERS);
-    const used = this.#used;
     const matrix = this.#transform;
     const [stride, offset] = [this.#stride, this.#offset];
     const isSingle = tagOf(positions) === "Float32Array" && matrix === undefined;
     const vertices = new (isSingle ? Float32Array : Float64Array)(3 * (used?.length ?? count));
-    const within = (i: number): string => (indices ? `, in triangle ${Math.floor(indices.indexOf(i) / 3)},` : "");
+    const within = (i: number): string => (cornerOf ? `, in triangle ${Math.floor(cornerOf(i) / 3)},` : "");
     for (let i = 0, to = 0; to < vertices.length; i++, to += 3) {
       const vertex = used === undefined ? i : used[i];
       for (let axis = 0, at = offset + vertex * stride; axis < 3; axis++, at++) {

@@ -21,8 +21,5 @@ export function shortest(offset: number, period: number): number {
 }
 
 export function tooManyPeriods(axis: string): RangeError {
-  return new RangeError(
-    `The shape or its path spans more than ${MAX_PERIODS} periods along ${axis}; ` +
-      "make the shape, delta or maxDistance smaller.",
-  );
+  return new RangeError(`The shape, delta or maxDistance spans more than ${MAX_PERIODS} periods along ${axis}.`);
 }

@@ -1,6 +1,7 @@
 import { badType, checkChoice, checkFinite, checkFunction, checkObject } from "../internal/checks.js";
 import { createVec3, readVec } from "../query/input/read-vec.js";
 import { readShapeBounds } from "../query/input/shape-bounds.js";
+import { checkSize, invertedBox } from "../query/input/shape-checks.js";
 import type { Bounds, Box, Shape, Vec, Vec3 } from "../query/types.js";
 import { carry, MAX_PERIODS, shortest, tooManyPeriods } from "./periodic.js";
 
@@ -57,10 +58,10 @@ export class WrapBounds {
 
     const period = createVec3();
     for (const axis of AXES) {
-      const size = checkFinite(`The size of box along ${axis}`, max[axis] - min[axis]);
-      if (size < 0) throw new RangeError(`box is inverted: min.${axis} must not be above max.${axis}.`);
+      const size = checkFinite(`box along ${axis}`, max[axis] - min[axis]);
+      if (size < 0) throw invertedBox(min, max, "box");
       if (!axes.includes(axis)) continue;
-      if (size === 0) throw new RangeError(`box has no size along ${axis}; give it one, or leave it out of axes.`);
+      if (size === 0) throw new RangeError(`box has no size along ${axis}, which is in options.axes.`);
       period[axis] = size;
     }
     this.min = min;
@@ -77,7 +78,7 @@ export class WrapBounds {
   static centered(size: Vec, options?: WrapOptions): WrapBounds {
     readVec(size, size?.z === undefined, here, "size");
     const { x, y, z } = here;
-    if (Math.min(x, y, z) < 0) throw new RangeError("size must not be negative on any axis.");
+    checkSize(Math.min(x, y, z), "size", "");
     const min = { x: 0 - x / 2, y: 0 - y / 2, z: 0 - z / 2 };
     return new WrapBounds({ min, max: { x: x / 2, y: y / 2, z: z / 2 } }, options);
   }

@@ -12,7 +12,7 @@ test.each([
   ["a Phaser image", instance({ ...RECT, getWorldTransformMatrix: method }), /getBounds\(\)/],
   ["a Phaser camera", instance({ ...RECT, worldView: RECT }), /worldView/],
   ["a Phaser ellipse", instance({ ...RECT, right: 0.5, bottom: 0.625 }), /does not start at x and y/],
-  ["a Phaser tile", instance({ x: 0, y: 1, width: 16, height: 16, right: 16, bottom: 32 }), /bounding rectangle/],
+  ["a Phaser tile", instance({ x: 0, y: 1, width: 16, height: 16, right: 16, bottom: 32 }), /does not start/],
 ])("%s is refused as a shape, with what to pass", (_, shape, advice) => {
   for (const read of READERS) {
     expect(() => read(shape)).toThrow(TypeError);

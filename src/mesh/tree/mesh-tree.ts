@@ -10,7 +10,7 @@ import { checkWeighing, weighCorners } from "../../triangles/barycentric.js";
 import { borrowBatch, returnBatch } from "../../triangles/batch.js";
 import { type Corners, TRIANGLE_STRIDE } from "../../triangles/corners.js";
 import { TriangleLayers } from "../../triangles/layers.js";
-import { type MeshData, readIndexedMesh, type VertexLayout } from "../../triangles/read-mesh.js";
+import { type MeshData, readTopology, type VertexLayout } from "../../triangles/read-mesh.js";
 import type { AxisRay } from "../../triangles/solid/axis-ray.js";
 import { Solid, type Surface } from "../../triangles/solid/solid.js";
 import { type Arena, type Block, sharedArena } from "./arena.js";
@@ -33,6 +33,8 @@ export class MeshTree extends SpatialQuery {
   /** @hidden */
   declare protected readonly useDefineStructure: never;
   readonly #layout: VertexLayout;
+  /** The vertices that triangles have, unless that is all. */
+  readonly #used: Uint32Array | undefined;
   readonly #layers: TriangleLayers;
   readonly #size: number;
   // One of these, until it is disposed of.
@@ -47,7 +49,9 @@ export class MeshTree extends SpatialQuery {
    */
   constructor(mesh: MeshData) {
     super(3);
-    const { layout, vertices, indices, layers } = readIndexedMesh(mesh);
+    const { layout, indices, layers } = readTopology(mesh);
+    this.#used = dropUnused(indices, layout.count);
+    const vertices = layout.read(mesh.positions, "mesh.positions", this.#used, (vertex) => indices.indexOf(vertex));
     this.#layout = layout;
     this.#layers = new TriangleLayers(layers);
     this.#size = indices.length / 3;
@@ -73,7 +77,7 @@ export class MeshTree extends SpatialQuery {
   refit(positions: MeshData["positions"]): void {
     this.checkEditable();
     this.#checkAlive();
-    const vertices = this.#layout.read(positions, "positions");
+    const vertices = this.#layout.read(positions, "positions", this.#used);
     this.#solid = undefined;
     if (this.#plain !== null) this.#buildPlain(vertices, this.#plain.indices);
     this.#wide?.refit(vertices);
@@ -152,6 +156,22 @@ export class MeshTree extends SpatialQuery {
   #checkAlive(): void {
     if (this.#wide === null && this.#plain === null) throw new Error("The MeshTree is disposed; build a new one.");
   }
+}
+
+/** Renumbers `indices` among the vertices that they name, and returns those, unless that is all `count`. */
+function dropUnused(indices: Uint32Array, count: number): Uint32Array | undefined {
+  const places = new Uint32Array(count);
+  for (let at = 0; at < indices.length; at++) places[indices[at]] = 1;
+  if (!places.includes(0)) return undefined;
+  const used = new Uint32Array(count);
+  let usedCount = 0;
+  for (let vertex = 0; vertex < count; vertex++) {
+    if (places[vertex] === 0) continue;
+    places[vertex] = usedCount;
+    used[usedCount++] = vertex;
+  }
+  for (let at = 0; at < indices.length; at++) indices[at] = places[indices[at]];
+  return used.slice(0, usedCount);
 }
 
 function surfaceOf(tree: WideTree): WideSurface {

@@ -6,7 +6,10 @@ type Members = Readonly<Record<string, number | undefined>>;
 /** Throws if `shape` is an instance whose fields do not say where it is, or what it covers. */
 export function refuseLookAlike(shape: object, name: string): void {
   const reason = shape.constructor === Object ? undefined : reasonToRefuse(shape as Members);
-  if (reason !== undefined) throw new TypeError(`${name} ${reason}.`);
+  if (reason === undefined) return;
+  throw new TypeError(
+    `${name} ${reason}; give a shape in the world, as from getBounds(), worldView, centerWorld or minimumWorld.`,
+  );
 }
 
 function reasonToRefuse(shape: Members): string | undefined {
@@ -18,13 +21,13 @@ function reasonToRefuse(shape: Members): string | undefined {
     shape.getWorldTransformMatrix ??
     shape.worldView
   ) {
-    return "has a transform of its own; give a shape in world space, as from getBounds(), worldView, centerWorld or minimumWorld";
+    return "has a transform";
   }
-  if (isPointer(shape)) return "is a pointer; give a shape around its place in the world";
-  if (shape.getTangent) return "is a curve; give { points } of a convex outline, or a capsule for each piece";
+  if (isPointer(shape)) return "is a pointer";
+  if (shape.getTangent) return "is a curve";
   const { bottom } = shape;
   if (bottom !== undefined && (isOff(shape.right, shape.x, shape.width) || isOff(bottom, shape.y, shape.height))) {
-    return "does not start at x and y, going by its right and bottom; give its bounding rectangle, or { points }";
+    return "does not start at x and y";
   }
   return undefined;
 }

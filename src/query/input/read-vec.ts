@@ -61,11 +61,10 @@ function normalizeExtreme(vec: Point, flat: boolean, name: string): number {
 
 export function badVec(vec: Vec, flat: boolean, name: string): Error {
   if (typeof vec !== "object" || vec === null) return badType(name, vec, flat ? "{ x, y }" : "{ x, y, z }");
-  if (isPointer(vec)) return new TypeError(`${name} is a pointer, in screen pixels; give its { x, y } in the world.`);
-  if (!Number.isFinite(vec.x)) return badNumber(`${name}.x`, vec.x, "a finite number");
-  if (!Number.isFinite(vec.y)) return badNumber(`${name}.y`, vec.y, "a finite number");
-  if (vec.z === undefined) return new TypeError(`${name}.z is missing; in 3D, give { x, y, z }.`);
-  return badNumber(`${name}.z`, vec.z, "a finite number");
+  if (isPointer(vec)) return new TypeError(`${name} is a pointer; give its { x, y } in the world.`);
+  const axis = Number.isFinite(vec.x) ? (Number.isFinite(vec.y) ? "z" : "y") : "x";
+  if (axis === "z" && vec.z === undefined) return new TypeError(`${name}.z is missing; in 3D, give { x, y, z }.`);
+  return badNumber(`${name}.${axis}`, vec[axis], "a finite number");
 }
 
 /** Not a literal: V8 would lay it out like a caller's `{ x, y, radius }` of columns, and then box every number. */

@@ -16,7 +16,7 @@ export const IS_ORIENTED = 64;
 const SHAPE_NAMES = ["box", "sphere", "capsule", "rectangle", "circle", "polygon"];
 
 export function shapesThatFit(shape: AnyShape, name: string): number {
-  if (typeof shape !== "object" || shape === null) throw badType(name, shape, "a shape, such as { min, max }");
+  if (typeof shape !== "object" || shape === null) throw badType(name, shape, "a shape");
   refuseLookAlike(shape, name);
   let fits = 0;
   if (shape.min !== undefined && shape.max !== undefined) fits |= IS_BOX;
@@ -34,19 +34,16 @@ export function shapesThatFit(shape: AnyShape, name: string): number {
 
 export function badShape(fits: number, name: string): TypeError {
   const names = SHAPE_NAMES.filter((_, bit) => fits & (1 << bit));
-  const solids = "{ min, max }, { center, radius }, { start, end, radius } or { center, halfSize, rotation }";
-  if (names.length > 1) return new TypeError(`${name} fits a ${names.join(" and a ")}; give the fields of only one.`);
-  if (names.length === 1) return new TypeError(`${name} is a ${names[0]}, which is 2D only; in 3D, give ${solids}.`);
   return new TypeError(
-    `${name} fits no shape; give ${solids}, or in 2D { x, y, width, height }, { x, y, radius } or { points }.`,
+    `${name} fits ${fits ? `a ${names.join(" and a ")}` : "no shape"}${names.length === 1 ? ", which is 2D only" : ""}; ` +
+      "give one of { min, max }, { center, radius }, { start, end, radius }, { center, halfSize, rotation }, " +
+      "or in 2D { x, y, width, height }, { x, y, radius }, { points }.",
   );
 }
 
 export function invertedBox(min: Vec3, max: Vec3, name: string): RangeError {
   const axis = min.x > max.x ? "x" : min.y > max.y ? "y" : "z";
-  return new RangeError(
-    `${name} is inverted: min.${axis} (${min[axis]}) must not be above max.${axis} (${max[axis]}).`,
-  );
+  return new RangeError(`${name} is inverted: min.${axis} must not be above max.${axis}, but is ${min[axis]}.`);
 }
 
 export function checkSize(size: number, name: string, field: string): number {
