@@ -148,6 +148,11 @@ export class Instances extends SpatialQuery {
   }
 
   /** @internal */
+  searchInstance(frames: Frames, id: number): void {
+    if (this.has(id)) this.#visit(frames, this.#slotOf(id));
+  }
+
+  /** @internal */
   measure(out: Extent): void {
     if (this.#searches === 0) this.#scene.refresh();
     this.#scene.measure(out);

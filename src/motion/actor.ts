@@ -36,6 +36,8 @@ export class Actor extends ShapeCaster<MoverBody> {
     this.begin(body);
     this.position.copy(position);
     this.groundHit = -1;
+    this.onWall = false;
+    this.onCeiling = false;
     this.stuck = false;
   }
 

@@ -37,6 +37,8 @@ export class MoverBody extends SweptBody {
   size = 0;
   /** The shortest. */
   width = 0;
+  /** What moves less than this, and ends outside the shape, has at most grazed it. */
+  graze = 0;
 
   readonly #givenSkin: number | undefined;
   #otherShape: SweptBody["shape"] | undefined = undefined;
@@ -70,11 +72,17 @@ export class MoverBody extends SweptBody {
     const shape = this.#otherShape as SweptBody["shape"];
     this.#otherShape = this.shape;
     this.shape = shape;
+    this.measure();
+  }
 
+  /** Brings up to date all that follows from `shape`. */
+  measure(): void {
+    const { shape } = this;
     const { minX, minY, minZ, maxX, maxY, maxZ, radius } = shape;
     const depth = this.flat ? maxX - minX : maxZ - minZ;
     this.size = Math.max(maxX - minX, maxY - minY, depth) + 2 * radius;
     this.width = Math.min(maxX - minX, maxY - minY, depth) + 2 * radius;
+    this.graze = this.isBox ? this.width / 2 : radius;
     this.minGap = this.width * DEFAULT_SKIN;
     this.skin = this.#givenSkin ?? this.minGap;
     this.groundMargin = (2 * this.skin) / Math.max(this.minGroundDot, 1 / 8) + this.minGap / 16;

@@ -86,11 +86,11 @@ export class GroundMove {
     if (!actor.stuck) this.#goDown();
   }
 
-  /** Makes a long move at once, unless it meets something, or ends on ground that may be a ledge or a slope lower. */
+  /** Makes a long move at once, unless it meets something, or ends above lower ground. */
   #crossEvenGround(): boolean {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, snapDistance, groundMargin } = actor.body;
+    const { up, groundMargin } = actor.body;
     if (actor.cast(this.#wanted)) return actor.stuck;
     this.#before.copy(position);
     position.setAlong(position, this.#wanted, 1);
@@ -98,7 +98,7 @@ export class GroundMove {
     if (found === NOTHING) {
       actor.grounded = false;
       position.setAlong(position, up, -this.#fall);
-    } else if (found === GROUND && actor.hit.distance <= this.#fall + snapDistance + groundMargin) {
+    } else if (found === GROUND && actor.hit.distance <= groundMargin) {
       actor.standOnHit();
     } else {
       position.copy(this.#before);

@@ -1,2 +1,3 @@
 export { Loop, type Phase } from "./loop.js";
 export { Mover } from "./mover.js";
+export type { MoverState } from "./state.js";

@@ -1,9 +1,13 @@
 import { Point } from "../geometry/point.js";
 import { Pool } from "../internal/pool.js";
 import type { Skip } from "../query/search/shape-caster.js";
+import type { Hit } from "../query/types.js";
 import { Actor } from "./actor.js";
 import { Depenetration } from "./depenetration.js";
 import { GroundMove } from "./ground-move.js";
+import { Motions } from "./motions.js";
+import { Pushing } from "./pushing.js";
+import { Shove } from "./shove.js";
 import { Slide } from "./slide.js";
 
 /** With a slanted `up`, rounding leaves a level move this part of its length off the level. */
@@ -18,20 +22,43 @@ const EXACT_DROP = 1 / 1024;
 export class MoveSolver {
   readonly actor = new Actor();
   readonly delta = new Point();
+  readonly motions = new Motions();
 
   readonly #slide = new Slide(this.actor);
   readonly #groundMove = new GroundMove(this.actor, this.#slide);
-  readonly #depenetration = new Depenetration(this.actor);
+  readonly #shove = new Shove(this.actor);
+  readonly #depenetration = new Depenetration(this.actor, this.#shove);
+  readonly #pushing = new Pushing(this.actor, this.motions, this.#shove);
   readonly #start = new Point();
   readonly #rest = new Point();
+  #carrier: Readonly<Hit> | null = null;
 
-  /** Moves by `carried`, through whatever `isCarrier` picks. */
-  ride(carried: Point, isCarrier: Skip): void {
-    const { actor } = this;
-    actor.startSkipping(isCarrier, false);
-    this.#slide.run(carried, false);
-    actor.stopSkipping();
-    actor.stuck = false;
+  /** What has moved has its turn after the ride. So has a carrier that was moved by edits, as cells are. */
+  readonly #skipForRide: Skip = (item, inside) => {
+    const { source, id, cell } = this.#carrier as Hit;
+    const isSameCell = cell.x === item.cell.x && cell.y === item.cell.y && cell.z === item.cell.z;
+    return this.#pushing.hasMoved(item) || (source === item.source && (inside || (id === item.id && isSameCell)));
+  };
+
+  /** Goes with the ground, and gives way to the `motions`. False if crushed. */
+  giveWay(ground: Readonly<Hit>): boolean {
+    const { actor, motions } = this;
+    const { carried } = motions;
+    const { up } = actor.body;
+    if (carried.dot(carried) > 0) {
+      actor.groundHeight -= up.dot(actor.position);
+      this.#carrier = ground;
+      actor.startSkipping(this.#skipForRide, false);
+      try {
+        this.#slide.run(carried, false);
+      } finally {
+        this.#carrier = null;
+      }
+      actor.stopSkipping();
+      actor.stuck = false;
+      actor.groundHeight += up.dot(actor.position);
+    }
+    return motions.count === 0 || this.#pushing.run();
   }
 
   /** Whether the actor rests on ground just where it is. */
@@ -53,8 +80,6 @@ export class MoveSolver {
     const { grounded, groundHeight, onRiser } = actor;
     const contactCount = actor.kept;
     this.#start.copy(actor.position);
-    actor.onWall = false;
-    actor.onCeiling = false;
     this.#follow();
     if (!actor.stuck) return true;
 

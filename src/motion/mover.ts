@@ -1,14 +1,14 @@
 import { Point } from "../geometry/point.js";
-import { checkBoolean, checkFunction, checkMask, checkObject } from "../internal/checks.js";
+import { badType, checkBoolean, checkMask, checkObject } from "../internal/checks.js";
 import { Pool } from "../internal/pool.js";
 import { CellCache, FreeMove } from "../query/capabilities.js";
 import { SOLID } from "../query/constants.js";
-import { copyVec, createVec3, readMove, readVec } from "../query/input/read-vec.js";
-import { createHit } from "../query/results/hit.js";
-import { clearHits, Hits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
+import { copyVec, readMove, readVec } from "../query/input/read-vec.js";
+import { canMove, Nearby } from "../query/nearby/nearby.js";
+import { clearHits, type Hits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
 import { queries } from "../query/search/depth.js";
 import { LoneFilter } from "../query/search/lone-filter.js";
-import type { Skip } from "../query/search/shape-caster.js";
+import { copyShape } from "../query/search/shape-caster.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import type { Actor } from "./actor.js";
@@ -16,17 +16,15 @@ import { MoverBody } from "./body.js";
 import type { MoveSolver } from "./move-solver.js";
 import { solvers } from "./move-solver.js";
 import type { MoverOptions } from "./options.js";
+import { type MoverState, SavedState, Status } from "./state.js";
 
 /** In tolerances. A smaller shape, so far from the origin, is left to the sweeps. */
 const LEAST_GAP = 64;
-/** Squared: two moves that differ by less than this part of their length are one. */
-const SAME_MOVE = 1e-6;
 
 const freeMoves = /* @__PURE__ */ new Pool(() => new FreeMove());
 const loneFilters = /* @__PURE__ */ new Pool(() => new LoneFilter());
 const STILL = /* @__PURE__ */ new Point();
 // Done with, or copied, before a callback can move another mover.
-const lag = /* @__PURE__ */ new Point();
 const target = /* @__PURE__ */ new Point();
 
 /**
@@ -37,51 +35,37 @@ const target = /* @__PURE__ */ new Point();
  * own `filter` or `carry` is an `Error`.
  */
 export class Mover {
+  readonly #status = new Status();
   /** The point that the shape is around. */
-  readonly position: Readonly<Vec3> = createVec3();
+  readonly position: Readonly<Vec3> = this.#status.position;
   /** The displacement of the last `move`, with any carrying and push-out. */
-  readonly moved: Readonly<Vec3> = createVec3();
+  readonly moved: Readonly<Vec3> = this.#status.moved;
   /** What the last `move` met, in the order met. Distances are those of the sweep that met each. */
-  readonly contacts: Hits = new Hits();
+  readonly contacts: Hits = this.#status.contacts;
 
   readonly #body: MoverBody;
   readonly #carry: MoverOptions["carry"];
-  readonly #carried = new Point();
+  /** Null in a world where nothing can move. */
+  readonly #nearby: Nearby | null;
   readonly #cellCache = new CellCache();
   #moving = false;
-
-  readonly #ground = createHit();
-  #grounded = false;
-  /** The actor's `groundHeight`, from the position. */
-  #groundRise = 0;
-  #onRiser = false;
   /** The last move was free, over `ground`, which is its one contact. */
   #movedFreely = false;
-  #onWall = false;
-  #onCeiling = false;
-  #crushed = false;
-
-  /** The carrier has moved already, so the shape may begin inside any part of it, or beyond. */
-  readonly #skipCarrier: Skip = ({ source, id, cell, offset }, inside) => {
-    const ground = this.#ground;
-    const carried = this.#carried;
-    const sameCell = cell.x === ground.cell.x && cell.y === ground.cell.y && cell.z === ground.cell.z;
-    // A view that moved the whole structure as far as the rider has left none of it in the way.
-    lag.setAlong(carried, offset, -1);
-    lag.setAlong(lag, ground.offset, 1);
-    const movedAlong = lag.dot(lag) < carried.dot(carried) * SAME_MOVE;
-    return source === ground.source && (inside || movedAlong || (id === ground.id && sameCell));
-  };
 
   /** @throws `RangeError` or `TypeError` for a bad option. */
   constructor(world: SpatialQuery, options: MoverOptions) {
     checkIndex("world", world);
     checkObject("options", options);
-    if (options.carry !== undefined) checkFunction("options.carry", options.carry);
-    this.#carry = options.carry;
+    const { carry = false } = options;
+    if (typeof carry !== "boolean" && typeof carry !== "function") {
+      throw badType("options.carry", carry, "true, false or a function");
+    }
+    this.#carry = carry;
     this.#body = new MoverBody(world, options);
-    this.mask = options.mask === undefined ? SOLID : options.mask;
+    this.#body.mask = options.mask === undefined ? SOLID : checkMask("options.mask", options.mask);
     if (options.position !== undefined) readVec(options.position, this.#body.flat, this.position, "options.position");
+    this.#nearby = canMove(world) ? new Nearby(this.#body) : null;
+    this.#lookAround(this.position);
   }
 
   /** The layers that block it. Settable, to drop through a platform. Default `SOLID`. */
@@ -92,45 +76,47 @@ export class Mover {
   set mask(mask: number) {
     this.#checkAtRest();
     this.#body.mask = checkMask("mask", mask);
+    if (this.#nearby !== null && (mask & ~this.#nearby.known.mask) !== 0) this.#nearby.doubt();
   }
 
   /** What it stands on; null in the air. */
   get ground(): Readonly<Hit> | null {
-    return this.#grounded ? this.#ground : null;
+    return this.#status.grounded ? this.#status.ground : null;
   }
 
   /** The last `move` ran into a face too steep to be ground or ceiling. */
   get onWall(): boolean {
-    return this.#onWall;
+    return this.#status.onWall;
   }
 
   /** The last `move` ran into a face that would be ground if it were the other way up. */
   get onCeiling(): boolean {
-    return this.#onCeiling;
+    return this.#status.onCeiling;
   }
 
-  /** It began inside something and found no way out. */
+  /** Something has squeezed it, or it began inside something, and there is no way out. */
   get crushed(): boolean {
-    return this.#crushed;
+    return this.#status.crushed;
   }
 
   /**
-   * Pushes the shape out of anything that it is in, then moves it as far as it can go.
+   * Gives way to whatever has moved since the last call, or holds the shape, then moves as far as it can go.
    * If `delta` is bad, or a callback throws, the mover stays as it was.
    */
   move(delta: Vec): void {
     this.#checkAtRest();
-    const { flat } = this.#body;
-    const carried = this.#grounded && this.#carry !== undefined ? this.#askCarry(this.#carry) : undefined;
-    readMove(delta, flat, target, "delta");
-    if (carried !== undefined) readMove(carried, flat, this.#carried, "The result of carry");
-    else if (this.#moveFreely(target)) return;
-    this.#solve(target, carried === undefined ? undefined : this.#carried);
+    const carry = this.#carry;
+    const nearby = this.#nearby;
+    const carried = typeof carry === "function" && this.#status.grounded ? this.#askCarry(carry) : undefined;
+    readMove(delta, this.#body.flat, target, "delta");
+    if (carried !== undefined || this.#status.crushed || nearby?.mayHaveChanged) this.#moveAmongMoving(target, carried);
+    else if (!this.#moveFreely(target, false)) this.#solve(target, false);
   }
 
   /**
-   * Without collision: respawning, wrapping, rollback, moving the origin. It leaves the ground unless `keepGround`:
-   * then `ground` is what the shape rests on at `position`, or failing that, what it was.
+   * Without collision: respawning, wrapping, moving the origin. It takes the world as it is now, so nothing pushes or
+   * carries it for having moved before. It leaves the ground unless `keepGround`: then `ground` is what the shape rests
+   * on at `position`, or failing that, what it was.
    */
   teleport(position: Vec, options?: { keepGround?: boolean }): void {
     this.#checkAtRest();
@@ -139,9 +125,44 @@ export class Mover {
     if (options?.keepGround !== undefined && checkBoolean("options.keepGround", options.keepGround)) {
       this.#teleportOnGround(target);
     } else {
-      this.#grounded = false;
+      this.#lookAround(target);
+      this.#status.grounded = false;
       copyVec(target, this.position);
     }
+  }
+
+  /**
+   * All that later moves depend on, and all that can be read. With the world put back too, what follows `restore`
+   * repeats to the bit. Given an earlier state as `out`, it allocates nothing once warm.
+   */
+  save(out?: MoverState): MoverState {
+    const { world, shape, mask } = this.#body;
+    const state = out === undefined ? new SavedState(world) : checkState("out", out);
+    state.world = world;
+    state.status.copy(this.#status);
+    copyShape(shape, state.shape);
+    state.mask = mask;
+    if (this.#nearby === null) state.survey.clear();
+    else state.survey.copy(this.#nearby.known);
+    return state;
+  }
+
+  /**
+   * Goes back to a state that this mover saved, or another with the same world and options. It asks the world nothing,
+   * so that may be put back before or after.
+   */
+  restore(state: MoverState): void {
+    this.#checkAtRest();
+    const body = this.#body;
+    const { world, status, shape, mask, survey } = checkState("state", state);
+    if (world !== body.world) throw new RangeError("state was saved by a mover in another world.");
+    this.#status.copy(status);
+    copyShape(shape, body.shape);
+    body.measure();
+    body.mask = mask;
+    this.#movedFreely = false;
+    this.#nearby?.known.copy(survey);
+    this.#nearby?.doubt();
   }
 
   /** False, changing nothing, where the new shape does not fit: standing up under a ledge. */
@@ -156,24 +177,38 @@ export class Mover {
       this.#end(solver);
       if (!fits) this.#body.swapShapes();
     }
+    // A larger shape must see further, but not yet: it would miss what has moved since the last move.
+    if (fits) this.#nearby?.doubt();
     return fits;
   }
 
-  /** After a rollback the old ground is that of another time, so the world is asked first. */
+  /** Forgets how things have moved. */
+  #lookAround(position: Readonly<Vec3>): void {
+    const nearby = this.#nearby;
+    if (nearby === null || (nearby.covers(position) && !nearby.mayHaveChanged && !this.#status.crushed)) return;
+    if (nearby.covers(position)) nearby.lookAgain();
+    else nearby.lookAlong(position, position);
+    nearby.commit();
+  }
+
+  /** The old ground may be that of another place, so the world is asked first. */
   #teleportOnGround(to: Point): void {
     const { x, y, z } = to;
     const position = this.position as Vec3;
     const { up } = this.#body;
     // Moving the origin in the middle of a jump must not end it.
     const staysInAir =
-      !this.#grounded && (x - position.x) * up.x + (y - position.y) * up.y + (z - position.z) * up.z === 0;
+      !this.#status.grounded && (x - position.x) * up.x + (y - position.y) * up.y + (z - position.z) * up.z === 0;
     const solver = this.#begin(to);
     try {
-      if (solver.findGround(staysInAir)) {
+      solver.delta.copy(to);
+      const isOnGround = solver.findGround(staysInAir);
+      this.#lookAround(solver.delta);
+      if (isOnGround) {
         this.#takeGround(solver.actor);
-        this.#grounded = true;
+        this.#status.grounded = true;
       } else {
-        const { point } = this.#ground;
+        const { point } = this.#status.ground;
         point.x += x - position.x;
         point.y += y - position.y;
         point.z += z - position.z;
@@ -204,23 +239,23 @@ export class Mover {
     if (this.#moving) throw new Error("A mover cannot be changed from its own filter or carry; do it after the move.");
   }
 
-  #askCarry(carry: NonNullable<MoverOptions["carry"]>): Vec | undefined {
+  #askCarry(carry: (ground: Readonly<Hit>) => Vec | undefined): Vec | undefined {
     this.#moving = true;
     try {
-      return carry(this.#ground);
+      return carry(this.#status.ground);
     } finally {
       this.#moving = false;
     }
   }
 
   /** Makes the move without a sweep, if the world can vouch for it. */
-  #moveFreely(delta: Point): boolean {
+  #moveFreely(delta: Point, hasLooked: boolean): boolean {
     const { isBox, flat, filter, shape, up, mask, minGap, world } = this.#body;
     if (world.allowsFreeMove === undefined) return false;
     if (delta.x === 0 && delta.y === 0 && delta.z === 0) return false;
     const move = freeMoves.at(queries.underWay);
     move.up = 0;
-    if (this.#grounded) {
+    if (this.#status.grounded) {
       if (!isBox || Math.abs(up.y) !== 1 || delta.y * up.y > 0) return false;
       move.up = up.y > 0 ? 1 : -1;
     }
@@ -238,10 +273,11 @@ export class Mover {
       move.floor = null;
       this.#moving = false;
     }
-    this.#arrive(move.position);
-    this.#onWall = false;
-    this.#onCeiling = false;
-    this.#crushed = false;
+    this.#arrive(move.position, hasLooked);
+    if (this.#nearby !== null) this.#nearby.known.ground = -1;
+    this.#status.onWall = false;
+    this.#status.onCeiling = false;
+    this.#status.crushed = false;
     return true;
   }
 
@@ -263,15 +299,15 @@ export class Mover {
   }
 
   #restOnFloor({ position, point, cell, id, up }: FreeMove, floor: SpatialQuery): void {
-    const ground = this.#ground;
+    const ground = this.#status.ground;
     const { shape } = this.#body;
     position.y = point.y - (up > 0 ? shape.minY : shape.maxY);
     copyVec(point, ground.point);
     const isSameCell = ground.cell.x === cell.x && ground.cell.z === cell.z && ground.id === id;
     if (this.#movedFreely && isSameCell && ground.source === floor && moveOnlyPoint(this.contacts, point)) return;
     this.#movedFreely = true;
-    this.#groundRise = -this.#body.footDepth;
-    this.#onRiser = false;
+    this.#status.groundRise = -this.#body.footDepth;
+    this.#status.onRiser = false;
     ground.source = floor;
     ground.id = id;
     ground.segment = -1;
@@ -287,45 +323,80 @@ export class Mover {
     holdOnly(this.contacts, ground);
   }
 
+  #moveAmongMoving(delta: Point, carried: Vec | undefined): void {
+    const body = this.#body;
+    const nearby = this.#nearby;
+    const { grounded, ground } = this.#status;
+    const { motions, delta: wanted } = solvers.at(queries.underWay);
+    wanted.copy(delta);
+    if (carried === undefined) motions.carried.set(0, 0, 0);
+    else readMove(carried, body.flat, motions.carried, "The result of carry");
+    try {
+      if (nearby !== null) motions.gather(body, nearby, this.position, grounded, ground.point);
+      const isCalm = motions.areGentle && motions.carried.dot(motions.carried) === 0;
+      if (!(isCalm && this.#moveFreely(wanted, true))) this.#solve(wanted, true);
+    } finally {
+      motions.clear();
+    }
+  }
+
   /** Works on an actor, and publishes the move only when it is whole, since a filter may throw. */
-  #solve(delta: Point, carried: Point | undefined): void {
+  #solve(delta: Point, hasLooked: boolean): void {
     const solver = this.#begin(this.position);
     const { actor } = solver;
+    const status = this.#status;
     try {
-      actor.grounded = this.#grounded;
-      actor.onRiser = this.#grounded && this.#onRiser;
-      actor.groundHeight = this.#body.up.dot(this.position) + this.#groundRise;
+      actor.grounded = status.grounded;
+      actor.onRiser = status.grounded && status.onRiser;
+      actor.groundHeight = this.#body.up.dot(this.position) + status.groundRise;
       solver.delta.copy(delta);
-      if (carried !== undefined) solver.ride(carried, this.#skipCarrier);
-      this.#crushed = !solver.run();
-      this.#publish(actor);
+      status.crushed = !((!hasLooked || solver.giveWay(status.ground)) && solver.run());
+      this.#publish(actor, hasLooked);
     } finally {
       this.#end(solver);
     }
   }
 
-  #publish(actor: Actor): void {
-    this.#arrive(actor.position);
-    this.#onWall = actor.onWall;
-    this.#onCeiling = actor.onCeiling;
-    // After a zero move, or a crush, there is no new hit and the old ground stands.
-    this.#grounded = actor.grounded;
-    if (actor.grounded && actor.groundHit >= 0) this.#takeGround(actor);
+  #publish(actor: Actor, hasLooked: boolean): void {
+    const status = this.#status;
+    this.#arrive(actor.position, hasLooked);
+    status.onWall = actor.onWall;
+    status.onCeiling = actor.onCeiling;
+    status.grounded = actor.grounded;
+    if (actor.grounded && actor.groundHit >= 0) {
+      this.#takeGround(actor);
+    } else if (actor.grounded) {
+      // After a zero move, or a crush, there is no new hit and the old ground stands.
+      const { point } = status.ground;
+      point.x += status.moved.x;
+      point.y += status.moved.y;
+      point.z += status.moved.z;
+    }
     actor.publish(this.contacts);
   }
 
   #takeGround(actor: Actor): void {
-    actor.readHit(actor.groundHit, this.#ground);
-    this.#groundRise = actor.groundHeight - this.#body.up.dot(actor.position);
-    this.#onRiser = actor.onRiser;
+    actor.readHit(actor.groundHit, this.#status.ground);
+    this.#status.groundRise = actor.groundHeight - this.#body.up.dot(actor.position);
+    this.#status.onRiser = actor.onRiser;
+    const known = this.#nearby?.known;
+    if (known !== undefined && this.#carry === true) known.ground = actor.findThing(actor.groundHit, known);
   }
 
-  #arrive(at: Point): void {
-    const { position } = this;
-    const moved = this.moved as Vec3;
+  /** If the move `hasLooked` at the world, what it saw becomes what is known. */
+  #arrive(at: Point, hasLooked: boolean): void {
+    const { position, moved } = this.#status;
+    const nearby = this.#nearby;
     moved.x = at.x - position.x;
     moved.y = at.y - position.y;
     moved.z = at.z - position.z;
     copyVec(at, position);
+    if (hasLooked) nearby?.commit();
+    if (nearby !== null && !nearby.covers(position)) nearby.moveOn(position);
   }
+}
+
+function checkState(name: string, state: MoverState): SavedState {
+  if ((state as SavedState)?.survey === undefined) throw badType(name, state, "a state from mover.save()");
+  return state as SavedState;
 }

@@ -22,6 +22,9 @@ export interface MoverOptions extends QueryOptions {
   snapDistance?: number;
   /** The gap kept from slanted, rounded and triangle surfaces. Default: 1/1024 of the shape's least width. */
   skin?: number;
-  /** How far the item underfoot moved this step: lifts and conveyors. Applied before all else. */
-  carry?: (ground: Readonly<Hit>) => Vec | undefined;
+  /**
+   * True: it rides whatever it stands on, as that body, instance or `translate` view moves and turns. A function
+   * returns how far the item underfoot carries it this step, as for a conveyor. Default false.
+   */
+  carry?: boolean | ((ground: Readonly<Hit>) => Vec | undefined);
 }

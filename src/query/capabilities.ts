@@ -1,5 +1,6 @@
 import { Convex } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
+import type { Frames } from "./search/frames.js";
 import type { SpatialQuery } from "./spatial-query.js";
 import type { QueryOptions, Vec3 } from "./types.js";
 
@@ -7,6 +8,12 @@ import type { QueryOptions, Vec3 } from "./types.js";
 export interface Capabilities {
   /** Its items are triangles, whose joints are only as flush as their coordinates' precision. */
   readonly isMesh?: boolean;
+  /** It shows its `parts` where they are, each under its index as the key. */
+  readonly isGroup?: boolean;
+  /** Its items can move, and keep their ids. False if it has none with this signed id. */
+  loadBody?(id: number, out: Convex): boolean;
+  /** Searches one instance, if it has it, wherever that is. */
+  searchInstance?(frames: Frames, id: number): void;
   /** It is never edited. */
   readonly isConstant?: boolean;
   /** Its bounds follow the caller's objects, and can change without an edit. */

@@ -71,8 +71,7 @@ export function createStage(level: Level): Stage {
     position: start,
     up: UP,
     stepHeight: unit / 4,
-    snapDistance: unit / 4,
-    carry: ({ source }) => lifts.find(({ bodies }) => bodies === source)?.moved,
+    carry: true,
   });
   return { level, unit, grids, lifts, world, start, player };
 }

@@ -220,6 +220,13 @@ export class BodyGrid extends SpatialQuery {
   }
 
   /** @internal */
+  loadBody(id: number, out: Convex): boolean {
+    const slot = this.#store.slotOf(id);
+    if (slot !== ABSENT) this.#store.load(slot, out);
+    return slot !== ABSENT;
+  }
+
+  /** @internal */
   measure(out: Extent): void {
     this.#extent ??= new BodyExtent(this.#store);
     this.#extent.measure(out);

@@ -1,3 +1,4 @@
+import { resized } from "../../internal/arrays.js";
 import { badType } from "../../internal/checks.js";
 import { UNLOADED } from "../constants.js";
 import type { Hit, Match, Vec3 } from "../types.js";
@@ -106,6 +107,27 @@ export type CellList = Pick<Rows, "clear" | "addUnmoved">;
 
 export function clearHits(list: Hits): void {
   list.hitRows.clear();
+}
+
+/** The copy can be read, but not added to. */
+export function copyHits({ hitRows: from }: Hits, { hitRows: to }: Hits): void {
+  to.clear();
+  to.items = copyInto(to.items, from.items);
+  to.contacts = copyInto(to.contacts, from.contacts);
+  to.places = copyInto(to.places, from.places);
+  to.order = copyInto(to.order, from.order);
+  for (let i = 0; i < from.placeCount; i++) to.sources[i] = from.sources[i];
+  to.placeCount = from.placeCount;
+  to.count = from.count;
+  to.kept = from.kept;
+  to.ordered = from.ordered;
+}
+
+/** It grows no more than it must, or two lists that are copied to and fro would outgrow each other for ever. */
+function copyInto<Numbers extends Int32Array | Float64Array>(to: Numbers, from: Numbers): Numbers {
+  if (to.length < from.length) return resized(from, from.length);
+  to.set(from);
+  return to;
 }
 
 /** Makes a hit on a face, in a structure that no view has moved, all that the list holds. */

@@ -44,6 +44,10 @@ const opposite = /* @__PURE__ */ new Point();
  */
 export function descend(frames: Frames, part: SpatialQuery, pose: Pose | null, key: number): void {
   const probe = frames as Probe;
+  if (probe.surveyor !== null) {
+    probe.surveyor.descend(probe, part, pose, key);
+    return;
+  }
   enter(probe, part, key);
   probe.level++;
   if (pose === null) part.search(probe);

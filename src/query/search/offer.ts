@@ -1,4 +1,3 @@
-import { FACE, ONE_WAY_EDGE } from "../../geometry/contact.js";
 import type { Convex } from "../../geometry/convex.js";
 import { containsPoint, findNearest, overlaps } from "../../geometry/overlap.js";
 import { raycastSolid } from "../../geometry/ray.js";
@@ -19,9 +18,9 @@ export function answers(probe: Probe, item: Convex): boolean {
     case NEAREST:
       return findNearest(probe, item, probe.contact);
     case SWEEP:
-      return sweepAgainst(probe, item, probe.contact) && blocks(probe);
+      return sweepAgainst(probe, item, probe.contact) && blocks(probe, item);
     default:
-      return raycastSolid(probe, item, probe.contact) && blocks(probe);
+      return raycastSolid(probe, item, probe.contact) && blocks(probe, item);
   }
 }
 
@@ -31,12 +30,12 @@ function isInRegion(probe: Probe, { minX, minY, minZ, maxX, maxY, maxZ, radius }
   return Math.max(before, probe.minX - maxX, probe.minY - maxY, probe.minZ - maxZ) <= radius;
 }
 
-/** A one-way item only stops what moves against its blocking side and meets it there, or a mover that walks up it. */
-function blocks({ oneWay, contact, direction, walkable }: Probe): boolean {
+/** A one-way item only stops what moves against its blocking side and meets it there. */
+function blocks(probe: Probe, item: Convex): boolean {
+  const { oneWay, contact } = probe;
   if (oneWay === null) return true;
-  const facing = contact.normal.dot(oneWay);
-  if (walkable > 0 && contact.feature !== FACE) contact.feature = ONE_WAY_EDGE;
-  return !contact.inside && facing > 0 && (direction.dot(oneWay) < 0 || (walkable > 0 && facing >= walkable));
+  if (contact.inside || contact.normal.dot(oneWay) <= 0) return false;
+  return probe.meetOneWay?.(probe, item, oneWay) || probe.direction.dot(oneWay) < 0;
 }
 
 /** Keeps the probe's current item, which has passed its test, unless a clip or the filter refuses it. */

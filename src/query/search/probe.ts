@@ -3,6 +3,7 @@ import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { PlaneSet } from "../../geometry/planes.js";
 import { Point } from "../../geometry/point.js";
 import { QueryShape } from "../../geometry/query-shape.js";
+import type { Surveyor } from "../nearby/surveyor.js";
 import { createMatch, NO_SOURCE } from "../results/hit.js";
 import { Rows } from "../results/rows.js";
 import type { SpatialQuery } from "../spatial-query.js";
@@ -29,8 +30,8 @@ export class Probe extends QueryShape implements Frames {
   filter: QueryOptions["filter"] = undefined;
   /** Whether rays and sweeps stop at unloaded space. */
   unloadedIsSolid = true;
-  /** A mover's sweeps set this to the least `normal · oneWay` of a face that it walks on. Otherwise 0. */
-  walkable = 0;
+  /** A mover is told of each contact on a blocking side, and returns true for one that stops it whichever way it goes. */
+  meetOneWay: ((probe: Probe, item: Convex, oneWay: Point) => boolean) | null = null;
   /** In the caller's frame; `shape` is this, or a moved copy. */
   readonly callerShape: Convex = this.shape;
   readonly planes = new PlaneSet();
@@ -41,6 +42,8 @@ export class Probe extends QueryShape implements Frames {
   depth = 0;
   /** For a probe in a turned frame, what takes its items to the frame around it. */
   relay: Relay | null = null;
+  /** For a mover that looks around, what goes into a view's parts in place of the probe. */
+  surveyor: Surveyor | null = null;
 
   // The frame.
   minX = 0;

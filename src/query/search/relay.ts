@@ -71,7 +71,7 @@ export class Relay {
     inner.near = outer.near;
     inner.filter = outer.filter;
     inner.unloadedIsSolid = outer.unloadedIsSolid;
-    inner.walkable = outer.walkable;
+    inner.meetOneWay = outer.meetOneWay;
     inner.depth = outer.depth;
     inner.rows = outer.rows;
     try {
@@ -257,6 +257,11 @@ const nesting = { depth: 0 };
 
 /** `Frames.descend` for a pose that turns or scales. The part is asked for the layers of `mask`. */
 export function descendTurned(frames: Frames, part: SpatialQuery, pose: TurnedPose, key: number, mask: number): void {
+  const { surveyor } = frames as Probe;
+  if (surveyor !== null) {
+    surveyor.descendTurned(part, pose, key, mask);
+    return;
+  }
   try {
     relays.at(nesting.depth++).search(frames as Probe, part, pose, key, mask);
   } finally {

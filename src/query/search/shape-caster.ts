@@ -1,10 +1,12 @@
-import { ONE_WAY_EDGE } from "../../geometry/contact.js";
-import { BOX, Convex, ORIENTED, SEGMENT } from "../../geometry/convex.js";
+import { type Contact, FACE, ONE_WAY_EDGE } from "../../geometry/contact.js";
+import { BOX, Convex, ORIENTED, POLYGON, SEGMENT } from "../../geometry/convex.js";
 import { inOwnFrame } from "../../geometry/oriented-box.js";
 import { Point } from "../../geometry/point.js";
 import type { Capable } from "../capabilities.js";
 import { readOptions } from "../input/read-query.js";
 import { readShape } from "../input/read-shape.js";
+import type { Survey } from "../nearby/survey.js";
+import type { Thing } from "../nearby/thing.js";
 import { findFirstContact } from "../results/collector.js";
 import { NO_SOURCE } from "../results/hit.js";
 import type { Hits } from "../results/lists.js";
@@ -31,6 +33,16 @@ import { OVERLAP, PATH, REGION, SWEEP } from "./search.js";
 
 /** Whether to pass through an item. `inside` says that the sweep begins in it. */
 export type Skip = (item: Readonly<Match>, inside: boolean) => boolean;
+
+const ZERO = /* @__PURE__ */ new Point();
+
+export function createShape(): Convex {
+  return new Convex();
+}
+
+export function copyShape(from: Convex, to: Convex): void {
+  to.setMoved(from, ZERO);
+}
 
 /** A shape in a world, with options that were checked once. */
 export class SweptBody {
@@ -78,6 +90,17 @@ export class SweptBody {
 const IDLE = null as never;
 const RANK_OF_ONE_WAY_EDGE = (1 + ONE_WAY_EDGE) * RANK_PER_FEATURE;
 
+/** A polygon's corner passes for a face where the side opposite is square to the normal. */
+function isOnFace({ feature, normal }: Contact, { kind, vertices, count }: Convex): boolean {
+  if (feature !== FACE || kind !== POLYGON) return feature === FACE;
+  for (let from = 3 * count - 3, to = 0; to < 3 * count; from = to, to += 3) {
+    const x = vertices[to] - vertices[from];
+    const y = vertices[to + 1] - vertices[from + 1];
+    if (normal.x * y - normal.y * x > Math.sqrt(x * x + y * y) * (1 - 1e-9)) return true;
+  }
+  return false;
+}
+
 /** Sweeps a body again and again on one probe. Each hit has a number until `end`, and those kept make a list. */
 export class ShapeCaster<Body extends SweptBody> {
   body: Body = IDLE;
@@ -99,6 +122,12 @@ export class ShapeCaster<Body extends SweptBody> {
     return filter === undefined || filter(item);
   };
 
+  /** A level move does not go against the blocking side of a ramp, yet must climb it. */
+  readonly #meetOneWay = ({ contact }: Probe, item: Convex, oneWay: Point): boolean => {
+    if (!isOnFace(contact, item)) contact.feature = ONE_WAY_EDGE;
+    return contact.normal.dot(oneWay) >= this.body.minGroundDot;
+  };
+
   readonly #noteJoint = (item: Readonly<Match>): boolean => {
     for (let row = this.#firstAround; row < this.#rows.count; row++) this.#isJoint ||= this.#isOnOffer(row, item);
     return false;
@@ -118,7 +147,7 @@ export class ShapeCaster<Body extends SweptBody> {
     probe.flat = body.flat;
     probe.mask = body.mask;
     probe.unloadedIsSolid = body.unloadedIsSolid;
-    probe.walkable = body.minGroundDot;
+    probe.meetOneWay = this.#meetOneWay;
     probe.nextCut = Infinity;
     probe.rows = this.#rows;
     if (body.filter === undefined) return;
@@ -132,7 +161,7 @@ export class ShapeCaster<Body extends SweptBody> {
     if (this.body.filter !== undefined) this.body.world.hold(-1);
     if (this.#rows.count > 0) this.#rows.clear();
     probe.firstRow = 0;
-    probe.walkable = 0;
+    probe.meetOneWay = null;
     this.#jointCount = 0;
     releaseProbe(probe);
     this.#skip = null;
@@ -183,7 +212,7 @@ export class ShapeCaster<Body extends SweptBody> {
   /** Whether the shape, where it makes the hit, is in another item that reaches the same point. */
   #isOnJoint(hit: number, position: Point, delta: Point): boolean {
     const { callerShape } = this.#probe;
-    const { shape, minGap, filter } = this.body;
+    const { minGap, filter } = this.body;
     const rows = this.#rows;
     const place = this.#place;
     const at = hit * CONTACT_STRIDE;
@@ -194,10 +223,39 @@ export class ShapeCaster<Body extends SweptBody> {
     callerShape.radius = minGap;
     this.#overlap(filter);
     place.setAlong(position, delta, rows.contacts[at + T]);
-    callerShape.setMoved(shape, place);
-    this.#overlap(this.#noteJoint);
+    this.visitOverlaps(place, this.#noteJoint);
     rows.count = this.#firstAround;
     return this.#isJoint;
+  }
+
+  /** Gives `visit`, which returns false, each item on a layer of the mask that the shape overlaps. */
+  visitOverlaps(position: Point, visit: (item: Readonly<Match>) => boolean): void {
+    this.#probe.callerShape.setMoved(this.body.shape, position);
+    this.#overlap(visit);
+  }
+
+  /** Whether an item that a `Skip` or a visitor has been given is of this thing. */
+  isOffering(thing: Thing, { id }: Readonly<Match>): boolean {
+    const { keys, keyCount } = this.#probe;
+    if (thing.depth !== keyCount || (thing.isBody && thing.id !== (id | 0))) return false;
+    for (let i = 0; i < keyCount; i++) if (thing.keys[i] !== keys[i]) return false;
+    return true;
+  }
+
+  /** The index of the thing that a hit is on, or -1. */
+  findThing(hit: number, survey: Survey): number {
+    const { items, places, contacts } = this.#rows;
+    const place = items[hit * ITEM_STRIDE + PLACE];
+    const at = hit * CONTACT_STRIDE + POINT;
+    this.#place.set(contacts[at], contacts[at + 1], contacts[at + 2]);
+    let found = -1;
+    for (let i = 0; i < survey.count; i++) {
+      const { depth, keys, isBody, id } = survey.things[i];
+      let isHit = depth === places[place + KEY_COUNT] && (!isBody || id === items[hit * ITEM_STRIDE + ID]);
+      for (let level = 0; level < depth; level++) isHit &&= keys[level] === places[place + KEYS + level];
+      if (isHit && (found < 0 || survey.isNearer(i, found, this.#place))) found = i;
+    }
+    return found;
   }
 
   /** Adds a row for each item that the probe's shape overlaps and `filter` keeps. */

@@ -25,6 +25,7 @@ export interface Combined extends SpatialQuery {
 }
 
 class CombinedView extends View implements Combined, Capabilities {
+  readonly isGroup = true;
   readonly #partExtent = new Extent();
 
   #members = this.parts.map((part) => new PartBounds(part));

@@ -1,0 +1,170 @@
+import { Point } from "../geometry/point.js";
+import type { Capable } from "../query/capabilities.js";
+import type { Skip } from "../query/search/shape-caster.js";
+import type { Match } from "../query/types.js";
+import type { Actor } from "./actor.js";
+import type { Motion, Motions } from "./motions.js";
+import type { Shove } from "./shove.js";
+
+const MAX_PUSHES = 16;
+/** How often a shape that a turn has left just inside a thing is eased out. */
+const MAX_EASINGS = 4;
+
+/**
+ * Keeps the actor on its own side of each thing that has moved. Seen from such a thing it is the actor that has moved,
+ * so that move is swept against the thing alone, and the actor is pushed by as much as the thing would have stopped.
+ */
+export class Pushing {
+  readonly #actor: Actor;
+  readonly #motions: Motions;
+  readonly #shove: Shove;
+  readonly #start = new Point();
+  readonly #way = new Point();
+  #current = 0;
+
+  readonly #skipOthers: Skip = (item) => !this.#actor.isOffering(this.#motions.at(this.#current).thing, item);
+  readonly #skipForPush: Skip = (item, inside) => inside || this.hasMoved(item);
+  readonly #noteOverlap = (item: Readonly<Match>): boolean => {
+    for (let i = 0; i < this.#motions.count; i++) {
+      const motion = this.#motions.at(i);
+      motion.isOverlapped ||= this.#actor.isOffering(motion.thing, item);
+    }
+    return false;
+  };
+
+  constructor(actor: Actor, motions: Motions, shove: Shove) {
+    this.#actor = actor;
+    this.#motions = motions;
+    this.#shove = shove;
+  }
+
+  /** Of an item that a `Skip` has been given. */
+  hasMoved(item: Readonly<Match>): boolean {
+    for (let i = 0; i < this.#motions.count; i++) {
+      const { thing, isDropped } = this.#motions.at(i);
+      if (!isDropped && this.#actor.isOffering(thing, item)) return true;
+    }
+    return false;
+  }
+
+  /** False if the actor is crushed. Each thing then keeps the way back to the actor's side of it. */
+  run(): boolean {
+    const actor = this.#actor;
+    const motions = this.#motions;
+    const shove = this.#shove;
+    const { position } = actor;
+    this.#start.copy(position);
+    this.#findOverlaps();
+    const wasCrushed = this.#releaseThosePast();
+    shove.begin();
+    let isPinned = false;
+    for (let pushes = 0; pushes < MAX_PUSHES; pushes++) {
+      if (!this.#findPusher()) return true;
+      actor.noteContact();
+      // Ground lifts straight up, so that standing on a slope does not creep.
+      if (!shove.aim(actor.hitGround ? actor.body.up : actor.hit.normal)) break;
+      isPinned = shove.push(this.#skipForPush);
+      if (!isPinned && actor.gap === 0) actor.restOnFace();
+      if (!isPinned && actor.hitGround) actor.standOnHit();
+      this.#findOverlaps();
+    }
+
+    // Between two things that move, a push out of one has only led into the other.
+    if (wasCrushed || !isPinned) position.copy(this.#start);
+    // The search stopped at the first pusher, and the others have yet to catch up with the actor.
+    this.#findOverlaps();
+    for (this.#current = 0; this.#current < motions.count; this.#current++) {
+      const motion = motions.at(this.#current);
+      if (this.#stops(motion)) motion.thing.wayBack.setDifference(motion.from, position);
+    }
+    return false;
+  }
+
+  #findOverlaps(): void {
+    for (let i = 0; i < this.#motions.count; i++) this.#motions.at(i).isOverlapped = false;
+    this.#actor.visitOverlaps(this.#actor.position, this.#noteOverlap);
+  }
+
+  /** A crusher lets go once it is clear of the actor. Returns whether any still holds it. */
+  #releaseThosePast(): boolean {
+    const motions = this.#motions;
+    let isHeld = false;
+    for (this.#current = 0; this.#current < motions.count; this.#current++) {
+      const motion = motions.at(this.#current);
+      if (!motion.isCrushing) continue;
+      if (motion.isOverlapped || this.#isSealedIn(motion)) {
+        isHeld = true;
+      } else {
+        motion.from.setAlong(this.#actor.position, motion.shift, 1);
+        motion.isCrushing = false;
+      }
+    }
+    return isHeld;
+  }
+
+  /** A mesh is hollow, so the actor is in it for as long as more of it is to come. */
+  #isSealedIn({ thing, from }: Motion): boolean {
+    const actor = this.#actor;
+    const way = this.#way;
+    const { shape, pose } = thing;
+    way.setDifference(actor.position, from);
+    if (!((thing.source as Capable).isMesh && way.normalize())) return false;
+    const stretch = Math.sqrt(pose.matrix.reduce(addSquare, 0));
+    way.scale(stretch * (shape.maxX - shape.minX + (shape.maxY - shape.minY) + (shape.maxZ - shape.minZ)));
+    return this.#sweepThing(actor.position) >= 0;
+  }
+
+  /** True with the actor's `hit` on a thing that must push it, and the shove's `depth` set. */
+  #findPusher(): boolean {
+    const motions = this.#motions;
+    for (this.#current = 0; this.#current < motions.count; this.#current++) {
+      if (this.#stops(motions.at(this.#current))) return true;
+    }
+    return false;
+  }
+
+  /** Takes `from` towards the actor, and returns whether the thing is in the way. */
+  #stops(motion: Motion): boolean {
+    const actor = this.#actor;
+    const { position, hit, body } = actor;
+    const { from } = motion;
+    const way = this.#way;
+    way.setDifference(position, from);
+    // A thing that rounds a corner of the actor in a curve cuts it in a straight line.
+    const isGraze = !(motion.isOverlapped || motion.isCrushing) && way.dot(way) < body.graze * body.graze;
+    if (!(isGraze || motion.isDropped)) {
+      this.#motions.measureTurn(motion);
+      // A one-way deck only stops what begins clear of it.
+      if (motion.tilts) from.setAlong(from, body.up, motion.turn);
+      motion.tilts = false;
+      for (let easings = 0; !motion.isDropped; easings++) {
+        way.setDifference(position, from);
+        const found = this.#sweepThing(from);
+        if (found < 0) break;
+        actor.meet(found);
+        actor.stuck = false;
+        if (!hit.inside) {
+          from.setAlong(from, way, hit.t);
+          this.#shove.depth = (hit.t - 1) * way.dot(hit.normal) + actor.gap;
+          return true;
+        }
+        from.setAlong(from, hit.normal, hit.depth + actor.gap);
+        motion.isDropped = easings === MAX_EASINGS || hit.depth > 2 * motion.turn + body.groundMargin;
+      }
+    }
+    from.copy(position);
+    return false;
+  }
+
+  #sweepThing(from: Point): number {
+    const actor = this.#actor;
+    actor.startSkipping(this.#skipOthers, true);
+    const found = actor.sweep(from, this.#way);
+    actor.stopSkipping();
+    return found;
+  }
+}
+
+function addSquare(sum: number, value: number): number {
+  return sum + value * value;
+}
