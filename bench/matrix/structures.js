@@ -1,7 +1,7 @@
 // Each structure with `count` items of about one unit, equally dense whatever their number. The world runs from 0 to
 // `side` along x, and along y in 2D or z in 3D, where it is `HEIGHT` high.
 
-import { BodyGrid, BspTree, HeightField, Instances, TileGrid, VoxelStore } from "../library.js";
+import { BodyGrid, BspTree, HeightField, Instances, MeshTree, TileGrid, VoxelStore } from "../library.js";
 import { Random } from "../worlds/random.js";
 
 export const HEIGHT = 8;
@@ -41,10 +41,10 @@ function bodies(dimensions, count) {
   return grid;
 }
 
-function triangles(count) {
+function triangles(Tree, count) {
   const random = new Random(1);
   const corner = ({ x, y, z }) => [x, y, z].map((at) => at + random.between(0, 1));
-  return new BspTree({ positions: places(3, count).flatMap((at) => [at, at, at].flatMap(corner)) });
+  return new Tree({ positions: places(3, count).flatMap((at) => [at, at, at].flatMap(corner)) });
 }
 
 function terrain(count) {
@@ -70,7 +70,8 @@ export const STRUCTURES = {
   "streamed voxels": streamed,
   "2D bodies": (count) => bodies(2, count),
   "3D bodies": (count) => bodies(3, count),
-  BspTree: triangles,
+  BspTree: (count) => triangles(BspTree, count),
+  MeshTree: (count) => triangles(MeshTree, count),
   HeightField: terrain,
   Instances: props,
 };

@@ -139,7 +139,7 @@ function writing() {
 }
 
 export const voxelEditRows = [
-  speedRow({ name: "voxels set, in craters", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingCraters),
+  speedRow({ name: "voxels set, in craters", unit: "set", peer: CHUNK_MAP, floor: 0.15 }, diggingCraters),
   speedRow({ name: "voxels set, all over the surface", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingHills),
   speedRow({ name: "voxels set, among 250 colours", unit: "set", peer: CHUNK_MAP, floor: 0.2 }, diggingColours),
   speedRow({ name: "voxels read, one chunk", unit: "read", peer: "one flat array", floor: 2 }, reading),

@@ -13,7 +13,7 @@ import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
 import { fillCells, readCells, writeCells } from "./store/bulk.js";
 import type { Chunk } from "./store/chunk.js";
 import { ChunkStore } from "./store/chunk-store.js";
-import { EditLog } from "./store/edit-log.js";
+import type { EditLog } from "./store/edit-log.js";
 
 /** 2^28, in one read or write. */
 const MAX_BULK_CELLS = 268_435_456;
@@ -44,8 +44,8 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   readonly store: ChunkStore;
   readonly kinds: Kinds;
   readonly changes = new Listeners<[Cells]>();
-  /** For caches. An edit is in it before any listener of the caller's runs. */
-  readonly edits = new EditLog();
+  /** For caches, the first of which makes it. An edit is in it before any listener of the caller's runs. */
+  edits: EditLog | null = null;
   readonly stepRay: RayLoop;
   readonly #type: GridType<Ids>;
 
@@ -70,7 +70,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
     store.keeper?.checkWritable(blockOf(x, y, z));
     // `| 0` turns -0 into 0.
     if (!store.set(x | 0, y | 0, z | 0, id === 0 ? 0 : id | (flip << FLIP_SHIFT))) return;
-    if (this.edits.isKept || this.changes.active) this.#announce(blockOf(x, y, z));
+    if (this.edits !== null || this.changes.active) this.#announce(blockOf(x, y, z));
   }
 
   fill(range: CellRange, id: number): void {
@@ -161,7 +161,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   }
 
   #announce(cells: Block): void {
-    this.edits.add(cells);
+    this.edits?.add(cells);
     if (this.changes.active) this.changes.emit(toCells(cells, this.lattice.flat));
   }
 

@@ -262,7 +262,7 @@ export class Mover {
     move.mask = mask;
     move.margin = minGap;
     move.aim(shape, flat, this.position, delta);
-    if (minGap < LEAST_GAP * move.tolerance) return false;
+    if (!(minGap >= LEAST_GAP * move.tolerance)) return false;
     // A caller's own structure may be asked.
     this.#moving = true;
     try {
@@ -302,7 +302,10 @@ export class Mover {
     const ground = this.#status.ground;
     const { shape } = this.#body;
     position.y = point.y - (up > 0 ? shape.minY : shape.maxY);
-    copyVec(point, ground.point);
+    const resting = ground.point;
+    resting.x = point.x;
+    resting.y = point.y;
+    resting.z = point.z;
     const isSameCell = ground.cell.x === cell.x && ground.cell.z === cell.z && ground.id === id;
     if (this.#movedFreely && isSameCell && ground.source === floor && moveOnlyPoint(this.contacts, point)) return;
     this.#movedFreely = true;
@@ -387,10 +390,13 @@ export class Mover {
   #arrive(at: Point, hasLooked: boolean): void {
     const { position, moved } = this.#status;
     const nearby = this.#nearby;
-    moved.x = at.x - position.x;
-    moved.y = at.y - position.y;
-    moved.z = at.z - position.z;
-    copyVec(at, position);
+    const { x, y, z } = at;
+    moved.x = x - position.x;
+    moved.y = y - position.y;
+    moved.z = z - position.z;
+    position.x = x;
+    position.y = y;
+    position.z = z;
     if (hasLooked) nearby?.commit();
     if (nearby !== null && !nearby.covers(position)) nearby.moveOn(position);
   }

@@ -1,4 +1,4 @@
-import { Convex } from "../geometry/convex.js";
+import { Convex, RELATIVE_TOLERANCE } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import type { Frames } from "./search/frames.js";
 import type { SpatialQuery } from "./spatial-query.js";
@@ -36,7 +36,7 @@ export type Capable = SpatialQuery & Capabilities;
 export class FreeMove {
   /** Where the move ends. */
   readonly position = new Point();
-  /** The shape there. */
+  /** Around the shape there. */
   readonly end = new Convex();
   /** Around the shape all the way. */
   readonly path = new Convex();
@@ -62,20 +62,38 @@ export class FreeMove {
     const { position, end, path } = this;
     const { x, z } = delta;
     const y = this.up === 0 ? delta.y : 0;
-    position.set(from.x + x, from.y + y, from.z + z);
-    end.setMoved(shape, position);
-    this.tolerance = end.measure().tolerance;
-    const aheadX = forwardPart(x);
-    const aheadY = forwardPart(y);
-    const aheadZ = forwardPart(z);
+    const atX = from.x + x;
+    const atY = from.y + y;
+    const atZ = from.z + z;
+    position.x = atX;
+    position.y = atY;
+    position.z = atZ;
     const { radius } = shape;
     const radiusZ = flat ? 0 : radius;
-    path.minX = end.minX - aheadX - radius;
-    path.minY = end.minY - aheadY - radius;
-    path.minZ = end.minZ - aheadZ - radiusZ;
-    path.maxX = end.maxX + (aheadX - x) + radius;
-    path.maxY = end.maxY + (aheadY - y) + radius;
-    path.maxZ = end.maxZ + (aheadZ - z) + radiusZ;
+    const minX = shape.minX + atX - radius;
+    const minY = shape.minY + atY - radius;
+    const minZ = shape.minZ + atZ - radiusZ;
+    const maxX = shape.maxX + atX + radius;
+    const maxY = shape.maxY + atY + radius;
+    const maxZ = shape.maxZ + atZ + radiusZ;
+    end.minX = minX;
+    end.minY = minY;
+    end.minZ = minZ;
+    end.maxX = maxX;
+    end.maxY = maxY;
+    end.maxZ = maxZ;
+    // As `end.measure()`, but without the branches of `Math.max`, which the processor guesses wrong.
+    const farX = Math.abs(maxX + minX) + (maxX - minX);
+    const farY = Math.abs(maxY + minY) + (maxY - minY);
+    const farZ = Math.abs(maxZ + minZ) + (maxZ - minZ);
+    const farXY = farX + forwardPart(farY - farX);
+    this.tolerance = (farXY + forwardPart(farZ - farXY)) * (RELATIVE_TOLERANCE / 2);
+    path.minX = minX - forwardPart(x);
+    path.minY = minY - forwardPart(y);
+    path.minZ = minZ - forwardPart(z);
+    path.maxX = maxX + forwardPart(-x);
+    path.maxY = maxY + forwardPart(-y);
+    path.maxZ = maxZ + forwardPart(-z);
   }
 
   /** The path grown by the margin; in 2D, z stays 0. */

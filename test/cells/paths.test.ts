@@ -90,3 +90,29 @@ test("a box does not pass through tiles that are as thin as the tolerance", () =
   const box = { x: (2 ** 30 - 1) * 1000, y: 2.5, width: 500, height: 0.6 };
   expect(tiles.sweep(box, { x: 0, y: -5 })?.distance).toBe(1.5);
 });
+
+test.each([2, 3])("long rays among scattered chunks agree with the general walk to the bit in %iD", (dimensions) => {
+  const random = new Random(dimensions);
+  const grid = dimensions === 2 ? new TileGrid({ kinds }) : new VoxelStore({ kinds, chunkSize: 8 });
+  const reach = dimensions === 2 ? 600 : 60;
+  const anyCell = () => Array.from({ length: dimensions }, () => random.int(-reach, reach));
+  const cells = Array.from({ length: 200 }, anyCell);
+  for (const cell of cells) grid.set(...cell, random.pick([1, 1, 1, 2, 3, 4]));
+  const within = () => random.pick([0.5, 0.5, 0, 1, 1e-9, random.float(0, 1)]);
+  let hits = 0;
+  for (let i = 0; i < 1500 * SEEDS; i++) {
+    const [x, y, z = 0] = random.pick(cells).map((at) => at + within());
+    // Small whole steps pass through corner after corner.
+    const step = () => (random.chance(0.6) ? random.int(-2, 2) : random.float(-1, 1) * random.pick([1, 1e-4, 1e-9]));
+    const direction = { x: step() || 1, y: step(), z: step() };
+    const back = random.int(1, random.pick([6, reach]));
+    const origin = { x: x - back * direction.x, y: y - back * direction.y, z: z - back * direction.z };
+    const options = { maxDistance: random.pick([undefined, back, 2 * back]), filter: random.pick(FILTERS) };
+    for (const method of ["raycast", "raycastAll"]) {
+      const ask = () => bitsOf(grid[method]({ origin, direction }, options));
+      expect(ask(), JSON.stringify([method, origin, direction, options])).toBe(byGeneralWalk(grid, ask));
+    }
+    if (grid.raycast({ origin, direction }, options) !== null) hits++;
+  }
+  expect(hits).toBeGreaterThan(400 * SEEDS);
+});

@@ -3,7 +3,7 @@
 // these give `undefined` and leave the query to the search. Any answer is the search's, to the last bit.
 
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
-import { isGiven, isMask } from "../../internal/checks.js";
+import { isMask } from "../../internal/checks.js";
 import { isOnlyBox } from "../../query/input/read-shape.js";
 import { LEAST_SQUARE, MOST_SQUARE } from "../../query/input/read-vec.js";
 import { checkHit, createHit } from "../../query/results/hit.js";
@@ -81,9 +81,9 @@ export function sweepDirectly(
   options: QueryOptions | undefined,
   out: Hit | undefined,
 ): Hit | null | undefined {
-  if (!(isGiven(shape) && isGiven((shape as Box).min) && isOnlyBox(shape))) return undefined;
+  if (!((shape as Box)?.min && isOnlyBox(shape))) return undefined;
   const mask = directMask(options, out);
-  if (!(mask !== 0 && isGiven(delta) && isGiven(shape.max))) return undefined;
+  if (!(mask !== 0 && delta && shape.max)) return undefined;
   const { x: minX, y: minY, z: minZ } = shape.min as Vec3;
   const { x: maxX, y: maxY, z: maxZ } = shape.max as Vec3;
   const { x: moveX, y: moveY, z: moveZ } = delta as Vec3;
@@ -102,7 +102,12 @@ export function sweepDirectly(
   y.move = moveY;
   z.move = moveZ;
   sweep.length = Math.sqrt(moveX * moveX + moveY * moveY + moveZ * moveZ);
-  sweep.tolerance = Math.max(-minX, -minY, -minZ, maxX, maxY, maxZ) * RELATIVE_TOLERANCE;
+  // Twice the largest coordinate. `Math.max` would take branches that the processor guesses wrong.
+  const farX = Math.abs(maxX + minX) + (maxX - minX);
+  const farY = Math.abs(maxY + minY) + (maxY - minY);
+  const farZ = Math.abs(maxZ + minZ) + (maxZ - minZ);
+  const farXY = (farX + farY + Math.abs(farX - farY)) / 2;
+  sweep.tolerance = (farXY + farZ + Math.abs(farXY - farZ)) * (RELATIVE_TOLERANCE / 4);
   sweep.mask = mask;
   const outcome =
     options?.filter === undefined ? sweep.run(space, null) : runFiltered(source, space, sweep, options, out);

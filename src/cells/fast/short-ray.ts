@@ -3,6 +3,7 @@ import type { SpatialQuery } from "../../query/spatial-query.js";
 import type { Hit, Ray, RayOptions, Vec3 } from "../../query/types.js";
 import { NO_AXIS, X, Y, Z } from "../axes.js";
 import type { CellSpace } from "../cell-space.js";
+import { indexInChunk } from "../store/chunk.js";
 import { NO_DATA } from "../store/packed-cells.js";
 import { NEAR, STILL } from "./cell-ray.js";
 import { castDirectly, directMask, hitOn } from "./direct.js";
@@ -23,13 +24,15 @@ export function castAtVoxels(
 ): Hit | null | undefined {
   const { lattice, store, kinds } = space;
   const scale = lattice.cellsPerUnit.x;
-  const limit = options?.maxDistance;
+  if (!(asked?.origin && asked.direction)) return undefined;
+  const given = options?.maxDistance;
+  const limit = given === undefined ? asked.length : given;
   const isShort = typeof limit === "number" && limit >= 0 && limit * scale <= SHORT_RAY;
   if (!isShort || options?.filter !== undefined || options?.minDistance !== undefined) {
     return castDirectly(source, space, asked, options, out);
   }
   const mask = directMask(options, out);
-  if (!(mask !== 0 && asked?.origin && asked.direction)) return undefined;
+  if (mask === 0) return undefined;
   const { x: startX, y: startY, z: startZ } = asked.origin as Vec3;
   const { x: wayX, y: wayY, z: wayZ } = asked.direction as Vec3;
   if (typeof startX !== "number" || typeof startY !== "number" || typeof startZ !== "number") return undefined;
@@ -67,7 +70,8 @@ export function castAtVoxels(
 
   const { table, shift } = store;
   const last = (1 << shift) - 1;
-  const mirror = (mirrorX & last) | (((mirrorY & last) | ((mirrorZ & last) << shift)) << shift);
+  const strideY = (mirrorY | 1) << shift;
+  const strideZ = ((mirrorZ | 1) << shift) << shift;
   let value = 0;
   search: for (;;) {
     const chunk = table.find((x ^ mirrorX) >> shift, (y ^ mirrorY) >> shift, (z ^ mirrorZ) >> shift);
@@ -84,10 +88,11 @@ export function castAtVoxels(
       return undefined;
     }
 
+    let index = indexInChunk(x ^ mirrorX, y ^ mirrorY, z ^ mirrorZ, shift);
+    const cellMask = ~(-1 << bits);
     for (let stepped = 1; (stepped & last) !== 0; ) {
-      const index = ((x & last) | (((y & last) | ((z & last) << shift)) << shift)) ^ mirror;
       const bit = Math.imul(index, bits);
-      if (((data[solidStart + (bit >> 5)] >> bit) & ((1 << bits) - 1)) !== airSlot && chunk !== null) {
+      if (((data[(solidStart + (bit >> 5)) | 0] >> bit) & cellMask) !== airSlot && chunk !== null) {
         value = chunk.valueAt(index);
         const collider = kinds.colliderOf(value);
         if ((collider.layers & mask) !== 0) {
@@ -100,16 +105,19 @@ export function castAtVoxels(
         time = nextX;
         nextX += paceX;
         stepped = x = (x + 1) | 0;
+        index = (index + (mirrorX | 1)) | 0;
         crossed = X;
       } else if (nextY < nextZ) {
         time = nextY;
         nextY += paceY;
         stepped = y = (y + 1) | 0;
+        index = (index + strideY) | 0;
         crossed = Y;
       } else {
         time = nextZ;
         nextZ += paceZ;
         stepped = z = (z + 1) | 0;
+        index = (index + strideZ) | 0;
         crossed = Z;
       }
       if (time < soonest) return undefined;

@@ -23,8 +23,7 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
     part.setIntersection(cells, store.cellsOfChunk(x, y, z, whole));
     if (part.equals(whole)) {
       const chunk = store.open(x, y, z);
-      const changed = store.keeper?.changesOf(chunk);
-      if (changed) chunk.findOthers(value, changed);
+      store.keeper?.changesOf(chunk)?.addOthers(chunk, value);
       chunk.fill(value);
       fitBounds(chunk);
       store.close(chunk);

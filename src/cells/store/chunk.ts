@@ -13,8 +13,6 @@ const cell = /* @__PURE__ */ new Block();
 
 /** A cube of cells, or in 2D a square. They run along x, then y, then z. */
 export class Chunk extends PackedCells {
-  /** The side is `1 << shift` cells. */
-  shift = 0;
   /** Exactly around the cells that are not air. */
   readonly bounds = new Block();
   parent: Branch | null = null;
@@ -81,15 +79,17 @@ export class Chunk extends PackedCells {
     if (bits === 0 || air < 0) return air === 0;
     const wordOfAir = Math.imul(air, bits === 1 ? -1 : 0x5555_5555);
     const row = bits << shift;
-    const first = (solidStart << 5) + Math.imul(this.indexOf(minX, minY, minZ), bits);
-    const end = first + Math.imul(maxX - minX, bits);
+    const first = ((solidStart << 5) + Math.imul(indexInChunk(minX, minY, minZ, shift), bits)) | 0;
+    const width = Math.imul(maxX - minX, bits);
     // Rows are as long as a power of two, so all of them pass from one word to the next at the same cell.
-    for (let start = first, next = 0; start < end; start = next) {
-      next = Math.min((start | 31) + 1, end);
-      for (let z = minZ, layer = start; z < maxZ; z++, layer = (layer + (row << shift)) | 0) {
-        for (let y = minY, at = layer; y < maxY; y++, at = (at + row) | 0) {
-          if (((data[at >> 5] ^ wordOfAir) >> at) << (start - next) !== 0) return false;
-        }
+    const inFirstWord = 32 - (first & 31);
+    if (width > inFirstWord) {
+      const cut = minX + (inFirstWord >> (bits - 1));
+      return this.isAir(minX, minY, minZ, cut, maxY, maxZ) && this.isAir(cut, minY, minZ, maxX, maxY, maxZ);
+    }
+    for (let z = minZ, layer = first; z < maxZ; z++, layer = (layer + (row << shift)) | 0) {
+      for (let y = minY, at = layer; y < maxY; y++, at = (at + row) | 0) {
+        if (((data[at >> 5] ^ wordOfAir) >> at) << (32 - width) !== 0) return false;
       }
     }
     return true;

@@ -17,11 +17,6 @@ export class EditLog {
   #capacity = 0;
   #blocks = NO_INTEGERS;
 
-  /** Whether any cache reads it. */
-  get isKept(): boolean {
-    return this.#capacity > 0;
-  }
-
   /** From here on, remembers at least this many edits. */
   reserve(edits: number): void {
     if (edits <= this.#capacity) return;
@@ -31,7 +26,7 @@ export class EditLog {
   }
 
   add({ minX, minY, minZ, maxX, maxY, maxZ }: Block): void {
-    if (!this.isKept) return;
+    if (this.#capacity === 0) return;
     const blocks = this.#blocks;
     const at = (this.count++ & (this.#capacity - 1)) * STRIDE;
     blocks[at] = minX;

@@ -1,5 +1,4 @@
 import { powerOfTwoFor } from "../../internal/arrays.js";
-import type { CellMask } from "./cell-mask.js";
 import { TableEntry } from "./chunk-table.js";
 import { hashOf, runs } from "./runs.js";
 import type { Allocation, SlabPool, SlabPools } from "./slab-pool.js";
@@ -35,6 +34,8 @@ export class PackedCells extends TableEntry implements Allocation {
   solidStart = 0;
   /** Cells in any other slot are not air. */
   airSlot = 0;
+  /** For a chunk, whose side is `1 << shift` cells. Here it shares a cache line with the fields above. */
+  shift = 0;
   /** No value is more slots than this past the one that it hashes to. */
   #longestProbe = 0;
   #slotsInUse = 1;
@@ -89,7 +90,7 @@ export class PackedCells extends TableEntry implements Allocation {
     const { bits } = this;
     const bit = Math.imul(index, bits);
     // A shift only counts its low five bits.
-    return this.valueOfSlot((this.data[this.slotsStart + (bit >> 5)] >> bit) & ((1 << bits) - 1));
+    return this.valueOfSlot((this.data[this.slotsStart + (bit >> 5)] >> bit) & ~(-1 << bits));
   }
 
   /** The first cell from `index` on that is not air, or any number from `end` up. */
@@ -116,14 +117,14 @@ export class PackedCells extends TableEntry implements Allocation {
   exchange(index: number, value: number): number {
     const { data, bits, blockStart, slotsStart, airSlot } = this;
     const bit = Math.imul(index, bits);
-    const word = data[slotsStart + (bit >> 5)];
-    const oldSlot = (word >> bit) & ((1 << bits) - 1);
+    const word = data[(slotsStart + (bit >> 5)) | 0];
+    const oldSlot = (word >> bit) & ~(-1 << bits);
     const old = this.#uniformValue | data[blockStart + oldSlot];
     if (old === value) return old;
-    const slot = value === 0 ? airSlot : this.#findSlot(value);
+    const slot = value === 0 ? airSlot : this.findSlot(value);
     if (slot === VACANT) return this.#exchangeForNew(index, value);
     const counts = (blockStart + slotsStart) >> 1;
-    data[slotsStart + (bit >> 5)] = word ^ ((oldSlot ^ slot) << bit);
+    data[(slotsStart + (bit >> 5)) | 0] = word ^ ((oldSlot ^ slot) << bit);
     if (bits >= WIDE && (value === 0 || old === 0)) data[this.solidStart + (index >> 5)] ^= 1 << index;
     data[counts + slot]++;
     if (--data[counts + oldSlot] === 0) this.#dropSlot(oldSlot, value);
@@ -156,27 +157,6 @@ export class PackedCells extends TableEntry implements Allocation {
     this.airSlot = value === 0 ? 0 : VACANT;
     this.#slotsInUse = 1;
     this.#uniformValue = value;
-  }
-
-  /** Adds the cells that do not hold `value`, of which there must be some, to `found`. */
-  findOthers(value: number, found: CellMask): void {
-    const slot = this.#findSlot(value);
-    if (slot === VACANT) {
-      found.addAll();
-      return;
-    }
-    const { data, bits } = this;
-    const lowestBits = lowestBitsOf(bits);
-    const cellsInWord = 32 / bits;
-    const log = 31 - Math.clz32(bits);
-    for (let index = 0, word = this.slotsStart; index < this.#length; index += cellsInWord) {
-      // Most words hold that slot throughout, or nowhere.
-      let others = data[word++] ^ Math.imul(slot, lowestBits);
-      for (let step = 1; step < bits; step *= 2) others |= others >>> step;
-      others &= lowestBits;
-      if (others === lowestBits) found.add(index, -1 >>> -cellsInWord);
-      else for (; others !== 0; others &= others - 1) found.add(index + ((31 - Math.clz32(others & -others)) >> log));
-    }
   }
 
   unpack(out: Int32Array): Int32Array {
@@ -215,7 +195,7 @@ export class PackedCells extends TableEntry implements Allocation {
       const bit = Math.imul(index, bits);
       const solid = +(slot !== airSlot);
       data[counts + slot] += ends[run] - index;
-      data[slotsStart + (bit >> 5)] ^= (slot ^ before) << bit;
+      data[(slotsStart + (bit >> 5)) | 0] ^= (slot ^ before) << bit;
       if (bits >= WIDE) data[solidStart + (index >> 5)] ^= (solid ^ wasSolid) << index;
       before = slot;
       wasSolid = solid;
@@ -224,7 +204,8 @@ export class PackedCells extends TableEntry implements Allocation {
     if (bits >= WIDE) prefixXor(data, solidStart, length >> 5, 1);
   }
 
-  #findSlot(value: number): number {
+  /** Negative if the palette lacks the value, or there is none. */
+  findSlot(value: number): number {
     if (this.bits === 0) return VACANT;
     const { data, blockStart } = this;
     const capacity = this.capacity;

@@ -1,6 +1,6 @@
 import type { CellField } from "../../cells/cell-field.js";
 import type { Lattice } from "../../cells/lattice.js";
-import type { EditLog } from "../../cells/store/edit-log.js";
+import { EditLog } from "../../cells/store/edit-log.js";
 import { badNumber, checkBoolean, checkNonNegative, checkObject } from "../../internal/checks.js";
 import { createVec3, readVec } from "../../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../../query/types.js";
@@ -45,6 +45,7 @@ export class Planner implements Pathfinder {
     this.#jumps = jumps;
     this.#builder = new PathBuilder(field.lattice, moves.metric.movement === WALKING);
     this.#maxNodes = maxNodes;
+    field.edits ??= new EditLog();
     this.#edits = field.edits;
     field.edits.reserve(moves.clearance.editsToReplay);
     this.#editsSeen = field.edits.count;

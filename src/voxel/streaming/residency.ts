@@ -271,7 +271,7 @@ export class Residency implements AnchorHost {
 
   #announce(listeners: Listeners<[Cells]>, chunk: Chunk): void {
     const { edits, store } = this.#field;
-    edits.add(store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()));
+    edits?.add(store.cellsOfChunk(chunk.x, chunk.y, chunk.z, new Block()));
     if (listeners.active) this.#events.emit(listeners, cellsOf(this.#field.store, chunk));
   }
 
