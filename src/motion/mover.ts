@@ -263,6 +263,7 @@ export class Mover {
     move.margin = minGap;
     move.aim(shape, flat, this.position, delta);
     if (!(minGap >= LEAST_GAP * move.tolerance)) return false;
+    move.avoidsBodies = !hasLooked && this.#nearby?.rulesOutBodies(this.position, move) === true;
     // A caller's own structure may be asked.
     this.#moving = true;
     try {

@@ -44,6 +44,8 @@ export class FreeMove {
   /** Nothing further than this from the path can matter. */
   margin = 0;
   mask = -1;
+  /** The mover knows that the body grids have nothing on the way. */
+  avoidsBodies = false;
   /** The mover asks it about the floor itself. */
   filter: QueryOptions["filter"] = undefined;
   /** 1 or -1 if the box rests on a floor that faces that way along y; 0 in the air. */

@@ -1,6 +1,6 @@
 import type { Convex } from "../../geometry/convex.js";
 import { Pool } from "../../internal/pool.js";
-import type { Capable } from "../capabilities.js";
+import type { Capable, FreeMove } from "../capabilities.js";
 import { queries } from "../search/depth.js";
 import type { SpatialQuery } from "../spatial-query.js";
 import type { Vec3 } from "../types.js";
@@ -102,6 +102,21 @@ export class Nearby {
   covers({ x, y, z }: Readonly<Vec3>): boolean {
     const { minX, minY, minZ, maxX, maxY, maxZ } = this.known.range;
     return x >= minX && x <= maxX && y >= minY && y <= maxY && z >= minZ && z <= maxZ;
+  }
+
+  /** Whether `known`, which must be up to date, shows that a move from `from` is clear of all bodies behind no pose. */
+  rulesOutBodies(from: Readonly<Vec3>, move: FreeMove): boolean {
+    if (!(this.covers(from) && this.covers(move.position))) return false;
+    const { things, count } = this.known;
+    const { path } = move;
+    for (let i = 0; i < count; i++) {
+      const { shape } = things[i];
+      const gap = shape.radius + move.margin;
+      if (shape.minX - path.maxX > gap || path.minX - shape.maxX > gap) continue;
+      if (shape.minY - path.maxY > gap || path.minY - shape.maxY > gap) continue;
+      if (!(shape.minZ - path.maxZ > gap || path.minZ - shape.maxZ > gap)) return false;
+    }
+    return true;
   }
 
   commit(): void {

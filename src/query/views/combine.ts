@@ -103,18 +103,20 @@ class CombinedView extends View implements Combined, Capabilities {
   /** The parts that can tell at a glance go first. Only then does it pay to ask the others a query. */
   allowsFreeMove(move: FreeMove, cache: CellCache): boolean {
     const members = this.#members;
-    const around = move.surroundings();
     let unsure = 0;
     for (let i = 0; i < members.length; i++) {
       const member = members[i];
-      if (!member.judgesMoves) unsure++;
-      else if (!((i > 0 && this.#isApart(member, around)) || member.part.allowsFreeMove?.(move, cache))) return false;
+      if (!member.judgesMoves) unsure += +!(member.hasBodies && move.avoidsBodies);
+      else if (!((i > 0 && this.#isApart(member, move.surroundings())) || member.part.allowsFreeMove?.(move, cache)))
+        return false;
     }
     if (unsure === 0) return true;
     if (unsure === members.length || (move.up !== 0 && move.floor === null)) return false;
+    const around = move.surroundings();
     for (let i = 0; i < members.length; i++) {
       const member = members[i];
-      if (member.judgesMoves || this.#isClear(member, around, move.mask)) continue;
+      if (member.judgesMoves || (member.hasBodies && move.avoidsBodies)) continue;
+      if (this.#isClear(member, around, move.mask)) continue;
       if (!findsNothing(member.part, around, move.mask, move.filter)) return false;
     }
     return true;

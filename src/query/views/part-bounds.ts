@@ -13,6 +13,7 @@ export class PartBounds {
   readonly part: Capable;
   /** Whether it has `allowsFreeMove`. Asking a part would be slow, since they are of so many classes. */
   readonly judgesMoves: boolean;
+  readonly hasBodies: boolean;
   readonly #box = new Convex();
   /** That of the part when it was last looked at. */
   #version = -1;
@@ -22,6 +23,7 @@ export class PartBounds {
 
   constructor(part: Capable) {
     this.part = part;
+    this.hasBodies = part.loadBody !== undefined;
     this.judgesMoves = part.allowsFreeMove !== undefined;
     // These change without an edit of their own.
     if (part.isVolatile || (part as View).parts !== undefined) this.#wait = Infinity;
