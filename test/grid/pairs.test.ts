@@ -131,6 +131,21 @@ describe.each([2, 3] as const)("shapes in %iD", (dimensions) => {
   });
 });
 
+test.each([40, 200])("of %i rows of circles that touch, only those that have swollen are pairs", (side) => {
+  const ids = Array.from({ length: side * side }, (_, id) => id);
+  const [x, y] = [ids.map((id) => 0.1 * (id % side) - 1), ids.map((id) => 0.1 * Math.floor(id / side) - 1)];
+  // Most swell by far more than the tolerance, and some by barely more.
+  const radius = ids.map((id) => 0.05 + (id % 7 === 0 ? 1e-10 : id % 3 === 0 ? 0 : 0.01));
+  const grid = new BodyGrid({ dimensions: 2 });
+  grid.setSpheres({ x, y, radius });
+  const expected = ids
+    .flatMap((id) => [(id + 1) % side > 0 && [id, id + 1], id + side < ids.length && [id, id + side]])
+    .filter((pair) => pair && radius[pair[0]] + radius[pair[1]] > 0.1);
+  expect(listed(grid.pairs()).join(" ")).toBe(expected.join(" "));
+  grid.setSpheres({ x, y, radius: 0.05 });
+  expect(grid.pairs().length).toBe(0);
+});
+
 test("a gap of just `within` is not less than it, at any scale", () => {
   for (const scale of [1e-6, 0.1, 1e6]) {
     const circle = (x: number, y: number) => ({ x: x * scale, y: y * scale, radius: scale });

@@ -23,14 +23,16 @@ import { Tier } from "./index/tier.js";
 const body = /* @__PURE__ */ new Convex();
 const blockingSide = /* @__PURE__ */ new Point();
 
+let areLayoutsFixed = false;
+
 /**
  * V8 fixes the size of a class's objects when it makes the seventh. If the others have been collected by then, as from
  * one level to the next, it leaves no room for fields, and they are three times as slow for good. So seven are made at once.
  */
-let samplesToMake = 7;
-
 function fixLayouts(): void {
-  for (; samplesToMake > 0; samplesToMake--) {
+  if (areLayoutsFixed) return;
+  areLayoutsFixed = true;
+  for (let i = 0; i < 7; i++) {
     const store = new BodyStore(2);
     new BodyIndex(store, 0);
     new PairSearch(new PairTest(store), 0);
