@@ -234,12 +234,9 @@ async function capsules(scene) {
   const [ours, theirs] = [new Float64Array(SWEEPS), new Float64Array(SWEEPS)];
 
   const [zero, one] = [new Jolt.RVec3(0, 0, 0), new Jolt.Vec3(1, 1, 1)];
-  const cast = new Jolt.RShapeCast(
-    new Jolt.CapsuleShape(radius * scale, radius * scale),
-    one,
-    Jolt.RMat44.prototype.sIdentity(),
-    one,
-  );
+  const shape = new Jolt.CapsuleShape(radius * scale, radius * scale);
+  shape.AddRef();
+  const cast = new Jolt.RShapeCast(shape, one, Jolt.RMat44.prototype.sIdentity(), one);
   const settings = new Jolt.ShapeCastSettings();
   settings.mBackFaceModeTriangles = Jolt.EBackFaceMode_CollideWithBackFaces;
   const [collector, filter] = [new Jolt.CastShapeClosestHitCollisionCollector(), new Jolt.ShapeFilter()];

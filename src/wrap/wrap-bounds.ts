@@ -45,7 +45,7 @@ export class WrapBounds {
    * @throws `RangeError` if the box is inverted, or has no size on an axis that wraps.
    */
   constructor(box: Box, options: WrapOptions = {}) {
-    checkObject("box", box, "{ min, max }");
+    checkObject("box", box);
     checkObject("options", options);
     const min = createVec3();
     const max = createVec3();
@@ -61,7 +61,7 @@ export class WrapBounds {
       const size = checkFinite(`box along ${axis}`, max[axis] - min[axis]);
       if (size < 0) throw invertedBox(min, max, "box");
       if (!axes.includes(axis)) continue;
-      if (size === 0) throw new RangeError(`box has no size along ${axis}, which is in options.axes.`);
+      if (size === 0) throw new RangeError(`box has no size along ${axis}, so it cannot wrap.`);
       period[axis] = size;
     }
     this.min = min;

@@ -1,7 +1,19 @@
 // Each test gives a bit for every triangle of a leaf that it cannot rule out. NaN rules nothing out.
 
 import { dot, least, loadVertex, most, saturate, sumOfSizes } from "./lanes";
-import { ACROSS, CENTER, HALF_BOX, HALF_SEGMENT, LIMIT, MOVE, RADIUS, ROUNDING, TRIANGLE_BYTES } from "./layout";
+import {
+  ACROSS,
+  CENTER,
+  ENTRIES,
+  HALF_BOX,
+  HALF_SEGMENT,
+  LIMIT,
+  MOVE,
+  RADIUS,
+  ROUNDING,
+  TRIANGLE_BYTES,
+  WANTS_ONE,
+} from "./layout";
 
 // The corners of the leaf's triangles, from the query's centre.
 let ax = f32x4.splat(0);
@@ -73,7 +85,7 @@ export function cullForRay(query: usize, rounding: v128): i32 {
 
 /**
  * Conservative advancement, along the line between the closest points, which also bounds the distance of a shape that
- * is still. With `isNearest`, the limit is its radius.
+ * is still. With `isNearest`, the limit is its radius, and the bounds go to `ENTRIES`.
  */
 export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32 {
   const zero = f32x4.splat(0);
@@ -90,6 +102,9 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
   );
   const limit = v128.load32_splat(query, LIMIT);
   const radius = f32x4.add(f32x4.add(rounding, v128.load32_splat(query, RADIUS)), isNearest ? limit : zero);
+
+  // Deep inside a large ball, one corner of each tells.
+  if (!isNearest && i32x4.all_true(f32x4.le(dot(ax, ay, az, ax, ay, az), f32x4.mul(radius, radius)))) return -1;
 
   // The edges e and f from corner a. A point of the triangle is a + s e + t f.
   const ex = f32x4.sub(bx, ax);
@@ -174,7 +189,14 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
     const gap = f32x4.sub(nearest, reach);
     const speed = dot(axisX, axisY, axisZ, moveX, moveY, moveZ);
     const isClear = f32x4.gt(gap, f32x4.mul(speed, enter));
-    if (isNearest) return ~i32x4.bitmask(isClear);
+    if (isNearest) {
+      const slack = f32x4.add(rounding, v128.load32_splat(query, RADIUS));
+      const length = f32x4.sqrt(dot(axisX, axisY, axisZ, axisX, axisY, axisZ));
+      v128.store(query, f32x4.sub(f32x4.div(nearest, length), slack), ENTRIES);
+      if (load<u32>(query, WANTS_ONE) !== 0)
+        lowerLimit(query, f32x4.add(f32x4.sqrt(dot(x, y, z, x, y, z)), f32x4.add(slack, slack)));
+      return ~i32x4.bitmask(isClear);
+    }
     isApart = v128.or(
       isApart,
       v128.and(isClear, v128.or(f32x4.le(speed, zero), f32x4.gt(gap, f32x4.mul(speed, limit)))),
@@ -187,6 +209,13 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
     z = f32x4.add(z, f32x4.sub(f32x4.mul(segmentZ, along), f32x4.mul(moveZ, advance)));
   }
   return ~i32x4.bitmask(isApart);
+}
+
+/** Each lane is a distance at which there surely is a triangle. */
+function lowerLimit(query: usize, distances: v128): void {
+  let lowest = f32x4.pmin(v128.load32_splat(query, LIMIT), distances);
+  lowest = f32x4.pmin(lowest, v128.shuffle<f32>(lowest, lowest, 2, 3, 0, 1));
+  v128.store32_lane(query + LIMIT, f32x4.pmin(lowest, v128.shuffle<f32>(lowest, lowest, 1, 0, 3, 2)), 0);
 }
 
 /** How the squared distance from p changes, at `t` along an edge e. */

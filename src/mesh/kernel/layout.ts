@@ -52,9 +52,14 @@ export const FOUND = 224;
 export const MAX_FOUND = 16;
 /** The bytes of `STACK` in use. Each entry is a link, and how soon the query reaches it. */
 export const TOP = 288;
+/** 1 if only the nearest triangle is wanted and none can be refused, so that the kernel may lower the limit itself. */
+export const WANTS_ONE = 292;
+/** Scratch for four lanes. */
 export const ENTRIES = 304;
-export const STACK = 320;
-export const QUERY_BYTES = 1600;
+/** Near a point: for each triangle found, a distance that it is no nearer than. */
+export const BOUNDS = 320;
+export const STACK = 384;
+export const QUERY_BYTES = 1664;
 
 /** The kernel's own scratch begins here, and blocks after it. */
 export const SCRATCH = 1024;

@@ -4,6 +4,7 @@
 import { cullForRay, cullForShape, gather } from "./cull";
 import { dot, least, most } from "./lanes";
 import {
+  BOUNDS,
   ENTRIES,
   FOUND,
   HIGH,
@@ -24,6 +25,7 @@ import {
   TOP,
   TRIANGLE_BYTES,
   TRIANGLES_AT,
+  WANTS_ONE,
 } from "./layout";
 
 const RAY = 0;
@@ -54,7 +56,7 @@ export function nextInPlanes(query: usize, tree: usize): i32 {
 function traverse(query: usize, tree: usize, kind: i32): i32 {
   const triangles = tree + load<u32>(tree, TRIANGLES_AT);
   const nodes = tree + load<u32>(tree, NODES_AT);
-  const limit = kind === NEAR ? load<f32>(query, LIMIT) * load<f32>(query, LIMIT) : load<f32>(query, LIMIT);
+  let limit = kind === NEAR ? load<f32>(query, LIMIT) * load<f32>(query, LIMIT) : load<f32>(query, LIMIT);
   // The sides of a box that the move meets first, and those of the region that meet them.
   const nearX: usize = MAX_SIDES * (load<u32>(query, INVERSE) >>> 31);
   const nearY: usize = MAX_SIDES * (load<u32>(query, INVERSE + 4) >>> 31);
@@ -137,13 +139,32 @@ function traverse(query: usize, tree: usize, kind: i32): i32 {
     let kept = (1 << count) - 1;
     if (kind === RAY) kept &= inline.always(cullForRay(query, inline.always(gather(query, tree, first, count))));
     else if (kind !== IN_PLANES) kept &= cullForShape(query, gather(query, tree, first, count), kind === NEAR);
-    for (; kept !== 0; kept &= kept - 1)
-      store<usize>(query + 4 * found++, first - tree + TRIANGLE_BYTES * ctz(kept), FOUND);
+    for (; kept !== 0; kept &= kept - 1, found++) {
+      store<usize>(query + 4 * found, first - tree + TRIANGLE_BYTES * ctz(kept), FOUND);
+      if (kind === NEAR) store<f32>(query + 4 * found, load<f32>(query + 4 * ctz(kept), ENTRIES), BOUNDS);
+    }
+    const lowersLimit = kind === NEAR && load<u32>(query, WANTS_ONE) !== 0;
+    if (lowersLimit) {
+      found = dropFurther(query, found);
+      limit = load<f32>(query, LIMIT) * load<f32>(query, LIMIT);
+    }
     // One hit of a ray or near a point rules out most of the rest.
-    if (found > (kind === RAY || kind === NEAR ? 0 : MAX_FOUND - LEAF_SIZE)) break;
+    if (found > (kind === RAY || (kind === NEAR && !lowersLimit) ? 0 : MAX_FOUND - LEAF_SIZE)) break;
   }
   store<u32>(query, top - stack, TOP);
   return found;
+}
+
+/** Keeps the triangles found that are still within the limit, and returns how many. */
+function dropFurther(query: usize, found: i32): i32 {
+  let kept = 0;
+  for (let from = query, end = query + 4 * found; from < end; from += 4) {
+    const bound = load<f32>(from, BOUNDS);
+    store<u32>(query + 4 * kept, load<u32>(from, FOUND), FOUND);
+    store<f32>(query + 4 * kept, bound, BOUNDS);
+    kept += i32(!(bound > load<f32>(query, LIMIT)));
+  }
+  return kept;
 }
 
 /** A bit for each child whose box lies outside some plane. */

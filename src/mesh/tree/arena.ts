@@ -35,38 +35,50 @@ const PAGE = 65_536;
 /** So that every address is a positive 32-bit integer. */
 const MAX_BYTES = 0x7fff_0000;
 /** Waste of less than this is not worth a copy. */
-const SPARE_BYTES = 0x10_0000;
+const SPARE_BYTES = 0x20_0000;
+
+/** An instance of the kernel, with views of its memory. */
+export class Heap {
+  readonly kernel: Kernel;
+  readonly floats: Float32Array;
+  readonly words: Int32Array;
+
+  /** @throws `RangeError` if there is no room. */
+  constructor(module: object, bytes: number) {
+    const pages = Math.ceil(bytes / PAGE);
+    let memory: Memory;
+    try {
+      memory = new WebAssembly.Memory({ initial: pages, maximum: Math.min(pages, MAX_BYTES / PAGE) });
+    } catch (cause) {
+      const need = `There is no room for the ${Math.ceil(bytes / 1e6)} MB that MeshTrees would take, of 2 GB at most`;
+      throw new RangeError(`${need}. Dispose of others, or use a BspTree.`, { cause });
+    }
+    this.kernel = new WebAssembly.Instance(module, { env: { memory } }).exports;
+    this.floats = new Float32Array(memory.buffer);
+    this.words = new Int32Array(memory.buffer);
+  }
+}
 
 /**
  * One memory for all trees, since a page gets only about a hundred. It grows and shrinks by copying its blocks to a new
  * one: `memory.grow` detaches a buffer, after which V8 runs every typed array in the program more slowly.
  */
 export class Arena {
-  kernel!: Kernel;
-  floats!: Float32Array;
-  words!: Int32Array;
-
   readonly #module = new WebAssembly.Module(Uint8Array.from(KERNEL_BYTES, (letter) => letter.charCodeAt(0)));
+  heap = new Heap(this.#module, PAGE);
+  readonly #smallWorkshop = new Heap(this.#module, SPARE_BYTES / 8);
   readonly #blocks = new Set<Block>();
   #used = FIRST_BLOCK;
   #end = FIRST_BLOCK;
 
-  constructor() {
-    this.#moveTo(PAGE);
+  /** A heap to build in, which takes three times what the tree will. */
+  workshop(bytes: number): Heap {
+    return bytes <= this.#smallWorkshop.words.byteLength ? this.#smallWorkshop : new Heap(this.#module, bytes);
   }
 
-  /** @throws `RangeError` if there is no room, and then changes nothing. */
-  take(bytes: number): Block {
-    const size = Math.ceil(bytes / 16) * 16;
-    if (this.#end + size > this.words.byteLength) {
-      const needed = this.#used + size;
-      if (needed > MAX_BYTES) throw outOfMemory(size);
-      try {
-        this.#moveTo(Math.min(needed + this.#used / 4 + SPARE_BYTES / 4, MAX_BYTES));
-      } catch (cause) {
-        throw outOfMemory(size, cause);
-      }
-    }
+  /** `size` is a multiple of 16. Without room it throws, and changes nothing. */
+  take(size: number): Block {
+    if (this.#end + size > this.heap.words.byteLength) this.#moveTo(this.#used + size);
     const block = { at: this.#end | 0, size };
     this.#blocks.add(block);
     this.#end += size;
@@ -74,41 +86,29 @@ export class Arena {
     return block;
   }
 
-  /** Keeps the first `bytes` of a block. With none, it is gone. */
-  shrink(block: Block, bytes: number): void {
-    const freed = block.size - bytes;
-    if (block.at + block.size === this.#end) this.#end -= freed;
-    this.#used -= freed;
-    block.size = bytes;
-    if (bytes === 0) this.#blocks.delete(block);
-    if (this.words.byteLength < 1.5 * this.#used + 2 * SPARE_BYTES) return;
+  free(block: Block): void {
+    if (block.at + block.size === this.#end) this.#end = block.at;
+    this.#used -= block.size;
+    this.#blocks.delete(block);
+    if (this.heap.words.byteLength < 1.5 * this.#used + SPARE_BYTES) return;
     try {
-      this.#moveTo(this.#used + SPARE_BYTES / 16);
+      this.#moveTo(this.#used);
     } catch {
       // Without room for the copy, the old memory serves.
     }
   }
 
-  #moveTo(bytes: number): void {
-    const pages = Math.ceil(bytes / PAGE);
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    this.kernel = new WebAssembly.Instance(this.#module, { env: { memory } }).exports;
-    const words = new Int32Array(memory.buffer);
+  #moveTo(needed: number): void {
+    const heap = new Heap(this.#module, Math.max(needed, Math.min(needed + this.#used / 8, MAX_BYTES)));
     let end = FIRST_BLOCK;
     for (const block of this.#blocks) {
-      words.set(this.words.subarray(block.at / 4, (block.at + block.size) / 4), end / 4);
+      heap.words.set(this.heap.words.subarray(block.at / 4, (block.at + block.size) / 4), end / 4);
       block.at = end | 0;
       end += block.size;
     }
     this.#end = end;
-    this.words = words;
-    this.floats = new Float32Array(memory.buffer);
+    this.heap = heap;
   }
-}
-
-function outOfMemory(bytes: number, cause?: unknown): RangeError {
-  const need = `There is no room for a MeshTree that takes ${Math.ceil(bytes / 1e6)} MB to build`;
-  return new RangeError(`${need}; all of them share 2 GB at most. Dispose of others, or use a BspTree.`, { cause });
 }
 
 const shared: { arena?: Arena | null } = {};

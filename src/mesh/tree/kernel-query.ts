@@ -28,6 +28,7 @@ import {
   ROUNDING,
   STACK,
   TOP,
+  WANTS_ONE,
 } from "../kernel/layout.js";
 import type { Arena, Block } from "./arena.js";
 import type { WideTree } from "./wide-tree.js";
@@ -78,9 +79,11 @@ export class KernelQuery implements BatchTester {
     if (!(mode === RAY ? this.#describeRay(search, tree) : this.#describe(search, tree))) return;
     const isMasked = !layers.areAllOn(mask);
     const { triangles, corners } = batch;
+    if (mode === NEAREST)
+      arena.heap.words[(query.at + WANTS_ONE) >> 2] = +(search.count === 1 && !isMasked && !search.screened);
 
     for (let isAimed = false; ; isAimed = true) {
-      const { kernel, floats } = arena;
+      const { kernel, floats } = arena.heap;
       const { at } = query;
       const stride = this.#stride;
       if (stride > 0) floats[(at + LIMIT) >> 2] = (search.limit * (1 + ROUNDING) - this.#skipped) * stride;
@@ -91,7 +94,7 @@ export class KernelQuery implements BatchTester {
       else found = kernel.nextSwept(at, tree.block.at);
       if (found === 0) return;
 
-      const { words } = arena;
+      const { words } = arena.heap;
       const isLast = words[(at + TOP) >> 2] === 0;
       let count = 0;
       for (let i = 0; i < found; i++) {
@@ -108,7 +111,7 @@ export class KernelQuery implements BatchTester {
   }
 
   countCrossings(tree: WideTree, ray: AxisRay, facing: Int8Array): void {
-    const { kernel, words } = tree.arena;
+    const { kernel, words } = tree.arena.heap;
     const { at } = this.#block;
     for (let side = 0; side < 6; side++) box[side] = ray.region[side];
     box[ray.w + (ray.sign > 0 ? 3 : 0)] = tree.bounds[ray.w + (ray.sign > 0 ? 3 : 0)];
@@ -140,7 +143,7 @@ export class KernelQuery implements BatchTester {
   /** `#describe` for a ray, written out, since that would take as long as the walk. */
   #describeRay(search: Search, tree: WideTree): boolean {
     const { bounds, origin: shift, scale } = tree;
-    const { floats, words } = tree.arena;
+    const { floats, words } = tree.arena.heap;
     const { x: moveX, y: moveY, z: moveZ } = search.direction;
     let { minX: x, minY: y, minZ: z } = search.shape;
     this.#stride = scale;
@@ -237,7 +240,7 @@ export class KernelQuery implements BatchTester {
 
   /** Writes the scratch into the query's block, with margins for its rounding, and starts at the root. */
   #begin({ arena, origin: { x, y, z }, scale }: WideTree, isBox: boolean): void {
-    const { floats, words } = arena;
+    const { floats, words } = arena.heap;
     const at = this.#block.at >> 2;
     const radius = (this.#radius * (1 + ROUNDING) + 2 * this.slack) * scale + LEAST_MARGIN;
     origin[0] = x;
@@ -266,7 +269,7 @@ export class KernelQuery implements BatchTester {
   }
 
   #describePlanes({ planes, offset }: Search, { arena, origin: shift, scale, bounds }: WideTree): void {
-    const { floats, words } = arena;
+    const { floats, words } = arena.heap;
     const { values } = planes;
     const at = this.#block.at >> 2;
     const count = Math.min(planes.end / PLANE_STRIDE, MAX_PLANES);

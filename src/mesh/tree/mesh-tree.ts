@@ -23,7 +23,7 @@ const position = /* @__PURE__ */ new Point();
 const oneTriangle = /* @__PURE__ */ new Float64Array(TRIANGLE_STRIDE);
 /** The first is for `contains`, which calls nothing of the caller's. Then there is one for each depth. */
 const kernelQueries = /* @__PURE__ */ new Pool(() => new KernelQuery(sharedArena() as Arena));
-const dropped = /* @__PURE__ */ new FinalizationRegistry<Block>((block) => sharedArena()?.shrink(block, 0));
+const dropped = /* @__PURE__ */ new FinalizationRegistry<Block>((block) => sharedArena()?.free(block));
 
 /**
  * The answers of a `BspTree` on the same mesh, to the bit, from a four-wide box tree with a SIMD kernel. It builds many
@@ -111,7 +111,7 @@ export class MeshTree extends SpatialQuery {
   dispose(): void {
     this.checkEditable();
     dropped.unregister(this);
-    this.#wide?.arena.shrink(this.#wide.block, 0);
+    this.#wide?.arena.free(this.#wide.block);
     this.#wide = this.#plain = null;
     this.#solid = undefined;
   }

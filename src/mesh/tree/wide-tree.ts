@@ -4,6 +4,7 @@ import type { Extent } from "../../query/extent.js";
 import { type Corners, TRIANGLE_STRIDE } from "../../triangles/corners.js";
 import {
   BUILD_BYTES,
+  FIRST_BLOCK,
   NODE_BYTES,
   NODE_COUNT,
   NODES_AT,
@@ -13,7 +14,7 @@ import {
   VERTEX_BYTES,
   VERTICES,
 } from "../kernel/layout.js";
-import type { Arena, Block } from "./arena.js";
+import type { Arena, Block, Heap } from "./arena.js";
 
 // Between these sizes, the kernel's products of four lengths stay within Float32.
 const LEAST_SIZE = 1e-4;
@@ -42,28 +43,32 @@ export class WideTree {
     const trianglesAt = VERTICES + 16 * Math.ceil(((vertices.length / 3) * VERTEX_BYTES + 4) / 16);
     const nodesAt = trianglesAt + count * TRIANGLE_BYTES;
     const scratchAt = nodesAt + Math.ceil(count * MOST_NODES_PER_TRIANGLE) * NODE_BYTES;
-    const block = arena.take(scratchAt + count * BUILD_BYTES);
-    this.arena = arena;
-    this.block = block;
-    this.count = count;
-
-    const { words, kernel } = arena;
-    words[(block.at + TRIANGLES_AT) / 4] = trianglesAt;
-    words[(block.at + NODES_AT) / 4] = nodesAt;
-    for (let from = 0, to = (block.at + trianglesAt) >> 2; from < indices.length; from += 3, to += TRIANGLE_BYTES / 4) {
+    const workshop = arena.workshop(FIRST_BLOCK + scratchAt + count * BUILD_BYTES);
+    const { words, kernel } = workshop;
+    words[(FIRST_BLOCK + TRIANGLES_AT) / 4] = trianglesAt;
+    words[(FIRST_BLOCK + NODES_AT) / 4] = nodesAt;
+    for (
+      let from = 0, to = (FIRST_BLOCK + trianglesAt) >> 2;
+      from < indices.length;
+      from += 3, to += TRIANGLE_BYTES / 4
+    ) {
       words[to] = indices[from];
       words[to + 1] = indices[from + 1];
       words[to + 2] = indices[from + 2];
     }
-    this.#store(vertices);
-    kernel.build(block.at, count, block.at + scratchAt);
-    kernel.refit(block.at);
-    arena.shrink(block, nodesAt + words[(block.at + NODE_COUNT) / 4] * NODE_BYTES);
+    this.#store(vertices, workshop, FIRST_BLOCK);
+    kernel.build(FIRST_BLOCK, count, FIRST_BLOCK + scratchAt);
+    kernel.refit(FIRST_BLOCK);
+
+    this.arena = arena;
+    this.count = count;
+    this.block = arena.take(nodesAt + words[(FIRST_BLOCK + NODE_COUNT) / 4] * NODE_BYTES);
+    arena.heap.words.set(words.subarray(FIRST_BLOCK / 4, (FIRST_BLOCK + this.block.size) / 4), this.block.at / 4);
   }
 
   refit(vertices: Corners): void {
-    this.#store(vertices);
-    this.arena.kernel.refit(this.block.at);
+    this.#store(vertices, this.arena.heap, this.block.at);
+    this.arena.heap.kernel.refit(this.block.at);
   }
 
   measure(out: Extent): void {
@@ -74,12 +79,12 @@ export class WideTree {
   }
 
   idAt(offset: number): number {
-    return this.arena.words[(this.block.at + offset + TRIANGLE_ID) >> 2];
+    return this.arena.heap.words[(this.block.at + offset + TRIANGLE_ID) >> 2];
   }
 
   offsetOf(triangle: number): number {
     if (this.#offsets === undefined) {
-      const first = this.arena.words[(this.block.at + TRIANGLES_AT) >> 2];
+      const first = this.arena.heap.words[(this.block.at + TRIANGLES_AT) >> 2];
       this.#offsets = new Int32Array(this.count);
       for (let at = first; at < first + this.count * TRIANGLE_BYTES; at += TRIANGLE_BYTES)
         this.#offsets[this.idAt(at)] = at;
@@ -89,29 +94,38 @@ export class WideTree {
 
   /** Writes the exact corners of the triangle at `offset`, as triangle `place` of `out`. */
   loadCorners(offset: number, out: Float64Array, place: number): void {
-    const { words, floats } = this.arena;
+    const { words, floats } = this.arena.heap;
     const { exact } = this;
     const { at } = this.block;
     const first = (at + offset) >> 2;
-    for (let corner = 0, to = place * TRIANGLE_STRIDE; corner < 3; corner++, to += 3) {
-      const vertex = 3 * words[first + corner];
-      if (exact === null) {
-        const from = ((at + VERTICES) >> 2) + vertex;
-        out[to] = floats[from];
-        out[to + 1] = floats[from + 1];
-        out[to + 2] = floats[from + 2];
-      } else {
-        out[to] = exact[vertex];
-        out[to + 1] = exact[vertex + 1];
-        out[to + 2] = exact[vertex + 2];
+    const to = place * TRIANGLE_STRIDE;
+    const a = 3 * words[first];
+    const b = 3 * words[first + 1];
+    const c = 3 * words[first + 2];
+    if (exact !== null) {
+      for (let axis = 0; axis < 3; axis++) {
+        out[to + axis] = exact[a + axis];
+        out[to + 3 + axis] = exact[b + axis];
+        out[to + 6 + axis] = exact[c + axis];
       }
+      return;
     }
+    // Written out, since V8 checks the arrays again at each turn of a loop.
+    const from = (at + VERTICES) >> 2;
+    out[to] = floats[from + a];
+    out[to + 1] = floats[from + a + 1];
+    out[to + 2] = floats[from + a + 2];
+    out[to + 3] = floats[from + b];
+    out[to + 4] = floats[from + b + 1];
+    out[to + 5] = floats[from + b + 2];
+    out[to + 6] = floats[from + c];
+    out[to + 7] = floats[from + c + 1];
+    out[to + 8] = floats[from + c + 2];
   }
 
-  #store(vertices: Corners): void {
+  #store(vertices: Corners, { floats }: Heap, tree: number): void {
     const { bounds, origin } = this;
-    const { floats } = this.arena;
-    const first = (this.block.at + VERTICES) / 4;
+    const first = (tree + VERTICES) / 4;
     fitBounds(vertices, bounds);
     const largest = Math.max(...bounds.map(Math.abs));
     const size = Math.max(bounds[3] / 2 - bounds[0] / 2, bounds[4] / 2 - bounds[1] / 2, bounds[5] / 2 - bounds[2] / 2);

@@ -1,9 +1,12 @@
 import { landsOnFace } from "../../geometry/sweep-face.js";
 import { FRUSTUM, type Search } from "../../query/search/search.js";
-import { type BatchTester, batch } from "../batch.js";
+import { BATCH, type BatchTester, batch } from "../batch.js";
 import { TRIANGLE_STRIDE } from "../corners.js";
 import { firstPlace, loadTriangle, offerTriangle, reportTriangle } from "../offer-triangle.js";
 import { meetsFrustum } from "./clip-triangle.js";
+
+/** Only used where no filter can run. */
+const held = /* @__PURE__ */ new Int32Array(BATCH);
 
 /** Tests a still shape or a frustum on the loaded batch. */
 export function testOverlap(search: Search, tester: BatchTester, count: number): void {
@@ -17,15 +20,19 @@ export function testOverlap(search: Search, tester: BatchTester, count: number):
     }
     return;
   }
+  let heldCount = 0;
   for (let near = culler.cull(search, corners, count); near !== 0; near &= near - 1) {
     const place = firstPlace(near);
-    if (culler.holdsCorner(tester, corners, place * TRIANGLE_STRIDE)) {
-      if (search.screened) loadTriangle(place, search.item);
+    if (!culler.holdsCorner(tester, corners, place * TRIANGLE_STRIDE)) {
+      if (culler.mayTouch(search, corners, place * TRIANGLE_STRIDE)) offerTriangle(search, place);
+    } else if (search.screened) {
+      loadTriangle(place, search.item);
       reportTriangle(search, place);
-    } else if (culler.mayTouch(search, corners, place * TRIANGLE_STRIDE)) {
-      offerTriangle(search, place);
+    } else {
+      held[heldCount++] = place;
     }
   }
+  if (heldCount > 0) search.reportAll(batch.triangles, held, heldCount);
 }
 
 /** Tests a moving shape on the loaded batch. */
