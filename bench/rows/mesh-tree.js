@@ -177,6 +177,17 @@ async function rapierRays(scene) {
 
 async function joltShapeOf({ positions, indices }) {
   const Jolt = await (await import("jolt-physics")).default();
+  // Only a world registers the routines that cast shapes.
+  const world = new Jolt.JoltSettings();
+  world.mObjectLayerPairFilter = new Jolt.ObjectLayerPairFilterTable(1);
+  world.mBroadPhaseLayerInterface = new Jolt.BroadPhaseLayerInterfaceTable(1, 1);
+  world.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(
+    world.mBroadPhaseLayerInterface,
+    1,
+    world.mObjectLayerPairFilter,
+    1,
+  );
+  new Jolt.JoltInterface(world);
   const largest = positions.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const scale = largest < 8 ? 1024 : 1;
   const [vertices, triangles] = [new Jolt.VertexList(), new Jolt.IndexedTriangleList()];

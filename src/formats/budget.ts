@@ -30,9 +30,9 @@ const COSTS = {
   layer: [4000, 20_000],
   object: [600, 5000],
   /** A corner of an object's shape. */
-  corner: [100, 700],
+  corner: [220, 700],
   /** A corner of a tile's shape, cut down to its cell. */
-  clippedCorner: [120, 4000],
+  clippedCorner: [220, 4000],
   /** A grid's copy of one of a tile's shapes, and of each of its corners. */
   gridShape: [800, 8000],
   gridCorner: [120, 2000],

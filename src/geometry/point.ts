@@ -89,7 +89,7 @@ export class Point {
 
   /** Scales to unit length, unless it is zero. Returns whether it could. */
   normalize(): boolean {
-    const length = Math.sqrt(this.dot(this));
+    const length = Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z);
     if (length === 0) return false;
     this.x /= length;
     this.y /= length;

@@ -64,12 +64,13 @@ export function sweepAgainst(query: QueryShape, item: Convex, out: Contact): boo
 
 function hasVolume({ shape: given, flat, tolerance }: QueryShape): boolean {
   const shape = given.kind === ORIENTED ? inOwnFrame(given) : given;
-  const thinnest = Math.min(
-    shape.maxX - shape.minX,
-    shape.maxY - shape.minY,
-    flat ? Infinity : shape.maxZ - shape.minZ,
+  const least = 2 * tolerance;
+  return (
+    shape.kind !== SEGMENT &&
+    shape.maxX - shape.minX > least &&
+    shape.maxY - shape.minY > least &&
+    (flat || shape.maxZ - shape.minZ > least)
   );
-  return shape.kind !== SEGMENT && thinnest > 2 * tolerance;
 }
 
 /** A slab ahead that is too thin to sink into, as between a point and a triangle. Passing through it must still hit. */

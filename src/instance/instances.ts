@@ -167,6 +167,7 @@ export class Instances extends SpatialQuery {
     slots.loadPose(slot, pose);
     // A view may have gained other items since the pose was set.
     if (!(part.isMesh || unstretch(pose))) throw about(`Instance ${id}`, stretched());
+    pose.isBounded = !part.isUnbounded;
     frames.instance = id;
     descendTurned(frames, part.index, pose, id, mask);
     frames.instance = -1;

@@ -21,6 +21,8 @@ export class Part {
   /** No item is larger. */
   readonly itemSize = new Point();
   mayBeUnloaded = false;
+  /** No box holds all that can answer in it. */
+  isUnbounded = false;
   /** It holds triangles alone, and none that repeat, so it can be stretched. */
   isMesh = true;
   /** It can change without moving the clock. */
@@ -33,11 +35,6 @@ export class Part {
 
   get isEmpty(): boolean {
     return this.box.minX > this.box.maxX;
-  }
-
-  /** No box holds all that can answer in it. */
-  get isUnbounded(): boolean {
-    return this.mayBeUnloaded || (!this.isEmpty && this.box.measure().tolerance === Infinity);
   }
 
   /** Returns whether anything has changed. `extent` is scratch. */
@@ -58,6 +55,7 @@ export class Part {
     box.setCorners(min, max);
     itemSize.copy(size);
     this.mayBeUnloaded = this.isVolatile = extent.mayBeUnloaded;
+    this.isUnbounded = this.mayBeUnloaded || (!this.isEmpty && box.measure().tolerance === Infinity);
     this.isMesh = !this.isUnbounded;
     this.#watch(this.index);
     return !isSame || isMesh !== this.isMesh || mayBeUnloaded !== this.mayBeUnloaded;

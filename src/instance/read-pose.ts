@@ -28,7 +28,7 @@ const MAX_STRETCH = 1e12;
 /** Scales lie within this of 1, either way, so that a determinant stays in range. */
 const MAX_SCALE = 1e50;
 /** Fields of engines' objects that say what a pose says with other names. */
-const LOOK_ALIKES = ["x", "elements", "m", "quaternion", "scaling"];
+const LOOK_ALIKES = ["x", "translation", "elements", "m", "quaternion", "scaling"];
 
 const scale = /* @__PURE__ */ new Point();
 
@@ -50,8 +50,22 @@ export function readPose(pose: Pose, flat: boolean, out: TurnedPose, inverse: Tu
     boundStretch(inverse, 1, 3);
     out.leastScale = 1 / inverse.scale;
   }
-  if (!(out.leastScale * MAX_STRETCH > most)) throw new RangeError("pose is singular: it flattens the part.");
+  if (!(out.leastScale * MAX_STRETCH > most && (isSimilar || hasVolume(matrix))))
+    throw new RangeError("pose is singular: it flattens the part.");
   if (most > MAX_SCALE || most * MAX_SCALE < 1) throw new RangeError("pose must scale by 1e-50 to 1e50.");
+}
+
+/** Whether the determinant is more than what is left when its terms cancel. */
+function hasVolume(m: Float64Array): boolean {
+  let sum = 0;
+  let size = 0;
+  for (let row = 0; row < 3; row++) {
+    const even = m[row] * m[3 + ((row + 1) % 3)] * m[6 + ((row + 2) % 3)];
+    const odd = m[row] * m[3 + ((row + 2) % 3)] * m[6 + ((row + 1) % 3)];
+    sum += even - odd;
+    size += Math.abs(even) + Math.abs(odd);
+  }
+  return Math.abs(sum) * MAX_STRETCH > 100 * size;
 }
 
 /** Makes a pose a similarity, for a part that can take no other. False if it is off by more than rounding. */

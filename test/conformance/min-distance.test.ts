@@ -45,3 +45,15 @@ test("both ends are inclusive, and t counts from the origin", () => {
       expect(() => world.raycast(ray, { minDistance })).toThrow(/minDistance/);
   }
 });
+
+test("a hit's own distance serves as either end", () => {
+  const tree = new BspTree({ positions: [-9, -9, 3.3, 30, -9, 7.1, -9, 30, 5.7] });
+  for (let i = 0; i < 300; i++) {
+    const ray = { origin: vec(Math.sin(i), 0.1, 0.7), direction: vec(0.1, Math.cos(i) / 3, 1) };
+    const { distance } = tree.raycast(ray);
+    expect(tree.raycast(ray, { minDistance: distance * ((i % 10) / 9), maxDistance: distance }).distance).toBeCloseTo(
+      distance,
+      12,
+    );
+  }
+});

@@ -139,6 +139,8 @@ export const COSTLY_FILES = {
     ),
   "a tile's shapes, by objects": () =>
     tmx(shapedTiles(1, BOX.repeat(5000)) + objects(fill('<object gid="1"/>', 480_000))),
+  "a tile's ellipses, by objects": () =>
+    tmx(shapedTiles(1, ELLIPSE.repeat(5000)) + objects(fill('<object gid="1"/>', 680_000))),
   "tiles' ellipses": () => tmx(shapedTiles(1, fill(ELLIPSE))),
   "a tile's polyline": () =>
     tmx(

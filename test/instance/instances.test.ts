@@ -97,6 +97,8 @@ describe.each(["triangles", "bodies", "voxels"])("a sloping floor of turned bloc
       const origin = at(random.float(0, 6), 2, random.float(0, 6));
       const target = at(joint[0], 0, joint[1]);
       expect(floor.raycast({ origin, direction: along(target, origin, -1) }).t).toBeCloseTo(1, 9);
+      expect(floor.raycast({ origin: along(target, up, 2), direction: scale(up, -1) }).distance).toBeCloseTo(2, 9);
+      expect(floor.overlapPoint(along(target, up, -0.5)).length).toBe(+(kind !== "triangles"));
       const center = at(joint[0], 0.25, joint[1]);
       const shape = random.pick([ball(center, 0.25), { center, halfSize: vec(0.25, 0.25, 0.25), rotation }]);
       expect(
@@ -113,6 +115,39 @@ describe.each(["triangles", "bodies", "voxels"])("a sloping floor of turned bloc
       expect([walker.onWall, walker.ground?.instance >= 0]).toEqual([false, true]);
     }
   });
+});
+
+test("a joint between mirrored tiles belongs to the upper one, however deeply they are nested", () => {
+  const tiles = new TileGrid();
+  tiles.set(0, 0, 1);
+  const [flipped, scene] = [new Instances({ dimensions: 2 }), new Instances({ dimensions: 2 })];
+  flipped.set(0, tiles, { scale: vec(-1, 1) });
+  scene.set(0, tiles, {});
+  scene.set(1, flipped, { position: vec(2, 0) });
+  scene.set(2, flipped, { position: vec(2, 0), scale: vec(-1, 1) });
+  for (const x of [0, 1, 2]) {
+    expect(scene.raycast({ origin: vec(x, 5), direction: vec(0, -1) })).toMatchObject({ instance: x, distance: 4 });
+    expect(Array.from(scene.overlapPoint(vec(x, 0)), ({ instance }) => instance)).toEqual([x]);
+  }
+});
+
+test("a ball whose box reaches a corner of a wrap repeats, however its instance is turned", () => {
+  const bodies = new BodyGrid({ dimensions: 2 });
+  bodies.set(0, ball(vec(0, 0), 1));
+  const scene = new Instances({ dimensions: 2 });
+  scene.set(0, bodies, { position: vec(10.9, 10.9), rotation: QUARTER / 2 });
+  const world = wrapAround(scene, new WrapBounds({ min: vec(0, 0), max: vec(10, 10) }));
+  expect(world.overlapPoint(vec(0.9, 0.9)).length).toBe(1);
+});
+
+test("a matrix that is flat but for rounding is singular", () => {
+  const random = new Random(4);
+  const scene = new Instances({ dimensions: 3 });
+  for (let i = 0; i < 100; i++) {
+    const [outer, inner] = [0, 1].map(() => axesOfRotation(randomRotation(random, 3, false)));
+    const axes = inner.map(({ x, y }) => combination(outer, vec(x, i % 2 ? y : 0, 0)));
+    expect(() => scene.set(0, crate, matrixOf(axes, vec(0, 0, 0)))).toThrow(/singular/);
+  }
 });
 
 test("an answer is never stale", () => {
@@ -227,6 +262,7 @@ describe("bad input changes nothing", () => {
     [crate, { elements: identity }, TypeError, /"elements"/],
     [crate, vec(1, 2, 3), TypeError, /"x"/],
     [crate, { position: vec(0, 0, 0), quaternion: {} }, TypeError, /"quaternion"/],
+    [crate, { translation: vec(1, 2, 3) }, TypeError, /"translation"/],
     [crate, undefined, TypeError, /pose must be/],
     [bodies, { scale: vec(1, 1.001, 1) }, RangeError, /uniform scale/],
     [combine(crate, bodies), identity.with(4, 0.2), RangeError, /uniform scale/],

@@ -71,6 +71,18 @@ test("no ray leaks through a sample or an edge", () => {
   }
 });
 
+test("heightAt agrees with a ray at every sample and edge, beside holes too", () => {
+  const { field } = makeTerrain(new Random(3), 0.2);
+  for (let at = 0; at < 4 * COLUMNS * ROWS; at++) {
+    const [x, z] = [
+      origin.x + ((at % (2 * COLUMNS)) / 2) * CELL,
+      origin.z + (Math.floor(at / (2 * COLUMNS)) / 2) * CELL,
+    ];
+    const hit = field.raycast({ origin: vec(x, 99, z), direction: vec(0, -1, 0) });
+    expect(field.heightAt(x, z)).toEqual(hit ? expect.closeTo(hit.point.y, 9) : Number.NaN);
+  }
+});
+
 test("a field of holes is empty, until it is filled", () => {
   const field = new HeightField({ heights: Array(4).fill(Number.NaN), columns: 2, layers: 4 });
   expect([

@@ -80,19 +80,24 @@ export class HeightField extends SpatialQuery {
     if (!Number.isFinite(x)) throw badNumber("x", x, "a finite number");
     if (!Number.isFinite(z)) throw badNumber("z", z, "a finite number");
     const { heights, columns, cellSize, origin, lastI, lastJ } = this.#samples;
-    if (x < origin.x || x > origin.x + (lastI + 1) * cellSize) return Number.NaN;
-    if (z < origin.z || z > origin.z + (lastJ + 1) * cellSize) return Number.NaN;
-    const i = Math.min((x - origin.x) / cellSize, lastI) | 0;
-    const j = Math.min((z - origin.z) / cellSize, lastJ) | 0;
-    const u = Math.min((x - origin.x) / cellSize - i, 1);
-    const v = Math.min((z - origin.z) / cellSize - j, 1);
-    const first = i + j * columns;
-    const isSecond = u + v > 1;
-    const own = share(Math.abs(1 - u - v), heights[isSecond ? first + columns + 1 : first]);
-    return (
-      origin.y +
-      (own + share(isSecond ? 1 - v : u, heights[first + 1]) + share(isSecond ? 1 - u : v, heights[first + columns]))
-    );
+    const column = (x - origin.x) / cellSize;
+    const row = (z - origin.z) / cellSize;
+    // On an edge, the triangle on either side will do, since the other may be missing.
+    const slack = this.#samples.tolerance / cellSize;
+    for (let j = Math.min(Math.floor(row + slack), lastJ); j >= 0 && j + 1 >= row - slack; j--) {
+      for (let i = Math.min(Math.floor(column + slack), lastI); i >= 0 && i + 1 >= column - slack; i--) {
+        const u = column - i;
+        const v = row - j;
+        const first = i + j * columns;
+        const nearRight = heights[first + 1];
+        const farLeft = heights[first + columns];
+        const lower = (1 - u - v) * heights[first] + u * nearRight + v * farLeft;
+        if (u + v <= 1 + slack && !Number.isNaN(lower)) return origin.y + lower;
+        const upper = (u + v - 1) * heights[first + columns + 1] + (1 - v) * nearRight + (1 - u) * farLeft;
+        if (u + v >= 1 - slack && !Number.isNaN(upper)) return origin.y + upper;
+      }
+    }
+    return Number.NaN;
   }
 
   /**
@@ -146,9 +151,4 @@ function isHeight(height: number): boolean {
 
 function badHeight(name: string, height: number): Error {
   return badNumber(name, height, "within ±1e38, or NaN for a hole");
-}
-
-/** The rim of a hole has a height, since the hole has no weight there. */
-function share(weight: number, height: number): number {
-  return weight === 0 ? 0 : weight * height;
 }

@@ -99,7 +99,7 @@ export class Arena {
   }
 
   #moveTo(needed: number): void {
-    const heap = new Heap(this.#module, Math.max(needed, Math.min(needed + this.#used / 8, MAX_BYTES)));
+    const heap = new Heap(this.#module, Math.max(needed, Math.min(needed + this.#used / 16, MAX_BYTES)));
     let end = FIRST_BLOCK;
     for (const block of this.#blocks) {
       heap.words.set(this.heap.words.subarray(block.at / 4, (block.at + block.size) / 4), end / 4);

@@ -31,18 +31,23 @@ export function reaches(probe: Probe, box: Convex): boolean {
   if (x === 0 && (lowX > 0 || highX < 0)) return false;
   if (y === 0 && (lowY > 0 || highY < 0)) return false;
   if (z === 0 && (lowZ > 0 || highZ < 0)) return false;
-  const enter = Math.max(0, reachesAt(lowX, highX, x), reachesAt(lowY, highY, y), reachesAt(lowZ, highZ, z));
-  const exit = Math.min(probe.limit, passesAt(lowX, highX, x), passesAt(lowY, highY, y), passesAt(lowZ, highZ, z));
+  // Written out, since V8 would allocate for each call that it does not inline.
+  let enter = 0;
+  let exit = probe.limit;
+  if (x !== 0) {
+    enter = Math.max(enter, (x > 0 ? lowX : highX) / x);
+    exit = Math.min(exit, (x > 0 ? highX : lowX) / x);
+  }
+  if (y !== 0) {
+    enter = Math.max(enter, (y > 0 ? lowY : highY) / y);
+    exit = Math.min(exit, (y > 0 ? highY : lowY) / y);
+  }
+  if (z !== 0) {
+    enter = Math.max(enter, (z > 0 ? lowZ : highZ) / z);
+    exit = Math.min(exit, (z > 0 ? highZ : lowZ) / z);
+  }
   probe.entry = enter / ROUNDING_MARGIN;
   return probe.entry <= exit;
-}
-
-function reachesAt(low: number, high: number, speed: number): number {
-  return speed === 0 ? 0 : (speed > 0 ? low : high) / speed;
-}
-
-function passesAt(low: number, high: number, speed: number): number {
-  return speed === 0 ? Infinity : (speed > 0 ? high : low) / speed;
 }
 
 /** Writes a box around all that the search may still reach. It may be infinite. */

@@ -1,14 +1,16 @@
+import { CORNER } from "../../geometry/contact.js";
 import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { Mapping } from "../../geometry/mapping.js";
 import { PLANE_STRIDE } from "../../geometry/planes.js";
 import { Point } from "../../geometry/point.js";
 import { Pool } from "../../internal/pool.js";
+import type { Capable } from "../capabilities.js";
 import { NO_SOURCE } from "../results/hit.js";
 import type { SpatialQuery } from "../spatial-query.js";
 import { enter, type Frames } from "./frames.js";
 import { answers, report } from "./offer.js";
 import { Probe } from "./probe.js";
-import { FRUSTUM, NEAREST, RAY, REGION, ROUNDING_MARGIN, SWEEP } from "./search.js";
+import { AT_POINT, FRUSTUM, NEAREST, RAY, REGION, ROUNDING_MARGIN, SWEEP } from "./search.js";
 import { keepUnloaded } from "./unloaded.js";
 
 /** Up to this ratio between the most and the least stretch, a ball is enclosed in a ball. Past it, a box is tighter. */
@@ -16,12 +18,21 @@ const ROUND_ENOUGH = 1.25;
 /** The tolerances by which an enclosing shape is grown, so that it meets all that the true one does. */
 const ENCLOSING_MARGIN = 4;
 
+/** The share of the tolerance by which a point is moved off a border: far more than rounding, and too little to show. */
+const NUDGE = 1 / 32;
+/** A ray that slopes less than this from a face runs along it, but for the rounding of its direction. */
+const ROUNDED_SLOPE = 1e-14;
+/** Up every axis, and square to no plane that a level would have. */
+const UPWARDS = { x: 1, y: Math.SQRT2, z: Math.PI };
+
 const IDLE = null as never;
 
 /** A pose that does more than move: a mapping from the part's frame to the view's. */
 export class TurnedPose extends Mapping {
   /** No length shrinks to a smaller share. Less than `scale` only for a stretch, which only triangles can take. */
   leastScale = 1;
+  /** The part neither wraps nor may hold unloaded space. */
+  isBounded = true;
 }
 
 /**
@@ -41,6 +52,9 @@ export class Relay {
   readonly #inwards = new Mapping();
   readonly #item = new Convex();
   readonly #normal = new Point();
+  /** `UPWARDS` of the caller's frame, in the inner one. */
+  readonly #upwards = new Point();
+  readonly #nudge = new Point();
 
   constructor() {
     this.#inner.relay = this;
@@ -79,12 +93,15 @@ export class Relay {
       inner.tolerance = outer.tolerance * inwards.scale;
       inner.segment = outer.segment;
       inner.repeats = outer.repeats;
-      if (outer.clipped) this.#mapClip();
+      if (outer.clipped && !pose.isBounded) this.#mapClip();
       if (mode === FRUSTUM) this.#mapFrustum();
       else if (this.#retests) this.#enclose(pose);
       else inwards.mapShape(outer.shape, outer.flat, inner.callerShape);
       if (outer.walk === REGION) inner.limit = outer.limit;
       else this.#mapPath();
+      this.#nudge.set(0, 0, 0);
+      // Triangles have no such rule.
+      if ((mode === RAY || mode === AT_POINT) && (part as Capable).isMesh !== true) this.#leaveBorders();
       inner.searchFrom(part);
       outer.unloadedAt = Math.min(outer.unloadedAt, inner.unloadedAt / this.#ratio);
     } finally {
@@ -100,6 +117,7 @@ export class Relay {
     const outer = this.outer;
     const { segment } = outer;
     this.#carryFrame();
+    if (outer.mode === RAY && this.#inner.contact.inside) this.#undoNudge(item);
     if (this.#retests || outer.screened) this.#outwards.mapShape(item, outer.flat, this.#item);
     const isKept = (this.#retests ? answers(outer, this.#item) : this.#carryContact()) && report(outer, this.#item);
     this.#comeBack(segment);
@@ -138,7 +156,8 @@ export class Relay {
     inner.stepLength = 1;
     if (mode !== NEAREST) {
       direction.setTransformed(this.#inwards.matrix, outer.direction);
-      const length = Math.sqrt(direction.dot(direction));
+      const { x, y, z } = direction;
+      const length = Math.sqrt(x * x + y * y + z * z);
       ratio = mode === SWEEP ? 1 : length;
       if (mode === SWEEP) inner.stepLength = length;
       else direction.normalize();
@@ -146,6 +165,50 @@ export class Relay {
     this.#ratio = ratio;
     inner.limit = Infinity;
     this.#drawLimitIn();
+  }
+
+  /**
+   * A box holds its lower faces but not its upper ones, and a pose may swap them, or round a point on a joint out of
+   * both parts. So a point, or a ray along a joint, is moved a little to the side that is upper for the caller.
+   */
+  #leaveBorders(): void {
+    const { callerShape, direction, tolerance, mode, flat } = this.#inner;
+    const { relay } = this.outer;
+    const upwards = this.#upwards;
+    const nudge = this.#nudge;
+    upwards.setTransformed(this.#inwards.matrix, relay === null ? UPWARDS : relay.#upwards);
+    const unit = Math.max(tolerance, callerShape.measure().tolerance);
+    // For a ray, the shape tests put the border a tolerance below the face.
+    const up = mode === RAY ? 0 : NUDGE * unit;
+    const down = mode === RAY ? -2 * unit : -up;
+    const least = mode === RAY ? ROUNDED_SLOPE : Infinity;
+    if (Math.abs(direction.x) < least) {
+      direction.x = 0;
+      nudge.x = upwards.x > 0 ? up : down;
+    }
+    if (Math.abs(direction.y) < least) {
+      direction.y = 0;
+      nudge.y = upwards.y > 0 ? up : down;
+    }
+    if (Math.abs(direction.z) < least && !flat) {
+      direction.z = 0;
+      nudge.z = upwards.z > 0 ? up : down;
+    }
+    callerShape.setMoved(callerShape, nudge);
+  }
+
+  /** A ray that only the nudge put inside an item starts on its surface. */
+  #undoNudge(item: Convex): void {
+    const { shape, contact } = this.#inner;
+    const { x, y, z } = this.#nudge;
+    if (
+      shape.minX - 1.5 * x < item.maxX + item.radius &&
+      shape.minY - 1.5 * y < item.maxY + item.radius &&
+      (z === 0 || shape.minZ - 1.5 * z < item.maxZ + item.radius)
+    )
+      return;
+    contact.inside = false;
+    contact.feature = CORNER;
   }
 
   #drawLimitIn(): void {

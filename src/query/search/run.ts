@@ -1,4 +1,4 @@
-import type { Convex } from "../../geometry/convex.js";
+import { type Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { findFirstContact, finish } from "../results/collector.js";
 import { checkHit, createHit } from "../results/hit.js";
 import type { Rows } from "../results/rows.js";
@@ -61,8 +61,9 @@ function searchWithOptions(index: SpatialQuery, probe: Probe): void {
   if (near > 0) {
     contact.point.setScaled(probe.direction, near);
     callerShape.setMoved(callerShape, contact.point);
-    probe.limit -= near;
-    if (probe.limit < 0) return;
+    if (probe.limit < near) return;
+    // The rounding of the move must not lose a hit at just the greatest distance.
+    probe.limit = probe.limit - near + callerShape.measure().tolerance + near * RELATIVE_TOLERANCE;
   }
   index.hold(1);
   try {
