@@ -151,8 +151,11 @@ export class TriangleCuller {
       const a = x * ax + y * ay + z * az;
       const b = x * bx + y * by + z * bz;
       const c = x * cx + y * cy + z * cz;
-      const low = lesser(lesser(a, b), c) - reach;
-      const high = reach - lesser(lesser(-a, -b), -c);
+      // The least and the greatest of the three, without a branch, or a call for which V8 might allocate.
+      const lowOfTwo = (a + b - Math.abs(a - b)) * 0.5;
+      const highOfTwo = a + b - lowOfTwo;
+      const low = (lowOfTwo + c - Math.abs(lowOfTwo - c)) * 0.5 - reach;
+      const high = (highOfTwo + c + Math.abs(highOfTwo - c)) * 0.5 + reach;
       const speed = x * moveX + y * moveY + z * moveZ;
       if (speed === 0) {
         if (low > 0 || high < 0) return false;
@@ -163,7 +166,7 @@ export class TriangleCuller {
         if (leaves < exit) exit = leaves;
         if (enter > exit) return false;
       }
-      if (enter === 0 && lesser(-low, high) < depth * length) depth = lesser(-low, high) / length;
+      if (enter === 0 && Math.min(-low, high) < depth * length) depth = Math.min(-low, high) / length;
       if (edge === 3) break;
       const edgeX = (edge === 0 ? bx - ax : edge === 1 ? cx - bx : ax - cx) * scale;
       const edgeY = (edge === 0 ? by - ay : edge === 1 ? cy - by : ay - cy) * scale;
@@ -213,8 +216,7 @@ export class TriangleCuller {
       const a = x * (corners[at] - centerX) + y * (corners[at + 1] - centerY) + z * (corners[at + 2] - centerZ);
       const b = x * (corners[at + 3] - centerX) + y * (corners[at + 4] - centerY) + z * (corners[at + 5] - centerZ);
       const c = x * (corners[at + 6] - centerX) + y * (corners[at + 7] - centerY) + z * (corners[at + 8] - centerZ);
-      const gap =
-        lesser(lesser(a, b), c) - this.#radius * length - Math.abs(x * segmentX + y * segmentY + z * segmentZ);
+      const gap = Math.min(a, b, c) - this.#radius * length - Math.abs(x * segmentX + y * segmentY + z * segmentZ);
       const speed = x * moveX + y * moveY + z * moveZ;
       // A core that cuts the triangle gives no axis.
       if (length > LEAST_AXIS && -gap < this.depth * length) this.depth = -gap / length;
@@ -230,9 +232,4 @@ export class TriangleCuller {
 /** 1 if all three are above `reach`, or all below minus it. */
 function areBeyond(a: number, b: number, c: number, reach: number): number {
   return (+(a > reach) & +(b > reach) & +(c > reach)) | (+(a < -reach) & +(b < -reach) & +(c < -reach));
-}
-
-/** `Math.min` without a branch, but with rounding. */
-function lesser(a: number, b: number): number {
-  return (a + b - Math.abs(a - b)) * 0.5;
 }

@@ -3,16 +3,17 @@
 import { dot, least, loadVertex, most, saturate, sumOfSizes } from "./lanes";
 import {
   ACROSS,
+  BEST,
   CENTER,
   ENTRIES,
   HALF_BOX,
   HALF_SEGMENT,
+  LEAST_RADIUS,
   LIMIT,
   MOVE,
   RADIUS,
   ROUNDING,
   TRIANGLE_BYTES,
-  WANTS_ONE,
 } from "./layout";
 
 // The corners of the leaf's triangles, from the query's centre.
@@ -85,7 +86,7 @@ export function cullForRay(query: usize, rounding: v128): i32 {
 
 /**
  * Conservative advancement, along the line between the closest points, which also bounds the distance of a shape that
- * is still. With `isNearest`, the limit is its radius, and the bounds go to `ENTRIES`.
+ * is still. With `isNearest`, the limit is its radius. The scores that they cannot beat go to `ENTRIES`.
  */
 export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32 {
   const zero = f32x4.splat(0);
@@ -104,7 +105,12 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
   const radius = f32x4.add(f32x4.add(rounding, v128.load32_splat(query, RADIUS)), isNearest ? limit : zero);
 
   // Deep inside a large ball, one corner of each tells.
-  if (!isNearest && i32x4.all_true(f32x4.le(dot(ax, ay, az, ax, ay, az), f32x4.mul(radius, radius)))) return -1;
+  if (
+    !keepsBest(query) &&
+    !isNearest &&
+    i32x4.all_true(f32x4.le(dot(ax, ay, az, ax, ay, az), f32x4.mul(radius, radius)))
+  )
+    return -1;
 
   // The edges e and f from corner a. A point of the triangle is a + s e + t f.
   const ex = f32x4.sub(bx, ax);
@@ -120,6 +126,10 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
 
   let enter = zero;
   let isApart = zero;
+  // What each triangle scores at least, before it has advanced, and at most.
+  let bound = f32x4.splat(-Infinity);
+  let score = f32x4.splat(Infinity);
+  const leastRadius = f32x4.sub(v128.load32_splat(query, LEAST_RADIUS), rounding);
   // From the shape's centre, where it has got to, to the triangle's closest point so far.
   let x = ax;
   let y = ay;
@@ -167,11 +177,9 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
     axisX = f32x4.div(axisX, size);
     axisY = f32x4.div(axisY, size);
     axisZ = f32x4.div(axisZ, size);
+    const length = f32x4.sqrt(dot(axisX, axisY, axisZ, axisX, axisY, axisZ));
     const reach = f32x4.add(
-      f32x4.add(
-        f32x4.mul(radius, f32x4.sqrt(dot(axisX, axisY, axisZ, axisX, axisY, axisZ))),
-        f32x4.abs(dot(axisX, axisY, axisZ, segmentX, segmentY, segmentZ)),
-      ),
+      f32x4.add(f32x4.mul(radius, length), f32x4.abs(dot(axisX, axisY, axisZ, segmentX, segmentY, segmentZ))),
       dot(
         f32x4.abs(axisX),
         f32x4.abs(axisY),
@@ -189,14 +197,27 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
     const gap = f32x4.sub(nearest, reach);
     const speed = dot(axisX, axisY, axisZ, moveX, moveY, moveZ);
     const isClear = f32x4.gt(gap, f32x4.mul(speed, enter));
+    const squared = dot(x, y, z, x, y, z);
     if (isNearest) {
       const slack = f32x4.add(rounding, v128.load32_splat(query, RADIUS));
-      const length = f32x4.sqrt(dot(axisX, axisY, axisZ, axisX, axisY, axisZ));
       v128.store(query, f32x4.sub(f32x4.div(nearest, length), slack), ENTRIES);
-      if (load<u32>(query, WANTS_ONE) !== 0)
-        lowerLimit(query, f32x4.add(f32x4.sqrt(dot(x, y, z, x, y, z)), f32x4.add(slack, slack)));
+      lowerBest(query, f32x4.add(f32x4.sqrt(squared), f32x4.add(slack, slack)));
       return ~i32x4.bitmask(isClear);
     }
+    // The ball around that point of the segment surely meets that point of the triangle, as a ray meets a sphere.
+    const ahead = dot(x, y, z, moveX, moveY, moveZ);
+    const asideX = f32x4.sub(x, f32x4.mul(ahead, moveX));
+    const asideY = f32x4.sub(y, f32x4.mul(ahead, moveY));
+    const asideZ = f32x4.sub(z, f32x4.mul(ahead, moveZ));
+    const chord = f32x4.sqrt(
+      f32x4.sub(f32x4.mul(leastRadius, leastRadius), dot(asideX, asideY, asideZ, asideX, asideY, asideZ)),
+    );
+    const meets = f32x4.add(enter, f32x4.pmax(f32x4.sub(ahead, chord), zero));
+    const isSure = v128.and(v128.and(f32x4.gt(ahead, zero), f32x4.gt(leastRadius, zero)), f32x4.lt(meets, limit));
+    const sunk = f32x4.sub(f32x4.sqrt(squared), leastRadius);
+    score = f32x4.pmin(score, v128.bitselect(meets, score, isSure));
+    score = f32x4.pmin(score, v128.bitselect(sunk, score, v128.and(f32x4.lt(sunk, zero), f32x4.eq(enter, zero))));
+    bound = f32x4.pmax(bound, f32x4.pmin(f32x4.div(gap, length), zero));
     isApart = v128.or(
       isApart,
       v128.and(isClear, v128.or(f32x4.le(speed, zero), f32x4.gt(gap, f32x4.mul(speed, limit)))),
@@ -208,14 +229,20 @@ export function cullForShape(query: usize, rounding: v128, isNearest: bool): i32
     y = f32x4.add(y, f32x4.sub(f32x4.mul(segmentY, along), f32x4.mul(moveY, advance)));
     z = f32x4.add(z, f32x4.sub(f32x4.mul(segmentZ, along), f32x4.mul(moveZ, advance)));
   }
+  v128.store(query, f32x4.add(bound, enter), ENTRIES);
+  lowerBest(query, score);
   return ~i32x4.bitmask(isApart);
 }
 
-/** Each lane is a distance at which there surely is a triangle. */
-function lowerLimit(query: usize, distances: v128): void {
-  let lowest = f32x4.pmin(v128.load32_splat(query, LIMIT), distances);
+export function keepsBest(query: usize): bool {
+  return load<f32>(query, BEST) <= Infinity;
+}
+
+/** NaN in a lane changes nothing, and NaN in `BEST` stays. */
+function lowerBest(query: usize, scores: v128): void {
+  let lowest = f32x4.pmin(v128.load32_splat(query, BEST), scores);
   lowest = f32x4.pmin(lowest, v128.shuffle<f32>(lowest, lowest, 2, 3, 0, 1));
-  v128.store32_lane(query + LIMIT, f32x4.pmin(lowest, v128.shuffle<f32>(lowest, lowest, 1, 0, 3, 2)), 0);
+  v128.store32_lane(query + BEST, f32x4.pmin(lowest, v128.shuffle<f32>(lowest, lowest, 1, 0, 3, 2)), 0);
 }
 
 /** How the squared distance from p changes, at `t` along an edge e. */

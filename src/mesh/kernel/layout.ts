@@ -52,11 +52,16 @@ export const FOUND = 224;
 export const MAX_FOUND = 16;
 /** The bytes of `STACK` in use. Each entry is a link, and how soon the query reaches it. */
 export const TOP = 288;
-/** 1 if only the nearest triangle is wanted and none can be refused, so that the kernel may lower the limit itself. */
-export const WANTS_ONE = 292;
+/**
+ * A triangle's score is how far the query goes to meet it, or for a sweep that begins in it, minus the depth. While only
+ * the best is wanted and none can be refused, this is a score that some triangle surely reaches. Otherwise it is NaN.
+ */
+export const BEST = 292;
+/** The radius less its margins, or negative if the shape is not round. */
+export const LEAST_RADIUS = 296;
 /** Scratch for four lanes. */
 export const ENTRIES = 304;
-/** Near a point: for each triangle found, a distance that it is no nearer than. */
+/** For each triangle found, a score that it cannot beat. */
 export const BOUNDS = 320;
 export const STACK = 384;
 export const QUERY_BYTES = 1664;

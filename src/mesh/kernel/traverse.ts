@@ -1,9 +1,10 @@
 // Each of these goes on from the query's stack until it has found some triangles, and returns how many: 0 at the end.
 // In between, the caller tests them and may lower the limit.
 
-import { cullForRay, cullForShape, gather } from "./cull";
+import { cullForRay, cullForShape, gather, keepsBest } from "./cull";
 import { dot, least, most } from "./lanes";
 import {
+  BEST,
   BOUNDS,
   ENTRIES,
   FOUND,
@@ -25,7 +26,6 @@ import {
   TOP,
   TRIANGLE_BYTES,
   TRIANGLES_AT,
-  WANTS_ONE,
 } from "./layout";
 
 const RAY = 0;
@@ -56,7 +56,8 @@ export function nextInPlanes(query: usize, tree: usize): i32 {
 function traverse(query: usize, tree: usize, kind: i32): i32 {
   const triangles = tree + load<u32>(tree, TRIANGLES_AT);
   const nodes = tree + load<u32>(tree, NODES_AT);
-  let limit = kind === NEAR ? load<f32>(query, LIMIT) * load<f32>(query, LIMIT) : load<f32>(query, LIMIT);
+  const lowersLimit = (kind === NEAR || kind === SWEPT) && keepsBest(query);
+  let limit = inline.always(limitFor(query, kind));
   // The sides of a box that the move meets first, and those of the region that meet them.
   const nearX: usize = MAX_SIDES * (load<u32>(query, INVERSE) >>> 31);
   const nearY: usize = MAX_SIDES * (load<u32>(query, INVERSE + 4) >>> 31);
@@ -141,12 +142,11 @@ function traverse(query: usize, tree: usize, kind: i32): i32 {
     else if (kind !== IN_PLANES) kept &= cullForShape(query, gather(query, tree, first, count), kind === NEAR);
     for (; kept !== 0; kept &= kept - 1, found++) {
       store<usize>(query + 4 * found, first - tree + TRIANGLE_BYTES * ctz(kept), FOUND);
-      if (kind === NEAR) store<f32>(query + 4 * found, load<f32>(query + 4 * ctz(kept), ENTRIES), BOUNDS);
+      if (lowersLimit) store<f32>(query + 4 * found, load<f32>(query + 4 * ctz(kept), ENTRIES), BOUNDS);
     }
-    const lowersLimit = kind === NEAR && load<u32>(query, WANTS_ONE) !== 0;
     if (lowersLimit) {
       found = dropFurther(query, found);
-      limit = load<f32>(query, LIMIT) * load<f32>(query, LIMIT);
+      limit = inline.always(limitFor(query, kind));
     }
     // One hit of a ray or near a point rules out most of the rest.
     if (found > (kind === RAY || (kind === NEAR && !lowersLimit) ? 0 : MAX_FOUND - LEAF_SIZE)) break;
@@ -155,14 +155,21 @@ function traverse(query: usize, tree: usize, kind: i32): i32 {
   return found;
 }
 
-/** Keeps the triangles found that are still within the limit, and returns how many. */
+/** Draws the query's limit in to its best score, and returns it in the units of the entries: squared, near a point. */
+function limitFor(query: usize, kind: i32): f32 {
+  const best = load<f32>(query, BEST);
+  if ((kind === NEAR || kind === SWEPT) && best < load<f32>(query, LIMIT)) store<f32>(query, max<f32>(best, 0), LIMIT);
+  return kind === NEAR ? load<f32>(query, LIMIT) * load<f32>(query, LIMIT) : load<f32>(query, LIMIT);
+}
+
+/** Keeps the triangles found that may still be the best, and returns how many. */
 function dropFurther(query: usize, found: i32): i32 {
   let kept = 0;
   for (let from = query, end = query + 4 * found; from < end; from += 4) {
     const bound = load<f32>(from, BOUNDS);
     store<u32>(query + 4 * kept, load<u32>(from, FOUND), FOUND);
     store<f32>(query + 4 * kept, bound, BOUNDS);
-    kept += i32(!(bound > load<f32>(query, LIMIT)));
+    kept += i32(!(bound > load<f32>(query, BEST)));
   }
   return kept;
 }

@@ -1,7 +1,7 @@
 import { POINT, SEGMENT } from "../../geometry/convex.js";
 import { PLANE_STRIDE } from "../../geometry/planes.js";
 import { Point } from "../../geometry/point.js";
-import { FRUSTUM, NEAREST, PATH, RAY, type Search } from "../../query/search/search.js";
+import { FRUSTUM, NEAREST, PATH, RAY, REGION, type Search } from "../../query/search/search.js";
 import { type BatchTester, batch } from "../../triangles/batch.js";
 import type { TriangleLayers } from "../../triangles/layers.js";
 import { RayFrame } from "../../triangles/ray-frame.js";
@@ -11,12 +11,14 @@ import { SLACK_TOLERANCES, testLoaded } from "../../triangles/tests/test-batch.j
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import {
   ACROSS,
+  BEST,
   CENTER,
   FOUND,
   HALF_BOX,
   HALF_SEGMENT,
   HIGH,
   INVERSE,
+  LEAST_RADIUS,
   LIMIT,
   LOW,
   MAX_PLANES,
@@ -28,7 +30,6 @@ import {
   ROUNDING,
   STACK,
   TOP,
-  WANTS_ONE,
 } from "../kernel/layout.js";
 import type { Arena, Block } from "./arena.js";
 import type { WideTree } from "./wide-tree.js";
@@ -37,6 +38,8 @@ import type { WideTree } from "./wide-tree.js";
 const ENDLESS = 1e30;
 /** With `ENDLESS`, it still takes longer to cross than any tree. */
 const LEAST_MARGIN = 1e-18;
+
+const NOT_KEPT = Number.NaN;
 
 const STILL = /* @__PURE__ */ new Point();
 // Before the kernel's frame: the shape's bounds, its move, and half its segment.
@@ -79,8 +82,8 @@ export class KernelQuery implements BatchTester {
     if (!(mode === RAY ? this.#describeRay(search, tree) : this.#describe(search, tree))) return;
     const isMasked = !layers.areAllOn(mask);
     const { triangles, corners } = batch;
-    if (mode === NEAREST)
-      arena.heap.words[(query.at + WANTS_ONE) >> 2] = +(search.count === 1 && !isMasked && !search.screened);
+    const wantsOne = search.walk !== REGION && search.count === 1 && !isMasked && !search.mayRefuse;
+    arena.heap.floats[(query.at + BEST) >> 2] = wantsOne ? Infinity : NOT_KEPT;
 
     for (let isAimed = false; ; isAimed = true) {
       const { kernel, floats } = arena.heap;
@@ -261,6 +264,7 @@ export class KernelQuery implements BatchTester {
       size += Math.abs(low) + Math.abs(high);
     }
     floats[at + RADIUS / 4] = radius + size * (ROUNDING / 4);
+    floats[at + LEAST_RADIUS / 4] = isBox ? -1 : 3 * this.#radius * scale - 2 * (radius + size * (ROUNDING / 4));
     floats[at + LIMIT / 4] = 0;
     words[at + PLANE_COUNT / 4] = 0;
     // The root, at once.

@@ -128,6 +128,10 @@ export class Probe extends QueryShape implements Frames {
     return this.filter !== undefined;
   }
 
+  get mayRefuse(): boolean {
+    return this.isFiltered || this.repeats !== null || this.relay?.mayRefuse === true;
+  }
+
   reaches(box: Convex): boolean {
     return reaches(this, box);
   }

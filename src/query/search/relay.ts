@@ -60,6 +60,10 @@ export class Relay {
     this.#inner.relay = this;
   }
 
+  get mayRefuse(): boolean {
+    return this.#retests || this.outer.mayRefuse;
+  }
+
   search(outer: Probe, part: SpatialQuery, pose: TurnedPose, key: number, mask: number): void {
     const inner = this.#inner;
     const outwards = this.#outwards;

@@ -78,6 +78,8 @@ export interface Search extends Readonly<QueryShape> {
 
   /** Whether a filter or a view must look at each item, and may refuse it. */
   readonly screened: boolean;
+  /** False if whatever passes its test is sure to be kept, unless something better is. */
+  readonly mayRefuse: boolean;
   /** Whether reporting runs the caller's filter. */
   readonly isFiltered: boolean;
   /** Reports the first `count` of `picks`, which are indices into `ids`. Only over a region, and not when `screened`. */
