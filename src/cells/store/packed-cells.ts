@@ -235,7 +235,7 @@ export class PackedCells extends TableEntry implements Allocation {
       this.#allocate(room);
       const slot = this.#addSlot(value);
       this.data[this.#countsStart + slot] = this.#length;
-      this.data.fill(-slot, this.slotsStart, this.slotsStart + (this.#length >> 5));
+      if (slot === 1) this.data.fill(-1, this.slotsStart, this.slotsStart + (this.#length >> 5));
     } else {
       this.pack(this.unpack(scratchFor(this.#length)), room);
     }
