@@ -175,7 +175,7 @@ async function rapierRays(scene) {
 
 // Jolt drops triangles that are small in its units, so a small mesh is scaled to a size that it suits.
 
-async function joltShapeOf({ positions, indices }) {
+export async function joltShapeOf({ positions, indices }) {
   const Jolt = await (await import("jolt-physics")).default();
   // Only a world registers the routines that cast shapes.
   const world = new Jolt.JoltSettings();

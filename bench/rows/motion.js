@@ -1,8 +1,10 @@
-import { speedRow } from "../harness.js";
+import { lazy, settings, speedRow } from "../harness.js";
 import { BodyGrid, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
 import { loadVector, records, vector } from "../vectors.js";
 import { HEIGHT, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
+import { joltReplay, joltWorld } from "./jolt-character.js";
+import { joltShapeOf } from "./mesh-tree.js";
 import { building } from "./triangles.js";
 import { BODY, CHUNK_MAP, ourStore, PeerBox, peerReader, recordWalk, WALK, withBodies } from "./voxels.js";
 
@@ -85,7 +87,7 @@ function onTiles() {
   return { cells: tiles, getCell: getTile, ticks: recordWalk(getTile, { sideOn: true }) };
 }
 
-// A capsule that steps, snaps and keeps a gap, beside Rapier's character controller set up alike.
+// A capsule that steps, snaps and keeps a gap, beside Rapier's and Jolt's character controllers set up alike.
 
 const CAPSULE = { radius: 0.3, halfHeight: 0.6 };
 const GAIT = { stepHeight: 0.25, snapDistance: 0.25, skin: 0.01 };
@@ -153,6 +155,22 @@ async function againstRapier(world, pickStart, describeColliders) {
   return { count: ticks.length / 6, ours, peers, wasm: true, digest: progressOf(ticks), tolerance: 0.1 };
 }
 
+async function againstJolt(Jolt, bodies, world, pickStart) {
+  const physics = joltWorld(Jolt, bodies);
+  const ticks = recordStroll(world, pickStart);
+  const gait = { ...CAPSULE, ...GAIT, walkers: STROLL.walkers };
+  const peers = settings("CharacterVirtual looking ahead", [0.02, 0.1], (far) =>
+    joltReplay(Jolt, physics, ticks, gait, far),
+  );
+  const ours = replay(capsuleMovers(world), ticks, 3);
+  return { count: ticks.length / 6, ours, peers, wasm: true, digest: progressOf(ticks), tolerance: 0.1 };
+}
+
+async function inJoltBuilding() {
+  const { Jolt, placed } = await joltShapeOf(building.mesh());
+  return againstJolt(Jolt, [[placed.mShape, 0, 0, 0]], building.tree(), building.mesh().freePoint);
+}
+
 /** `show` puts the building's tree in a view that leaves it where it is. */
 function inBuilding(show) {
   const { positions, indices, freePoint } = building.mesh();
@@ -164,7 +182,7 @@ const onTrack = (tree) =>
   new SegmentStream({ dimensions: 3, track: () => tree, segmentLength: 43, geometry: (design) => design });
 
 /** A yard of 10,000 crates, some low enough to step on. */
-function amongBodies() {
+const yard = lazy(() => {
   const random = new Random(9);
   const boxes = [[-10, -1, -10, 310, 0, 310]];
   while (boxes.length <= 10_000) {
@@ -173,13 +191,28 @@ function amongBodies() {
   }
   const bodies = new BodyGrid({ dimensions: 3 });
   bodies.setBoxes(Float64Array.from(boxes.flat()));
+  return { boxes, bodies, pickStart: (random) => [random.between(0, 300), 3, random.between(0, 300)] };
+});
+
+async function amongJoltBodies() {
+  const { boxes, bodies, pickStart } = yard();
+  const Jolt = await (await import("jolt-physics")).default();
+  const crates = boxes.map(([x0, y0, z0, x1, y1, z1]) => {
+    const shape = new Jolt.BoxShape(new Jolt.Vec3((x1 - x0) / 2, (y1 - y0) / 2, (z1 - z0) / 2));
+    return [shape, (x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2];
+  });
+  return againstJolt(Jolt, crates, bodies, pickStart);
+}
+
+function amongBodies() {
+  const { boxes, bodies, pickStart } = yard();
   const cuboids = (colliders) =>
     boxes.map(([x0, y0, z0, x1, y1, z1]) =>
       colliders
         .cuboid((x1 - x0) / 2, (y1 - y0) / 2, (z1 - z0) / 2)
         .setTranslation((x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2),
     );
-  return againstRapier(bodies, (random) => [random.between(0, 300), 3, random.between(0, 300)], cuboids);
+  return againstRapier(bodies, pickStart, cuboids);
 }
 
 const row = (name, peer, floor, setUp) => speedRow({ name: `mover, ${name}`, unit: "move", peer, floor }, setUp);
@@ -193,4 +226,6 @@ export const motionRows = [
   row("capsule in a building", "Rapier", 3, () => inBuilding((tree) => tree)),
   row("the same, wrapped", "Rapier", 3, () => inBuilding(wrapped)),
   row("the same, on a track", "Rapier", 3, () => inBuilding(onTrack)),
+  row("capsule among crates, beside Jolt", "Jolt", 1.4, amongJoltBodies),
+  row("capsule in a building, beside Jolt", "Jolt", 1.4, inJoltBuilding),
 ];
