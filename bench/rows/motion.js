@@ -1,5 +1,5 @@
 import { lazy, settings, speedRow } from "../harness.js";
-import { BodyGrid, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
+import { BodyGrid, MeshTree, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
 import { loadVector, records, vector } from "../vectors.js";
 import { HEIGHT, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
@@ -168,7 +168,7 @@ async function againstJolt(Jolt, bodies, world, pickStart) {
 
 async function inJoltBuilding() {
   const { Jolt, placed } = await joltShapeOf(building.mesh());
-  return againstJolt(Jolt, [[placed.mShape, 0, 0, 0]], building.tree(), building.mesh().freePoint);
+  return againstJolt(Jolt, [[placed.mShape, 0, 0, 0]], new MeshTree(building.mesh()), building.mesh().freePoint);
 }
 
 /** `show` puts the building's tree in a view that leaves it where it is. */

@@ -58,6 +58,7 @@ export class StepUp {
     const move = this.#move;
     const foot = up.dot(position) - footDepth;
     this.#base = actor.onRiser ? groundHeight : Math.max(foot, Math.min(groundHeight, foot + stepHeight));
+    if (up.dot(actor.hit.point) - this.#base > stepHeight + minGap) return false;
     move.setScaled(up, Math.max(this.#base + stepHeight - foot, 0) + skin + minGap);
     actor.advance(move);
     if (actor.stuck) return false;

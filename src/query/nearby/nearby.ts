@@ -8,8 +8,11 @@ import type { View } from "../views/view.js";
 import { Survey } from "./survey.js";
 import { Surveyor } from "./surveyor.js";
 
-/** In sizes: how far a mover goes before it needs a new survey, and how far beyond that the survey looks. */
-const RANGE = 1 / 2;
+/** In sizes: how far a mover goes before it needs a new survey. That grows while it finds few things. */
+const LEAST_ROOM = 1 / 2;
+const MOST_ROOM = 8;
+const FEW = 4;
+/** In sizes: how far beyond its range a survey looks. */
 const REACH = 1 + 1 / 64;
 /** In sizes: the longest way that one survey covers. */
 const LONGEST_WAY = 4;
@@ -67,6 +70,7 @@ export class Nearby {
   /** Makes `latest` the world as it is now, where `known` looked. */
   lookAgain(): void {
     this.latest.range.copyBounds(this.known.range);
+    this.latest.room = this.known.room;
     this.#look();
   }
 
@@ -76,7 +80,12 @@ export class Nearby {
     const { size, flat } = this.#subject;
     const length = Math.abs(to.x - from.x) + Math.abs(to.y - from.y) + Math.abs(to.z - from.z);
     const { x, y, z } = length > LONGEST_WAY * size ? to : from;
-    const margin = size * RANGE;
+    const { room, count } = this.known;
+    this.latest.room = Math.min(
+      Math.max(count < FEW ? 2 * room : count > 3 * FEW ? room / 2 : room, LEAST_ROOM),
+      MOST_ROOM,
+    );
+    const margin = size * this.latest.room;
     range.minX = Math.min(x, to.x) - margin;
     range.minY = Math.min(y, to.y) - margin;
     range.minZ = flat ? 0 : Math.min(z, to.z) - margin;

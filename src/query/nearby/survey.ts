@@ -9,6 +9,8 @@ const middle = /* @__PURE__ */ new Point();
 export class Survey {
   /** It serves for any position in this box. */
   readonly range = new Convex();
+  /** In sizes: how far the range went beyond the mover. */
+  room = 0;
   /** The layers that it covers. */
   mask = 0;
   /** The first `count` count, in the order of `precedes`. */
@@ -43,6 +45,7 @@ export class Survey {
   copy(other: Survey): void {
     this.clear();
     this.range.copyBounds(other.range);
+    this.room = other.room;
     this.mask = other.mask;
     for (let i = 0; i < other.count; i++) this.add().copy(other.things[i]);
     this.ground = other.ground;
