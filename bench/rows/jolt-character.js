@@ -26,12 +26,15 @@ export function joltWorld(Jolt, bodies) {
   return world;
 }
 
-/** `lookAhead` is its predictive contact distance. */
+/**
+ * `lookAhead` is its predictive contact distance. `gap` is how far above the floor the ticks were recorded: its position
+ * leaves that out, and it always adds its own.
+ */
 export function joltReplay(
   Jolt,
   world,
   ticks,
-  { walkers, radius, halfHeight, stepHeight, snapDistance, skin },
+  { walkers, radius, halfHeight, stepHeight, snapDistance, skin, gap },
   lookAhead,
 ) {
   const settings = new Jolt.CharacterVirtualSettings();
@@ -61,14 +64,13 @@ export function joltReplay(
         heap[positionAt + axis] = ticks[6 * i + axis];
         heap[velocityAt + axis] = 60 * ticks[6 * i + 3 + axis];
       }
-      // Its shape stands that far above its position.
-      heap[positionAt + 1] -= skin;
+      heap[positionAt + 1] -= gap;
       character.SetPosition(position);
       character.SetLinearVelocity(velocity);
       character.ExtendedUpdate(1 / 60, gravity, gait, broad, narrow, bodies, shapes, allocator);
       const end = Jolt.getPointer(character.GetPosition()) / 4;
       for (let axis = 0; axis < 3; axis++) ends[3 * i + axis] = heap[end + axis];
-      ends[3 * i + 1] += skin;
+      ends[3 * i + 1] += gap;
     }
     return ends;
   };

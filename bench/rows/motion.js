@@ -158,7 +158,7 @@ async function againstRapier(world, pickStart, describeColliders) {
 async function againstJolt(Jolt, bodies, world, pickStart) {
   const physics = joltWorld(Jolt, bodies);
   const ticks = recordStroll(world, pickStart);
-  const gait = { ...CAPSULE, ...GAIT, walkers: STROLL.walkers };
+  const gait = { ...CAPSULE, ...GAIT, walkers: STROLL.walkers, gap: world instanceof BodyGrid ? 0 : GAIT.skin };
   const peers = settings("CharacterVirtual looking ahead", [0.02, 0.1], (far) =>
     joltReplay(Jolt, physics, ticks, gait, far),
   );

@@ -109,7 +109,7 @@ export class Mover {
     const nearby = this.#nearby;
     const carried = typeof carry === "function" && this.#status.grounded ? this.#askCarry(carry) : undefined;
     readMove(delta, this.#body.flat, target, "delta");
-    if (carried !== undefined || this.#status.crushed || nearby?.mayHaveChanged) this.#moveAmongMoving(target, carried);
+    if (carried !== undefined || nearby?.mayHaveChanged) this.#moveAmongMoving(target, carried);
     else if (!this.#moveFreely(target, false)) this.#solve(target, false);
   }
 
@@ -185,7 +185,7 @@ export class Mover {
   /** Forgets how things have moved. */
   #lookAround(position: Readonly<Vec3>): void {
     const nearby = this.#nearby;
-    if (nearby === null || (nearby.covers(position) && !nearby.mayHaveChanged && !this.#status.crushed)) return;
+    if (nearby === null || (nearby.covers(position) && !nearby.mayHaveChanged)) return;
     if (nearby.covers(position)) nearby.lookAgain();
     else nearby.lookAlong(position, position);
     nearby.commit();
@@ -263,7 +263,7 @@ export class Mover {
     move.margin = minGap;
     move.aim(shape, flat, this.position, delta);
     if (!(minGap >= LEAST_GAP * move.tolerance)) return false;
-    move.avoidsBodies = !hasLooked && this.#nearby?.rulesOutBodies(this.position, move) === true;
+    move.avoidsBodies = this.#nearby?.showsClear(move.path) === true;
     // A caller's own structure may be asked.
     this.#moving = true;
     try {
@@ -275,7 +275,7 @@ export class Mover {
       this.#moving = false;
     }
     this.#arrive(move.position, hasLooked);
-    if (this.#nearby !== null) this.#nearby.known.ground = -1;
+    if (this.#carry === true && this.#nearby !== null) this.#nearby.known.ground = -1;
     this.#status.onWall = false;
     this.#status.onCeiling = false;
     this.#status.crushed = false;
@@ -353,9 +353,13 @@ export class Mover {
       actor.grounded = status.grounded;
       actor.onRiser = status.grounded && status.onRiser;
       actor.groundHeight = this.#body.up.dot(this.position) + status.groundRise;
+      actor.nearby = this.#nearby;
       solver.delta.copy(delta);
-      status.crushed = !((!hasLooked || solver.giveWay(status.ground)) && solver.run());
+      const isSqueezed = hasLooked && !solver.giveWay(status.ground);
+      status.crushed = isSqueezed || !solver.run();
       this.#publish(actor, hasLooked);
+      // A crusher that stands still goes on crushing.
+      if (isSqueezed) this.#nearby?.doubt();
     } finally {
       this.#end(solver);
     }
@@ -399,7 +403,7 @@ export class Mover {
     position.y = y;
     position.z = z;
     if (hasLooked) nearby?.commit();
-    if (nearby !== null && !nearby.covers(position)) nearby.moveOn(position);
+    nearby?.keepUp(position, moved);
   }
 }
 

@@ -148,12 +148,28 @@ export class Pushing {
           this.#shove.depth = (hit.t - 1) * way.dot(hit.normal) + actor.gap;
           return true;
         }
-        from.setAlong(from, hit.normal, hit.depth + actor.gap);
-        motion.isDropped = easings === MAX_EASINGS || hit.depth > 2 * motion.turn + body.groundMargin;
+        motion.isDropped = easings === MAX_EASINGS || !this.#easeOut(motion);
       }
     }
     from.copy(position);
     return false;
+  }
+
+  /** Takes `from` out of the actor's `hit`. False if no turn can have put it there. */
+  #easeOut({ from, turn }: Motion): boolean {
+    const { hit, gap, body } = this.#actor;
+    const way = this.#way;
+    if (hit.depth <= 2 * turn + body.groundMargin) {
+      from.setAlong(from, hit.normal, hit.depth + gap);
+      return true;
+    }
+    // The way out of a buried cell may be on the far side of a thin wall. The shape's middle tells its own side.
+    body.shape.center(way);
+    way.setAlong(way, from, 1);
+    way.setDifference(way, hit.point);
+    if (turn < body.minGap || !way.normalize()) return false;
+    from.setAlong(from, way, turn);
+    return true;
   }
 
   #sweepThing(from: Point): number {

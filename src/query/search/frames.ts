@@ -27,6 +27,9 @@ export interface Frames extends Search {
   readonly clipMax: Point;
   clipped: boolean;
 
+  /** A mover knows that no body grid has anything in reach. */
+  readonly avoidsBodies: boolean;
+
   /** The caller set no `maxDistance`, so an endless view may draw `limit` in for its own parts. */
   readonly unlimited: boolean;
   limit: number;

@@ -27,6 +27,7 @@ export class Probe extends QueryShape implements Frames {
   count = 1;
   stepLength = 1;
   unlimited = false;
+  avoidsBodies = false;
   filter: QueryOptions["filter"] = undefined;
   /** Whether rays and sweeps stop at unloaded space. */
   unloadedIsSolid = true;

@@ -5,6 +5,7 @@ import { Point } from "../../geometry/point.js";
 import type { Capable } from "../capabilities.js";
 import { readOptions } from "../input/read-query.js";
 import { readShape } from "../input/read-shape.js";
+import type { Nearby } from "../nearby/nearby.js";
 import type { Survey } from "../nearby/survey.js";
 import type { Thing } from "../nearby/thing.js";
 import { findFirstContact } from "../results/collector.js";
@@ -104,6 +105,9 @@ function isOnFace({ feature, normal }: Contact, { kind, vertices, count }: Conve
 /** Sweeps a body again and again on one probe. Each hit has a number until `end`, and those kept make a list. */
 export class ShapeCaster<Body extends SweptBody> {
   body: Body = IDLE;
+  /** Until `end`, what is known of the bodies around, if it is up to date. */
+  nearby: Nearby | null = null;
+  readonly #path = new Convex();
   #probe: Probe = IDLE;
   #rows = new Rows();
   #skip: Skip | null = null;
@@ -162,6 +166,8 @@ export class ShapeCaster<Body extends SweptBody> {
     if (this.#rows.count > 0) this.#rows.clear();
     probe.firstRow = 0;
     probe.meetOneWay = null;
+    probe.avoidsBodies = false;
+    this.nearby = null;
     this.#jointCount = 0;
     releaseProbe(probe);
     this.#skip = null;
@@ -263,6 +269,7 @@ export class ShapeCaster<Body extends SweptBody> {
     const probe = this.#probe;
     const before = probe.filter;
     probe.filter = filter;
+    probe.avoidsBodies = false;
     probe.walk = REGION;
     probe.mode = OVERLAP;
     probe.stepLength = probe.limit = 1;
@@ -294,8 +301,23 @@ export class ShapeCaster<Body extends SweptBody> {
     probe.direction.copy(delta);
     probe.stepLength = Math.sqrt(x * x + y * y + z * z);
     probe.limit = 1;
+    if (this.nearby !== null) probe.avoidsBodies = this.nearby.showsClear(this.#fitPath());
     probe.start(world);
     return rows.count === probe.firstRow ? -1 : findFirstContact(probe);
+  }
+
+  #fitPath(): Convex {
+    const { callerShape: shape, direction, flat } = this.#probe;
+    const { x, y, z } = direction;
+    const { radius } = shape;
+    const path = this.#path;
+    path.minX = shape.minX + (x - Math.abs(x)) / 2 - radius;
+    path.minY = shape.minY + (y - Math.abs(y)) / 2 - radius;
+    path.minZ = flat ? 0 : shape.minZ + (z - Math.abs(z)) / 2 - radius;
+    path.maxX = shape.maxX + (x + Math.abs(x)) / 2 + radius;
+    path.maxY = shape.maxY + (y + Math.abs(y)) / 2 + radius;
+    path.maxZ = flat ? 0 : shape.maxZ + (z + Math.abs(z)) / 2 + radius;
+    return path;
   }
 
   readHit(hit: number, out: Hit): void {

@@ -53,6 +53,7 @@ class CombinedView extends View implements Combined, Capabilities {
     const members = this.#members;
     for (let i = 0; i < members.length; i++) {
       const member = members[i];
+      if (frames.avoidsBodies && member.hasBodies) continue;
       // The first part is mostly the level, and so in reach.
       const box = i === 0 ? null : member.box(this.#partExtent);
       if (box === null || (box.minX <= box.maxX && frames.reaches(box))) descend(frames, member.part, null, i);

@@ -23,8 +23,8 @@ export class PartBounds {
 
   constructor(part: Capable) {
     this.part = part;
-    this.hasBodies = part.loadBody !== undefined;
     this.judgesMoves = part.allowsFreeMove !== undefined;
+    this.hasBodies = part.loadBody !== undefined;
     // These change without an edit of their own.
     if (part.isVolatile || (part as View).parts !== undefined) this.#wait = Infinity;
   }
