@@ -1,5 +1,5 @@
 import { lazy, settings, speedRow } from "../harness.js";
-import { BodyGrid, MeshTree, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
+import { BodyGrid, Instances, MeshTree, Mover, SegmentStream, TileGrid, WrapBounds, wrapAround } from "../library.js";
 import { loadVector, records, vector } from "../vectors.js";
 import { HEIGHT, WIDTH } from "../worlds/hills.js";
 import { Random } from "../worlds/random.js";
@@ -215,6 +215,43 @@ function amongBodies() {
   return againstRapier(bodies, pickStart, cuboids);
 }
 
+/** Capsules that stand on turning platforms, and are saved and restored at each tick, beside the same ones at rest. */
+function onTurntables() {
+  const deck = new BodyGrid({ dimensions: 3 });
+  deck.set(0, { min: { x: -2, y: -1, z: -2 }, max: { x: 2, y: 0, z: 2 } });
+  const shape = { start: { x: 0, y: 0.3, z: 0 }, end: { x: 0, y: 1.5, z: 0 }, radius: 0.3 };
+  const pose = { position: vector(), rotation: { x: 0, y: 0, z: 0, w: 1 } };
+  const fall = { x: 0, y: -STROLL.fall, z: 0 };
+  const play = (turn) => {
+    const decks = new Instances({ dimensions: 3 });
+    const place = (id, angle) => {
+      pose.position.x = 10 * id;
+      pose.rotation.y = Math.sin(angle / 2);
+      pose.rotation.w = Math.cos(angle / 2);
+      decks.set(id, deck, pose);
+    };
+    const riders = Array.from({ length: STROLL.walkers }, (_, id) => {
+      place(id, 0);
+      return new Mover(decks, { shape, position: { x: 10 * id + 1, y: 0, z: 0 }, carry: true });
+    });
+    const state = riders[0].save();
+    const radii = new Float64Array(riders.length);
+    return () => {
+      for (let tick = 0; tick < STROLL.ticks; tick++) {
+        for (let id = 0; id < riders.length; id++) place(id, (turn * 2 * Math.PI * tick) / STROLL.ticks);
+        for (let id = 0; id < riders.length; id++) {
+          const rider = riders[id];
+          rider.restore(rider.save(state));
+          rider.move(fall);
+          radii[id] = (rider.position.x - 10 * id) ** 2 + rider.position.z ** 2;
+        }
+      }
+      return radii;
+    };
+  };
+  return { count: STROLL.walkers * STROLL.ticks, ours: play(1), peers: { "at rest": play(0) }, tolerance: 1e-6 };
+}
+
 const row = (name, peer, floor, setUp) => speedRow({ name: `mover, ${name}`, unit: "move", peer, floor }, setUp);
 
 export const motionRows = [
@@ -228,4 +265,5 @@ export const motionRows = [
   row("the same, on a track", "Rapier", 3, () => inBuilding(onTrack)),
   row("capsule among crates, beside Jolt", "Jolt", 1.4, amongJoltBodies),
   row("capsule in a building, beside Jolt", "Jolt", 1.4, inJoltBuilding),
+  row("riding turntables, with rollback", "ourselves", 0.4, onTurntables),
 ];

@@ -24,6 +24,10 @@ export class MoverBody extends SweptBody {
   /** A walk is pulled down by this, and by `snapSlope` times its length. */
   readonly snapDistance: number = 0;
   readonly snapSlope: number = 0;
+  /** It goes wherever its ground does. */
+  readonly rides: boolean;
+  /** It does, or at least goes down with it. */
+  readonly followsGround: boolean;
 
   // From the shape.
   skin = 0;
@@ -54,6 +58,8 @@ export class MoverBody extends SweptBody {
     this.snapDistance =
       snapDistance === undefined ? stepHeight : checkNonNegative("options.snapDistance", snapDistance);
     this.snapSlope = snapDistance === undefined ? Math.min(maxSlope, STEEPEST) * SLOPE_SLACK : 0;
+    this.rides = options.carry === true;
+    this.followsGround = this.rides || (!options.carry && snapDistance === undefined);
     this.maxSlope = maxSlope;
     const slope = maxSlope * SLOPE_SLACK;
     this.minGroundDot = Math.max(1 / Math.sqrt(1 + slope * slope) - 1e-12, 1e-6);

@@ -48,15 +48,22 @@ export class Motions {
     return this.#list.at(i);
   }
 
-  /** Compares the world with what `nearby` knows. If it `rides`, `carried` becomes what the ground has done. */
-  gather(body: MoverBody, nearby: Nearby, position: Readonly<Vec3>, rides: boolean, groundPoint: Readonly<Vec3>): void {
+  /** Compares the world with what `nearby` knows. `carried` becomes what the mover takes of its ground's motion. */
+  gather(
+    body: MoverBody,
+    nearby: Nearby,
+    position: Readonly<Vec3>,
+    grounded: boolean,
+    groundPoint: Readonly<Vec3>,
+  ): void {
     const { carried } = this;
     this.#body = body;
     body.shape.center(this.#middle);
     this.#middle.setAlong(this.#middle, position, 1);
     nearby.lookAgain();
     const { known, latest } = nearby;
-    if (rides && latest.ground >= 0) this.#ride(latest.things[latest.ground], known.things[known.ground], groundPoint);
+    if (grounded && latest.ground >= 0)
+      this.#ride(latest.things[latest.ground], known.things[known.ground], groundPoint);
     point.setAlong(position, carried, 1);
     if (!nearby.covers(point)) nearby.lookAlong(position, point);
 
@@ -96,10 +103,11 @@ export class Motions {
   /** The ground carries the point under the mover's middle. */
   #ride(thing: Thing, old: Thing, groundPoint: Readonly<Vec3>): void {
     if (!thing.hasMovedSince(old)) return;
-    const { up, flat } = this.#body;
+    const { up, flat, rides, size } = this.#body;
     const { carried } = this;
     point.setAlong(this.#middle, up, up.dot(groundPoint) - up.dot(this.#middle));
     thing.follow(old, flat, point, carried);
+    if (!rides) carried.setScaled(up, carried.dot(up) < -size ? 0 : Math.min(carried.dot(up), 0));
     // A deck that tilts may drop away under one side. Set too low, the rider is pushed back up to it.
     const motion = this.#begin(thing, old);
     this.measureTurn(motion);

@@ -28,7 +28,7 @@ export class MoveSolver {
   readonly #groundMove = new GroundMove(this.actor, this.#slide);
   readonly #shove = new Shove(this.actor);
   readonly #depenetration = new Depenetration(this.actor, this.#shove);
-  readonly #pushing = new Pushing(this.actor, this.motions, this.#shove);
+  readonly #pushing = new Pushing(this.actor, this.motions, this.#shove, this.#groundMove);
   readonly #start = new Point();
   readonly #rest = new Point();
   #carrier: Readonly<Hit> | null = null;
@@ -48,11 +48,13 @@ export class MoveSolver {
     if (carried.dot(carried) > 0) {
       actor.groundHeight -= up.dot(actor.position);
       this.#carrier = ground;
+      this.#slide.isCarried = true;
       actor.startSkipping(this.#skipForRide, false);
       try {
         this.#slide.run(carried, false);
       } finally {
         this.#carrier = null;
+        this.#slide.isCarried = false;
       }
       actor.stopSkipping();
       actor.stuck = false;

@@ -275,7 +275,7 @@ export class Mover {
       this.#moving = false;
     }
     this.#arrive(move.position, hasLooked);
-    if (this.#carry === true && this.#nearby !== null) this.#nearby.known.ground = -1;
+    if (this.#body.followsGround && this.#nearby !== null) this.#nearby.known.ground = -1;
     this.#status.onWall = false;
     this.#status.onCeiling = false;
     this.#status.crushed = false;
@@ -388,7 +388,7 @@ export class Mover {
     this.#status.groundRise = actor.groundHeight - this.#body.up.dot(actor.position);
     this.#status.onRiser = actor.onRiser;
     const known = this.#nearby?.known;
-    if (known !== undefined && this.#carry === true) known.ground = actor.findThing(actor.groundHit, known);
+    if (known !== undefined && this.#body.followsGround) known.ground = actor.findThing(actor.groundHit, known);
   }
 
   /** If the move `hasLooked` at the world, what it saw becomes what is known. */

@@ -17,7 +17,7 @@ export interface MoverOptions extends QueryOptions {
   maxSlope?: number;
   /**
    * How far a grounded mover is pulled down to stay on descending ground; 0 turns that off. Default: as far as keeps it
-   * on any slope up to `maxSlope` and any step up to `stepHeight`, at any speed.
+   * on any slope up to `maxSlope` and any step up to `stepHeight`, at any speed, and on a sinking lift.
    */
   snapDistance?: number;
   /** The gap kept from slanted, rounded and triangle surfaces. Default: 1/1024 of the shape's least width. */

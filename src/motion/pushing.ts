@@ -3,6 +3,7 @@ import type { Capable } from "../query/capabilities.js";
 import type { Skip } from "../query/search/shape-caster.js";
 import type { Match } from "../query/types.js";
 import type { Actor } from "./actor.js";
+import type { GroundMove } from "./ground-move.js";
 import type { Motion, Motions } from "./motions.js";
 import type { Shove } from "./shove.js";
 
@@ -18,6 +19,8 @@ export class Pushing {
   readonly #actor: Actor;
   readonly #motions: Motions;
   readonly #shove: Shove;
+  readonly #groundMove: GroundMove;
+  readonly #beforeStep = new Point();
   readonly #start = new Point();
   readonly #way = new Point();
   #current = 0;
@@ -32,10 +35,11 @@ export class Pushing {
     return false;
   };
 
-  constructor(actor: Actor, motions: Motions, shove: Shove) {
+  constructor(actor: Actor, motions: Motions, shove: Shove, groundMove: GroundMove) {
     this.#actor = actor;
     this.#motions = motions;
     this.#shove = shove;
+    this.#groundMove = groundMove;
   }
 
   /** Of an item that a `Skip` has been given. */
@@ -64,6 +68,7 @@ export class Pushing {
       // Ground lifts straight up, so that standing on a slope does not creep.
       if (!shove.aim(actor.hitGround ? actor.body.up : actor.hit.normal)) break;
       isPinned = shove.push(this.#skipForPush);
+      if (isPinned && this.#stepAway()) shove.begin();
       if (!isPinned && actor.gap === 0) actor.restOnFace();
       if (!isPinned && actor.hitGround) actor.standOnHit();
       this.#findOverlaps();
@@ -71,12 +76,36 @@ export class Pushing {
 
     // Between two things that move, a push out of one has only led into the other.
     if (wasCrushed || !isPinned) position.copy(this.#start);
-    // The search stopped at the first pusher, and the others have yet to catch up with the actor.
     this.#findOverlaps();
     for (this.#current = 0; this.#current < motions.count; this.#current++) {
       const motion = motions.at(this.#current);
       if (this.#stops(motion)) motion.thing.wayBack.setDifference(motion.from, position);
     }
+    return false;
+  }
+
+  /** A walker that is pushed against a kerb steps onto it. False, changing nothing, if it gets no further. */
+  #stepAway(): boolean {
+    const actor = this.#actor;
+    const { position, body, groundHit, groundHeight, onRiser } = actor;
+    const { move, rest } = this.#shove;
+    const way = this.#way;
+    if (!actor.grounded || body.stepHeight === 0 || actor.hitGround) return false;
+    way.setAlong(move, body.up, -move.dot(body.up));
+    way.scale(rest);
+    this.#beforeStep.copy(position);
+    actor.startSkipping(this.#skipForPush, true);
+    this.#groundMove.run(way);
+    actor.stopSkipping();
+    const hasRisen =
+      !actor.stuck && actor.grounded && body.up.dot(position) > body.up.dot(this.#beforeStep) + body.minGap;
+    actor.stuck = false;
+    if (hasRisen) return true;
+    position.copy(this.#beforeStep);
+    actor.grounded = true;
+    actor.groundHit = groundHit;
+    actor.groundHeight = groundHeight;
+    actor.onRiser = onRiser;
     return false;
   }
 
@@ -114,16 +143,34 @@ export class Pushing {
     return this.#sweepThing(actor.position) >= 0;
   }
 
-  /** True with the actor's `hit` on a thing that must push it, and the shove's `depth` set. */
+  /**
+   * True with the actor's `hit` on the thing that must push it first, and the shove's `depth` set. A later one may be
+   * only the joint in a platform of several bodies, which the first lifts it over.
+   */
   #findPusher(): boolean {
+    const actor = this.#actor;
     const motions = this.#motions;
+    const { hit } = actor;
+    let first = -1;
+    let firstHit = -1;
+    let earliest = Infinity;
     for (this.#current = 0; this.#current < motions.count; this.#current++) {
-      if (this.#stops(motions.at(this.#current))) return true;
+      if (!this.#stops(motions.at(this.#current)) || hit.t >= earliest) continue;
+      first = this.#current;
+      firstHit = actor.hitNumber;
+      earliest = hit.t;
     }
-    return false;
+    if (first < 0) return false;
+    const { from } = motions.at(first);
+    const way = this.#way;
+    actor.meet(firstHit);
+    way.setDifference(actor.position, from);
+    from.setAlong(from, way, hit.t);
+    this.#shove.depth = (hit.t - 1) * way.dot(hit.normal) + actor.gap;
+    return true;
   }
 
-  /** Takes `from` towards the actor, and returns whether the thing is in the way. */
+  /** Whether the thing is between `from` and the actor. If not, `from` catches up. */
   #stops(motion: Motion): boolean {
     const actor = this.#actor;
     const { position, hit, body } = actor;
@@ -143,11 +190,7 @@ export class Pushing {
         if (found < 0) break;
         actor.meet(found);
         actor.stuck = false;
-        if (!hit.inside) {
-          from.setAlong(from, way, hit.t);
-          this.#shove.depth = (hit.t - 1) * way.dot(hit.normal) + actor.gap;
-          return true;
-        }
+        if (!hit.inside) return true;
         motion.isDropped = easings === MAX_EASINGS || !this.#easeOut(motion);
       }
     }

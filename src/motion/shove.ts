@@ -14,6 +14,8 @@ export class Shove {
   depth = 0;
   /** The next push. */
   readonly move = new Point();
+  /** The part of it that the last `push` did not make. */
+  rest = 0;
 
   readonly #actor: Actor;
   /** The normals of the last two surfaces that it was pushed out of, or against. */
@@ -59,6 +61,7 @@ export class Shove {
     const blocked = found >= 0;
     if (blocked) actor.readContact(found, this.#blocker);
     position.setAlong(position, this.move, blocked ? this.#blocker.t : 1);
+    this.rest = blocked ? 1 - this.#blocker.t : 0;
 
     const { normal } = blocked ? this.#blocker : actor.hit;
     if (this.#last.dot(normal) < SAME_FACE) this.#earlier.copy(this.#last);

@@ -16,6 +16,9 @@ export class Slide {
   /** After a landing, the part of the move that was left. */
   rest = 0;
 
+  /** No overhang turns the move down, into the ground that carries the actor. */
+  isCarried = false;
+
   readonly #actor: Actor;
   readonly #wanted = new Point();
   readonly #move = new Point();
@@ -111,7 +114,7 @@ export class Slide {
     const axis = this.#axis;
     normal.copy(hit.normal);
 
-    if (upDot > 0 && !hitGround) {
+    if (upDot > 0 ? !hitGround : this.isCarried) {
       // Pushing against a steep face must neither climb it nor slow the fall.
       axis.setAlong(normal, up, -upDot);
       axis.normalize();

@@ -48,6 +48,32 @@ describe.each(SETTINGS)("$name", (setting) => {
     });
   });
 
+  test("stays on a sinking lift with no option set", () => {
+    withEach(setting, [2, 0.05, 2], {}, ({ world, place }, rate, label) => {
+      place(at(0, -0.05));
+      const player = new Player(setting, world, rate, [0.1, 0.1]).land();
+      for (let step = 1; step <= 10; step++) {
+        place(at(0, (-4 * step) / rate - 0.05));
+        player.step();
+        expect(player.mover.ground, label).not.toBeNull();
+      }
+    });
+  });
+
+  test("is pushed up a kerb that it could step on", () => {
+    withEach(setting, [0.01, 2, 2], {}, ({ world, place }, rate, label) => {
+      place(at(-0.6, 1.9));
+      const level = combine(floor(), gridOf(setting, [block(0.5, 0, 9, 0.35)]), world);
+      const player = new Player(setting, level, rate, [0, 0.01], { stepHeight: 0.4 }).land();
+      for (let step = 1; step <= rate / 2; step++) {
+        place(at(-0.6 + (4 * step) / rate, 1.9));
+        player.step();
+        expect(player.mover.crushed, label).toBe(false);
+      }
+      expect(player.height, label).toBeCloseTo(0.35, 2);
+    });
+  });
+
   test("is crushed by a press, stays under it, and is free when it has gone", () => {
     withEach(setting, [2, 1.5, 2], {}, ({ world, place }, rate, label) => {
       place(at(0, height + 1.75));
@@ -156,6 +182,33 @@ test.each([
     mover.move(vec(0, 0));
   }
   expect(mover.position).toEqual(vec(expect.closeTo(8.9, 2), expect.closeTo(0, 9)));
+});
+
+test("the joints of a platform of several bodies catch nothing as it rises and slides", () => {
+  for (const speed of [0.3, -0.3]) {
+    const world = new BodyGrid({ dimensions: 2 });
+    const place = (step) => {
+      for (let id = 0; id < 40; id++) world.set(id, rect(id - 20 + speed * step, step / 4 - 1, 1, 1));
+    };
+    place(0);
+    const mover = new Mover(world, { shape: UNIT, position: vec(0.1, 0) });
+    for (let step = 1; step <= 20; step++) {
+      place(step);
+      mover.move(vec(0, -0.01));
+      expect([mover.position, mover.onWall]).toEqual([vec(0.1, step / 4), false]);
+    }
+  }
+});
+
+test("an overhang holds a rider back while the platform goes on under it", () => {
+  const world = bodiesOf(2, [rect(-9, -1, 10, 1), { points: [vec(1, 3), vec(4, 0.5), vec(4, 3)] }]);
+  const mover = new Mover(world, { shape: CAPSULE, carry: true });
+  for (let step = 0; step < 40; step++) {
+    world.set(0, rect(step / 5 - 9, -1, 10, 1));
+    mover.move(vec(0, -0.01));
+    expect([mover.crushed, mover.position.y]).toEqual([false, expect.closeTo(0, 9)]);
+  }
+  expect(mover.position.x).toBeCloseTo(2.33, 1);
 });
 
 test("a body that is put on the other side from afar does not drag the mover along", () => {
