@@ -8,6 +8,7 @@ import { BodyCells } from "./index/body-cells.js";
 import { BodyTree, ROOT } from "./index/body-tree.js";
 import { Runs } from "./index/runs.js";
 import { BestFirst } from "./search/best-first.js";
+import { rankRuns, ranksByBounds, rankTree } from "./search/nearest-boxes.js";
 import { ALL_PLANES, matchRuns, walkRegion } from "./search/region-walk.js";
 
 // What it costs to build each index, in scans of all the bodies. The tree's first division of space is the dearest.
@@ -26,7 +27,7 @@ const STRETCH_CELLS = 3;
 const STRETCH_COST = 32;
 
 // The nearest are sought in a few rings of cells, then in the tree.
-const MAX_RINGS = 6;
+const MAX_RINGS = 4;
 const RING_GROWTH = 1.5;
 /** The first ring is this much wider than recent answers were, so that it is usually the only one. */
 const RING_MARGIN = 1.25;
@@ -166,6 +167,7 @@ export class BodyIndex {
     if (tree.repays(tree.leafCount === 0 ? NEW_TREE_PRICE : TREE_PRICE)) {
       refresh(tree, search.depth);
       if (search.walk === REGION) walkRegion(search, store, tree, runs, ROOT, ALL_PLANES);
+      else if (ranksByBounds(search, store)) rankTree(search, store, tree, runs, queuesByDepth.at(search.depth));
       else queuesByDepth.at(search.depth).walk(search, store, tree, runs);
       return;
     }
@@ -179,8 +181,10 @@ export class BodyIndex {
 
   #searchRuns(search: Search, entries: Entries, runs: Runs): void {
     if (runs.entryCount === 0) return;
-    if (search.walk === REGION) matchRuns(search, this.#store, entries, runs, ALL_PLANES);
-    else queuesByDepth.at(search.depth).offerRuns(search, this.#store, entries, runs);
+    const store = this.#store;
+    if (search.walk === REGION) matchRuns(search, store, entries, runs, ALL_PLANES);
+    else if (ranksByBounds(search, store)) rankRuns(search, store, entries, runs, queuesByDepth.at(search.depth));
+    else queuesByDepth.at(search.depth).offerRuns(search, store, entries, runs);
   }
 }
 

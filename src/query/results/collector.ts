@@ -55,7 +55,11 @@ function settleTie(rows: Rows, last: number): void {
 function keepNearest(probe: Probe): void {
   const { rows, count } = probe;
   if (count <= MAX_KEPT_SORTED && probe.repeats === null) {
-    insertLast(rows.order, rows.kept, byDistance, rows);
+    const { order, kept, contacts } = rows;
+    // Most structures report the nearest first.
+    if (kept > 1 && probe.contact.distance <= contacts[order[kept - 2] * CONTACT_STRIDE + DISTANCE]) {
+      insertLast(order, kept, byDistance, rows);
+    }
     cutToCount(probe);
   } else if (rows.kept >= probe.nextCut) {
     sortNearest(probe);
