@@ -1,4 +1,5 @@
 import { Convex, POINT } from "../../geometry/convex.js";
+import { LEAST_SLACK, SIZE_SLACK } from "../bodies/body-boxes.js";
 import type { Entries } from "../bodies/box-list.js";
 import type { BodyCells } from "../bodies/index/body-cells.js";
 import type { Buckets } from "../bodies/index/buckets.js";
@@ -33,6 +34,9 @@ export class PairFinder {
   findAmong(cells: BodyCells): void {
     cells.tidy();
     const { tiers, tierCount, buckets } = cells;
+    let reach = 0;
+    for (let i = 0; i < tierCount; i++) reach = Math.max(reach, tiers[i].reach);
+    this.#sink.slack = reach * SIZE_SLACK + LEAST_SLACK;
     for (let i = 0; i < tierCount; i++) {
       const large = tiers[i];
       if (!large.isDegenerate) this.#findWithin(buckets, large);

@@ -45,6 +45,7 @@ export class PairSearch {
     sink.firsts = one === other ? null : firsts;
     sink.isShared = one !== other && firsts.sharedCount > 0;
     sink.patience = MISSES_PER_BODY * (one.list.count + other.list.count) + 1;
+    sink.slack = Infinity;
     sink.out = out;
     out.endPairsAt(0);
     try {

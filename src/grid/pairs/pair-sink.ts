@@ -25,6 +25,8 @@ export class PairSink {
   isShared = false;
   /** Falls with each general test that finds no pair, and rises with each that does. At 0 the finder gives up. */
   patience = 0;
+  /** Among one list, a slack that is enough for all its bodies. Otherwise infinite. */
+  slack = Infinity;
 
   constructor(test: PairTest) {
     this.#test = test;
@@ -35,7 +37,9 @@ export class PairSink {
     const test = this.#test;
     const { store } = test;
     const { candidates } = pairScratch;
-    const left = this.#takeClear(one, other, this.isShared ? this.#dropMirrored(one, other, end) : end);
+    let left = this.isShared ? this.#dropMirrored(one, other, end) : end;
+    if (this.slack < Infinity && one.list.soleKind === BOX && test.within === 0) left = this.#takeBoxes(one, left);
+    left = this.#takeClear(one, other, left);
     for (let i = 0; i < left; i += 2) {
       const p = candidates[i];
       const q = candidates[i + 1];
@@ -66,6 +70,42 @@ export class PairSink {
       candidates[kept++] = candidates[i + 1];
     }
     return kept;
+  }
+
+  /** As `#takeClear`, for the commonest case: boxes of one list that overlap by more than `slack`. */
+  #takeBoxes({ boxes, ids, list: { dimensions } }: Entries, end: number): number {
+    const out = this.out as Pairs;
+    const words = out.reservePairs(end >> 1);
+    if (words === undefined) return end;
+    const { candidates } = pairScratch;
+    const { slack } = this;
+    let at = 2 * out.length;
+    let left = 0;
+    for (let i = 0; i < end; i += 2) {
+      const p = candidates[i];
+      const q = candidates[i | 1];
+      const a = Math.imul(p, dimensions) << 1;
+      const b = Math.imul(q, dimensions) << 1;
+      if (
+        boxes[a + dimensions] - boxes[b] > slack &&
+        boxes[b + dimensions] - boxes[a] > slack &&
+        boxes[a + dimensions + 1] - boxes[b | 1] > slack &&
+        boxes[b + dimensions + 1] - boxes[a | 1] > slack &&
+        (dimensions === 2 || (boxes[a + 5] - boxes[b + 2] > slack && boxes[b + 5] - boxes[a + 2] > slack))
+      ) {
+        const idA = ids[p];
+        const idB = ids[q];
+        const side = FIRST ^ +(idA >>> 0 > idB >>> 0);
+        words[at | side] = idA;
+        words[at | (side ^ 1)] = idB;
+        at += 2;
+      } else {
+        candidates[left++] = p;
+        candidates[left++] = q;
+      }
+    }
+    out.endPairsAt(at >> 1);
+    return left;
   }
 
   /**

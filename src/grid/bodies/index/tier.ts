@@ -76,6 +76,11 @@ export class Tier {
     return this.sizeX === 0 || this.sizeY === 0 || (this.is3D && this.sizeZ === 0);
   }
 
+  /** No coordinate of its bodies is further from 0. */
+  get reach(): number {
+    return this.#furthestCorner() + this.sizeX + this.sizeY + this.sizeZ;
+  }
+
   empty(): void {
     this.count = 0;
     this.minX = this.minY = Infinity;
@@ -232,8 +237,11 @@ export class Tier {
 
   /** Cells any smaller would be lost in the rounding of their coordinates. */
   #resolution(): number {
-    const largest = Math.max(-this.minX, -this.minY, -this.minZ, this.maxX, this.maxY, this.maxZ);
-    return Math.max(largest * RELATIVE_TOLERANCE, SMALLEST_CELL);
+    return Math.max(this.#furthestCorner() * RELATIVE_TOLERANCE, SMALLEST_CELL);
+  }
+
+  #furthestCorner(): number {
+    return Math.max(-this.minX, -this.minY, -this.minZ, this.maxX, this.maxY, this.maxZ);
   }
 
   #narrowest(): number {
