@@ -6,7 +6,7 @@ import { byArrival, byDistance, byRank, sortRows } from "./row-order.js";
 import { CONTACT_STRIDE, DISTANCE, type Rows } from "./rows.js";
 
 /** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
-const MAX_KEPT_SORTED = 32;
+export const MAX_KEPT_SORTED = 32;
 
 /** Keeps the probe's contact if it may be part of the answer, and draws the limit in. */
 export function keepHit(probe: Probe, unloaded: boolean): void {
@@ -52,14 +52,10 @@ function settleTie(rows: Rows, last: number): void {
 }
 
 /** For the row last kept. */
-function keepNearest(probe: Probe): void {
+export function keepNearest(probe: Probe): void {
   const { rows, count } = probe;
   if (count <= MAX_KEPT_SORTED && probe.repeats === null) {
-    const { order, kept, contacts } = rows;
-    // Most structures report the nearest first.
-    if (kept > 1 && probe.contact.distance <= contacts[order[kept - 2] * CONTACT_STRIDE + DISTANCE]) {
-      insertLast(order, kept, byDistance, rows);
-    }
+    insertLast(rows.order, rows.kept, byDistance, rows);
     cutToCount(probe);
   } else if (rows.kept >= probe.nextCut) {
     sortNearest(probe);

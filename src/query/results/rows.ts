@@ -25,7 +25,7 @@ export const RANK = 9;
 export const CONTACT_STRIDE = 10;
 const RANK_UNLOADED = 1;
 export const RANK_PER_FEATURE = 2;
-const RANK_OF_FACE = RANK_PER_FEATURE;
+export const RANK_OF_FACE = RANK_PER_FEATURE;
 
 // A place is what all the items from one frame share. It ends with its keys, so places differ in length.
 export const OFFSET = 0;
@@ -138,7 +138,7 @@ export class Rows {
   }
 
   /** `contacts`, with room for every row. */
-  #reserveContacts(): Float64Array {
+  reserveContacts(): Float64Array {
     const length = this.count * CONTACT_STRIDE;
     if (length > this.contacts.length) this.contacts = ensureCapacity(this.contacts, length + 3 * CONTACT_STRIDE);
     return this.contacts;
@@ -148,7 +148,7 @@ export class Rows {
   addHit(probe: Probe, unloaded: boolean): number {
     const row = this.add(probe, probe.id, probe.cellX, probe.cellY, probe.cellZ);
     const at = row * CONTACT_STRIDE;
-    const contacts = this.#reserveContacts();
+    const contacts = this.reserveContacts();
     const { contact, offset } = probe;
     const { point, normal } = contact;
     contacts[at + DISTANCE] = contact.distance * probe.stepLength;
@@ -170,7 +170,7 @@ export class Rows {
   holdOnly({ source, id, cell, distance, t, point, normal }: Hit): void {
     this.clear();
     this.addUnmoved(source, id, cell.x, cell.y, cell.z);
-    const contacts = this.#reserveContacts();
+    const contacts = this.reserveContacts();
     contacts[DISTANCE] = distance;
     contacts[T] = t;
     storeVec(point, contacts, POINT);

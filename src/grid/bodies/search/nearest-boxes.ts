@@ -1,5 +1,6 @@
-import { FACE } from "../../../geometry/contact.js";
 import { BOX } from "../../../geometry/convex.js";
+import { MAX_KEPT_SORTED } from "../../../query/results/collector.js";
+import { reportNearestBoxes } from "../../../query/results/nearest-rows.js";
 import { OUTWARDS, ROUNDING_MARGIN, type Search } from "../../../query/search/search.js";
 import { excess } from "../body-boxes.js";
 import type { BodyStore } from "../body-store.js";
@@ -9,21 +10,20 @@ import type { Runs } from "../index/runs.js";
 import type { BestFirst } from "./best-first.js";
 import { admitsAll, offerEntry } from "./offer.js";
 
-const MAX_WINNERS = 32;
 /** Entries are measured this many at a time, and then the bound is drawn in. */
 const BATCH = 64;
 
 // No filter runs during these searches, so they can share their scratch. A gap is a squared distance.
 const near = { entries: /* @__PURE__ */ new Int32Array(BATCH), gaps: /* @__PURE__ */ new Float64Array(BATCH) };
-/** The point of the search, and the nearest to it of a winner. */
-const place = /* @__PURE__ */ new Float64Array(6);
+/** The point of the search, by axis. */
+const place = /* @__PURE__ */ new Float64Array(3);
 /** The nodes put off until later, one for each level of the tree. */
 const later = { nodes: /* @__PURE__ */ new Int32Array(32), gaps: /* @__PURE__ */ new Float64Array(32) };
 /** The nearest so far, in order. The extra place is for the one that drops out. */
 const winners = {
   count: 0,
-  entries: /* @__PURE__ */ new Int32Array(MAX_WINNERS + 1),
-  distances: /* @__PURE__ */ new Float64Array(MAX_WINNERS + 1),
+  entries: /* @__PURE__ */ new Int32Array(MAX_KEPT_SORTED + 1),
+  distances: /* @__PURE__ */ new Float64Array(MAX_KEPT_SORTED + 1),
   /** Gaps up to this were seen in an earlier stage. */
   inner: -Infinity,
   /** Gaps past this cannot win. */
@@ -32,7 +32,7 @@ const winners = {
 
 /** Whether the distance to a body's bounds alone says if it is among the few nearest. That needs no heap. */
 export function ranksByBounds(search: Search, store: BodyStore): boolean {
-  return search.walk === OUTWARDS && !search.screened && search.count <= MAX_WINNERS && store.soleKind === BOX;
+  return search.walk === OUTWARDS && !search.screened && search.count <= MAX_KEPT_SORTED && store.soleKind === BOX;
 }
 
 export function rankRuns(search: Search, store: BodyStore, entries: Entries, runs: Runs, stage: BestFirst): void {
@@ -48,6 +48,9 @@ export function rankTree(search: Search, store: BodyStore, tree: BodyTree, runs:
   const { nodes, gaps } = later;
   const { dimensions } = store;
   start(search, stage);
+  place[0] = search.shape.minX;
+  place[1] = search.shape.minY;
+  place[2] = search.shape.minZ;
   nodes[0] = ROOT;
   gaps[0] = 0;
   for (let waiting = 1; waiting > 0; ) {
@@ -83,10 +86,7 @@ export function rankTree(search: Search, store: BodyStore, tree: BodyTree, runs:
   reportWinners(search, store, buckets);
 }
 
-function start({ limit, shape }: Search, { inner, outer }: BestFirst): void {
-  place[0] = place[3] = shape.minX;
-  place[1] = place[4] = shape.minY;
-  place[2] = place[5] = shape.minZ;
+function start({ limit }: Search, { inner, outer }: BestFirst): void {
   winners.count = 0;
   winners.inner = inner;
   winners.bound = Math.min(limit * limit * ROUNDING_MARGIN, outer);
@@ -148,35 +148,18 @@ function admit(search: Search, store: BodyStore, from: Entries, listed: number):
   if (count === wanted) winners.bound = Math.min(last * last * ROUNDING_MARGIN, winners.bound);
 }
 
-/** A winner that is clear of the point gets the contact that `findNearest` would give it, to the same bits. */
+/** A winner that touches the point needs the general test, for its normal. */
 function reportWinners(search: Search, store: BodyStore, from: Entries): void {
-  const { boxes, ids } = from;
-  const { dimensions } = store;
-  const { contact } = search;
-  const { point, normal } = contact;
-  const { minX: x, minY: y, minZ: z } = search.shape;
-  for (let i = 0; i < winners.count; i++) {
-    const entry = winners.entries[i];
-    const distance = winners.distances[i];
-    if (!(distance > search.tolerance && distance <= search.limit)) {
-      offerEntry(search, store, from, entry);
-      continue;
+  const { entries, distances } = winners;
+  let clear = 0;
+  for (let i = 0; i < winners.count && distances[i] <= search.limit; i++) {
+    if (distances[i] <= search.tolerance) {
+      offerEntry(search, store, from, entries[i]);
+    } else {
+      entries[clear] = entries[i];
+      distances[clear++] = distances[i];
     }
-    for (let axis = 0, at = Math.imul(entry, dimensions) << 1; axis < dimensions; axis++, at++) {
-      // Without a branch: which side of a box is nearest cannot be guessed.
-      const below = +(place[axis] < boxes[at]);
-      const above = +(place[axis] > boxes[at + dimensions]);
-      place[3 + axis] = boxes[at] * below + boxes[at + dimensions] * above + place[axis] * (1 - below - above);
-    }
-    point.load(place, 1);
-    normal.x = (x - point.x) / distance;
-    normal.y = (y - point.y) / distance;
-    normal.z = (z - point.z) / distance;
-    contact.distance = distance;
-    contact.feature = FACE;
-    contact.depth = 0;
-    contact.inside = false;
-    search.id = ids[entry] >>> 0;
-    search.report(search.item);
   }
+  winners.count = clear;
+  reportNearestBoxes(search, from, winners);
 }
