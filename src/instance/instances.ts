@@ -33,7 +33,10 @@ export class Instances extends SpatialQuery {
   #scene: Scene;
   #searches = 0;
 
-  /** @throws `RangeError` or `TypeError` unless `dimensions` is 2 or 3. */
+  /**
+   * No instances yet, in 2 or 3 `dimensions`, which every part must have too.
+   * @throws `RangeError` or `TypeError` unless `dimensions` is 2 or 3.
+   */
   constructor(options: { dimensions: 2 | 3 }) {
     super(readDimensions(options));
     this.#scene = new Scene(this.dimensions === 2);

@@ -7,9 +7,26 @@ export interface MeshData {
   /** x, y and z of each vertex, in world units. A three.js attribute passes as it is: interleaved, quantised or plain. */
   positions:
     | ArrayLike<number>
-    | { count: number; getX(i: number): number; getY(i: number): number; getZ(i: number): number };
+    | {
+        /** The number of vertices. */
+        count: number;
+        /** The x of vertex `i`. */
+        getX(i: number): number;
+        /** Its y. */
+        getY(i: number): number;
+        /** Its z. */
+        getZ(i: number): number;
+      };
   /** Three vertices for each triangle. Without them, each three vertices are a triangle. */
-  indices?: ArrayLike<number> | { count: number; getX(i: number): number } | null;
+  indices?:
+    | ArrayLike<number>
+    | {
+        /** The number of indices. */
+        count: number;
+        /** Index `i`. */
+        getX(i: number): number;
+      }
+    | null;
   /** For interleaved buffers: the elements from one vertex to the next, 3 or more. Default 3. */
   stride?: number;
   /** For interleaved buffers: the element that holds the first vertex's x. Default 0. */

@@ -58,7 +58,7 @@ export class WrapBounds {
 
     const period = createVec3();
     for (const axis of AXES) {
-      const size = checkFinite(`box along ${axis}`, max[axis] - min[axis]);
+      const size = checkFinite(`box.max.${axis}`, max[axis] - min[axis]);
       if (size < 0) throw invertedBox(min, max, "box");
       if (!axes.includes(axis)) continue;
       if (size === 0) throw new RangeError(`box has no size along ${axis}, so it cannot wrap.`);

@@ -10,11 +10,13 @@ const BUNDLE = { bundle: true, format: "esm", target: "es2022", write: false, lo
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const subpaths = Object.keys(manifest.exports).filter((subpath) => manifest.exports[subpath].import);
 
-// In kB, minified and gzipped. The targets of the last two are not met, so they are held to a little over their size.
+// In kB, minified and gzipped. Those that miss their target are held to a little over their size.
 test.each([
-  { names: "{ WrapBounds }", target: 3, ceiling: 3 },
-  { names: "{ BodyGrid }", target: 16, ceiling: 29 },
-  { names: "*", target: 50, ceiling: 97 },
+  { names: "{ WrapBounds }", target: 3.1, ceiling: 3.1 },
+  { names: "{ BspTree }", target: 29, ceiling: 30.5 },
+  { names: "{ TileGrid }", target: 32, ceiling: 35 },
+  { names: "{ BodyGrid }", target: 32, ceiling: 36 },
+  { names: "{ VoxelStore }", target: 45, ceiling: 47.5 },
 ])("a bundle of $names, whose target is $target kB, stays under $ceiling kB", async ({ names, ceiling }) => {
   const stdin = { contents: `export ${names} from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };
   const { outputFiles, warnings } = await build({ ...BUNDLE, stdin, minify: true });

@@ -95,7 +95,7 @@ function trace(shape: Shape, matrix: Matrix): void {
   else if ("start" in shape) polygon([shape.start, shape.end]);
   else if ("min" in shape)
     polygon([shape.min, { x: shape.max.x, y: shape.min.y }, shape.max, { x: shape.min.x, y: shape.max.y }]);
-  else if ("center" in shape) {
+  else if ("center" in shape && "radius" in shape) {
     const { x, y } = matrix.apply(shape.center);
     shapes.circle(x, y, shape.radius * Math.hypot(matrix.a, matrix.b));
   }

@@ -61,7 +61,7 @@ function normalizeExtreme(vec: Point, flat: boolean, name: string): number {
 
 export function badVec(vec: Vec, flat: boolean, name: string): Error {
   if (typeof vec !== "object" || vec === null) return badType(name, vec, flat ? "{ x, y }" : "{ x, y, z }");
-  if (isPointer(vec)) return new TypeError(`${name} is a pointer; give its { x, y } in the world.`);
+  if (isPointer(vec)) return new TypeError(`${name} is a pointer; give { x, y } in the world.`);
   const axis = Number.isFinite(vec.x) ? (Number.isFinite(vec.y) ? "z" : "y") : "x";
   if (axis === "z" && vec.z === undefined) return new TypeError(`${name}.z is missing; in 3D, give { x, y, z }.`);
   return badNumber(`${name}.${axis}`, vec[axis], "a finite number");

@@ -52,7 +52,7 @@ export function checkSize(size: number, name: string, field: string): number {
 }
 
 export function checkPoints(points: readonly Vec[], name: string): void {
-  if (!Array.isArray(points)) throw badType(`${name}.points`, points, "an array of { x, y }");
+  if (!Array.isArray(points)) throw badType(`${name}.points`, points, "an array");
   if (points.length < 3) throw new RangeError(`${name}.points must hold 3 points or more, but has ${points.length}.`);
 }
 
