@@ -220,7 +220,7 @@ function onTurntables() {
   const deck = new BodyGrid({ dimensions: 3 });
   deck.set(0, { min: { x: -2, y: -1, z: -2 }, max: { x: 2, y: 0, z: 2 } });
   const shape = { start: { x: 0, y: 0.3, z: 0 }, end: { x: 0, y: 1.5, z: 0 }, radius: 0.3 };
-  const pose = { position: vector(), rotation: { x: 0, y: 0, z: 0, w: 1 } };
+  const pose = { position: { x: 0, y: 0, z: 0 }, rotation: { x: 0, y: 0, z: 0, w: 1 } };
   const fall = { x: 0, y: -STROLL.fall, z: 0 };
   const play = (turn) => {
     const decks = new Instances({ dimensions: 3 });

@@ -128,13 +128,15 @@ export class Motions {
 
   #add(thing: Thing, old: Thing, position: Readonly<Vec3>): void {
     const { wayBack } = old;
-    const isCrushing = wayBack.dot(wayBack) > 0;
+    const isCrushing = wayBack.x !== 0 || wayBack.y !== 0 || wayBack.z !== 0;
     if (!(isCrushing || thing.hasMovedSince(old))) return;
     const { size, graze } = this.#body;
     const motion = this.#begin(thing, old);
     const { shift, from } = motion;
+    // Through the world, or past the rider: whichever is less.
+    const { x, y, z } = shift;
     side.setDifference(shift, this.carried);
-    const speed = Math.sqrt(Math.min(shift.dot(shift), side.dot(side)));
+    const speed = Math.sqrt(Math.min(x * x + y * y + z * z, side.x * side.x + side.y * side.y + side.z * side.z));
     if (speed > size) this.measureTurn(motion);
     // What has gone further than could be seen coming has been put there.
     if (!(speed <= size * SIZE_SLACK + Math.max(motion.turn, 0))) {

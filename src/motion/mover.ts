@@ -4,6 +4,7 @@ import { Pool } from "../internal/pool.js";
 import { CellCache, FreeMove } from "../query/capabilities.js";
 import { SOLID } from "../query/constants.js";
 import { copyVec, readMove, readVec } from "../query/input/read-vec.js";
+import { areSameShape } from "../query/nearby/follow-shape.js";
 import { canMove, Nearby } from "../query/nearby/nearby.js";
 import { clearHits, type Hits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
 import { queries } from "../query/search/depth.js";
@@ -157,8 +158,10 @@ export class Mover {
     const { world, status, shape, mask, survey } = checkState("state", state);
     if (world !== body.world) throw new RangeError("state was saved by a mover in another world.");
     this.#status.copy(status);
-    copyShape(shape, body.shape);
-    body.measure();
+    if (!areSameShape(shape, body.shape)) {
+      copyShape(shape, body.shape);
+      body.measure();
+    }
     body.mask = mask;
     this.#movedFreely = false;
     this.#nearby?.known.copy(survey);
@@ -337,7 +340,8 @@ export class Mover {
     else readMove(carried, body.flat, motions.carried, "The result of carry");
     try {
       if (nearby !== null) motions.gather(body, nearby, this.position, grounded, ground.point);
-      const isCalm = motions.areGentle && motions.carried.dot(motions.carried) === 0;
+      const { x, y, z } = motions.carried;
+      const isCalm = motions.areGentle && x === 0 && y === 0 && z === 0;
       if (!(isCalm && this.#moveFreely(wanted, true))) this.#solve(wanted, true);
     } finally {
       motions.clear();

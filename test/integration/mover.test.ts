@@ -20,8 +20,11 @@ test.each(Object.keys(STRETCHES))("%s has one outcome at every speed and step ra
   expect(faults).toEqual([]);
 });
 
-test("in 1,000 yards of machines no mover ends in or beyond one unless crushed, and no rollback changes a bit", () => {
-  const tally = { crushed: 0, pushed: 0, riding: 0 };
-  for (let seed = 0; seed < 1000; seed++) playAmongMachines(seed, 300, tally);
-  expect(Math.min(...Object.values(tally))).toBeGreaterThan(100);
-});
+test.each([0, 200, 400, 600, 800])(
+  "in 200 yards from seed %d no mover ends in or beyond a machine unless crushed, and no rollback changes a bit",
+  (first) => {
+    const tally = { crushed: 0, pushed: 0, riding: 0 };
+    for (let seed = first; seed < first + 200; seed++) playAmongMachines(seed, 300, tally);
+    expect(Math.min(...Object.values(tally))).toBeGreaterThan(20);
+  },
+);
