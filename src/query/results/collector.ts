@@ -6,7 +6,7 @@ import { byArrival, byDistance, byRank, sortRows } from "./row-order.js";
 import { CONTACT_STRIDE, DISTANCE, type Rows } from "./rows.js";
 
 /** Up to this many nearest items are kept sorted as they come; more are cut back in batches. */
-export const MAX_KEPT_SORTED = 32;
+const MAX_KEPT_SORTED = 32;
 
 /** Keeps the probe's contact if it may be part of the answer, and draws the limit in. */
 export function keepHit(probe: Probe, unloaded: boolean): void {

@@ -1,6 +1,5 @@
 import { BOX } from "../../../geometry/convex.js";
-import { MAX_KEPT_SORTED } from "../../../query/results/collector.js";
-import { reportNearestBoxes } from "../../../query/results/nearest-rows.js";
+import { reportNearestBoxes } from "../../../query/search/ranking.js";
 import { OUTWARDS, ROUNDING_MARGIN, type Search } from "../../../query/search/search.js";
 import { excess } from "../body-boxes.js";
 import type { BodyStore } from "../body-store.js";
@@ -10,6 +9,7 @@ import type { Runs } from "../index/runs.js";
 import type { BestFirst } from "./best-first.js";
 import { admitsAll, offerEntry } from "./offer.js";
 
+const MAX_WINNERS = 32;
 /** Entries are measured this many at a time, and then the bound is drawn in. */
 const BATCH = 64;
 
@@ -22,8 +22,8 @@ const later = { nodes: /* @__PURE__ */ new Int32Array(32), gaps: /* @__PURE__ */
 /** The nearest so far, in order. The extra place is for the one that drops out. */
 const winners = {
   count: 0,
-  entries: /* @__PURE__ */ new Int32Array(MAX_KEPT_SORTED + 1),
-  distances: /* @__PURE__ */ new Float64Array(MAX_KEPT_SORTED + 1),
+  entries: /* @__PURE__ */ new Int32Array(MAX_WINNERS + 1),
+  distances: /* @__PURE__ */ new Float64Array(MAX_WINNERS + 1),
   /** Gaps up to this were seen in an earlier stage. */
   inner: -Infinity,
   /** Gaps past this cannot win. */
@@ -32,7 +32,7 @@ const winners = {
 
 /** Whether the distance to a body's bounds alone says if it is among the few nearest. That needs no heap. */
 export function ranksByBounds(search: Search, store: BodyStore): boolean {
-  return search.walk === OUTWARDS && !search.screened && search.count <= MAX_KEPT_SORTED && store.soleKind === BOX;
+  return search.walk === OUTWARDS && !search.screened && search.count <= MAX_WINNERS && store.soleKind === BOX;
 }
 
 export function rankRuns(search: Search, store: BodyStore, entries: Entries, runs: Runs, stage: BestFirst): void {

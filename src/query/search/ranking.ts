@@ -1,7 +1,7 @@
-import type { Probe } from "../search/probe.js";
-import type { Search } from "../search/search.js";
-import { keepNearest } from "./collector.js";
-import { CONTACT_STRIDE, DEPTH, DISTANCE, NORMAL, POINT, RANK, RANK_OF_FACE, T } from "./rows.js";
+import { keepNearest } from "../results/collector.js";
+import { CONTACT_STRIDE, DEPTH, DISTANCE, NORMAL, POINT, RANK, RANK_OF_FACE, T } from "../results/rows.js";
+import type { Probe } from "./probe.js";
+import type { Search } from "./search.js";
 
 /** Some entries in the order of `nearest`, and how far each is. */
 export interface Ranking {
