@@ -127,12 +127,11 @@ export class Rows {
     if (probe.place < 0) probe.place = this.#addPlace(probe);
     const { items } = this;
     const { place } = probe;
-    for (let i = 0, at = this.count * ITEM_STRIDE; i < count; i++, at += ITEM_STRIDE) {
-      items[at + ID] = ids[picks[i]];
-      items[at + PLACE] = place;
-      items[at + CELL] = 0;
-      items[at + CELL + 1] = 0;
-      items[at + CELL + 2] = 0;
+    for (let i = 0, at = this.count * ITEM_STRIDE; i < count; i++, at = (at + ITEM_STRIDE) | 0) {
+      // Truncating spares a check for overflow at each index.
+      items[(at + ID) | 0] = ids[picks[i]];
+      items[(at + PLACE) | 0] = place;
+      items[(at + CELL) | 0] = items[(at + CELL + 1) | 0] = items[(at + CELL + 2) | 0] = 0;
     }
     this.count = rowCount;
   }

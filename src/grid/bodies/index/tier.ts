@@ -119,6 +119,8 @@ export class Tier {
       const layers = (this.maxZ - this.minZ) / Math.max(this.sizeZ, this.spacing) + 1;
       if (columns * rows * layers * this.stretch >= CELLS_PER_BODY * this.count) break;
     }
+    // Pairs pay more for needless neighbours than for a few more empty cells.
+    if (this.stretch === 1 && this.spacing * NARROWING < narrowest) this.spacing = Math.min(this.spacing, narrowest);
   }
 
   narrow(factor: number): void {

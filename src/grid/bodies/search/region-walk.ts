@@ -56,8 +56,8 @@ export function matchRuns(search: Search, store: BodyStore, entries: Entries, ru
   } else if (mode !== FRUSTUM && (shape.kind === POINT || shape.kind === BOX) && tolerance < MAX_ROUND_TOLERANCE) {
     runs.prepare(entries, dimensions);
     const { found } = runs;
-    const areSpheres = shape.kind === POINT && store.soleKind === POINT;
-    const unclear = areSpheres ? findSpheres(search, entries, runs) : findRound(search, store, entries, runs);
+    const areCircles = dimensions === 2 && shape.kind === POINT && store.soleKind === POINT;
+    const unclear = areCircles ? findCircles(search, entries, runs) : findRound(search, store, entries, runs);
     for (let i = unclear; i < found.length; i++) offerEntry(search, store, entries, found[i]);
   } else if (planeMask === 0) {
     runs.prepare(entries, dimensions);
@@ -109,29 +109,24 @@ function findRound({ shape, tolerance }: Search, store: BodyStore, entries: Entr
   return unclear;
 }
 
-/** As `findRound`, for a point or sphere among spheres alone. Lengths are doubled. */
-function findSpheres({ shape, tolerance }: Search, { boxes, list }: Entries, runs: Runs): number {
-  const { dimensions } = list;
+/** As `findRound`, for a point or circle among circles alone. Lengths are doubled. */
+function findCircles({ shape, tolerance }: Search, { boxes }: Entries, runs: Runs): number {
   const { spans, end, found } = runs;
   const centerX = 2 * shape.minX;
   const centerY = 2 * shape.minY;
-  const centerZ = 2 * shape.minZ;
   const least = 2 * shape.radius - (16 * tolerance + LEAST_SLACK);
   const most = 2 * shape.radius + (16 * tolerance + LEAST_SLACK);
   let count = 0;
   let unclear = found.length;
   for (let run = 0; run < end; run += 2) {
     for (let entry = spans[run], last = spans[run + 1]; entry < last; entry++) {
-      const min = Math.imul(entry, dimensions) << 1;
-      const max = (min + dimensions) | 0;
-      const x = boxes[min] + boxes[max] - centerX;
-      const y = boxes[min | 1] + boxes[(max + 1) | 0] - centerY;
-      let square = x * x + y * y;
-      if (dimensions === 3) {
-        const z = boxes[min + 2] + boxes[max + 2] - centerZ;
-        square += z * z;
-      }
-      const size = boxes[max] - boxes[min];
+      const left = boxes[entry << 2];
+      const right = boxes[(entry << 2) | 2];
+      const bottom = boxes[(entry << 2) | 1];
+      const size = right - left;
+      const x = left + right - centerX;
+      const y = bottom + (bottom + size) - centerY;
+      const square = x * x + y * y;
       const inner = least + size * (1 - SIZE_SLACK);
       const outer = most + size;
       const isClear = +(square < inner * Math.abs(inner));
