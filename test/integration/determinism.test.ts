@@ -27,8 +27,12 @@ beforeAll(() => {
 }, 60_000);
 afterAll(() => rmSync(folder, { recursive: true }));
 
+// Replays and lockstep games depend on these bits. A change to them needs a changeset, and then a new hash here.
+test("the answers are the pinned ones", () => {
+  expect(onNode[0]).toBe("09b21a0f83c2755c");
+});
+
 test("rebuilding every structure in another order half way changes no bit", () => {
-  expect(onNode[0]).toMatch(/^[0-9a-f]{16}$/);
   expect(onNode[1]).toBe(onNode[0]);
 });
 
