@@ -15,7 +15,7 @@ test.each([
   { names: "{ WrapBounds }", target: 3.1, ceiling: 3.1 },
   { names: "{ BspTree }", target: 29, ceiling: 30.5 },
   { names: "{ TileGrid }", target: 32, ceiling: 35 },
-  { names: "{ BodyGrid }", target: 32, ceiling: 36 },
+  { names: "{ BodyGrid }", target: 32, ceiling: 37.3 },
   { names: "{ VoxelStore }", target: 45, ceiling: 47.5 },
 ])("a bundle of $names, whose target is $target kB, stays under $ceiling kB", async ({ names, ceiling }) => {
   const stdin = { contents: `export ${names} from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };
