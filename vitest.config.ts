@@ -6,6 +6,21 @@ import { defineConfig } from "vitest/config";
 const built = fileURLToPath(new URL(`.test-builds/${process.pid}`, import.meta.url));
 process.env.PARTITIA_TEST_BUILD = built;
 
+/** Long seeded comparisons. They run with the integration tests, so that `npm test` stays near a minute. */
+export const LONG = [
+  "bsp/drawing-order",
+  "conformance/determinism",
+  "conformance/filters",
+  "conformance/meshes",
+  "formats/altered",
+  "grid/body-churn",
+  "motion/free-moves",
+  "motion/meshes",
+  "motion/surfaces",
+  "nav/tile-worlds",
+  "nav/voxel-worlds",
+].map((name) => `test/${name}.test.ts`);
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -15,7 +30,8 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/integration/**"],
+    // A run that names its files gets them all.
+    exclude: ["test/integration/**", ...(process.argv.some((word) => word.startsWith("test/")) ? [] : LONG)],
     globalSetup: "test/support/build.ts",
     server: { deps: { external: [/\.test-builds/] } },
     forceRerunTriggers: ["**/src/**"],

@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import base from "./vitest.config.js";
+import base, { LONG } from "./vitest.config.js";
 
 // These tests need chromium, redis-server, jsc and js102 on PATH, and the packages that `npm run test:integration`
 // installs.
@@ -7,7 +7,7 @@ export default defineConfig({
   ...base,
   test: {
     ...base.test,
-    include: ["test/integration/**/*.test.ts"],
+    include: ["test/integration/**/*.test.ts", ...LONG],
     exclude: ["**/node_modules/**"],
     hookTimeout: 60_000,
     // The programs that they start need cores too.

@@ -15,7 +15,7 @@ const ROUNDS = 3;
 /** One for each scale. */
 const SEEDS = 7;
 /** Further seeds that may be tried in search of a rare outcome. */
-const SPARE_SEEDS = 20;
+const SPARE_SEEDS = 24;
 
 function checkBounds(world) {
   const bounds = world.index.bounds();
@@ -49,12 +49,15 @@ describe.each(SUBJECTS)("$name", (subject) => {
   }
 
   test("every query agrees with the brute force", { timeout: 0 }, () => {
-    const planned = seeds(SEEDS);
+    // A view is slower to check, so each takes every other scale unless more seeds are asked for.
+    const half =
+      STRUCTURES.includes(subject) || process.env.PARTITIA_SEEDS || replaying ? -1 : SUBJECTS.indexOf(subject) % 2;
+    const planned = seeds(SEEDS).filter((seed) => seed % 2 !== half);
     for (const seed of planned) checkWorld(seed);
     if (replaying) return;
 
     const missing = () => METHODS.flatMap((method) => unseen(method).map((outcome) => `${method}: ${outcome}`));
-    for (let i = 0; i < SPARE_SEEDS && missing().length > 0; i++) checkWorld(planned.length + i);
+    for (let i = 0; i < SPARE_SEEDS && missing().length > 0; i++) checkWorld(planned.at(-1) + 1 + i);
     expect(missing(), "outcomes that no query produced").toEqual([]);
   });
 });

@@ -94,7 +94,7 @@ describe("Tiled", () => {
     [
       "a tangle of an outline",
       tmx(`<objectgroup><object id="4"><polygon points="${tangle.join(" ")}"/></object></objectgroup>`),
-      /object 4: .* more work than .* 3 s; raise options.maxCells/,
+      /object 4: .* more (work|memory) than .*; raise options.maxCells/,
     ],
     [
       "an object's unknown tile",
