@@ -41,7 +41,7 @@ test("three.js", () => {
   const attribute = new THREE.InterleavedBufferAttribute(buffer, 3, 1);
   const tree = new BspTree({ positions: attribute.array, stride: attribute.data.stride, offset: attribute.offset });
   expect(tree.bounds()).toEqual({ min: at(0, 0, 1), max: at(2, 3, 1) });
-  expect(() => new BspTree({ positions: attribute })).toThrow(TypeError);
+  expect(new BspTree({ positions: attribute }).bounds()).toEqual(tree.bounds());
 });
 
 test("Pixi", () => {
