@@ -38,9 +38,9 @@ const REFUSALS = {
   "segments in an advance": /^RangeError: .*more than 1048576 segments/,
   "cells in a pathfinder's area": /^RangeError: .*options.area .* to 67108864,/,
   "cells in a map file": /^FormatError: .*cells, but the limit is 134217728;/,
-  "instances in a map file": /^FormatError: .*cells, but the limit is 134217728;/,
+  "instances in a map file": /^FormatError: .*more work than the limit for its size.* above 134217728 /,
   "nesting in a map file": /^FormatError: .*deeper than the limit of 256\./,
-  "external files of a map": /^FormatError: .*external files, but the limit is 16384\./,
+  "external files of a map": /^FormatError: \d+\.tsx: .*more work than the limit for its size/,
   "pairs in a list": /^RangeError: .*at most 16777216 pairs/,
   "items in a list": /^RangeError: .*at most 16777216 items/,
 };

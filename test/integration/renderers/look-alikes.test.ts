@@ -19,7 +19,11 @@ test.each([
   ["a Pixi event", event, /is a pointer/],
   ["a Babylon.js bounding sphere", info.boundingSphere, /centerWorld/],
   ["a Babylon.js bounding box", info.boundingBox, /minimumWorld/],
-  ["a three.js sprite given a radius", Object.assign(new THREE.Sprite(), { radius: 1 }), /in world space/],
+  [
+    "a three.js sprite given a radius",
+    Object.assign(new THREE.Sprite(), { radius: 1 }),
+    /has a transform; give a shape in the world/,
+  ],
   ["a three.js spline", new THREE.SplineCurve([0, 1, 2].map((x) => new THREE.Vector2(x, x * x))), /is a curve/],
 ])("%s is refused as a shape, with what to pass", (_, shape, advice) => {
   for (const read of READERS) {
