@@ -15,7 +15,9 @@ export function costOf(made, build) {
       bytes += content.length;
     }
     const program = ["test/integration/programs/level-cost.js", build, join(folder, Object.keys(files)[0])];
-    return { bytes, ...JSON.parse(execFileSync(process.execPath, program, { encoding: "utf8" })) };
+    // On Linux a process starts with its parent's peak memory as its own, so a small shell stands between.
+    const command = ["-c", '"$@"; exit $?', "sh", process.execPath, ...program];
+    return { bytes, ...JSON.parse(execFileSync("sh", command, { encoding: "utf8" })) };
   } finally {
     rmSync(folder, { recursive: true });
   }
