@@ -32,7 +32,7 @@ const COSTS = {
   /** A corner of an object's shape. */
   corner: [220, 700],
   /** A corner of a tile's shape, cut down to its cell. */
-  clippedCorner: [220, 4000],
+  clippedCorner: [220, 5500],
   /** A grid's copy of one of a tile's shapes, and of each of its corners. */
   gridShape: [800, 8000],
   gridCorner: [120, 2000],
