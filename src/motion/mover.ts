@@ -1,14 +1,11 @@
 import { Point } from "../geometry/point.js";
 import { badType, checkBoolean, checkMask, checkObject } from "../internal/checks.js";
-import { Pool } from "../internal/pool.js";
-import { CellCache, FreeMove } from "../query/capabilities.js";
 import { SOLID } from "../query/constants.js";
 import { copyVec, readMove, readVec } from "../query/input/read-vec.js";
 import { areSameShape } from "../query/nearby/follow-shape.js";
 import { canMove, Nearby } from "../query/nearby/nearby.js";
-import { clearHits, type Hits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
+import type { Hits } from "../query/results/lists.js";
 import { queries } from "../query/search/depth.js";
-import { LoneFilter } from "../query/search/lone-filter.js";
 import { copyShape } from "../query/search/shape-caster.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
@@ -17,13 +14,9 @@ import { MoverBody } from "./body.js";
 import type { MoveSolver } from "./move-solver.js";
 import { solvers } from "./move-solver.js";
 import type { MoverOptions } from "./options.js";
+import { Shortcut } from "./shortcut.js";
 import { type MoverState, SavedState, Status } from "./state.js";
 
-/** In tolerances. A smaller shape, so far from the origin, is left to the sweeps. */
-const LEAST_GAP = 64;
-
-const freeMoves = /* @__PURE__ */ new Pool(() => new FreeMove());
-const loneFilters = /* @__PURE__ */ new Pool(() => new LoneFilter());
 const STILL = /* @__PURE__ */ new Point();
 // Done with, or copied, before a callback can move another mover.
 const target = /* @__PURE__ */ new Point();
@@ -48,10 +41,8 @@ export class Mover {
   readonly #carry: MoverOptions["carry"];
   /** Null in a world where nothing can move. */
   readonly #nearby: Nearby | null;
-  readonly #cellCache = new CellCache();
+  readonly #shortcut: Shortcut;
   #moving = false;
-  /** The last move was free, over `ground`, which is its one contact. */
-  #movedFreely = false;
 
   /** @throws `RangeError` or `TypeError` for a bad option. */
   constructor(world: SpatialQuery, options: MoverOptions) {
@@ -65,6 +56,7 @@ export class Mover {
     this.#body = new MoverBody(world, options);
     this.#body.mask = options.mask === undefined ? SOLID : checkMask("options.mask", options.mask);
     if (options.position !== undefined) readVec(options.position, this.#body.flat, this.position, "options.position");
+    this.#shortcut = new Shortcut(this.#body, this.#status);
     this.#nearby = canMove(world) ? new Nearby(this.#body) : null;
     this.#lookAround(this.position);
   }
@@ -163,7 +155,7 @@ export class Mover {
       body.measure();
     }
     body.mask = mask;
-    this.#movedFreely = false;
+    this.#shortcut.isResting = false;
     this.#nearby?.known.copy(survey);
     this.#nearby?.doubt();
   }
@@ -228,7 +220,7 @@ export class Mover {
   #begin(position: Readonly<Vec3>): MoveSolver {
     const solver = solvers.at(queries.underWay);
     this.#moving = true;
-    this.#movedFreely = false;
+    this.#shortcut.isResting = false;
     solver.actor.place(this.#body, position);
     return solver;
   }
@@ -251,83 +243,22 @@ export class Mover {
     }
   }
 
-  /** Makes the move without a sweep, if the world can vouch for it. */
   #moveFreely(delta: Point, hasLooked: boolean): boolean {
-    const { isBox, flat, filter, shape, up, mask, minGap, world } = this.#body;
-    if (world.allowsFreeMove === undefined) return false;
-    if (delta.x === 0 && delta.y === 0 && delta.z === 0) return false;
-    const move = freeMoves.at(queries.underWay);
-    move.up = 0;
-    if (this.#status.grounded) {
-      if (!isBox || Math.abs(up.y) !== 1 || delta.y * up.y > 0) return false;
-      move.up = up.y > 0 ? 1 : -1;
-    }
-    move.mask = mask;
-    move.margin = minGap;
-    move.aim(shape, flat, this.position, delta);
-    if (!(minGap >= LEAST_GAP * move.tolerance)) return false;
-    move.avoidsBodies = this.#nearby?.showsClear(move.path) === true;
+    if (this.#body.world.allowsFreeMove === undefined) return false;
     // A caller's own structure may be asked.
     this.#moving = true;
     try {
-      if (!(filter === undefined ? this.#isFree(move) : this.#isFreeWithFilter(move))) return false;
-      if (move.floor === null) clearHits(this.contacts);
-      else this.#restOnFloor(move, move.floor);
+      const end = this.#shortcut.attempt(delta, this.#nearby);
+      if (end === null) return false;
+      this.#arrive(end, hasLooked);
     } finally {
-      move.floor = null;
       this.#moving = false;
     }
-    this.#arrive(move.position, hasLooked);
     if (this.#body.followsGround && this.#nearby !== null) this.#nearby.known.ground = -1;
     this.#status.onWall = false;
     this.#status.onCeiling = false;
     this.#status.crushed = false;
     return true;
-  }
-
-  #isFree(move: FreeMove): boolean {
-    return this.#body.world.allowsFreeMove?.(move, this.#cellCache) === true && (move.up === 0 || move.floor !== null);
-  }
-
-  #isFreeWithFilter(move: FreeMove): boolean {
-    const { world, filter } = this.#body;
-    const lone = loneFilters.at(queries.underWay);
-    lone.begin(world, filter, undefined);
-    move.filter = filter;
-    try {
-      return this.#isFree(move) && (move.floor === null || lone.keepsIn(move.floor, move.id, move.cell));
-    } finally {
-      move.filter = undefined;
-      lone.end(world);
-    }
-  }
-
-  #restOnFloor({ position, point, cell, id, up }: FreeMove, floor: SpatialQuery): void {
-    const ground = this.#status.ground;
-    const { shape } = this.#body;
-    position.y = point.y - (up > 0 ? shape.minY : shape.maxY);
-    const resting = ground.point;
-    resting.x = point.x;
-    resting.y = point.y;
-    resting.z = point.z;
-    const isSameCell = ground.cell.x === cell.x && ground.cell.z === cell.z && ground.id === id;
-    if (this.#movedFreely && isSameCell && ground.source === floor && moveOnlyPoint(this.contacts, point)) return;
-    this.#movedFreely = true;
-    this.#status.groundRise = -this.#body.footDepth;
-    this.#status.onRiser = false;
-    ground.source = floor;
-    ground.id = id;
-    ground.segment = -1;
-    ground.instance = -1;
-    ground.unloaded = false;
-    ground.distance = 0;
-    ground.t = 0;
-    ground.normal.x = 0;
-    ground.normal.y = up;
-    ground.normal.z = 0;
-    copyVec(STILL, ground.offset);
-    copyVec(cell, ground.cell);
-    holdOnly(this.contacts, ground);
   }
 
   #moveAmongMoving(delta: Point, carried: Vec | undefined): void {
