@@ -1,5 +1,16 @@
 export { readLdtk } from "./ldtk/read-ldtk.js";
 export { resolveUrl } from "./resolve-url.js";
 export { readTiled } from "./tiled/read-tiled.js";
-export type { Level, MapFile, ReadOptions } from "./types.js";
+export type {
+  Frame,
+  ImageLayer,
+  Level,
+  LevelLayer,
+  LevelObject,
+  MapFile,
+  ObjectLayer,
+  ReadOptions,
+  Tile,
+  TileLayer,
+} from "./types.js";
 export { readVox } from "./vox/read-vox.js";

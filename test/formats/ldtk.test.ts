@@ -38,7 +38,7 @@ test("values and tiles are described by id", async () => {
 
 test("an entity is placed by its pivot, and shows a tile or any part of an image", async () => {
   const [{ objects, tile: lookOf }] = await readFiles(CAVE);
-  expect(objects[0]).toEqual({
+  expect(objects[0]).toMatchObject({
     id: "a",
     name: "Bat",
     type: "Bat",

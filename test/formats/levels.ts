@@ -49,9 +49,11 @@ export function snapshot(level) {
   const ids = Array.from({ length: 12 }, (_, id) => id);
   const layers = level.layers.map(({ tiles, ...layer }) => ({
     ...layer,
+    tile: ids.map((id) => layer.tile(id)),
     firstCell: tiles.cellBox(0, 0),
     cells: cellsOf(tiles),
     kinds: ids.map((id) => tiles.kindOf(id)),
   }));
-  return { ...level, layers, tile: ids.map((id) => level.tile(id)) };
+  const [toScreen, toWorld] = [level.toScreen(vec(3, 5)), level.toWorld(vec(3, 5))];
+  return { ...level, layers, toScreen, toWorld, tile: ids.map((id) => level.tile(id)) };
 }

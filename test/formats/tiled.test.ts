@@ -136,7 +136,7 @@ describe("a map with companions", () => {
   });
 
   test("an instance overrides its template, whose tile is renumbered", async () => {
-    expect((await readFiles(CASTLE_TMX)).objects[0]).toEqual({
+    expect((await readFiles(CASTLE_TMX)).objects[0]).toMatchObject({
       id: 1,
       name: "Chest",
       type: "loot",

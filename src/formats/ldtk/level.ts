@@ -7,14 +7,14 @@ import { MAX_SIDE, MAX_TILE_ID } from "../limits.js";
 import { point, shift } from "../shapes/affine.js";
 import { boxOutline, shapesOf } from "../shapes/outline.js";
 import { BlockWriter, checkCells, claimBlock } from "../tile-block.js";
-import type { Layer, Level, LevelObject, Properties } from "../types.js";
+import type { Level, LevelObject, Properties, TileLayer } from "../types.js";
 import { dealTiles } from "./planes.js";
 import type { TileCatalog } from "./tiles.js";
 
 /** Reads one level, whose top-left corner lies at `corner` in the world. */
 export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, budget: Budget): Level {
   if (!source.has("layerInstances")) throw source.wrong("layerInstances", "an array");
-  const layers: Layer[][] = [];
+  const layers: TileLayer[][] = [];
   const objects: LevelObject[] = [];
   // The file lists the topmost layer first.
   for (const layer of source.children("layerInstances", "layer").reverse()) {
@@ -30,8 +30,18 @@ export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, bu
   }
   const [width, height] = ["pxWid", "pxHei"].map((key) => source.integer(key, 0, Number.MAX_SAFE_INTEGER));
   return {
+    id: "",
     name: source.text("identifier"),
+    type: "",
     orientation: "orthogonal",
+    tileSize: point(0, 0),
+    toScreen: ({ x, y }) => point(x, y),
+    toWorld: ({ x, y }) => point(x, y),
+    renderOrder: "right-down",
+    parallaxOrigin: point(0, 0),
+    objectLayers: [],
+    images: [],
+    neighbours: [],
     bounds: { min: corner, max: point(corner.x + width, corner.y + height) },
     layers: layers.flat(),
     objects,
@@ -41,7 +51,7 @@ export function readLevel(source: Fields, corner: Vec3, catalog: TileCatalog, bu
 }
 
 /** The layers that one of LDtk's becomes: its values, if it has any, then its tiles. */
-function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budget: Budget): Layer[] {
+function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budget: Budget): TileLayer[] {
   const type = source.text("__type");
   if (!["IntGrid", "Tiles", "AutoLayer"].includes(type)) {
     throw source.wrong("__type", "IntGrid, Tiles, AutoLayer or Entities");
@@ -61,9 +71,11 @@ function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budg
       ? dealTiles(entries, catalog.tilesetOf(source, "__tilesetDefUid"), tileSize, origin, budget)
       : [];
   budget.spend("byte", planes.length * name.length, source);
+  const look = { type: "", order: 0, parallax: point(1, 1), tile: catalog.tile };
   const stem = type === "IntGrid" ? `${name}/tiles` : name;
   const drawn = planes.map(
-    (plane, i): Layer => ({
+    (plane, i): TileLayer => ({
+      ...look,
       name: i === 0 ? stem : `${stem}/${i + 1}`,
       visible,
       opacity: opacity * plane.opacity,
@@ -74,7 +86,14 @@ function readTileLayers(source: Fields, origin: Vec3, catalog: TileCatalog, budg
   if (type !== "IntGrid" && drawn.length > 0) return drawn;
 
   budget.spend("layer", 1, source);
-  const own: Layer = { name, visible, opacity, tiles: new TileGrid({ tileSize, origin }), properties: { type } };
+  const own: TileLayer = {
+    ...look,
+    name,
+    visible,
+    opacity,
+    tiles: new TileGrid({ tileSize, origin }),
+    properties: { type },
+  };
   if (type === "IntGrid") {
     const values = checkCells(source.array("intGridCsv"), block, MAX_TILE_ID, source);
     new BlockWriter(own.tiles, budget).write(block, values, source);
@@ -93,8 +112,15 @@ function readEntity(entity: Fields, layer: string, origin: Vec3, catalog: TileCa
     id: entity.text("iid", ""),
     name,
     type: name,
+    tags: [],
     layer,
+    order: 0,
+    visible: true,
+    opacity: 1,
+    flip: 0,
     position,
+    anchor: point(origin.x + x, origin.y + y),
+    pivot: point(pivotX, pivotY),
     size,
     rotation: 0,
     tile: entity.has("__tile") ? catalog.idOfPicture(entity.child("__tile")) : 0,

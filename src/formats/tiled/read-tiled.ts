@@ -10,7 +10,7 @@ import type { IdRanges } from "../id-ranges.js";
 import { MAX_SIDE } from "../limits.js";
 import { apply, point } from "../shapes/affine.js";
 import { boundsOf } from "../shapes/outline.js";
-import type { Layer, Level, LevelObject, MapFile, ReadOptions } from "../types.js";
+import type { Level, LevelObject, MapFile, ReadOptions, TileLayer } from "../types.js";
 import { claimCells } from "./cells.js";
 import { ObjectReader } from "./objects.js";
 import { Projection } from "./projection.js";
@@ -20,7 +20,7 @@ import { Tilesets } from "./tilesets.js";
 import { readTmx } from "./tmx.js";
 
 /** A layer with what its groups pass down to it. `offset` is in screen pixels. */
-type Flattened = Omit<Layer, "tiles"> & { source: Fields; offset: Vec3 };
+type Flattened = Omit<TileLayer, "tiles" | "tile"> & { source: Fields; offset: Vec3 };
 
 /**
  * Reads a Tiled map, TMX or JSON, that is orthogonal or isometric. Tile ids are GIDs without their flip bits.
@@ -48,10 +48,10 @@ export async function readTiled(file: MapFile, options: ReadOptions = {}): Promi
   const tilesets = new Tilesets(files, budget);
   const kinds = await tilesets.readAll(map, projection, claimed.length);
   const tileSize = point(projection.cellWidth, projection.tileHeight);
-  const layers = claimed.map(({ layer: { source, offset, ...layer }, fill }): Layer => {
+  const layers = claimed.map(({ layer: { source, offset, ...layer }, fill }): TileLayer => {
     const tiles = new TileGrid({ tileSize, origin: apply(projection.toWorld, offset), kinds });
     fill(tiles);
-    return { ...layer, tiles };
+    return { ...layer, tiles, tile: tileFinder(tilesets.ranges) };
   });
 
   const reader = new ObjectReader(projection, tilesets, files, budget);
@@ -61,7 +61,17 @@ export async function readTiled(file: MapFile, options: ReadOptions = {}): Promi
     for (const object of source.children("objects", "object")) objects.push(await reader.read(object, name, origin));
   }
   return {
+    id: "",
     name: "",
+    type: "",
+    tileSize: point(projection.tileWidth, projection.tileHeight),
+    toScreen: apply.bind(null, projection.toScreen),
+    toWorld: apply.bind(null, projection.toWorld),
+    renderOrder: "right-down",
+    parallaxOrigin: point(0, 0),
+    objectLayers: [],
+    images: [],
+    neighbours: [],
     orientation: map.text("orientation"),
     bounds: declaredBounds ?? boundsOfTiles(layers),
     layers,
@@ -88,7 +98,7 @@ function readBounds(map: Fields, projection: Projection, budget: Budget): Bounds
   return { min: point(0, 0), max: point(width * projection.cellWidth, height * projection.tileHeight) };
 }
 
-function boundsOfTiles(layers: Layer[]): Bounds {
+function boundsOfTiles(layers: TileLayer[]): Bounds {
   const corners = layers.flatMap(({ tiles }) => tiles.bounds() ?? []).flatMap(({ min, max }) => [min, max]);
   return boundsOf(corners.length > 0 ? corners : [point(0, 0)]);
 }
@@ -99,6 +109,9 @@ function flatten(holder: Fields, group: Flattened | undefined, budget: Budget, d
     const { visible = true, opacity = 1, offset = point(0, 0) } = group ?? {};
     const layer: Flattened = {
       source,
+      type: "",
+      order: 0,
+      parallax: point(1, 1),
       name: (group ? `${group.name}/` : "") + source.text("name", ""),
       visible: source.flag("visible", true) && visible,
       opacity: source.number("opacity", 1) * opacity,
