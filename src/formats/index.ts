@@ -13,4 +13,5 @@ export type {
   Tile,
   TileLayer,
 } from "./types.js";
+export type { VoxMaterial } from "./vox/materials.js";
 export { readVox } from "./vox/read-vox.js";

@@ -139,9 +139,9 @@ describe.skipIf(!hasData)("public files", () => {
   test("MagicaVoxel files give their known figures", () => {
     for (const [name, file] of Object.entries(expected.vox)) {
       const bytes = readFileSync(dataPath(name));
-      // Only the first frame of an animation is read, and the known figures cover them all.
       if (!file.sceneGraph && file.modelCount > 1) {
-        expect(voxelsOf(readVox(bytes).voxels).length, name).toBe(file.voxelsPerModel[0]);
+        const counts = file.voxelsPerModel.map((_, frame) => voxelsOf(readVox(bytes, { frame }).voxels).length);
+        expect(counts, name).toEqual(file.voxelsPerModel);
         continue;
       }
       const fitsExactly = (count) => {

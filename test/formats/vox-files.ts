@@ -1,6 +1,6 @@
-const words = (...values) => Buffer.from(Int32Array.from(values).buffer);
+export const words = (...values) => Buffer.from(Int32Array.from(values).buffer);
 const text = (value) => Buffer.concat([words(Buffer.byteLength(value)), Buffer.from(value)]);
-const dictionary = (entries = {}) =>
+export const dictionary = (entries = {}) =>
   Buffer.concat([words(Object.keys(entries).length), ...Object.entries(entries).flat().map(text)]);
 
 export function chunk(id, ...content) {

@@ -37,9 +37,9 @@ test("the default palette is a colour cube and four ramps", () => {
   );
 });
 
-test("a file's own colours begin at value 1, whatever order the editor shows them in", () => {
+test("a file's own colours begin at value 1", () => {
   const colors = Buffer.from(Array.from({ length: 1024 }, (_, i) => i >> 2));
-  const { palette } = readVox(vox([BAR, chunk("RGBA", colors), chunk("IMAP", Buffer.alloc(256, 9))]));
+  const { palette } = readVox(vox([BAR, chunk("RGBA", colors)]));
   expect([palette.length, ...[0, 2, 255].map((value) => colorOf(palette, value))]).toEqual([
     1024,
     "00000000",

@@ -1,23 +1,25 @@
+import type { Budget } from "../budget.js";
 import { ByteReader } from "../files/byte-reader.js";
 import { headOf } from "../files/bytes.js";
 import { type Place, quote } from "../files/place.js";
+import { type Dictionary, readDictionary } from "./dictionary.js";
+import { frameOf, type Keyframe, sample } from "./keyframes.js";
+import { readOldSettings, readSettings, type Settings } from "./materials.js";
 import { PALETTE_BYTES } from "./palette.js";
-import { NO_TRANSFORM, readTransform, type Transform } from "./transform.js";
+import { NO_TRANSFORM, readTransform, type Transform, tween } from "./transform.js";
 
 /** x, y, z and the colour. */
 export const VOXEL_BYTES = 4;
 
 const VERSIONS = [150, 200];
 const MAX_MODEL_SIDE = 256;
-/** No text that is read comes near this. */
-const MAX_TEXT = 256;
 
 export interface Model {
   readonly size: readonly number[];
   readonly voxels: Uint8Array;
 }
 
-/** A transform, a group or a shape. Of several keyframes, the first is kept. */
+/** A transform, a group or a shape, as it is at the chosen frame. */
 interface SceneNode {
   readonly place: Place;
   readonly hidden: boolean;
@@ -25,17 +27,22 @@ interface SceneNode {
   transform: Transform;
   children: number[];
   model?: number;
+  /** Of its last keyframe. */
+  lastFrame: number;
 }
 
 export interface VoxFile {
   readonly models: Model[];
   readonly nodes: Map<number, SceneNode>;
   readonly hiddenLayers: Set<number>;
+  /** By colour index. */
+  readonly materials: Map<number, Settings>;
   colors?: Uint8Array;
+  indexMap?: Uint8Array;
 }
 
-/** Checks a file's chunks and takes what a scene needs from them. Voxels stay views of `bytes`. */
-export function parseVox(bytes: Uint8Array, place: Place): VoxFile {
+/** Checks a file's chunks and takes what one frame needs from them. Voxels stay views of `bytes`. */
+export function parseVox(bytes: Uint8Array, frame: number, place: Place, budget: Budget): VoxFile {
   const magic = headOf(bytes, 4);
   if (magic !== "VOX ") throw place.error(`expected it to begin "VOX ", but it begins ${quote(magic)}`);
   const header = new ByteReader(bytes, `${place.where}, header`);
@@ -45,7 +52,7 @@ export function parseVox(bytes: Uint8Array, place: Place): VoxFile {
   const main = readChunk(header, 0, place);
   if (main.id !== "MAIN") throw main.content.error('expected the chunk "MAIN"');
 
-  const file: VoxFile = { models: [], nodes: new Map(), hiddenLayers: new Set() };
+  const file: VoxFile = { models: [], nodes: new Map(), hiddenLayers: new Set(), materials: new Map() };
   const chunks = new ByteReader(main.children, main.content.where);
   const start = header.position - main.children.length;
   let size: number[] | undefined;
@@ -59,13 +66,20 @@ export function parseVox(bytes: Uint8Array, place: Place): VoxFile {
       size = undefined;
     } else if (id === "RGBA") {
       file.colors = content.take(PALETTE_BYTES);
+    } else if (id === "IMAP") {
+      file.indexMap = content.rest;
+    } else if (id === "MATL" || id === "MATT") {
+      const index = content.unsigned(4);
+      const settings = id === "MATL" ? readSettings(content) : readOldSettings(content);
+      budget.spend("entry", Object.keys(settings).length, content);
+      file.materials.set(index, settings);
     } else if (id === "LAYR") {
       const layer = content.unsigned(4);
-      if (isHidden(content)) file.hiddenLayers.add(layer);
+      if (isHidden(readDictionary(content))) file.hiddenLayers.add(layer);
     } else if (id === "nTRN" || id === "nGRP" || id === "nSHP") {
       const nodeId = content.unsigned(4);
       if (file.nodes.has(nodeId)) throw content.error(`node ${nodeId} is defined twice`);
-      file.nodes.set(nodeId, readNode(id, content));
+      file.nodes.set(nodeId, readNode(id, content, frame, budget));
     }
   }
   return file;
@@ -104,29 +118,46 @@ function readModel(content: ByteReader, size: number[]): Model {
   return { size, voxels };
 }
 
-function readNode(id: string, content: ByteReader): SceneNode {
-  const node: SceneNode = { place: content, hidden: isHidden(content), transform: NO_TRANSFORM, children: [] };
-  if (id === "nTRN") {
+function readNode(id: string, content: ByteReader, frame: number, budget: Budget): SceneNode {
+  const attributes = readDictionary(content);
+  const loops = attributes.get("_loop") === "1";
+  const node: SceneNode = {
+    place: content,
+    hidden: isHidden(attributes),
+    transform: NO_TRANSFORM,
+    children: [],
+    lastFrame: 0,
+  };
+  const readKeyframes = <Value>(read: () => [Value, Dictionary]): Keyframe<Value>[] => {
+    const keyframes: Keyframe<Value>[] = [];
+    for (let count = content.unsigned(4); count > 0; count--) {
+      budget.spend("element", 1, content);
+      const [value, entries] = read();
+      keyframes.push({ value, frame: frameOf(entries, content) });
+      node.lastFrame = Math.max(node.lastFrame, keyframes[keyframes.length - 1].frame);
+    }
+    return keyframes;
+  };
+
+  if (id === "nGRP") {
+    for (let count = content.unsigned(4); count > 0; count--) node.children.push(content.unsigned(4));
+  } else if (id === "nSHP") {
+    const models = readKeyframes(() => [content.unsigned(4), readDictionary(content)]);
+    if (models.length > 0) node.model = sample(models, frame, loops);
+  } else {
     node.children.push(content.unsigned(4));
     // Reserved.
     content.take(4);
     node.layer = content.unsigned(4);
-    if (content.unsigned(4) > 0) node.transform = readTransform(readDictionary(content), content);
-  } else if (id === "nGRP") {
-    for (let count = content.unsigned(4); count > 0; count--) node.children.push(content.unsigned(4));
-  } else if (content.unsigned(4) > 0) {
-    node.model = content.unsigned(4);
+    const transforms = readKeyframes(() => {
+      const entries = readDictionary(content);
+      return [readTransform(entries, content), entries];
+    });
+    if (transforms.length > 0) node.transform = sample(transforms, frame, loops, tween);
   }
   return node;
 }
 
-function isHidden(content: ByteReader): boolean {
-  return readDictionary(content).get("_hidden") === "1";
-}
-
-function readDictionary(content: ByteReader): Map<string, string> {
-  const readText = (): string => headOf(content.take(content.unsigned(4)), MAX_TEXT);
-  const dictionary = new Map<string, string>();
-  for (let count = content.unsigned(4); count > 0; count--) dictionary.set(readText(), readText());
-  return dictionary;
+function isHidden(attributes: Dictionary): boolean {
+  return attributes.get("_hidden") === "1";
 }

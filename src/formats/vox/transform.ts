@@ -1,5 +1,6 @@
 import { toNumber } from "../files/fields.js";
 import { type Place, quote } from "../files/place.js";
+import type { Dictionary } from "./dictionary.js";
 
 /** Axis i of the result is `sign * p[axis] + shift` of row i: a turn or mirror by quarters, then a translation. */
 export type Transform = readonly { readonly axis: number; readonly sign: number; readonly shift: number }[];
@@ -13,7 +14,7 @@ export const NO_TRANSFORM: Transform = [
 const NO_ROTATION = "4";
 
 /** From the dictionary of a keyframe. */
-export function readTransform(keyframe: Map<string, string>, place: Place): Transform {
+export function readTransform(keyframe: Dictionary, place: Place): Transform {
   const rotation = keyframe.get("_r") ?? NO_ROTATION;
   const bits = toNumber(rotation);
   const [first, second] = [bits & 3, (bits >> 2) & 3];
@@ -29,6 +30,14 @@ export function readTransform(keyframe: Map<string, string>, place: Place): Tran
     axis,
     sign: bits & (16 << i) ? -1 : 1,
     shift: shifts[i],
+  }));
+}
+
+/** Part of the way between keyframes: moved by whole voxels, rounded towards 0, and not yet turned. */
+export function tween(from: Transform, to: Transform, elapsed: number, duration: number): Transform {
+  return from.map((row, i) => ({
+    ...row,
+    shift: Math.trunc(row.shift + ((to[i].shift - row.shift) * elapsed) / duration),
   }));
 }
 
