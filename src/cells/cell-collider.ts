@@ -3,7 +3,7 @@ import { Point } from "../geometry/point.js";
 import { windCounterClockwise } from "../geometry/polygon.js";
 import { SOLID } from "../query/constants.js";
 
-// A stored value is an id with these three bits above it.
+// A stored value is an id with these three bits above it. A `HexGrid` uses the sign bit too.
 export const MIRROR_X = 1;
 export const MIRROR_Y = 2;
 export const SWAP_XY = 4;

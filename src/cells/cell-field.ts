@@ -47,6 +47,8 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   /** For caches, the first of which makes it. An edit is in it before any listener of the caller's runs. */
   edits: EditLog | null = null;
   readonly stepRay: RayLoop;
+  /** That of its type, unless the grid has more flips. */
+  maxValue: number;
   readonly #type: GridType<Ids>;
 
   constructor(lattice: Lattice, chunkSize: number, type: GridType<Ids>, kinds: Record<number, CellKind> | undefined) {
@@ -55,6 +57,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
     this.kinds = new Kinds(lattice.flat, type.max, kinds);
     this.#type = type;
     this.stepRay = type.stepRay;
+    this.maxValue = type.maxValue;
   }
 
   /** The id with its flip. */
@@ -86,7 +89,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
     const cells = readRange(range, this.lattice.flat);
     checkSpan(cells, MAX_BULK_CELLS, "cells");
     const { volume } = cells;
-    const max = this.#type.maxValue;
+    const max = this.maxValue;
     const name = `${this.#type.name}s`;
     checkObject(name, ids, "an array of numbers");
     if (ids.length !== volume) {
@@ -148,12 +151,12 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
     return root === null ? null : toCells(root.bounds, this.lattice.flat);
   }
 
-  measure(out: Extent): void {
+  measure(out: Extent, lattice = this.lattice): void {
     out.clear();
     out.mayBeUnloaded = this.store.keeper !== null;
     const { root } = this.store.tree;
     if (root === null) return;
-    this.lattice.boxOfBlock(root.bounds, box);
+    lattice.boxOfBlock(root.bounds, box);
     out.min.set(box.minX, box.minY, box.minZ);
     out.max.set(box.maxX, box.maxY, box.maxZ);
     out.itemSize.copy(this.lattice.size);

@@ -34,6 +34,8 @@ const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 export class Kinds {
   /** Counts the definitions. */
   version = 0;
+  /** What a flip does to a kind. */
+  orient = (collider: CellCollider, flip: number): CellCollider => collider.flipped(flip);
   readonly #flat: boolean;
   /** A frozen copy of what the caller gave, and its colliders by flip, made as they are needed. */
   readonly #declared = new Map<number, { kind: CellKind; colliders: CellCollider[] }>();
@@ -88,8 +90,8 @@ export class Kinds {
   #findCollider(value: number): CellCollider {
     const colliders = this.#declared.get(value & ID_MASK)?.colliders;
     if (colliders === undefined) return UNDECLARED;
-    const flip = value >> FLIP_SHIFT;
-    colliders[flip] ??= colliders[0].flipped(flip);
+    const flip = value >>> FLIP_SHIFT;
+    colliders[flip] ??= this.orient(colliders[0], flip);
     return colliders[flip];
   }
 }

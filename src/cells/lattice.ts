@@ -20,6 +20,8 @@ export class Lattice {
   readonly cellsPerUnit = new Point();
   /** The magnitude that the lattice itself brings to the rounding of a border. */
   reach = 0;
+  /** How far what a cell holds can reach out of it in x and y, as a hexagon does. `boxOfCells` must cover it. */
+  readonly overhang = new Point();
 
   constructor(flat: boolean, size: Vec3, origin: Vec3) {
     this.flat = flat;
@@ -76,7 +78,7 @@ function isInteger(value: number): boolean {
   return typeof value === "number" && (value | 0) === value;
 }
 
-function isCell(value: number): boolean {
+export function isCell(value: number): boolean {
   return isInteger(value) && value >= -MAX_CELL && value <= MAX_CELL;
 }
 

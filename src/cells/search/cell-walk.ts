@@ -5,7 +5,6 @@ import { Block } from "../block.js";
 import type { CellSpace } from "../cell-space.js";
 import type { Chunk } from "../store/chunk.js";
 import type { Branch, TreeNode } from "../store/chunk-tree.js";
-import { offerCells } from "./offer-cell.js";
 
 /** Covers the tolerance of any cell and the rounding of its borders, as a share of the largest coordinate. */
 const PADDING = 4 * RELATIVE_TOLERANCE;
@@ -16,11 +15,25 @@ const FEW_CELLS = 32;
 /** Eight children for each bit of a coordinate. */
 const MAX_PENDING = 8 * 32;
 
+/** Offers the cells of a block within a chunk. */
+type BlockOffer<Space> = (
+  space: Space,
+  search: Search,
+  chunk: Chunk,
+  minX: number,
+  minY: number,
+  minZ: number,
+  maxX: number,
+  maxY: number,
+  maxZ: number,
+) => void;
+
 /**
  * The general walks: over a region, along a path, and outwards from a point. All three go down the tree, nearer
  * nodes first, and differ in how they cross a chunk. Each offers a cell at most once.
  */
-export class CellWalk {
+export class CellWalk<Space extends Pick<CellSpace, "lattice" | "store">> {
+  readonly #offer: BlockOffer<Space>;
   // The search's region where it starts, padded, and its motion; in cells, by axis.
   readonly #low = new Float64Array(3);
   readonly #high = new Float64Array(3);
@@ -39,7 +52,11 @@ export class CellWalk {
   /** The bounds of a chunk that is done with. The chunk itself would keep its store alive. */
   #crossed: Block | null = null;
 
-  run(space: CellSpace, search: Search, root: TreeNode): void {
+  constructor(offer: BlockOffer<Space>) {
+    this.#offer = offer;
+  }
+
+  run(space: Space, search: Search, root: TreeNode): void {
     this.#crossed = null;
     if (search.walk === OUTWARDS) this.#crossOwnChunk(space, search);
     if (!this.#findRange(space, search, root.bounds)) return;
@@ -59,7 +76,7 @@ export class CellWalk {
   }
 
   /** The nearest are mostly in the chunk that holds the point, which then draws the range in to a few. */
-  #crossOwnChunk(space: CellSpace, search: Search): void {
+  #crossOwnChunk(space: Space, search: Search): void {
     const { origin, cellsPerUnit: scale } = space.lattice;
     const { table, shift } = space.store;
     const x = Math.floor((search.minX - origin.x) * scale.x) >> shift;
@@ -71,8 +88,8 @@ export class CellWalk {
     this.#crossed = chunk.bounds;
   }
 
-  #findRange({ lattice }: CellSpace, search: Search, stored: Block): boolean {
-    const { origin, cellsPerUnit: scale, flat } = lattice;
+  #findRange({ lattice }: Space, search: Search, stored: Block): boolean {
+    const { origin, cellsPerUnit: scale, flat, overhang } = lattice;
     const { item, direction, walk, limit } = search;
     const low = this.#low;
     const high = this.#high;
@@ -80,11 +97,11 @@ export class CellWalk {
     lattice.boxOfBlock(stored, item);
     const largest = Math.max(-item.minX, -item.minY, -item.minZ, item.maxX, item.maxY, item.maxZ) + lattice.reach;
     const pad = largest * PADDING + 2 * search.tolerance + (walk === OUTWARDS ? limit : 0);
-    low[0] = (search.minX - pad - origin.x) * scale.x;
-    low[1] = (search.minY - pad - origin.y) * scale.y;
+    low[0] = (search.minX - pad - overhang.x - origin.x) * scale.x;
+    low[1] = (search.minY - pad - overhang.y - origin.y) * scale.y;
     low[2] = flat ? 0 : (search.minZ - pad - origin.z) * scale.z;
-    high[0] = (search.maxX + pad - origin.x) * scale.x;
-    high[1] = (search.maxY + pad - origin.y) * scale.y;
+    high[0] = (search.maxX + pad + overhang.x - origin.x) * scale.x;
+    high[1] = (search.maxY + pad + overhang.y - origin.y) * scale.y;
     high[2] = flat ? 0 : (search.maxZ + pad - origin.z) * scale.z;
     speed[0] = walk === PATH ? direction.x * scale.x : 0;
     speed[1] = walk === PATH ? direction.y * scale.y : 0;
@@ -105,7 +122,7 @@ export class CellWalk {
   }
 
   /** `start` is the first free place in `pending`. */
-  #visit(space: CellSpace, search: Search, node: TreeNode, start: number): void {
+  #visit(space: Space, search: Search, node: TreeNode, start: number): void {
     if (node.children === null) {
       this.#cross(space, search, node);
       return;
@@ -117,7 +134,7 @@ export class CellWalk {
   }
 
   /** Queues the children that the search reaches, nearest first, and returns where they end. */
-  #queueChildren({ lattice }: CellSpace, search: Search, { children }: Branch, start: number): number {
+  #queueChildren({ lattice }: Space, search: Search, { children }: Branch, start: number): number {
     const pending = this.#pending;
     const entries = this.#entries;
     let end = start;
@@ -136,18 +153,18 @@ export class CellWalk {
     return end;
   }
 
-  #cross(space: CellSpace, search: Search, chunk: Chunk): void {
+  #cross(space: Space, search: Search, chunk: Chunk): void {
     const part = this.#part;
     if (chunk.bounds === this.#crossed || !part.setIntersection(this.#range, chunk.bounds)) return;
     const { minX, minY, minZ, maxX, maxY, maxZ } = part;
     if (search.walk === PATH) this.#crossBySlices(space, search, chunk);
     else if (search.walk === OUTWARDS || search.mode === FRUSTUM)
       this.#crossByHalves(space, search, chunk, minX, minY, minZ, maxX, maxY, maxZ);
-    else offerCells(space, search, chunk, minX, minY, minZ, maxX, maxY, maxZ);
+    else this.#offer(space, search, chunk, minX, minY, minZ, maxX, maxY, maxZ);
   }
 
   /** Takes one layer of cells at a time along the path's fastest axis, and of each only what the shape passes over. */
-  #crossBySlices(space: CellSpace, search: Search, chunk: Chunk): void {
+  #crossBySlices(space: Space, search: Search, chunk: Chunk): void {
     const low = this.#low;
     const high = this.#high;
     const speed = this.#speed;
@@ -172,13 +189,13 @@ export class CellWalk {
         slice[axis] = Math.min(Math.max(min, part[axis]), part[3 + axis]);
         slice[3 + axis] = Math.min(Math.max(last + 1, part[axis]), part[3 + axis]);
       }
-      offerCells(space, search, chunk, slice[0], slice[1], slice[2], slice[3], slice[4], slice[5]);
+      this.#offer(space, search, chunk, slice[0], slice[1], slice[2], slice[3], slice[4], slice[5]);
     }
   }
 
   /** Splits the longest side, and takes the half that holds the query's point first. */
   #crossByHalves(
-    space: CellSpace,
+    space: Space,
     search: Search,
     chunk: Chunk,
     minX: number,
@@ -194,7 +211,7 @@ export class CellWalk {
     const height = maxY - minY;
     const depth = maxZ - minZ;
     if (width * height * depth <= FEW_CELLS) {
-      offerCells(space, search, chunk, minX, minY, minZ, maxX, maxY, maxZ);
+      this.#offer(space, search, chunk, minX, minY, minZ, maxX, maxY, maxZ);
       return;
     }
     const { item } = search;

@@ -8,9 +8,10 @@ import { DONE } from "../fast/outcome.js";
 import { scanRegion } from "../fast/scan-region.js";
 import { CellSweep } from "../fast/step-shape.js";
 import { CellWalk } from "./cell-walk.js";
+import { offerCells } from "./offer-cell.js";
 
 // A filter may start another query.
-const walks = /* @__PURE__ */ new Pool(() => new CellWalk());
+const walks = /* @__PURE__ */ new Pool(() => new CellWalk(offerCells));
 const rays = /* @__PURE__ */ new Pool(() => new CellRay());
 const sweeps = /* @__PURE__ */ new Pool(() => new CellSweep());
 

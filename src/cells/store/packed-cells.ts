@@ -3,8 +3,8 @@ import { TableEntry } from "./chunk-table.js";
 import { hashOf, runs } from "./runs.js";
 import type { Allocation, SlabPool, SlabPools } from "./slab-pool.js";
 
-/** Marks a free slot of a palette, and the `airSlot` of cells without air. No value is negative. */
-const VACANT = -1;
+/** Marks a free slot of a palette, and the `airSlot` of cells without air. As a value it would be air with a flip. */
+const VACANT = -0x1000_0000;
 export const NO_DATA = /* @__PURE__ */ new Int32Array(1);
 /** Slots of this many bits or more come with a bit for each cell that is not air, so that rays read far less. */
 const WIDE = 4;

@@ -29,7 +29,7 @@ import type {
   Vec,
   Vec3,
 } from "../../query/types.js";
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "./tile-flips.js";
+import type { HexLayout } from "../hex/hex-layout.js";
 
 export const TILE_CHUNK_SIZE = 1 << TILE_SHIFT;
 const TILES: GridType<Uint32Array> = {
@@ -54,6 +54,11 @@ export class TileGrid extends SpatialQuery {
   readonly tileSize: Readonly<Vec3>;
   /** @internal */
   readonly field: CellField<Uint32Array>;
+  /**
+   * Only a `HexGrid` has one. Its `field.lattice` then says nothing of where cells lie.
+   * @internal
+   */
+  declare readonly layout: HexLayout | undefined;
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
   constructor(
@@ -87,12 +92,12 @@ export class TileGrid extends SpatialQuery {
   /** `flip` (default 0) combines `FLIP_X`, `FLIP_Y` and `FLIP_DIAGONAL`, and turns the kind's shape and `oneWay`. */
   set(x: number, y: number, id: number, flip = 0): void {
     this.checkEditable();
-    this.field.set(x, y, 0, id, checkInteger("flip", flip, 0, FLIP_X | FLIP_Y | FLIP_DIAGONAL));
+    this.field.set(x, y, 0, id, checkInteger("flip", flip, 0, this.field.maxValue >>> FLIP_SHIFT));
   }
 
   /** The flip that a tile was set with; 0 for an empty cell. */
   flipAt(x: number, y: number): number {
-    return this.field.get(x, y, 0) >> FLIP_SHIFT;
+    return this.field.get(x, y, 0) >>> FLIP_SHIFT;
   }
 
   /**
