@@ -4,7 +4,9 @@ import type { Vec, Vec3 } from "../query/types.js";
 export interface PathOptions {
   /** Take the straight line, unsearched, when it is clear and on the cheapest ground. Default true. */
   lineFirst?: boolean;
-  /** Search first only cells that get nearer to the goal, then all. Misses no path; not always shortest. Default false. */
+  /** Begin at `from` itself, not the middle of its cell, and keep the clearance. For repathing on the move. Default false. */
+  exactStart?: boolean;
+  /** On voxels, search first only cells that get nearer to the goal, then all. Misses no path; not always shortest. Default false. */
   prune?: boolean;
   /** The most cells, or jump points, that a search expands. Default: no limit within an `area`, 65,536 without one. */
   maxNodes?: number;
@@ -22,6 +24,12 @@ export interface Path {
   direct: boolean;
 }
 
+/** A search under way. Drop it to cancel it. */
+export interface PendingPath {
+  /** Expands up to so many cells, or jump points. Returns the path once it is known, and from then on. */
+  step(nodes: number): Path | undefined;
+}
+
 /**
  * Works in world coordinates, and follows edits to its grid or store by itself. Its methods throw a `RangeError` or
  * `TypeError` for a point, a path or an option that is not valid, and an `Error` once it is disposed.
@@ -29,6 +37,8 @@ export interface Path {
 export interface Pathfinder {
   /** The cheapest path between the cells that hold two points. */
   findPath(from: Vec, to: Vec, options?: PathOptions): Path;
+  /** `findPath` in slices, any number at a time. One that an edit has spoiled starts over. */
+  begin(from: Vec, to: Vec, options?: PathOptions): PendingPath;
   /** Whether the agent fits all along the line between two points' cells, whatever it costs. False past 65,536 cells. */
   canGoStraight(from: Vec, to: Vec): boolean;
   /**

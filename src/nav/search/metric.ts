@@ -42,6 +42,14 @@ export class Metric {
     return Math.sqrt(x * x + y * y + z * z);
   }
 
+  /** The cell after `from` on a path's leg to `to`. A leg at another angle than a move's has no cell before its end. */
+  stepTowards(from: Vec3, to: Vec3): Vec3 {
+    const [dx, dy, dz] = [to.x - from.x, to.y - from.y, to.z - from.z];
+    const moves = Math.max(Math.abs(dx), Math.abs(dy), Math.abs(dz));
+    if (dx % moves !== 0 || dy % moves !== 0 || dz % moves !== 0) return to;
+    return { x: from.x + dx / moves, y: from.y + dy / moves, z: from.z + dz / moves };
+  }
+
   /**
    * Sets `estimate` to the length of the shortest moves that could cover these numbers of cells, none negative: the
    * Manhattan distance with four directions, and otherwise the octile distance, in 2D or 3D.

@@ -10,9 +10,6 @@ export const MOVE_MASK = 255;
 /** 2^23, which is what a link can name, less what one step of a search may add. */
 export const MAX_NODES = 8_388_608 - 1024;
 
-/** The most cells in any measure of an agent. */
-export const MAX_AGENT_SIZE = 64;
-
 // The marks of a node that is not stale.
 export const LINKED = 1;
 export const LINKED_BY_UNLOADED = 2;

@@ -47,20 +47,26 @@ export class PathBuilder {
     this.add(places[last] + dx, places[last + 1] + dy, places[last + 2] + dz);
   }
 
+  places(): Vec3[] {
+    const places = this.#places;
+    const points = new Array<Vec3>(this.#end / 3);
+    for (let i = 0; i < points.length; i++)
+      points[i] = { x: places[3 * i], y: places[3 * i + 1], z: places[3 * i + 2] };
+    return points;
+  }
+
   /** The points in world coordinates. */
   toWorld(): Vec3[] {
-    const { origin, size } = this.#lattice;
-    const places = this.#places;
-    const lift = this.#walks ? 0 : 0.5;
-    const points = new Array<Vec3>(this.#end / 3);
-    for (let i = 0; i < points.length; i++) {
-      points[i] = {
-        x: origin.x + (places[3 * i] + 0.5) * size.x,
-        y: origin.y + (places[3 * i + 1] + lift) * size.y,
-        z: origin.z + (places[3 * i + 2] + 0.5) * size.z,
-      };
-    }
+    const points = this.places();
+    for (const point of points) this.moveToWorld(point);
     return points;
+  }
+
+  moveToWorld(place: Vec3): void {
+    const { origin, size } = this.#lattice;
+    place.x = origin.x + (place.x + 0.5) * size.x;
+    place.y = origin.y + (place.y + (this.#walks ? 0 : 0.5)) * size.y;
+    place.z = origin.z + (place.z + 0.5) * size.z;
   }
 
   /** Takes a point from world coordinates to cells. */

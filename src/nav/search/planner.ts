@@ -1,148 +1,219 @@
 import type { CellField } from "../../cells/cell-field.js";
-import type { Lattice } from "../../cells/lattice.js";
 import { EditLog } from "../../cells/store/edit-log.js";
 import { badNumber, checkBoolean, checkNonNegative, checkObject } from "../../internal/checks.js";
 import { createVec3, readVec } from "../../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../../query/types.js";
 import { readPoints } from "../read-path.js";
-import type { Path, Pathfinder, PathOptions } from "../types.js";
+import type { Path, Pathfinder, PathOptions, PendingPath } from "../types.js";
 import { FREE, NOT_LOADED } from "./cell-costs.js";
-import { CellSearch } from "./cell-search.js";
-import { nearestImage, WALKING } from "./metric.js";
-import type { Moves } from "./moves.js";
-import { PathBuilder } from "./path-builder.js";
+import { startAt } from "./exact-start.js";
+import { nearestImage } from "./metric.js";
+import type { Navigator, PathSearch } from "./navigator.js";
+import type { PathBuilder } from "./path-builder.js";
 import { Smoother } from "./smoother.js";
 
-/** Feet this little below a floor, in cells, are on it: positions often pass through Float32. */
-const FLOOR_TOLERANCE = 1 / 1024;
+const DEFAULT_MAX_NODES = 65_536;
+/** After this many fresh starts, each further one doubles a search's slices, so that edits cannot hold it off for ever. */
+const FREE_RESTARTS = 3;
 
-/** A quicker search for ground that all costs the same. */
-export interface UniformSearch {
-  readonly applies: boolean;
-  /** Writes the path, whole or partial, to `builder`. */
-  run(start: Vec3, goal: Vec3, maxNodes: number, builder: PathBuilder): Path["status"];
+/** A caller's arguments, checked and copied, and how far their search has come. */
+class Request {
+  readonly from = createVec3();
+  readonly to = createVec3();
+  lineFirst = true;
+  exactStart = false;
+  prune = false;
+  maxNodes = 0.5;
+
+  readonly start = createVec3();
+  readonly goal = createVec3();
+  startState = FREE;
+  goalState = FREE;
+  search: PathSearch | undefined = undefined;
 }
 
 /** All that the pathfinders have in common: checks the caller's arguments, and tries the line and then a search. */
-export class Planner implements Pathfinder {
-  readonly #lattice: Lattice;
-  readonly #moves: Moves;
-  readonly #cells: CellSearch;
-  readonly #jumps: UniformSearch | undefined;
-  readonly #builder: PathBuilder;
-  readonly #maxNodes: number;
+export class Planner<Agent extends Navigator = Navigator> implements Pathfinder {
+  readonly navigator: Agent;
+  readonly builder: PathBuilder;
+  readonly isFlat: boolean;
+  /** Whether it has an `area`. */
+  readonly isBounded: boolean;
+  /** Rises at each `refresh` that finds the world changed. */
+  version = 0;
+  readonly #field: CellField;
   readonly #edits: EditLog;
-  /** How many of the edits the caches know of. */
+  /** How many of the edits, and which version of the kinds, the navigator knows of. */
   #editsSeen: number;
+  #kindsSeen = -1;
   #disposed = false;
-  readonly #start = createVec3();
-  readonly #goal = createVec3();
+  /** For the calls that end at once. */
+  readonly #request = new Request();
+  readonly #cell = createVec3();
 
-  constructor(field: CellField, moves: Moves, maxNodes: number, jumps?: UniformSearch) {
-    this.#lattice = field.lattice;
-    this.#moves = moves;
-    this.#cells = new CellSearch(moves);
-    this.#jumps = jumps;
-    this.#builder = new PathBuilder(field.lattice, moves.metric.movement === WALKING);
-    this.#maxNodes = maxNodes;
+  constructor(field: CellField, navigator: Agent, builder: PathBuilder, isBounded: boolean) {
+    this.navigator = navigator;
+    this.builder = builder;
+    this.#field = field;
+    this.isFlat = field.lattice.flat;
+    this.isBounded = isBounded;
     field.edits ??= new EditLog();
     this.#edits = field.edits;
-    field.edits.reserve(moves.clearance.editsToReplay);
+    field.edits.reserve(navigator.editsToReplay);
     this.#editsSeen = field.edits.count;
   }
 
-  findPath(from: Vec, to: Vec, options: PathOptions = {}): Path {
-    checkObject("options", options);
-    const { lineFirst = true, prune = false, maxNodes = this.#maxNodes } = options;
-    checkBoolean("options.lineFirst", lineFirst);
-    checkBoolean("options.prune", prune);
-    if (maxNodes !== Infinity && !(Number.isInteger(maxNodes) && maxNodes > 0)) {
-      throw badNumber("options.maxNodes", maxNodes, "an integer above 0, or Infinity");
-    }
-    this.#readEnds(from, to);
-    const builder = this.#builder;
-    const startState = this.#moves.placeAgent(this.#start);
-    const goalState = this.#moves.placeAgent(this.#goal);
-    builder.begin(this.#start);
+  findPath(from: Vec, to: Vec, options?: PathOptions): Path {
+    return this.#step(this.#read(from, to, options, this.#request), Infinity) as Path;
+  }
 
-    let status: Path["status"] = "found";
-    const direct =
-      lineFirst && (startState | goalState) === FREE && this.#tryLine(this.#moves.clearance.minCellCost, builder);
-    if (direct) builder.cost = this.#moves.line.cost;
-    else if ((startState | goalState) & ~NOT_LOADED) status = "unreachable";
-    else if (startState === NOT_LOADED) status = "unloaded";
-    else status = this.#search(maxNodes, prune, goalState === NOT_LOADED);
-    return { status, points: builder.toWorld(), cost: builder.cost, direct };
+  begin(from: Vec, to: Vec, options?: PathOptions): PendingPath {
+    const request = this.#read(from, to, options, new Request());
+    let path: Path | undefined;
+    let restarts = 0;
+    let pace = 1;
+    const step = (nodes: number): Path | undefined => {
+      checkNodes("nodes", nodes);
+      if (path !== undefined) return path;
+      this.refresh();
+      const moved = this.#locateEnds(request);
+      if (request.search !== undefined && (moved || request.search.isSpoiled())) {
+        request.search.release();
+        request.search = undefined;
+        if (++restarts > FREE_RESTARTS) pace *= 2;
+      }
+      path = this.#step(request, nodes * pace);
+      return path;
+    };
+    return { step };
   }
 
   canGoStraight(from: Vec, to: Vec): boolean {
-    this.#readEnds(from, to);
-    return (
-      (this.#moves.placeAgent(this.#start) | this.#moves.placeAgent(this.#goal)) === FREE && this.#tryLine(Infinity)
-    );
+    const { start, goal, startState, goalState } = this.#read(from, to, undefined, this.#request);
+    const { line } = this.navigator;
+    line.maxCellCost = Infinity;
+    return (startState | goalState) === FREE && line.reaches(start, goal);
   }
 
   smooth(path: Path, options: { cornerRadius?: number } = {}): Path {
     checkObject("options", options);
-    const { cornerRadius = this.#moves.metric.unit / 2 } = options;
+    const { navigator, builder } = this;
+    const { cornerRadius = navigator.metric.unit / 2 } = options;
     checkNonNegative("options.cornerRadius", cornerRadius);
-    const builder = this.#builder;
-    const points = readPoints(path, this.#lattice.flat);
-    for (const point of points) this.#lattice.cellAt(point, this.#start, "A point of path");
-    this.#refresh();
-    const places = points.map((point) => builder.toCells(point));
-    new Smoother(this.#moves).run(places, cornerRadius, builder);
+    const { lattice } = this.#field;
+    const points = readPoints(path, lattice.flat);
+    for (const point of points) lattice.cellAt(point, this.#cell, "A point of path");
+    this.refresh();
+    new Smoother(navigator).run(
+      points.map((point) => builder.toCells(point)),
+      cornerRadius,
+      builder,
+    );
     return { status: path.status, points: builder.toWorld(), cost: builder.cost, direct: path.direct };
   }
 
   dispose(): void {
     this.#disposed = true;
-    this.#moves.clearance.nodes.clear();
+    this.navigator.clear();
   }
 
-  #refresh(): void {
+  /** Catches up with the world. Every query begins with it. */
+  refresh(): void {
     if (this.#disposed) throw new Error("This pathfinder is disposed; create another.");
-    const { clearance } = this.#moves;
-    if (!this.#edits.replay(this.#editsSeen, clearance)) clearance.changed(clearance.area);
-    this.#editsSeen = this.#edits.count;
-    clearance.refresh();
-    clearance.nodes.trim();
+    const { navigator } = this;
+    const edits = this.#edits;
+    const { version } = this.#field.kinds;
+    if (edits.count !== this.#editsSeen || version !== this.#kindsSeen) {
+      if (!edits.replay(this.#editsSeen, navigator)) navigator.changed(navigator.area);
+      this.#editsSeen = edits.count;
+      this.#kindsSeen = version;
+      this.version++;
+    }
+    navigator.refresh();
   }
 
-  /** The goal becomes its copy nearest to the start. */
-  #readEnds(from: Vec, to: Vec): void {
-    const start = this.#readCell(from, "from", this.#start);
-    const goal = this.#readCell(to, "to", this.#goal);
-    const { periodX, periodY } = this.#moves.metric;
-    goal.x = start.x + nearestImage(goal.x - start.x, periodX);
-    goal.y = start.y + nearestImage(goal.y - start.y, periodY);
-    this.#refresh();
+  #read(from: Vec, to: Vec, options: PathOptions = {}, request: Request): Request {
+    checkObject("options", options);
+    const { lineFirst = true, exactStart = false, prune = false } = options;
+    const { maxNodes = this.isBounded ? Infinity : DEFAULT_MAX_NODES } = options;
+    request.lineFirst = checkBoolean("options.lineFirst", lineFirst);
+    request.exactStart = checkBoolean("options.exactStart", exactStart);
+    request.prune = checkBoolean("options.prune", prune);
+    request.maxNodes = checkNodes("options.maxNodes", maxNodes);
+    request.search = undefined;
+    readVec(from, this.isFlat, request.from, "from");
+    readVec(to, this.isFlat, request.to, "to");
+    this.refresh();
+    this.#locateEnds(request);
+    return request;
   }
 
-  #readCell(point: Vec, name: string, out: Vec3): Vec3 {
-    const lattice = this.#lattice;
-    readVec(point, lattice.flat, out, name);
-    if (this.#moves.metric.movement === WALKING) out.y += FLOOR_TOLERANCE * lattice.size.y;
-    return lattice.cellAt(out, out, name);
+  /** Returns whether they differ from the last time. The goal becomes its copy nearest to the start. */
+  #locateEnds(request: Request): boolean {
+    const { navigator } = this;
+    const { start, goal, startState, goalState } = request;
+    const cell = this.#cell;
+    request.startState = navigator.locate(request.from, cell, "from");
+    const startMoved = replace(start, cell);
+    request.goalState = navigator.locate(request.to, cell, "to");
+    cell.x = start.x + nearestImage(cell.x - start.x, navigator.metric.periodX);
+    cell.y = start.y + nearestImage(cell.y - start.y, navigator.metric.periodY);
+    return replace(goal, cell) || startMoved || request.startState !== startState || request.goalState !== goalState;
   }
 
-  #tryLine(maxCellCost: number, builder?: PathBuilder): boolean {
-    const { line } = this.#moves;
-    line.maxCellCost = maxCellCost;
-    return line.reaches(this.#start, this.#goal, builder);
+  #step(request: Request, nodes: number): Path | undefined {
+    const { builder, navigator } = this;
+    const { start, startState } = request;
+    const exact = request.exactStart ? builder.toCells(request.from) : undefined;
+    if (request.search === undefined) {
+      if (startState !== FREE) {
+        builder.begin(exact ?? start);
+        return this.#finish(request, startState === NOT_LOADED ? "unloaded" : "unreachable", false);
+      }
+      if (exact !== undefined && this.#tryLine(request, exact)) return this.#finish(request, "found", true);
+      if (this.#tryLine(request, start)) return this.#finish(request, "found", true, exact);
+      request.search = navigator.search(request);
+    }
+    const status = request.search.step(nodes, builder);
+    if (status === undefined) return;
+    request.search.release();
+    request.search = undefined;
+    return this.#finish(request, status, false, exact);
   }
 
-  #search(maxNodes: number, prune: boolean, goalUnloaded: boolean): Path["status"] {
-    const start = this.#start;
-    const goal = this.#goal;
-    const builder = this.#builder;
-    const cells = this.#cells;
-    if (this.#jumps?.applies) return this.#jumps.run(start, goal, maxNodes, builder);
-    // Each pass has the whole budget, so that pruning loses no path.
-    if (prune && cells.run(start, goal, maxNodes, true, builder) === "found") return "found";
-    const status = cells.run(start, goal, maxNodes, false, builder);
-    // A larger budget is worth trying unless the goal itself is yet to load.
-    const hopeless = status === "unreachable" || (status === "budget" && goalUnloaded);
-    return hopeless && cells.metUnloaded ? "unloaded" : status;
+  /** Writes the straight line to the goal, if it serves. */
+  #tryLine({ lineFirst, goal, goalState }: Request, from: Vec3): boolean {
+    if (!lineFirst || goalState !== FREE) return false;
+    const { builder } = this;
+    const { line, minCellCost } = this.navigator;
+    builder.begin(from);
+    line.maxCellCost = minCellCost;
+    if (!line.reaches(from, goal, builder)) return false;
+    builder.cost = line.cost;
+    return true;
   }
+
+  /** With `lead`, the path that has been written is yet to be joined to that place. */
+  #finish(request: Request, status: Path["status"], direct: boolean, lead?: Vec3): Path {
+    const { builder } = this;
+    if (lead !== undefined) startAt(lead, this.navigator, builder);
+    const points = builder.toWorld();
+    // The way through places and back rounds.
+    if (request.exactStart) points[0] = { ...request.from };
+    return { status, points, cost: builder.cost, direct };
+  }
+}
+
+export function checkNodes(name: string, nodes: number): number {
+  if (nodes === Infinity || (Number.isInteger(nodes) && nodes > 0)) return nodes;
+  throw badNumber(name, nodes, "an integer above 0, or Infinity");
+}
+
+/** Copies `cell` to `out`, and returns whether that changed it. */
+export function replace(out: Vec3, { x, y, z }: Vec3): boolean {
+  const differs = out.x !== x || out.y !== y || out.z !== z;
+  out.x = x;
+  out.y = y;
+  out.z = z;
+  return differs;
 }

@@ -1,8 +1,7 @@
 import type { Vec3 } from "../../query/types.js";
-import { FREE } from "./cell-costs.js";
-import { centerOf, type LineOfSight } from "./line-of-sight.js";
+import type { LineOfSight } from "./line-of-sight.js";
 import { WALKING } from "./metric.js";
-import type { Moves } from "./moves.js";
+import type { Navigator } from "./navigator.js";
 import type { PathBuilder } from "./path-builder.js";
 
 /** The legs in each half of a curve. */
@@ -14,12 +13,12 @@ const CURVE_ALLOWANCE = 1;
 
 /** Straightens and rounds paths, given in cells. A leg that is not a clear line is left as it is. */
 export class Smoother {
-  readonly #moves: Moves;
+  readonly #navigator: Navigator;
   readonly #line: LineOfSight;
 
-  constructor(moves: Moves) {
-    this.#moves = moves;
-    this.#line = moves.line;
+  constructor(navigator: Navigator) {
+    this.#navigator = navigator;
+    this.#line = navigator.line;
   }
 
   run(points: Vec3[], cornerRadius: number, builder: PathBuilder): void {
@@ -61,15 +60,12 @@ export class Smoother {
 
   #costOf(from: Vec3, to: Vec3): number {
     if (this.#line.reaches(from, to)) return this.#line.cost;
-    const { metric, clearance } = this.#moves;
-    const cell = { x: centerOf(to.x), y: centerOf(to.y), z: centerOf(to.z) };
-    const cellCost = this.#moves.placeAgent(cell) === FREE ? clearance.costAt(cell.x, cell.y, cell.z) : 1;
-    return metric.length(to.x - from.x, to.y - from.y, to.z - from.z) * cellCost;
+    return this.#navigator.metric.length(to.x - from.x, to.y - from.y, to.z - from.z) * this.#navigator.costNear(to);
   }
 
   /** The points that replace corner `i` on the way on from `last`, if any curve is clear. */
   #round(last: Vec3, corners: Vec3[], i: number, radius: number): Vec3[] | undefined {
-    const { metric } = this.#moves;
+    const { metric } = this.#navigator;
     const corner = corners[i];
     const [before, after] = [corners[i - 1], corners[i + 1]].map(({ x, y, z }) => ({
       x: x - corner.x,

@@ -6,9 +6,11 @@ import type { CellRange, Vec } from "../../query/types.js";
 import { checkWrapBounds, type WrapBounds } from "../../wrap/wrap-bounds.js";
 import { GridMoves } from "../search/grid-moves.js";
 import { EIGHT_CONNECTED, FOUR_CONNECTED, Metric } from "../search/metric.js";
-import { MAX_AGENT_SIZE } from "../search/moves.js";
+import { MovesNavigator } from "../search/moves-navigator.js";
+import { MAX_AGENT_SIZE } from "../search/navigator.js";
+import { PathBuilder } from "../search/path-builder.js";
 import { Planner } from "../search/planner.js";
-import type { Path, Pathfinder, PathOptions } from "../types.js";
+import type { Path, Pathfinder, PathOptions, PendingPath } from "../types.js";
 import { JumpPointSearch } from "./jump-point-search.js";
 import { TileClearance } from "./tile-clearance.js";
 
@@ -19,7 +21,8 @@ const SEAM_TOLERANCE = 1e-6;
 
 /** Finds paths over a `TileGrid` seen from above. A tile on a layer of the mask blocks its whole cell. */
 export class TilePathfinder implements Pathfinder {
-  readonly #planner: Planner;
+  /** @internal */
+  readonly planner: Planner;
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
   constructor(
@@ -54,27 +57,37 @@ export class TilePathfinder implements Pathfinder {
     }
     const clearance = new TileClearance(field, area, metric, size, checkMask("options.mask", mask));
     const jumps = metric.periodX + metric.periodY === 0 ? new JumpPointSearch(clearance, metric) : undefined;
-    this.#planner = new Planner(field, new GridMoves(clearance, metric), Infinity, jumps);
+    this.planner = new Planner(
+      field,
+      new MovesNavigator(field.lattice, new GridMoves(clearance, metric), jumps),
+      new PathBuilder(field.lattice, false),
+      true,
+    );
   }
 
   /** The cheapest path between the tiles that hold two points. On a map that wraps, it runs on past the seam. */
   findPath(from: Vec, to: Vec, options?: PathOptions): Path {
-    return this.#planner.findPath(from, to, options);
+    return this.planner.findPath(from, to, options);
+  }
+
+  /** `findPath` in slices, any number at a time. One that an edit has spoiled starts over. */
+  begin(from: Vec, to: Vec, options?: PathOptions): PendingPath {
+    return this.planner.begin(from, to, options);
   }
 
   /** Whether the agent fits all along the line between two points' tiles. Without diagonals it must follow an axis. */
   canGoStraight(from: Vec, to: Vec): boolean {
-    return this.#planner.canGoStraight(from, to);
+    return this.planner.canGoStraight(from, to);
   }
 
   /** A new path without needless turns, curved from `cornerRadius` (default half a tile) before each corner. */
   smooth(path: Path, options?: { cornerRadius?: number }): Path {
-    return this.#planner.smooth(path, options);
+    return this.planner.smooth(path, options);
   }
 
   /** Frees its cached moves at once; later queries throw. One that is simply dropped is collected. */
   dispose(): void {
-    this.#planner.dispose();
+    this.planner.dispose();
   }
 }
 

@@ -16,14 +16,15 @@ import type { VoxelStore } from "../../voxel/voxel-store.js";
 import { CellCosts } from "../search/cell-costs.js";
 import { GridMoves } from "../search/grid-moves.js";
 import { FLYING, Metric, WALKING } from "../search/metric.js";
-import { MAX_AGENT_SIZE } from "../search/moves.js";
+import { MovesNavigator } from "../search/moves-navigator.js";
+import { MAX_AGENT_SIZE } from "../search/navigator.js";
 import { NodeTable } from "../search/node-table.js";
+import { PathBuilder } from "../search/path-builder.js";
 import { Planner } from "../search/planner.js";
-import type { Path, Pathfinder, PathOptions } from "../types.js";
+import type { Path, Pathfinder, PathOptions, PendingPath } from "../types.js";
 import { type AgentBody, VoxelClearance } from "./voxel-clearance.js";
 import { WalkMoves, walkDegree } from "./walk-moves.js";
 
-const DEFAULT_MAX_NODES = 65_536;
 /** 2^30, less what an agent may read beyond its cell. */
 const EDGE_OF_SPACE = 1_073_741_824 - 256;
 /** A walker has about one floor in this many cells of a column, as a power of two. */
@@ -31,7 +32,8 @@ const FLOOR_SPACING_SHIFT = 4;
 
 /** Finds paths through a `VoxelStore`, where y is up. A voxel on a layer of the mask counts as its whole cell. */
 export class VoxelPathfinder implements Pathfinder {
-  readonly #planner: Planner;
+  /** @internal */
+  readonly planner: Planner;
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
   constructor(
@@ -74,27 +76,37 @@ export class VoxelPathfinder implements Pathfinder {
     const nodes = walks ? new NodeTable(walkDegree(body), FLOOR_SPACING_SHIFT) : new NodeTable(26);
     const clearance = new VoxelClearance(field.store, readArea(area), body, cellCosts, nodes);
     const moves = walks ? new WalkMoves(clearance, metric) : new GridMoves(clearance, metric);
-    this.#planner = new Planner(field, moves, area === undefined ? DEFAULT_MAX_NODES : Infinity);
+    this.planner = new Planner(
+      field,
+      new MovesNavigator(field.lattice, moves),
+      new PathBuilder(field.lattice, walks),
+      area !== undefined,
+    );
   }
 
   /** The cheapest path between the voxels that hold two points. A walker's points are its feet. */
   findPath(from: Vec, to: Vec, options?: PathOptions): Path {
-    return this.#planner.findPath(from, to, options);
+    return this.planner.findPath(from, to, options);
+  }
+
+  /** `findPath` in slices, any number at a time. One that an edit has spoiled starts over. */
+  begin(from: Vec, to: Vec, options?: PathOptions): PendingPath {
+    return this.planner.begin(from, to, options);
   }
 
   /** Whether the agent fits all along the line between two points' voxels. A walker follows the floor. */
   canGoStraight(from: Vec, to: Vec): boolean {
-    return this.#planner.canGoStraight(from, to);
+    return this.planner.canGoStraight(from, to);
   }
 
   /** A new path without needless turns, curved from `cornerRadius` (default half a voxel) before each corner. */
   smooth(path: Path, options?: { cornerRadius?: number }): Path {
-    return this.#planner.smooth(path, options);
+    return this.planner.smooth(path, options);
   }
 
   /** Frees its cached moves at once; later queries throw. One that is simply dropped is collected. */
   dispose(): void {
-    this.#planner.dispose();
+    this.planner.dispose();
   }
 }
 
