@@ -10,6 +10,7 @@ process.env.PARTITIA_TEST_BUILD = built;
 export const LONG = [
   "bsp/drawing-order",
   "conformance/determinism",
+  "conformance/fill",
   "conformance/filters",
   "conformance/meshes",
   "formats/altered",

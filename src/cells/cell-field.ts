@@ -2,23 +2,26 @@ import { Convex } from "../geometry/convex.js";
 import { badType, checkInteger, checkObject, tagOf } from "../internal/checks.js";
 import { Listeners } from "../internal/events.js";
 import type { Extent } from "../query/extent.js";
+import { readShape } from "../query/input/read-shape.js";
 import { createVec3 } from "../query/input/read-vec.js";
-import type { Bounds, CellKind, CellRange, Cells } from "../query/types.js";
+import { forEachItem } from "../query/search/each-item.js";
+import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
+import type { Bounds, CellKind, CellRange, Cells, Shape } from "../query/types.js";
 import { Block } from "./block.js";
 import { FLIP_SHIFT } from "./cell-collider.js";
 import type { CellSpace } from "./cell-space.js";
 import type { RayLoop } from "./fast/cell-ray.js";
+import { type Rasteriser, rasterise } from "./fill/rasterise.js";
+import { Stencil } from "./fill/stencil.js";
 import { Kinds } from "./kinds.js";
 import { checkCell, type Lattice, readRange, toCells } from "./lattice.js";
-import { fillCells, readCells, writeCells } from "./store/bulk.js";
+import { checkChunkCount, fillCells, readCells, writeCells } from "./store/bulk.js";
 import type { Chunk } from "./store/chunk.js";
 import { ChunkStore } from "./store/chunk-store.js";
 import type { EditLog } from "./store/edit-log.js";
 
 /** 2^28, in one read or write. */
 const MAX_BULK_CELLS = 268_435_456;
-/** 2^20, in one fill or load. */
-const MAX_BULK_CHUNKS = 1_048_576;
 
 const box = /* @__PURE__ */ new Convex();
 const toRead = /* @__PURE__ */ new Block();
@@ -49,6 +52,8 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   readonly stepRay: RayLoop;
   /** That of its type, unless the grid has more flips. */
   maxValue: number;
+  /** A grid whose cells are not boxes puts its own here. */
+  rasterise: Rasteriser = rasterise;
   readonly #type: GridType<Ids>;
 
   constructor(lattice: Lattice, chunkSize: number, type: GridType<Ids>, kinds: Record<number, CellKind> | undefined) {
@@ -76,7 +81,35 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
     if (this.edits !== null || this.changes.active) this.#announce(blockOf(x, y, z));
   }
 
-  fill(range: CellRange, id: number): void {
+  /** `grid` is the structure whose cells these are. */
+  fill(grid: SpatialQuery, region: CellRange | Shape | SpatialQuery, id: number): void {
+    grid.checkEditable();
+    checkObject("region", region, "{ from, to }, a shape or a structure");
+    if ("from" in region || "to" in region) {
+      this.#fillRange(region as CellRange, id);
+      return;
+    }
+    const stencil = new Stencil(this.lattice, this.store, this.rasterise, this.#checkId(id, 0) | 0);
+    // A caller's own structure runs the caller's code.
+    grid.hold(1);
+    try {
+      if ("search" in region) {
+        checkIndex("region", region, grid.dimensions);
+        forEachItem(region, "region", (item) => stencil.add(item));
+      } else {
+        const shape = new Convex();
+        readShape(region, this.lattice.flat, shape, "region");
+        stencil.add(shape.measure());
+      }
+    } finally {
+      grid.hold(-1);
+    }
+    // A view of the grid itself has taken its bounds since the first call.
+    grid.checkEditable();
+    if (stencil.apply()) this.#announce(stencil.bounds);
+  }
+
+  #fillRange(range: CellRange, id: number): void {
     const cells = readRange(range, this.lattice.flat);
     this.#checkId(id, 0);
     if (cells.empty) return;
@@ -87,7 +120,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
 
   write(range: CellRange, ids: ArrayLike<number>): void {
     const cells = readRange(range, this.lattice.flat);
-    checkSpan(cells, MAX_BULK_CELLS, "cells");
+    checkSpan(cells);
     const { volume } = cells;
     const max = this.maxValue;
     const name = `${this.#type.name}s`;
@@ -110,7 +143,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   /** `absentId` gives the id for the cells that no chunk holds, or throws. */
   read(range: CellRange, out: Ids | undefined, absentId?: (cells: Block) => number): Ids {
     const cells = readRange(range, this.lattice.flat, "cells", toRead);
-    checkSpan(cells, MAX_BULK_CELLS, "cells");
+    checkSpan(cells);
     const absent = cells.empty ? 0 : (absentId?.(cells) ?? 0);
     const { ArrayType, readRows } = this.#type;
     const ids = out ?? new ArrayType(cells.volume);
@@ -179,10 +212,10 @@ function blockOf(x: number, y: number, z: number): Block {
 }
 
 export function checkChunkSpan(chunks: Block): void {
-  checkSpan(chunks, MAX_BULK_CHUNKS, "chunks");
+  checkChunkCount("cells.from to cells.to", chunks.volume);
 }
 
-function checkSpan({ volume }: Block, max: number, units: string): void {
-  if (volume <= max) return;
-  throw new RangeError(`cells.from to cells.to spans ${volume} ${units}, but the limit is ${max}; split the range.`);
+function checkSpan({ volume }: Block): void {
+  if (volume <= MAX_BULK_CELLS) return;
+  throw new RangeError(`cells.from to cells.to spans ${volume} cells, but the limit is ${MAX_BULK_CELLS}; split it.`);
 }

@@ -4,6 +4,7 @@ import { badNumber, checkInteger, checkObject } from "../internal/checks.js";
 import { readVec } from "../query/input/read-vec.js";
 import type { CellRange, Cells, Vec, Vec3 } from "../query/types.js";
 import { Block } from "./block.js";
+import { clamp } from "./compare.js";
 
 /** 2^30. Cell coordinates run from minus this to this. */
 export const MAX_CELL = 1_073_741_824;
@@ -48,6 +49,27 @@ export class Lattice {
     out.maxX = origin.x + maxX * size.x;
     out.maxY = origin.y + maxY * size.y;
     out.maxZ = origin.z + maxZ * size.z;
+  }
+
+  /** Writes a block with every cell that `shape` may overlap. False if that had to be cut to the cells that there are. */
+  cellsAround(shape: Convex, out: Block): boolean {
+    const { minX, minY, minZ, maxX, maxY, maxZ } = shape;
+    const radius = shape.radius - shape.tolerance;
+    const { origin, cellsPerUnit: scale } = this;
+    let isWhole = true;
+    const cut = (cell: number): number => {
+      isWhole &&= cell >= -MAX_CELL && cell <= MAX_CELL + 1;
+      return clamp(cell, -MAX_CELL, MAX_CELL + 1);
+    };
+    out.set(
+      cut(Math.floor((minX - radius - origin.x) * scale.x)),
+      cut(Math.floor((minY - radius - origin.y) * scale.y)),
+      cut(Math.floor((minZ - radius - origin.z) * scale.z)),
+      cut(Math.ceil((maxX + radius - origin.x) * scale.x)),
+      cut(Math.ceil((maxY + radius - origin.y) * scale.y)),
+      this.flat ? 1 : cut(Math.ceil((maxZ + radius - origin.z) * scale.z)),
+    );
+    return isWhole;
   }
 
   cellAt(point: Vec, out: Vec3, name = "point"): Vec3 {

@@ -213,3 +213,10 @@ export class Convex {
     return this;
   }
 }
+
+/** For code that sets only the bounds. */
+export function createBox(): Convex {
+  const box = new Convex();
+  box.kind = BOX;
+  return box;
+}

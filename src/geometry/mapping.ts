@@ -1,4 +1,4 @@
-import { BOX, CENTER, type Convex, HALF_SIZE, ORIENTED, POINT, POLYGON } from "./convex.js";
+import { BOX, CENTER, type Convex, HALF_SIZE, ORIENTED, POINT, POLYGON, TRIANGLE } from "./convex.js";
 import { settleOriented, startOriented } from "./oriented-box.js";
 import { Point } from "./point.js";
 import { windCounterClockwise } from "./polygon.js";
@@ -76,6 +76,17 @@ export class Mapping {
       out.fitBounds();
     }
     out.radius = shape.radius * this.scale;
+  }
+
+  /** A mirror turns the winding of a mapped triangle round. This turns it back. */
+  keepFront({ kind, vertices }: Convex): void {
+    const m = this.matrix;
+    const determinant =
+      m[0] * (m[4] * m[8] - m[5] * m[7]) + m[1] * (m[5] * m[6] - m[3] * m[8]) + m[2] * (m[3] * m[7] - m[4] * m[6]);
+    if (kind !== TRIANGLE || determinant > 0) return;
+    point.load(vertices, 0);
+    vertices.copyWithin(0, 3, 6);
+    point.store(vertices, 1);
   }
 
   /** Writes a box around a shape, which may be infinite, and may be `out`. */

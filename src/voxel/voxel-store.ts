@@ -116,12 +116,12 @@ export class VoxelStore extends SpatialQuery {
   }
 
   /**
-   * Gives every voxel of a block one value.
-   * @throws `RangeError` past 2^20 chunks, unless `value` is 0.
+   * Gives one value to every voxel of a block, or to every voxel that a shape or a structure overlaps: for a crater, or
+   * for voxelising a level's mesh. A triangle that lies on a border fills the voxel behind it.
+   * @throws `RangeError` for an endless structure, and past 2^20 chunks unless `value` is 0.
    */
-  fill(cells: CellRange, value: number): void {
-    this.checkEditable();
-    this.field.fill(cells, value);
+  fill(region: CellRange | Shape | SpatialQuery, value: number): void {
+    this.field.fill(this, region, value);
   }
 
   /**

@@ -14,9 +14,9 @@ const subpaths = Object.keys(manifest.exports).filter((subpath) => manifest.expo
 test.each([
   { names: "{ WrapBounds }", target: 3.1, ceiling: 3.1 },
   { names: "{ BspTree }", target: 29, ceiling: 30.5 },
-  { names: "{ TileGrid }", target: 32, ceiling: 35 },
+  { names: "{ TileGrid }", target: 32, ceiling: 37.3 },
   { names: "{ BodyGrid }", target: 32, ceiling: 37.3 },
-  { names: "{ VoxelStore }", target: 45, ceiling: 47.5 },
+  { names: "{ VoxelStore }", target: 45, ceiling: 50 },
 ])("a bundle of $names, whose target is $target kB, stays under $ceiling kB", async ({ names, ceiling }) => {
   const stdin = { contents: `export ${names} from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };
   const { outputFiles, warnings } = await build({ ...BUNDLE, stdin, minify: true });

@@ -21,6 +21,10 @@ export function anyPartAnswers({ lattice }: CellSpace, search: Search, parts: Co
   for (let i = 0; i < parts.length; i++) {
     placePart(parts[i], search.item, lattice.size, placed);
     if (!search.test(placed)) continue;
+    if (search.onItem !== null) {
+      search.report(placed);
+      continue;
+    }
     if (search.walk === REGION) return true;
     if (!found || beatsBest(search)) best.copy(search.contact);
     found = true;

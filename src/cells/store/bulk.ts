@@ -8,11 +8,18 @@ import type { RowReader } from "./read-rows.js";
 
 /** An edit of less than this share of a chunk goes cell by cell; a larger one repacks it. */
 const REPACK_SHARE = 1 / 8;
+/** 2^20, in one fill or load. */
+const MAX_BULK_CHUNKS = 1_048_576;
 
 // Bulk edits never call out, so they can share their scratch.
 const chunks = /* @__PURE__ */ new Block();
 const whole = /* @__PURE__ */ new Block();
 const part = /* @__PURE__ */ new Block();
+
+export function checkChunkCount(name: string, count: number): void {
+  if (count <= MAX_BULK_CHUNKS) return;
+  throw new RangeError(`${name} spans at least ${count} chunks, but the limit is ${MAX_BULK_CHUNKS}; split it.`);
+}
 
 /** Returns whether any cell changed. Clearing visits only the chunks that hold something. */
 export function fillCells(store: ChunkStore, cells: Block, value: number): boolean {
@@ -34,6 +41,28 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
   if (value !== 0) store.chunksOfCells(cells, chunks).visit(fillChunk);
   else for (const { x, y, z } of store.tree.list(cells)) fillChunk(x, y, z);
   return store.changes !== before;
+}
+
+/** Gives a value to the cells of one chunk that have a bit in `words`. */
+export function fillMarked(store: ChunkStore, x: number, y: number, z: number, words: Int32Array, value: number): void {
+  const old = store.table.find(x, y, z);
+  let chunk: Chunk | undefined;
+  let changed: CellMask | undefined;
+  for (let word = 0; word < words.length; word++) {
+    for (let bits = words[word]; bits !== 0; bits &= bits - 1) {
+      const index = 32 * word + 31 - Math.clz32(bits & -bits);
+      if (chunk === undefined) {
+        if ((old?.valueAt(index) ?? 0) === value) continue;
+        chunk = store.open(x, y, z);
+        changed = store.keeper?.changesOf(chunk);
+      }
+      if (chunk.exchange(index, value) !== value) changed?.add(index);
+    }
+  }
+  if (chunk === undefined) return;
+  store.cellsOfChunk(x, y, z, whole);
+  fitBounds(chunk);
+  store.close(chunk);
 }
 
 /** Returns whether any cell changed. `areNarrow` says that `values` is a typed array without room for flips. */

@@ -44,12 +44,13 @@ export class ChunkTree {
     }
   }
 
-  /** The chunks whose bounds reach into `block`, or all of them. */
-  list(block?: Block): Chunk[] {
+  /** The chunks whose bounds reach into `block`, or all of them. `isMet` can rule out any bounds on the way. */
+  list(block?: Block, isMet?: (bounds: Block) => boolean): Chunk[] {
     const found: Chunk[] = [];
     const pending = this.root === null ? [] : [this.root];
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
       if (block !== undefined && !scratch.setIntersection(block, node.bounds)) continue;
+      if (isMet?.(node.bounds) === false) continue;
       if (node.children === null) found.push(node);
       else pending.push(...node.children);
     }

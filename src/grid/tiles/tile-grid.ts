@@ -101,12 +101,12 @@ export class TileGrid extends SpatialQuery {
   }
 
   /**
-   * Gives every cell of a block one id, unflipped.
-   * @throws `RangeError` past 2^20 chunks of 32 × 32 tiles, unless `id` is 0.
+   * Gives one id, unflipped, to every cell of a block, or to every cell that a shape or a structure overlaps: for a
+   * brush, or for showing bodies to a pathfinder.
+   * @throws `RangeError` for an endless structure, and past 2^20 chunks of 32 × 32 tiles unless `id` is 0.
    */
-  fill(cells: CellRange, id: number): void {
-    this.checkEditable();
-    this.field.fill(cells, id);
+  fill(region: CellRange | Shape | SpatialQuery, id: number): void {
+    this.field.fill(this, region, id);
   }
 
   /**

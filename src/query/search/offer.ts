@@ -44,6 +44,7 @@ export function report(probe: Probe, item: Convex): boolean {
   if (probe.screened) {
     if (probe.repeats?.isShown(probe, item) === false) return false;
     if (probe.relay !== null) return probe.relay.report(item);
+    probe.onItem?.(item);
     if (!passesFilter(probe, id, cellX, cellY, cellZ)) return false;
   }
   if (probe.walk !== REGION) keepHit(probe, false);

@@ -29,6 +29,7 @@ export class Probe extends QueryShape implements Frames {
   unlimited = false;
   avoidsBodies = false;
   filter: QueryOptions["filter"] = undefined;
+  onItem: ((item: Convex) => void) | null = null;
   /** Whether rays and sweeps stop at unloaded space. */
   unloadedIsSolid = true;
   /** A mover is told of each contact on a blocking side, and returns true for one that stops it whichever way it goes. */

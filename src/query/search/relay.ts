@@ -88,6 +88,7 @@ export class Relay {
     inner.unlimited = outer.unlimited;
     inner.near = outer.near;
     inner.filter = outer.filter;
+    inner.onItem = outer.onItem;
     inner.unloadedIsSolid = outer.unloadedIsSolid;
     inner.meetOneWay = outer.meetOneWay;
     inner.depth = outer.depth;
@@ -112,6 +113,7 @@ export class Relay {
       outer.tolerance = tolerance;
       this.outer = IDLE;
       inner.filter = undefined;
+      inner.onItem = null;
       inner.source = NO_SOURCE;
       inner.rows = inner.ownRows;
     }
@@ -123,6 +125,7 @@ export class Relay {
     this.#carryFrame();
     if (outer.mode === RAY && this.#inner.contact.inside) this.#undoNudge(item);
     if (this.#retests || outer.screened) this.#outwards.mapShape(item, outer.flat, this.#item);
+    if (outer.onItem !== null) this.#outwards.keepFront(this.#item);
     const isKept = (this.#retests ? answers(outer, this.#item) : this.#carryContact()) && report(outer, this.#item);
     this.#comeBack(segment);
     return isKept;

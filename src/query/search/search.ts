@@ -80,6 +80,8 @@ export interface Search extends Readonly<QueryShape> {
   readonly screened: boolean;
   /** False if whatever passes its test is sure to be kept, unless something better is. */
   readonly mayRefuse: boolean;
+  /** Is lent each item before the filter. Where it is set, each convex piece of an item is reported by itself. */
+  readonly onItem: ((item: Convex) => void) | null;
   /** Whether reporting runs the caller's filter. */
   readonly isFiltered: boolean;
   /** Reports the first `count` of `picks`, which are indices into `ids`. Only over a region, and not when `screened`. */
