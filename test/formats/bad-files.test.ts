@@ -273,20 +273,12 @@ describe("LDtk", () => {
       'LDtk project, level "A", layer "IntGrid": the file comes to',
     ],
     [
-      "too few values",
-      withLayer("IntGrid", { intGridCsv: [1] }),
-      "the data holds 1 cells, but its width and height make 8",
+      "a value that is none",
+      withLayer("IntGrid", { intGridCsv: [1, "x"] }),
+      'layer "IntGrid": cell 1 must be an integer',
     ],
-    [
-      "a tile past its tileset",
-      withLayer("Tiles", { gridTiles: [tile(0, 0, 6)] }),
-      'tile 0: "t" must be an integer from 0 to 5',
-    ],
-    [
-      "an unknown tileset",
-      withLayer("Tiles", { gridTiles: [tile(0, 0, 0)], __tilesetDefUid: 8 }),
-      "must be the uid of a tileset, but is 8",
-    ],
+    ["half a tile", withLayer("Tiles", { gridTiles: [tile(0, 0, 0.5)] }), 'tile 0: "t" must be an integer, but is 0.5'],
+    ["a tileset by name", withLayer("Tiles", { __tilesetDefUid: "cave" }), '"__tilesetDefUid" must be a number'],
   ]);
 });
 

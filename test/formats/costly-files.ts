@@ -1,9 +1,9 @@
 // Files of up to 1 MB that ask for as much as they can. Each function makes a map, or a map and its companions.
 
 import { deflateSync, gzipSync } from "node:zlib";
-import { layer, level, project, tile } from "./ldtk-files.js";
+import { field, layer, level, project, tile } from "./ldtk-files.js";
 import { bytesOfGids, packedMap, tmj, tmx, zstdFrame, zstdRuns } from "./tiled-files.js";
-import { group, model, shape, transform, vox } from "./vox-files.js";
+import { BAR, chunk, group, model, shape, transform, vox, words } from "./vox-files.js";
 
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const joined = (count, make) => many(count, make).join("");
@@ -36,7 +36,19 @@ const ELLIPSE = '<object width="15" height="9"><ellipse/></object>';
 const BOX = '<object width="4" height="4"/>';
 const EMPTY_LAYER = '<layer width="0" height="0"><data/></layer>';
 
-const ldtk = (layers, fields = {}) => ({ "map.ldtk": project({ levels: [level("A", layers)], ...fields }) });
+const VAST = { worldX: 0, worldY: 0, pxWid: 1e9, pxHei: 1e9 };
+const ldtk = (layers, fields = {}) => ({ "map.ldtk": project({ levels: [level("A", layers, VAST)], ...fields }) });
+const ldtkEntities = (count, entity, definition) =>
+  ldtk(
+    [
+      layer("Entities", {
+        entityInstances: many(count, () => ({ __identifier: "", px: [0, 0], defUid: 1, ...entity })),
+      }),
+    ],
+    {
+      defs: { entities: [{ uid: 1, width: 1, height: 1, pivotX: 0, pivotY: 0, ...definition }] },
+    },
+  );
 const ldtkTiles = (count, at) => ldtk([layer("Tiles", { gridTiles: many(count, (i) => ({ px: at(i), t: 0 })) })]);
 
 /** Each step doubles the scene, and moves the copy. */
@@ -179,6 +191,18 @@ export const COSTLY_FILES = {
   }),
   "stacked LDtk tiles": () => ldtkTiles(50_000, () => [0, 0]),
   "shifted LDtk tiles": () => ldtkTiles(36_000, (i) => [512 * i - 1, -1]),
+  "LDtk tags, by entities": () => ldtkEntities(12_000, {}, { tags: many(150_000, () => "") }),
+  "LDtk points": () =>
+    ldtkEntities(1, {
+      fieldInstances: [
+        field(
+          "",
+          "Array<Point>",
+          many(62_000, () => ({ cx: 0, cy: 0 })),
+        ),
+      ],
+    }),
+  "old IntGrid cells": () => ldtk(many(5000, () => layer("IntGrid", { __cWid: 1000, __cHei: 1000, intGrid: [] }))),
   "IntGrid values, by layers": () =>
     ldtk(
       many(3000, () => layer("IntGrid", { __cWid: 0, intGridCsv: [] })),
@@ -195,6 +219,9 @@ export const COSTLY_FILES = {
       ),
       apart(12, 256),
     ),
+  keyframes: () => ({
+    "map.vox": vox([BAR, chunk("nTRN", words(0, 0, 1, -1, -1, 260_000), Buffer.alloc(1_040_000)), shape(1, 0)]),
+  }),
   "solid instances": () =>
     doubled(
       cube(4096, () => 1),

@@ -15,7 +15,7 @@ test("layers run bottom to top, with auto-tiles and stacked tiles after their ow
     cave.layers.map(({ name, visible, opacity, tiles }) => [name, visible, opacity, cellsOf(tiles).join(" ")]),
   ).toEqual([
     ["AutoLayer", true, 1, "3,1,9"],
-    ["IntGrid", true, 1, "3,0,3 0,1,1 1,1,1 2,1,1 3,1,1"],
+    ["IntGrid", true, 0, "3,0,3 0,1,1 1,1,1 2,1,1 3,1,1"],
     ["IntGrid/tiles", true, 1, "0,1,6"],
     ["Tiles", false, 0.5, `0,0,5 1,0,${H + V + 4}`],
     ["Tiles/2", false, 0.5, "1,0,8"],

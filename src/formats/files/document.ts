@@ -82,6 +82,7 @@ function textOf(file: MapFile, place: Place): string {
 function kindOf({ values, file }: Fields): string {
   if (isRecord(values.defs)) return "an LDtk project";
   if ("layerInstances" in values) return "an LDtk level";
+  if ("customFields" in values && "entities" in values) return "LDtk's simplified export, which holds no tiles";
   const { type } = values;
   if (type === "map" || type === "tileset" || type === "template") return `a Tiled ${type}`;
   if (typeof type === "string") return file ? "a file of another type" : `a file of type ${quote(type)}`;

@@ -6,8 +6,8 @@ import { joinPath } from "../files/paths.js";
 import { Place, quote } from "../files/place.js";
 import { point } from "../shapes/affine.js";
 import type { Level, MapFile, ReadOptions } from "../types.js";
+import { Definitions } from "./definitions.js";
 import { readLevel } from "./level.js";
-import { TileCatalog } from "./tiles.js";
 
 /**
  * Reads every level of an LDtk project, in the file's order, each at its place in its world.
@@ -20,7 +20,8 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
   const documents = new Documents(budget);
   const files = new Companions(options, documents, budget);
   const project = documents.open(file, "an LDtk project", new Place("LDtk project"));
-  const catalog = new TileCatalog(project.child("defs"));
+  checkVersion(project);
+  const definitions = new Definitions(project.child("defs"));
   const worlds = project.children("worlds", "world");
   const levels: Level[] = [];
   const used = new Set<Fields>();
@@ -38,15 +39,24 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
       let corner = point(entry.number("worldX"), entry.number("worldY"));
       if (layout === "LinearHorizontal") corner = point(end.x, 0);
       if (layout === "LinearVertical") corner = point(0, end.y);
-      const level = readLevel(sources[i], corner, catalog, budget);
+      const level = readLevel(sources[i], corner, definitions, budget);
       // Levels of different worlds or depths may overlap, and nothing else would tell them apart.
       if (world !== project) level.properties.__world = world.text("identifier");
+      if (world !== project && world.has("iid")) level.properties.__worldIid = world.text("iid");
       if (entry.number("worldDepth", 0) !== 0) level.properties.__worldDepth = entry.number("worldDepth");
       end = level.bounds.max;
       levels.push(level);
     }
   }
   return levels;
+}
+
+/** Before 0.6, levels had no place in a world, and tiles no ids. The very first versions were plain numbers. */
+function checkVersion(project: Fields): void {
+  const version = project.values.jsonVersion;
+  if (typeof version === "number" || (typeof version === "string" && /^0\.[0-5](\.|$)/.test(version))) {
+    throw project.error(`its version is ${quote(version)}, but 0.6 and later are read; save it again in a newer LDtk`);
+  }
 }
 
 /** LDtk's paths are relative to the project, whichever file holds them. */

@@ -1,97 +1,100 @@
 import type { Fields } from "../files/fields.js";
 import { IdRanges } from "../id-ranges.js";
-import { checkTileId, MAX_SIDE, MAX_TILE_ID } from "../limits.js";
-import { frameInSheet, type Sheet } from "../sheet.js";
+import { checkTileId, MAX_TILE_ID } from "../limits.js";
+import { frameInSheet } from "../sheet.js";
 import type { Frame, Level, Tile } from "../types.js";
+import { indexAt, readTileset, type Tileset } from "./tileset.js";
 
-interface Tileset {
-  readonly firstId: number;
-  readonly count: number;
-  readonly sheet: Sheet;
-  readonly image: { image?: string };
-}
+export type NumberedTileset = Tileset & { readonly firstId: number };
 
 type Describe = (index: number) => Tile | undefined;
 
+/** What one IntGrid layer makes of its values. */
+export interface Legend {
+  readonly names: Readonly<Record<number, string>>;
+  readonly tile: Level["tile"];
+}
+
 /**
  * Gives everything that an LDtk project draws one tile id. IntGrid values keep their own, each tileset follows,
- * and then come the parts of images, other than single tiles, that entities show.
+ * and then come the parts of images, other than single tiles, that entities and fields show.
  */
 export class TileCatalog {
-  readonly tile: Level["tile"];
+  readonly tile: Level["tile"] = (id) => {
+    const found = this.#ranges.find(id);
+    return found?.owner(found.index);
+  };
   readonly #ranges = new IdRanges<Describe>();
-  readonly #tilesets = new Map<number, Tileset>();
-  readonly #valueNames = new Map<number, Record<number, string>>();
+  readonly #tilesets = new Map<unknown, NumberedTileset>();
+  readonly #legends = new Map<Fields, Legend>();
   readonly #cutouts = new Map<string, number>();
   #freeId = 1;
+  #missingId = 0;
 
-  constructor(definitions: Fields) {
-    const values = new Map<number, Tile>();
-    const pictures: [Tile, Fields][] = [];
-    for (const layer of definitions.children("layers", "layer")) {
-      const names: Record<number, string> = {};
-      for (const entry of layer.children("intGridValues", "value")) {
-        const value = entry.integer("value", 1, MAX_TILE_ID);
-        const tile = { type: entry.text("identifier", ""), properties: { color: entry.text("color", "") } };
-        names[value] = tile.type;
-        if (!values.has(value)) values.set(value, tile);
-        if (entry.has("tile")) pictures.push([tile, entry.child("tile")]);
-        this.#freeId = Math.max(this.#freeId, value + 1);
-      }
-      this.#valueNames.set(layer.number("uid"), names);
+  constructor(tilesets: Fields[], layers: Fields[]) {
+    // Up to 1.0, layers of the other types define a value too.
+    const intGrids = layers.filter((layer) => layer.text("__type", "IntGrid") === "IntGrid");
+    const entries = intGrids.map(valuesOf);
+    for (const [value] of entries.flat()) this.#freeId = Math.max(this.#freeId, value + 1);
+    const firstTileId = this.#freeId;
+    const firstMeanings = new Map<number, Tile>();
+    this.#ranges.add(0, (value) => firstMeanings.get(value));
+
+    for (const source of tilesets) {
+      const tileset = readTileset(source);
+      const firstId = this.#claim(tileset.count, tileset.describe, source);
+      this.#tilesets.set(source.number("uid"), { ...tileset, firstId });
     }
-    this.#ranges.add(0, (value) => values.get(value));
-    for (const tileset of definitions.children("tilesets", "tileset")) this.#addTileset(tileset);
-    for (const [tile, picture] of pictures) {
-      Object.assign(tile, this.tilesetOf(picture, "tilesetUid").image, { frame: readFrame(picture) });
+    for (const [i, layer] of intGrids.entries()) {
+      const groups = new Map(layer.children("intGridValuesGroups", "group").map((it) => [it.values.uid, it]));
+      const meanings = new Map(entries[i].map(([value, entry]) => [value, this.#describeValue(entry, groups)]));
+      for (const [value, tile] of meanings) if (!firstMeanings.has(value)) firstMeanings.set(value, tile);
+      this.#legends.set(layer, {
+        names: Object.fromEntries(Array.from(meanings, ([value, { type }]) => [value, type])),
+        tile: (id) => meanings.get(id) ?? (id < firstTileId ? undefined : this.tile(id)),
+      });
     }
-    this.tile = (id) => {
-      const found = this.#ranges.find(id);
-      return found?.owner(found.index);
-    };
   }
 
-  /** The identifiers of an IntGrid layer's values, which every level shares. */
-  valueNamesOf(layer: Fields): Readonly<Record<number, string>> | undefined {
-    return this.#valueNames.get(layer.number("layerDefUid"));
+  legendOf(definition: Fields): Legend | undefined {
+    return this.#legends.get(definition);
   }
 
-  tilesetOf(user: Fields, key: string): Tileset {
-    const tileset = this.#tilesets.get(user.number(key));
-    if (tileset === undefined) throw user.wrong(key, "the uid of a tileset");
-    return tileset;
+  /** Undefined if none is chosen, or it was deleted. */
+  tilesetOf(user: Fields, key: string): NumberedTileset | undefined {
+    return user.has(key) ? this.#tilesets.get(user.number(key)) : undefined;
   }
 
-  /** The id of a rectangle in a tileset. */
+  /** The id of a painted tile that its tileset no longer has. */
+  idOfMissing(user: Fields): number {
+    this.#missingId ||= this.#claim(1, () => ({ type: "", properties: {} }), user);
+    return this.#missingId;
+  }
+
+  /** The id of a rectangle in a tileset; 0 if there is none. */
   idOfPicture(picture: Fields): number {
-    const { firstId, count, sheet, image } = this.tilesetOf(picture, "tilesetUid");
+    const tileset = this.tilesetOf(picture, "tilesetUid");
+    if (tileset === undefined) return 0;
+    const { firstId, sheet, image } = tileset;
     const frame = readFrame(picture);
-    const [column, row] = [frame.x, frame.y].map((at) =>
-      Math.floor((at - sheet.margin) / (sheet.tileWidth + sheet.spacing)),
-    );
-    const index = row * sheet.columns + column;
-    const key = (rectangle: Frame): string => [firstId, ...Object.values(rectangle)].join();
-    if (index >= 0 && index < count && key(frameInSheet(sheet, index)) === key(frame)) return firstId + index;
+    const key = (rectangle: Frame): string => [picture.number("tilesetUid"), ...Object.values(rectangle)].join();
+    const index = indexAt(tileset, frame.x, frame.y);
+    if (index !== undefined && key(frameInSheet(sheet, index)) === key(frame)) return firstId + index;
     const id =
       this.#cutouts.get(key(frame)) ?? this.#claim(1, () => ({ type: "", ...image, frame, properties: {} }), picture);
     this.#cutouts.set(key(frame), id);
     return id;
   }
 
-  #addTileset(source: Fields): void {
-    const length = (key: string, fallback?: number): number => source.integer(key, 0, MAX_SIDE, fallback);
-    const side = source.integer("tileGridSize", 1, MAX_SIDE);
-    const [margin, spacing] = [length("padding", 0), length("spacing", 0)];
-    const sheet = { columns: length("__cWid"), tileWidth: side, tileHeight: side, margin, spacing };
-    const count = sheet.columns * length("__cHei");
-    const path = source.path("relPath");
-    const image = path === undefined ? {} : { image: path };
-    const notes = readNotes(source);
-    const describe: Describe = (index) => {
-      const properties = { ...notes.get(index) };
-      return { type: properties.tags?.[0] ?? "", ...image, frame: frameInSheet(sheet, index), properties };
+  #describeValue(entry: Fields, groups: Map<unknown, Fields>): Tile {
+    const icon = entry.child("tile");
+    const tileset = this.tilesetOf(icon, "tilesetUid");
+    const group = groups.get(entry.values.groupUid)?.text("identifier", "");
+    return {
+      type: entry.text("identifier", ""),
+      ...(tileset && { ...tileset.image, frame: readFrame(icon) }),
+      properties: { color: entry.text("color", ""), ...(group && { group }) },
     };
-    this.#tilesets.set(source.number("uid"), { firstId: this.#claim(count, describe, source), count, sheet, image });
   }
 
   /** Returns the first of `count` new ids. */
@@ -104,22 +107,21 @@ export class TileCatalog {
   }
 }
 
+/** Before 0.8, a value was its place in the list. */
+function valuesOf(layer: Fields): [number, Fields][] {
+  return layer
+    .children("intGridValues", "value")
+    .map((entry, i) => [entry.integer("value", 1, MAX_TILE_ID, i + 1), entry]);
+}
+
+/** Before 1.0, the four numbers were an array. */
 function readFrame(picture: Fields): Frame {
+  if (picture.has("srcRect")) return frameOf(picture, "srcRect");
   return { x: picture.number("x"), y: picture.number("y"), width: picture.number("w"), height: picture.number("h") };
 }
 
-/** The enum tags and custom data of a tileset's tiles. */
-function readNotes(tileset: Fields): Map<unknown, { tags?: string[]; data?: string }> {
-  const notes = new Map<unknown, { tags?: string[]; data?: string }>();
-  for (const entry of tileset.children("customData", "custom data")) {
-    notes.set(entry.number("tileId"), { data: entry.text("data") });
-  }
-  for (const tag of tileset.children("enumTags", "tag")) {
-    for (const index of tag.array("tileIds")) {
-      const { tags = [], ...rest } = notes.get(index) ?? {};
-      tags.push(tag.text("enumValueId"));
-      notes.set(index, { ...rest, tags });
-    }
-  }
-  return notes;
+/** From an array of x, y, width and height. */
+export function frameOf(owner: Fields, key: string): Frame {
+  const [x, y, w, h] = owner.array(key);
+  return readFrame(owner.within({ x, y, w, h }, key));
 }
