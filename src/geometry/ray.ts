@@ -45,7 +45,11 @@ function enterSlabs(query: QueryShape, item: Convex, out: Contact): boolean {
       onSurface ||= low >= -tolerance || high <= tolerance;
       continue;
     }
-    if (high <= tolerance) return false;
+    if (high <= tolerance) {
+      // Rounding tilts slanted sides, so a ray along a joint can seem to point away from both of its items.
+      if (slab < worldEnd || speed * (item.maxX - item.minX + (item.maxY - item.minY)) > tolerance) return false;
+      onSurface = true;
+    }
     latest = Math.min(latest, (high + Math.max(tolerance, high * RELATIVE_TOLERANCE)) / speed);
     if (low < -tolerance) continue;
     const t = low > tolerance ? low / speed : 0;

@@ -33,7 +33,7 @@ export function searchCells(space: CellSpace, search: Search): void {
 }
 
 /** False if the ray needs the general walk. */
-function castRay(space: CellSpace, search: Search): boolean {
+export function castRay(space: CellSpace, search: Search): boolean {
   const { shape } = search;
   const ray = rays.at(search.depth);
   const { start } = ray;

@@ -1,7 +1,9 @@
+import { castDirectly } from "../../cells/fast/direct.js";
 import { checkCell, isCell, MAX_CELL } from "../../cells/lattice.js";
 import { Convex } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
 import { badNumber, checkChoice, checkFunction, checkObject } from "../../internal/checks.js";
+import type { FreeMove } from "../../query/capabilities.js";
 import type { Extent } from "../../query/extent.js";
 import { createVec3, readVec } from "../../query/input/read-vec.js";
 import type { Matches } from "../../query/results/lists.js";
@@ -22,7 +24,7 @@ import type {
 import { TileGrid } from "../tiles/tile-grid.js";
 import { HexLayout } from "./hex-layout.js";
 import { HexSpace } from "./hex-space.js";
-import { searchHexes } from "./search-hexes.js";
+import { isClear, searchHexes } from "./search-hexes.js";
 
 const place = /* @__PURE__ */ new Point();
 const box = /* @__PURE__ */ new Convex();
@@ -78,7 +80,7 @@ export class HexGrid extends TileGrid {
     checkFunction("visit", visit);
     const { layout } = this;
     const steps = layout.neighbors[layout.parityOf(x, y)];
-    for (let at = 0; at < steps.length; at += layout.sides === 4 ? 4 : 2) {
+    for (let at = 0; at < steps.length; at += layout.sideStride) {
       if (isCell(x + steps[at]) && isCell(y + steps[at + 1])) visit(x + steps[at], y + steps[at + 1]);
     }
   }
@@ -117,7 +119,8 @@ export class HexGrid extends TileGrid {
 
   /** @internal */
   override raycast(ray: Ray, options?: RayOptions, out?: Hit): Hit | null {
-    return SpatialQuery.prototype.raycast.call(this, ray, options, out);
+    const hit = castDirectly(this, this.#space.refresh(), ray, options, out);
+    return hit === undefined ? SpatialQuery.prototype.raycast.call(this, ray, options, out) : hit;
   }
 
   /** @internal */
@@ -126,8 +129,8 @@ export class HexGrid extends TileGrid {
   }
 
   /** @internal */
-  override allowsFreeMove(): boolean {
-    return false;
+  override allowsFreeMove(move: FreeMove): boolean {
+    return isClear(this.#space.refresh(), move.surroundings(), move.mask);
   }
 
   /** @internal */

@@ -44,6 +44,8 @@ export class HexLayout {
   readonly steps: readonly number[];
   /** The same steps in cell coordinates, by `parityOf` the cell that they leave. */
   readonly neighbors: readonly [Int8Array, Int8Array];
+  /** In those lists, from the neighbour across one side to that across the next. */
+  readonly sideStride: 2 | 4;
   /** 1 if the even lines are the shifted ones. */
   readonly #even: number = 0;
   readonly #pattern: Pattern;
@@ -59,6 +61,7 @@ export class HexLayout {
     const [along, across] = inColumns ? (["y", "x"] as const) : (["x", "y"] as const);
     this.inColumns = inColumns;
     this.sides = side > 0 ? 6 : 4;
+    this.sideStride = side > 0 ? 2 : 4;
     this.steps = side > 0 ? HEXAGON_STEPS : DIAMOND_STEPS;
     this.#even = +isEven;
     if (side > 0) this.#pattern = inColumns ? HEXAGON_COLUMNS : HEXAGON_ROWS;
@@ -76,8 +79,20 @@ export class HexLayout {
   }
 
   centerOf(x: number, y: number, out: XY): void {
-    this.toAxial(x, y, out);
-    this.axialToWorld(out, out);
+    const along = this.#alongOrigin + (this.#halfOf(x, y) + 1) * this.#half;
+    const across = this.#acrossOrigin + (this.inColumns ? x : y) * this.#pitch + (this.#pitch + this.#cap) / 2;
+    out.x = this.inColumns ? across : along;
+    out.y = this.inColumns ? along : across;
+  }
+
+  /** Where a corner lies from the centre of its cell. Side `i` begins at corner `i`. */
+  cornerOf<Out extends XY>(i: number, out: Out): Out {
+    const [half, level] = this.#pattern.corners.slice(2 * i);
+    const along = (half - 1) * this.#half;
+    const across = ((level >> 1) - 0.5) * this.#pitch + ((level & 1) - 0.5) * this.#cap;
+    out.x = this.inColumns ? across : along;
+    out.y = this.inColumns ? along : across;
+    return out;
   }
 
   /** The cell that holds a point, which may be past ±2^30. A border belongs to the later line, or the later cell of one. */

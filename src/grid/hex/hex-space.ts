@@ -1,12 +1,18 @@
 import { FLIP_SHIFT, placePart } from "../../cells/cell-collider.js";
 import type { CellField } from "../../cells/cell-field.js";
+import type { CellSpace } from "../../cells/cell-space.js";
 import type { Kinds } from "../../cells/kinds.js";
 import { Lattice } from "../../cells/lattice.js";
 import type { ChunkStore } from "../../cells/store/chunk-store.js";
-import { Convex } from "../../geometry/convex.js";
+import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
 import type { HexLayout } from "./hex-layout.js";
+import { HexShape } from "./hex-shape.js";
 import { TURN_60, TURN_120, turnCollider } from "./hex-turns.js";
+import { stepHexRay } from "./step-hex-ray.js";
+
+/** In tolerances: what the quick tests leave to the general ones. */
+const MARGIN = 16;
 
 /**
  * What the walks over tiles need to serve staggered cells: a plain lattice of the same pitch, whose cells are each in
@@ -46,51 +52,70 @@ class HexLattice extends Lattice {
 }
 
 /** What a query needs of a `HexGrid`. */
-export class HexSpace {
+export class HexSpace implements CellSpace {
   readonly layout: HexLayout;
+  readonly shape: HexShape;
   /** Its lattice has the size of the box around a cell. */
   readonly field: CellField;
   readonly lattice: HexLattice;
   readonly store: ChunkStore;
   readonly kinds: Kinds;
-  readonly #margin = new Point();
+  readonly stepRay = stepHexRay;
+  /** Whether the shape of some kind, under some flip, leaves the outline of its cell. */
+  hasStrayShapes = false;
+  /** The lattice's overhang without its spill. */
+  readonly #overhang = new Point();
   #kindsVersion = 0;
 
   constructor(layout: HexLayout, field: CellField, side: number) {
     this.layout = layout;
+    this.shape = new HexShape(layout);
     this.field = field;
     this.lattice = new HexLattice(layout, field.lattice, side);
     this.store = field.store;
     this.kinds = field.kinds;
-    this.#margin.copy(this.lattice.overhang);
+    this.#overhang.copy(this.lattice.overhang);
     field.maxValue = 0xffff_ffff;
-    field.kinds.orient = (collider, flip) => turnCollider(collider, flip, side > 0, field.lattice.size);
+    if (side > 0) field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
+  }
+
+  /** Puts `shape` at a cell, with a margin for the tolerance of the query and of the cell. */
+  shapeAt(x: number, y: number, query: { readonly tolerance: number }): HexShape {
+    const { shape } = this;
+    const { center } = shape;
+    this.layout.centerOf(x, y, center);
+    const own = (Math.abs(center.x) + Math.abs(center.y) + this.lattice.reach) * RELATIVE_TOLERANCE;
+    shape.margin = MARGIN * (own + query.tolerance);
+    return shape;
   }
 
   /** Brings what follows from the kinds up to date. */
   refresh(): this {
-    if (this.#kindsVersion !== this.kinds.version) this.#measureShapes();
+    if (this.#kindsVersion !== this.kinds.version) this.#measureKinds();
     return this;
   }
 
-  #measureShapes(): void {
-    const { kinds } = this;
-    const { size } = this.field.lattice;
+  #measureKinds(): void {
+    const { kinds, shape } = this;
     const { spill, overhang } = this.lattice;
-    const [box, placed] = [new Convex(), new Convex()];
-    box.setCorners(new Point(), size);
+    const { size } = this.field.lattice;
+    const [box, placed, corner] = [new Convex(), new Convex(), new Point()];
+    corner.setOpposite(shape.half);
+    box.setCorners(corner, shape.half);
     spill.set(0, 0, 0);
+    this.hasStrayShapes = false;
     for (const id of kinds.ids()) {
-      // Mirrors and a half turn reach no further than these.
+      // The other flips are mirror images of these.
       for (const flip of [0, TURN_60, TURN_120]) {
         for (const part of kinds.colliderOf(id | (flip << FLIP_SHIFT)).parts ?? []) {
           placePart(part, box, size, placed);
-          spill.x = Math.max(spill.x, placed.radius + Math.max(-placed.minX, placed.maxX - size.x));
-          spill.y = Math.max(spill.y, placed.radius + Math.max(-placed.minY, placed.maxY - size.y));
+          spill.x = Math.max(spill.x, Math.max(-placed.minX, placed.maxX) + placed.radius - shape.half.x);
+          spill.y = Math.max(spill.y, Math.max(-placed.minY, placed.maxY) + placed.radius - shape.half.y);
+          this.hasStrayShapes ||= !shape.surrounds(placed.measure());
         }
       }
     }
-    overhang.setAlong(this.#margin, spill, 1);
+    overhang.setAlong(this.#overhang, spill, 1);
     this.#kindsVersion = kinds.version;
   }
 }

@@ -1,22 +1,21 @@
-import { CellCollider, SWAP_XY } from "../../cells/cell-collider.js";
+import { CellCollider, MIRROR_X, MIRROR_Y, SWAP_XY } from "../../cells/cell-collider.js";
 import { BOX, Convex, POINT, POLYGON } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
 
 /** Turns a hexagon by 60° from +x towards +y, after any mirroring, as Tiled does. It is the bit of `FLIP_DIAGONAL`. */
 export const TURN_60: 4 = SWAP_XY;
 
-/** Turns a cell of a `HexGrid` by 120° from +x towards +y, after any mirroring. With `TURN_60` it makes 180°. */
+/** Turns a hexagon by 120° from +x towards +y, after any mirroring. With `TURN_60` it makes 180°. */
 export const TURN_120 = 8;
 
 /** By sixths of a circle. */
 const COSINES = [1, 0.5, -0.5, -1];
 const SINES = [0, 0.866_025_403_784_438_6, 0.866_025_403_784_438_6, 0];
 
-/** A kind under a flip. It turns in the world, as its picture does, about the middle of a box of this size. */
-export function turnCollider(collider: CellCollider, flip: number, isHexagon: boolean, size: Point): CellCollider {
-  const turns = isHexagon ? TURN_60 | TURN_120 : TURN_120;
-  const mirrored = collider.flipped(flip & ~turns);
-  const sixths = (flip & turns) / TURN_60;
+/** A hexagon's kind under a flip. It turns in the world, as its picture does, about the middle of a box of this size. */
+export function turnCollider(collider: CellCollider, flip: number, size: Point): CellCollider {
+  const mirrored = collider.flipped(flip & (MIRROR_X | MIRROR_Y));
+  const sixths = Math.floor(flip / TURN_60);
   if (sixths === 0) return mirrored;
   const { layers, oneWay, parts } = mirrored;
   if (oneWay !== null) turn(oneWay, sixths);

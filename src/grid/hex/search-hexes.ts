@@ -1,21 +1,25 @@
 import { CellWalk } from "../../cells/search/cell-walk.js";
-import { selectCell } from "../../cells/search/offer-cell.js";
-import { anyPartAnswers, leaveEveryPart, shrinkToParts } from "../../cells/search/parts.js";
+import { castRay } from "../../cells/search/search-cells.js";
 import type { Chunk } from "../../cells/store/chunk.js";
-import { Point } from "../../geometry/point.js";
+import { type Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { Pool } from "../../internal/pool.js";
 import type { Search } from "../../query/search/search.js";
-import { AT_POINT, SWEEP } from "../../query/search/search.js";
+import { RAY } from "../../query/search/search.js";
+import { APART } from "./hex-shape.js";
 import type { HexSpace } from "./hex-space.js";
+import { offerHex } from "./offer-hex.js";
+
+/** `isClear` looks at no more cells than this. */
+const FEW_CELLS = 64;
 
 // A filter may start another query.
 const walks = /* @__PURE__ */ new Pool(() => new CellWalk(offerHexes));
-const place = /* @__PURE__ */ new Point();
 
-/** Offers the search the cells that it might reach. */
+/** Offers the search the cells that it might reach, by the quickest way that serves it. */
 export function searchHexes(space: HexSpace, search: Search): void {
   const { root } = space.store.tree;
-  if (root !== null) walks.at(search.depth).run(space, search, root);
+  if (root === null || (search.mode === RAY && castRay(space, search))) return;
+  walks.at(search.depth).run(space, search, root);
 }
 
 function offerHexes(
@@ -38,26 +42,26 @@ function offerHexes(
   }
 }
 
-/** Tests a cell that is not air, and reports it if it answers the query. */
-function offerHex({ layout, kinds, field }: HexSpace, search: Search, x: number, y: number, value: number): void {
-  const { layers, oneWay, parts } = kinds.colliderOf(value);
-  if ((layers & search.mask) === 0) return;
-  const { item, mode, contact, shape } = search;
-  search.oneWay = oneWay;
-  if (parts !== null) {
-    layout.boxOf(x, y, x, y, item);
-    if (!anyPartAnswers(field, search, parts)) return;
-    if (mode === SWEEP && contact.inside && parts.length > 1) leaveEveryPart(field, search, parts);
-    if (search.screened) shrinkToParts(field, search, parts);
-  } else if (mode === AT_POINT) {
-    place.set(shape.minX, shape.minY, 0);
-    layout.locate(place, place);
-    if (place.x !== x || place.y !== y) return;
-    layout.boxOf(x, y, x, y, item);
-  } else {
-    layout.outlineOf(x, y, item);
-    if (!search.test(item)) return;
+/** True if it is sure, without a search, that nothing on a layer of `mask` touches `box`. */
+export function isClear(space: HexSpace, box: Convex, mask: number): boolean {
+  const { store, kinds } = space;
+  const { origin, cellsPerUnit: scale, overhang, reach } = space.lattice;
+  const pad = 4 * (box.measure().tolerance + reach * RELATIVE_TOLERANCE);
+  const fromX = Math.floor((box.minX - pad - overhang.x - origin.x) * scale.x);
+  const fromY = Math.floor((box.minY - pad - overhang.y - origin.y) * scale.y);
+  const lastX = Math.floor((box.maxX + pad + overhang.x - origin.x) * scale.x);
+  const lastY = Math.floor((box.maxY + pad + overhang.y - origin.y) * scale.y);
+  if (!((lastX - fromX + 1) * (lastY - fromY + 1) <= FEW_CELLS && (fromX | 0) === fromX && (fromY | 0) === fromY)) {
+    return false;
   }
-  selectCell(search, x, y, 0, value);
-  search.report(item);
+  for (let y = fromY | 0; y <= lastY; y++) {
+    for (let x = fromX | 0; x <= lastX; x++) {
+      const value = store.get(x, y, 0);
+      if (value === 0) continue;
+      const { layers, parts } = kinds.colliderOf(value);
+      if ((layers & mask) === 0) continue;
+      if ((parts !== null && space.hasStrayShapes) || space.shapeAt(x, y, box).meets(box) !== APART) return false;
+    }
+  }
+  return true;
 }

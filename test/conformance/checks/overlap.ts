@@ -1,7 +1,7 @@
 import { boundsDistance, boundsOfPoints } from "../../support/brute/bounds.js";
 import { boundsOf, box, fromShape, pointAt } from "../../support/brute/convex.js";
 import { signedDistance } from "../../support/brute/distance.js";
-import { axesOf, distance, dot, length, midpoint } from "../../support/brute/vector.js";
+import { along, axesOf, distance, dot, length, midpoint, vec } from "../../support/brute/vector.js";
 import { areSiblings, nameOf } from "../subjects/item.js";
 import { demand, Scene } from "./scene.js";
 
@@ -21,8 +21,8 @@ export function checkOverlapPoint(world, query, answer, outcomes) {
       const { min, max } = boundsOf(piece);
       return axesOf(scene.dimensions).every((axis) => min[axis] <= point[axis] && point[axis] < max[axis]);
     }
-    // A joint between the pieces of one cell is not its surface.
-    return scene.isExact(probe, piece) && item.pieces.length === 1 ? false : undefined;
+    // A joint between the pieces of one cell is not its surface, and a hexagon has some of its borders.
+    return scene.isExact(probe, piece) && item.pieces.length === 1 && !item.full ? false : undefined;
   });
   checkOneCell(scene, point, found);
   scene.checkIncomplete(answer, probe);
@@ -88,8 +88,12 @@ const hasOwnBorders = (item) => !item.shifted && (item.full || item.family === "
 
 /** However a view rounds, a point among the full cells of one grid is in exactly one of them. */
 function checkOneCell(scene, point, found) {
-  const around = box(scene.dimensions, boundsOfPoints([point], scene.slack)).vertices;
+  const corners = box(scene.dimensions, boundsOfPoints([point], scene.slack)).vertices;
+  const ring = Array.from({ length: 16 }, (_, i) =>
+    along(point, vec(Math.cos(0.4 * i), Math.sin(0.4 * i)), scene.slack),
+  );
   for (const cell of scene.required.filter((item) => item.full)) {
+    const around = cell.sides ? ring : corners;
     const inSameGrid = (item) => item.full && areSiblings(item, cell);
     const count = found.filter(inSameGrid).length;
     const block = scene.required.filter(inSameGrid);

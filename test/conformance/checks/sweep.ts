@@ -92,13 +92,14 @@ function checkInside(world, path, hit, item) {
 
 /** The way out of a full cell does not lead into the next one while another face is bare. */
 function checkExposed(hit, item, neighbours) {
-  const ahead = neighbours.find(({ side }) => isAmong([side], hit.normal))?.neighbour;
-  const covered = ahead?.full && !ahead.oneWay && !ahead.optional;
+  // Two sides of a flat-tipped hexagon face the same way.
+  const ahead = neighbours.filter(({ side }) => isAmong([side], hit.normal)).map(({ neighbour }) => neighbour);
+  const covered = ahead.length > 0 && ahead.every((other) => other?.full && !other.oneWay && !other.optional);
   demand(
     !covered || neighbours.every(({ neighbour }) => neighbour),
     "leads out through a buried face",
     item,
-    ...(covered ? [ahead] : []),
+    ...(covered ? ahead : []),
   );
 }
 
@@ -106,7 +107,13 @@ function neighboursOf(world, path, item) {
   const around = world
     .items(item.bounds, world.site.unit / 4)
     .filter((other) => areSiblings(item, other) && path.sees(other));
-  return axesOf(world.site.dimensions)
-    .flatMap((axis) => [UNIT[axis], scale(UNIT[axis], -1)])
-    .map((side) => ({ side, neighbour: around.find((other) => equal(other.cell, add(item.cell, side))) }));
+  const sides =
+    item.sides?.() ??
+    axesOf(world.site.dimensions)
+      .flatMap((axis) => [UNIT[axis], scale(UNIT[axis], -1)])
+      .map((normal) => ({ normal, cell: add(item.cell, normal) }));
+  return sides.map(({ normal, cell }) => ({
+    side: normal,
+    neighbour: around.find((other) => equal(other.cell, cell)),
+  }));
 }

@@ -20,7 +20,7 @@ export function tiles(site, random, history, { plain = false } = {}) {
   );
   const middle = perAxis(2, (axis) => Math.round((site.centre[axis] - shift[axis]) / stretch[axis]));
   const set = ({ x, y }, id, flip) => index.set(x, y, id, flip);
-  return cells(site, random, history, { index, size, origin, kinds, middle, set, flips: !plain });
+  return cells(site, random, history, { index, size, origin, kinds, middle, set, flips: plain ? 0 : 7 });
 }
 
 export function voxels(site, random, history, { plain = false } = {}) {
@@ -35,7 +35,8 @@ export function voxels(site, random, history, { plain = false } = {}) {
 export const plainTiles = (site, random, history) => tiles(site, random, history, { plain: true });
 export const plainVoxels = (site, random, history) => voxels(site, random, history, { plain: true });
 
-export function cells(site, random, history, { index, size, origin, kinds, middle, set, flips = false }) {
+/** `flips` is the largest flip. `place` gives the fields of an item whose cell is not a box. */
+export function cells(site, random, history, { index, size, origin, kinds, middle, set, flips = 0, place }) {
   const { dimensions, radius } = site;
   const declared = Object.keys(kinds).map(Number);
   const held = new Map();
@@ -64,7 +65,7 @@ export function cells(site, random, history, { index, size, origin, kinds, middl
       // Blocks make floors and walls, with flush joints and buried cells.
       const extent = random.chance(0.3) ? perAxis(dimensions, () => random.int(1, 3)) : ONE;
       const id = idOf();
-      paint({ from, to: add(from, extent) }, id, flips && id !== 0 && random.chance(0.5) ? random.int(0, 7) : 0);
+      paint({ from, to: add(from, extent) }, id, flips && id !== 0 && random.chance(0.5) ? random.int(0, flips) : 0);
     }
   }
 
@@ -99,7 +100,7 @@ export function cells(site, random, history, { index, size, origin, kinds, middl
           source: index,
           id,
           cell,
-          ...placeKind(dimensions, kinds[id], flip, bounds),
+          ...(place ? place(cell, kinds[id], flip) : placeKind(dimensions, kinds[id], flip, bounds)),
         });
       }),
     writes: [

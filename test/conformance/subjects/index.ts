@@ -1,6 +1,8 @@
+import { STAGGERS } from "../../support/brute/hexagons.js";
 import { bodies } from "./bodies.js";
 import { plainTiles, plainVoxels, tiles, voxels } from "./cells.js";
 import { crowd } from "./crowd.js";
+import { hexagons } from "./hexagons.js";
 import { quadtree } from "./quadtree.js";
 import { partlyLoadedVoxels, wrappedPartlyLoadedVoxels } from "./streamed-voxels.js";
 import { terrain } from "./terrain.js";
@@ -21,6 +23,9 @@ const tube = (site, random, history) => {
 export const STRUCTURES = [
   subject("plain tiles", 2, plainTiles, "solid joints ties"),
   subject("shaped tiles", 2, tiles, "solid joints oneWay"),
+  ...STAGGERS.map((stagger) =>
+    subject(`hexagons and diamonds, ${stagger.index} on ${stagger.axis}`, 2, hexagons(stagger), "solid joints oneWay"),
+  ),
   subject("2D bodies", 2, bodies, "solid oneWay copies"),
   subject("3D bodies", 3, bodies, "solid oneWay copies"),
   subject("2D crowd", 2, crowd("boxes"), "solid"),
@@ -80,6 +85,12 @@ const VIEWS = [
     3,
     combined(bodies, translated(streamed("player", [combined(translated(plainVoxels), triangles)]))),
     "solid unloaded",
+  ),
+  subject(
+    "hexagons under views",
+    2,
+    combined(wrapped(hexagons()), streamed("player", [hexagons()]), instanced(hexagons(), { most: 1 })),
+    "solid",
   ),
   subject("quadtrees under views", 2, combined(wrapped(quadtree), streamed("player", [quadtree])), "solid"),
   // The first is no view, but its unloaded space takes as long to check.

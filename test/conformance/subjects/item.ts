@@ -20,6 +20,8 @@ export function createItem(fields) {
     bounds: fields.bounds ?? boundsOfPoints(fields.pieces.map(boundsOf).flatMap(({ min, max }) => [min, max])),
     /** A cell that its kind fills. */
     full: fields.full ?? false,
+    /** For a cell that is not a box, lists the `normal` of each side, and the `cell` beyond it. */
+    sides: fields.sides,
     offset: fields.offset ?? ZERO,
     segment: fields.segment ?? -1,
     instance: fields.instance ?? -1,
