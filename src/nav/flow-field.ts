@@ -4,6 +4,8 @@ import type { Vec, Vec3 } from "../query/types.js";
 import { FREE } from "./search/cell-costs.js";
 import type { Flow } from "./search/navigator.js";
 import { checkNodes, Planner, replace } from "./search/planner.js";
+import { TileFlow } from "./tiles/tile-flow.js";
+import { TileNavigator } from "./tiles/tile-navigator.js";
 import type { TilePathfinder } from "./tiles/tile-pathfinder.js";
 import type { VoxelPathfinder } from "./voxels/voxel-pathfinder.js";
 
@@ -114,6 +116,7 @@ export class FlowField {
   }
 }
 
-function createFlow(_planner: Planner, _goals: Vec3[], _maxCost: number): Flow {
+function createFlow({ navigator }: Planner, goals: Vec3[], maxCost: number): Flow {
+  if (navigator instanceof TileNavigator) return new TileFlow(navigator, goals, maxCost);
   throw new Error("Not built yet.");
 }

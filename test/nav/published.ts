@@ -22,13 +22,16 @@ export function testPublishedLengths(counts: { tiles: number; weightedTiles: num
       const { area, blocked, scenarios } = readTileMap(name);
       const tiles = new TileGrid({ kinds: { 2: { layers: 0, cost: 2 } } });
       tiles.write(area, blocked);
-      // A dear tile that nothing can reach turns jump point search off, and changes no length.
+      // A dear tile that nothing can reach makes the map a weighted one, and changes no length.
       const wider = { from: area.from, to: { x: area.to.x + 2, y: area.to.y } };
       tiles.fill({ from: { x: area.to.x, y: 0 }, to: wider.to }, 1);
       const finder = new TilePathfinder(tiles, { area: wider });
       const sixDigits = (length) => length * 1e-5;
       expect(failuresOf(finder, sampleOf(scenarios, counts.tiles), sixDigits)).toEqual([]);
       tiles.set(area.to.x + 1, 0, 2);
+      expect(failuresOf(finder, sampleOf(scenarios, counts.weightedTiles), sixDigits)).toEqual([]);
+      // A cheap one leaves no path on the cheapest ground, so each takes the weighted search.
+      tiles.define(2, { cost: 0.9 });
       expect(failuresOf(finder, sampleOf(scenarios, counts.weightedTiles), sixDigits)).toEqual([]);
     });
 

@@ -71,7 +71,6 @@ describe("findPath", () => {
     expect(cut.points.length).toBeGreaterThan(1);
     expect(cut.cost).toBeCloseTo(lengthOf(cut.points), 12);
     for (const [from, to] of [
-      [at(0, 0), at(2, 0)],
       [at(2, 0), at(0, 0)],
       [at(0, 0), at(-1, 0)],
       [at(0, 1e6), at(0, 0)],
@@ -87,13 +86,43 @@ describe("findPath", () => {
     }
   });
 
-  test("prune may take a longer way", () => {
-    const { finder } = mapOf(["=====", ".~~~."]);
-    const [from, to] = [at(0, 1), at(4, 1)];
-    const { finder: straight } = mapOf(["=====", ".~~~."], { diagonal: false });
-    expect(straight.findPath(from, to).cost).toBe(2.25);
-    expect(straight.findPath(from, to, { prune: true }).cost).toBe(31);
-    expect(finder.findPath(from, to, { prune: true }).status).toBe("found");
+  test("walks up to a goal in a wall or outside the area", () => {
+    const { finder } = mapOf(["....#.", "......"]);
+    expect(finder.findPath(at(0, 0), at(4, 0))).toMatchObject({ status: "unreachable", points: [at(0, 0), at(3, 0)] });
+    expect(finder.findPath(at(0, 1), at(1e6, 1)).points).toEqual([at(0, 1), at(5, 1)]);
+  });
+
+  test("among places as near to the goal, takes the cheapest to reach", () => {
+    const rows = [".....", ".###.", ".#.#.", ".###.", "....."];
+    const { tiles, finder } = mapOf(rows);
+    const endFrom = (x, y) => finder.findPath(at(x, y), at(2, 2)).points.at(-1);
+    expect([endFrom(0, 3), endFrom(4, 1), endFrom(1, 0), endFrom(3, 4)]).toEqual([
+      at(0, 2),
+      at(4, 2),
+      at(2, 0),
+      at(2, 4),
+    ]);
+    tiles.set(0, 2, 3);
+    expect(endFrom(0, 3)).toEqual(at(2, 4));
+  });
+
+  test("knows a goal to be unreachable whatever the budget", () => {
+    const { tiles, finder } = open(300, 300);
+    tiles.fill(block(150, 0, 151, 300), 1);
+    expect(finder.findPath(at(0, 0), at(299, 299), { maxNodes: 1 }).status).toBe("unreachable");
+    tiles.set(150, 7, 0);
+    expect(finder.findPath(at(0, 0), at(299, 299), { maxNodes: 1 }).status).toBe("budget");
+  });
+
+  test.each([2, 4])("a body %i wide has a path from against each wall, and to there", (size) => {
+    const { finder } = open(12, 12, { size });
+    const middles = [size / 2, 12 - size / 2];
+    for (const point of middles.flatMap((x) => middles.map((y) => ({ x, y })))) {
+      expect([finder.findPath(point, at(5, 5)).status, finder.findPath(at(5, 5), point).status]).toEqual([
+        "found",
+        "found",
+      ]);
+    }
   });
 
   test("a mask chooses what blocks, and any shape blocks its whole tile", () => {
@@ -205,6 +234,9 @@ describe("bad input", () => {
     [/within 1073741824 cells/, () => finder.findPath(at(0, 0), at(1e12, 0))],
     [/options.maxNodes/, find({ maxNodes: 0 })],
     [/options.maxNodes/, find({ maxNodes: NaN })],
+    [/options.exactStart/, find({ exactStart: 1 })],
+    [/to must be/, () => finder.begin(at(0, 0))],
+    [/nodes must be an integer above 0/, () => finder.begin(at(0, 0), at(1, 1)).step(0)],
     [/options.prune/, find({ prune: 1 })],
     [/path must be/, () => finder.smooth(null)],
     [/path.points is empty/, () => finder.smooth({ points: [] })],

@@ -1,109 +1,34 @@
-import { TileGrid, TilePathfinder, WrapBounds, wrapAround } from "partitia";
+import { FlowField, PathFollower, TileGrid, TilePathfinder } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
-import { type Cell, costOfRoute, dijkstra, firstCollision, legsOf } from "./paths.js";
+import { type Cell, dijkstra, distance, firstCollision, legsOf } from "./paths.js";
+import { makeWorld, WALL } from "./tile-world.js";
 
 const SEEDS = 60 * Number(process.env.PARTITIA_SEEDS ?? 1);
-const WALL = 1;
-const PASSABLE = [2, 3, 4];
+const SEARCH = { lineFirst: false };
 
-/** A random map and agent, with the agent's moves written out plainly. */
-function makeWorld(random: Random, { weighted = false, wraps = false }) {
-  const [width, height] = random.shuffled([random.int(3, 12), random.int(5, 45)]);
-  const [minX, minY] = [random.int(-40, 40), random.int(-40, 40)];
-  const tileSize = random.pick([
-    { x: 1, y: 1 },
-    { x: 16, y: 16 },
-    { x: 0.3, y: 0.7 },
-  ]);
-  const origin = { x: random.pick([0, -3.3]), y: random.pick([0, 100]) };
-  const pickCost = () => (weighted ? random.pick([0.01, 0.25, 1, 1.0001, 3, 5000]) : 1);
-  const kinds = Object.fromEntries(PASSABLE.map((id) => [id, { layers: 0, cost: pickCost() }]));
-  const tiles = new TileGrid({ tileSize, origin, kinds });
-  const area = { from: { x: minX, y: minY }, to: { x: minX + width, y: minY + height } };
-  const size = random.pick([1, 1, 1, 2, 3]);
-  const diagonal = random.chance(0.7);
-  const axes = wraps ? random.pick([["x"], ["y"], ["x", "y"]]) : [];
-  const toWorld = (x, y) => ({ x: origin.x + x * tileSize.x, y: origin.y + y * tileSize.y });
-  const wrap = wraps
-    ? new WrapBounds({ min: toWorld(minX, minY), max: toWorld(area.to.x, area.to.y) }, { axes })
-    : undefined;
-
-  const density = random.float(0, 0.35) / size ** 2;
-  const pickId = () => (random.chance(density) ? WALL : random.pick([0, 0, ...PASSABLE]));
-  const pickCell = (): Cell => [minX + random.int(0, width - 1), minY + random.int(0, height - 1), 0];
-  tiles.write(area, Array.from({ length: width * height }, pickId));
-
-  const around = (value, min, period) => min + ((((value - min) % period) + period) % period);
-  const fold = ([x, y]: Cell): Cell => [
-    axes.includes("x") ? around(x, minX, width) : x,
-    axes.includes("y") ? around(y, minY, height) : y,
-    0,
-  ];
-  function fits(x, y) {
-    for (let i = 0; i < size * size; i++) {
-      const shift = Math.floor((size - 1) / 2);
-      const [cx, cy] = fold([x + (i % size) - shift, y + Math.floor(i / size) - shift, 0]);
-      if (cx < minX || cy < minY || cx >= area.to.x || cy >= area.to.y) return false;
-      const id = tiles.get(cx, cy);
-      if (id !== 0 && tiles.kindOf(id)?.layers !== 0) return false;
-    }
-    return true;
-  }
-  function movesFrom([x, y]: Cell) {
-    const moves = [];
-    for (const dx of [-1, 0, 1]) {
-      for (const dy of [-1, 0, 1]) {
-        if ((dx === 0 && dy === 0) || (dx !== 0 && dy !== 0 && !diagonal)) continue;
-        if (!(fits(x + dx, y + dy) && fits(x + dx, y) && fits(x, y + dy))) continue;
-        const next = fold([x + dx, y + dy, 0]);
-        const rate = tiles.kindOf(tiles.get(next[0], next[1]))?.cost ?? 1;
-        moves.push([next, Math.hypot(dx * tileSize.x, dy * tileSize.y) * rate]);
-      }
-    }
-    return moves;
-  }
-  function edit() {
-    const [x, y] = pickCell();
-    const choice = random.int(0, 3);
-    if (choice === 0)
-      tiles.fill({ from: { x, y }, to: { x: x + random.int(1, 5), y: y + random.int(1, 5) } }, pickId());
-    else if (choice === 1) tiles.define(random.pick(PASSABLE), { cost: pickCost(), layers: +random.chance(0.1) });
-    else tiles.set(x, y, random.chance(0.6) ? WALL : pickId(), random.int(0, 7));
-  }
-  // A hair smaller than the agent, since world coordinates round.
-  const reach = (cellsAway) => ({ x: cellsAway * tileSize.x, y: cellsAway * tileSize.y, z: 0 });
-  const body = { min: reach(1e-6 - 0.5 - Math.floor((size - 1) / 2)), max: reach(0.5 + Math.floor(size / 2) - 1e-6) };
-  return {
-    ...{ tiles, fits, fold, movesFrom, edit, pickCell, body, diagonal, wrap, tileSize },
-    options: { area, size, diagonal, wrap },
-    obstacles: wrap ? wrapAround(tiles, wrap) : tiles,
-    pointIn: ([x, y]: Cell) => toWorld(x + random.float(0.01, 0.99), y + random.float(0.01, 0.99)),
-    centreOf: ([x, y]: Cell) => toWorld(x + 0.5, y + 0.5),
-    routeOf: ({ points }) => points.map((point) => tiles.cellAt(point)).map(({ x, y }): Cell => [x, y, 0]),
-  };
-}
+const near = (cost) => (cost === Infinity ? cost : expect.closeTo(cost, 8 - Math.log10(1 + cost)));
 
 function checkQuery(world, finder, start: Cell, goal: Cell, least: Map<string, number>) {
-  const { fits, fold, movesFrom, routeOf, centreOf, wrap } = world;
+  const { fits, fold, cellOf, centreOf, wrap } = world;
   const [from, to] = [world.pointIn(start), world.pointIn(goal)];
-  const path = finder.findPath(from, to, { lineFirst: false });
-  const route = routeOf(path);
-  const pruned = finder.findPath(from, to, { lineFirst: false, prune: true });
-  const reachable = fits(start[0], start[1]) && least.has(`${goal}`);
-  expect([path.status, pruned.status]).toEqual(Array(2).fill(reachable ? "found" : "unreachable"));
-  expect(route[0]).toEqual(start);
-  expect(costOfRoute(route, movesFrom, fold)).toBeCloseTo(path.cost, 5);
-  expect(costOfRoute(routeOf(pruned), movesFrom, fold)).toBeCloseTo(pruned.cost, 5);
-  if (!(fits(start[0], start[1]) && fits(goal[0], goal[1]))) return expect(route).toHaveLength(1);
+  const path = finder.findPath(from, to, SEARCH);
+  expect(path.status).toBe(fits(start) && least.has(`${goal}`) ? "found" : "unreachable");
+  expect(cellOf(path.points[0])).toEqual(start);
+  if (!fits(start)) return expect(path.points).toHaveLength(1);
+  expect(world.costOf(path)).toEqual(near(path.cost));
 
-  const end = fold(route.at(-1));
-  expect(path.cost).toBeCloseTo(least.get(`${end}`), 5);
-  const gap = (cell) => {
-    const [a, b] = [centreOf(cell), centreOf(goal)];
-    return wrap ? wrap.distance(a, b) : Math.hypot(a.x - b.x, a.y - b.y);
-  };
-  expect(gap(end)).toBeCloseTo(Math.min(...[...least.keys()].map((key) => gap(key.split(",").map(Number)))), 9);
+  const gap = (cell) =>
+    wrap ? wrap.distance(centreOf(cell), centreOf(goal)) : distance(centreOf(cell), centreOf(goal));
+  const ends = [...least].map(([key, cost]) => ({ gap: gap(key.split(",").map(Number)), cost }));
+  const nearest = Math.min(...ends.map((end) => end.gap));
+  const end = fold(cellOf(path.points.at(-1)));
+  expect(gap(end)).toBeCloseTo(nearest, 9);
+  expect(path.cost).toEqual(near(Math.min(...ends.filter(({ gap }) => gap < nearest + 1e-9).map(({ cost }) => cost))));
+
+  const cut = finder.findPath(from, to, { ...SEARCH, maxNodes: 3 });
+  expect(world.costOf(cut)).toEqual(near(cut.cost));
+  if (cut.status !== "budget") expect(cut.status).toBe(path.status);
 
   const quick = finder.findPath(from, to);
   expect(quick.status).toBe(path.status);
@@ -111,14 +36,29 @@ function checkQuery(world, finder, start: Cell, goal: Cell, least: Map<string, n
   if (quick.direct) expect(finder.canGoStraight(from, to)).toBe(true);
   const straightened = finder.smooth(path, { cornerRadius: 0 });
   expect(straightened.cost).toBeLessThan(path.cost * (1 + 1e-6) + 1e-9);
+  const obstacles = world.obstacles();
   for (const { points } of [quick, straightened, finder.smooth(path, { cornerRadius: 3 * world.tileSize.x })]) {
-    expect(firstCollision(world.obstacles, points, world.body)).toBeUndefined();
-    expect(fold(routeOf({ points }).at(-1))).toEqual(end);
-    if (!world.diagonal) expect(legsOf(points).filter(([a, b]) => a.x !== b.x && a.y !== b.y)).toEqual([]);
+    expect(firstCollision(obstacles, points, world.body)).toBeUndefined();
+    expect(fold(cellOf(points.at(-1)))).toEqual(end);
+    if (world.keepsToAxes) expect(legsOf(points).filter(([a, b]) => a.x !== b.x && a.y !== b.y)).toEqual([]);
   }
-  if (wrap || !world.diagonal) return;
-  const line = [start, goal].map((cell) => ({ ...centreOf(cell), z: 0 }));
-  expect(finder.canGoStraight(from, to)).toBe(firstCollision(world.obstacles, line, world.body) === undefined);
+  if (wrap || world.keepsToAxes || world.staggered || !fits(goal)) return;
+  const line = [start, goal].map(centreOf);
+  expect(finder.canGoStraight(from, to)).toBe(firstCollision(obstacles, line, world.body) === undefined);
+}
+
+/** Calls `check` on so many seeded worlds, and names the seed that fails. */
+function forEachWorld(traits, count, check) {
+  for (let seed = 0; seed < count; seed++) {
+    const random = new Random(seed);
+    const world = makeWorld(random, traits);
+    try {
+      check(world, new TilePathfinder(world.tiles, world.options), random);
+    } catch (error) {
+      error.message = `Seed ${seed}: ${error.message}`;
+      throw error;
+    }
+  }
 }
 
 test.each([true, false])("jumps that are kept through edits give the paths of fresh ones (diagonal %s)", (diagonal) => {
@@ -144,15 +84,17 @@ test.each([true, false])("jumps that are kept through edits give the paths of fr
 });
 
 describe.each([
-  ["even", {}],
-  ["weighted", { weighted: true }],
-  ["wrapping", { wraps: true, weighted: true }],
-])("%s tile maps", (_, traits) => {
+  ["even", SEEDS, {}],
+  ["weighted", SEEDS, { weighted: true }],
+  ["wrapping", SEEDS / 2, { wraps: true, weighted: true }],
+  ["staggered", SEEDS, { staggered: true, weighted: true }],
+  ["staggered, wrapping", SEEDS / 3, { staggered: true, wraps: true, weighted: true }],
+  ["large", SEEDS / 15, { large: true, weighted: true }],
+  ["large, wrapping", SEEDS / 30, { large: true, wraps: true, weighted: true }],
+  ["large, staggered", SEEDS / 30, { large: true, staggered: true, weighted: true }],
+])("%s tile maps", (_, seeds, traits) => {
   test("agree with Dijkstra through edits, and with a pathfinder that has no history", () => {
-    for (let seed = 0; seed < SEEDS; seed++) {
-      const random = new Random(seed);
-      const world = makeWorld(random, traits);
-      const finder = new TilePathfinder(world.tiles, world.options);
+    forEachWorld(traits, seeds, (world, finder, random) => {
       for (let round = 0; round < 3; round++) {
         const start = world.pickCell();
         const least = dijkstra(start, world.movesFrom);
@@ -160,9 +102,82 @@ describe.each([
         for (let edits = random.int(1, 6); edits > 0; edits--) world.edit();
       }
       const ends = [world.pickCell(), world.pickCell()].map(world.centreOf);
-      expect(finder.findPath(...ends), `seed ${seed}`).toEqual(
-        new TilePathfinder(world.tiles, world.options).findPath(...ends),
-      );
-    }
+      expect(finder.findPath(...ends)).toEqual(new TilePathfinder(world.tiles, world.options).findPath(...ends));
+    });
+  });
+
+  test("searches in slices, taking turns between edits, end with the path of a whole one", () => {
+    forEachWorld(traits, seeds, (world, finder, random) => {
+      let searches = Array.from({ length: 6 }, () => {
+        const query = [
+          world.pointIn(world.pickCell()),
+          world.pointIn(world.pickCell()),
+          { exactStart: random.chance(0.3) },
+        ];
+        return { query, search: finder.begin(...query) };
+      });
+      while (searches.length > 0) {
+        if (random.chance(0.3)) world.edit();
+        searches = searches.filter(({ query, search }) => {
+          const path = search.step(random.int(1, 6));
+          if (path) expect(path).toEqual(new TilePathfinder(world.tiles, world.options).findPath(...query));
+          return !path;
+        });
+      }
+    });
+  });
+
+  test("flow fields agree with Dijkstra through edits, and with a field that has no history", () => {
+    forEachWorld(traits, seeds, (world, finder, random) => {
+      const goals = Array.from({ length: random.pick([1, 1, 3]) }, world.pickCell);
+      const maxCost = random.pick([Infinity, Infinity, 9.87 * world.tileSize.x]);
+      const create = (finder) => new FlowField(finder, goals.map(world.pointIn), { maxCost });
+      const field = create(finder);
+      for (let round = 0; round < 4; round++) {
+        const fields = goals.filter(world.fits).map((goal) => dijkstra(goal, world.movesTo));
+        const costOf = (cell) => Math.min(...fields.map((least) => least.get(`${cell}`) ?? Infinity));
+        const fresh = create(new TilePathfinder(world.tiles, world.options));
+        // A few questions leave the field half spread for the next edit.
+        for (let i = random.pick([1, 60]); i > 0; i--) {
+          const cell = world.pickCell();
+          const point = world.pointIn(cell);
+          const cost = costOf(cell) > maxCost ? Infinity : costOf(cell);
+          expect(field.costAt(point)).toEqual(near(cost));
+          expect([field.costAt(point), field.directionAt(point)]).toEqual([
+            fresh.costAt(point),
+            fresh.directionAt(point),
+          ]);
+          const direction = field.directionAt(point);
+          expect(direction === null).toBe(cost === 0 || cost === Infinity);
+          if (direction === null) continue;
+          const [next, price] = world.stepAlong(cell, point, direction);
+          expect(price + costOf(next)).toEqual(near(cost));
+        }
+        for (let edits = random.int(1, 3); edits > 0; edits--) world.edit();
+      }
+    });
+  });
+
+  test("an agent that asks for a new path every frame keeps its clearance, and arrives", () => {
+    forEachWorld(traits, seeds / 2, (world, finder, random) => {
+      const [from, to] = [world.pickCell(), world.pickCell()].map(world.centreOf);
+      const first = finder.findPath(from, to);
+      if (first.status !== "found") return;
+      const length = legsOf(first.points).reduce((sum, leg) => sum + distance(...leg), 0);
+      const stride = random.pick([0.11, 0.37, 1.3]) * Math.min(world.tileSize.x, world.tileSize.y);
+      const smooths = random.chance(0.3);
+      const obstacles = world.obstacles();
+      const follower = new PathFollower({ speed: stride });
+      follower.follow(first);
+      for (let frame = 0; !follower.arrived; frame++) {
+        expect(frame).toBeLessThan((2 * length) / stride + 9);
+        const path = finder.findPath(follower.position, to, { exactStart: true });
+        expect(path.points[0]).toEqual({ ...follower.position });
+        expect(firstCollision(obstacles, path.points.slice(0, 3), world.body)).toBeUndefined();
+        follower.follow(smooths ? finder.smooth(path) : path);
+        follower.advance(1);
+      }
+      expect(world.fold(world.cellOf(follower.position))).toEqual(world.fold(world.cellOf(first.points.at(-1))));
+    });
   });
 });

@@ -50,7 +50,8 @@ export class BucketQueue {
     }
     this.#used = 2;
     this.#free = 0;
-    this.floor = floor;
+    // The heap is only drawn on when the bucket changes.
+    this.floor = floor - 1;
   }
 
   add(node: number): void {

@@ -16,7 +16,7 @@ export class Metric {
   readonly size: Vec3;
   /** The shortest move. */
   readonly unit: number = 0.5;
-  /** In cells; 0 on an axis that does not wrap. */
+  /** In places; 0 on an axis that does not wrap. */
   periodX = 0;
   periodY = 0;
   /** What `measure` found. V8 would allocate for a returned number wherever it does not inline the call. */
@@ -25,11 +25,11 @@ export class Metric {
   /** What a diagonal saves over two straight moves. */
   readonly #saved: number = 0.5;
 
-  constructor(movement: number, size: Vec3) {
+  constructor(movement: number, size: Vec3, unit = Math.min(size.x, size.y)) {
     const { x, y } = size;
     this.movement = movement;
     this.size = size;
-    this.unit = Math.min(x, y);
+    this.unit = unit;
     this.#saved = movement === FOUR_CONNECTED ? 0 : x + y - Math.sqrt(x * x + y * y);
   }
 

@@ -1,130 +1,165 @@
-import type { Vec3 } from "../../query/types.js";
-import { AStar } from "../search/a-star.js";
-import { TIE_FACTOR } from "../search/frontier.js";
+import { EMPTY } from "../search/bucket-queue.js";
 import { FOUR_CONNECTED, type Metric } from "../search/metric.js";
-import type { UniformSearch } from "../search/moves-navigator.js";
-import { G_COST, NONE, X, Y } from "../search/node-table.js";
-import type { PathBuilder } from "../search/path-builder.js";
-import type { Path } from "../types.js";
-import { DIRECTION_BITS, DIRECTION_MASK, JumpTable } from "./jump-table.js";
-import type { TileClearance } from "./tile-clearance.js";
+import { type AStar, type Jumper, TIE } from "./a-star.js";
+import {
+  DIRECTION_BITS,
+  DIRECTION_MASK,
+  JumpTable,
+  MAX_X,
+  MAX_Y,
+  MIN_X,
+  MIN_Y,
+  NODE_SHIFT,
+  NONE,
+} from "./jump-table.js";
+import type { TileArea } from "./tile-area.js";
+import type { TileMap } from "./tile-map.js";
+import type { WallBitmap } from "./wall-bitmap.js";
 
-const BUCKETS_PER_MOVE = 1;
+// A label's link is the parent, above these and the direction of arrival.
+const OPEN = 4;
+const START = 8;
+const PARENT_SHIFT = 4;
 
-/** Jump point search (Harabor and Grastien): A* over a `JumpTable`, for tiles that cost the same and do not wrap. */
-export class JumpPointSearch implements UniformSearch {
-  readonly #clearance: TileClearance;
+/** Jump point search (Harabor and Grastien) over a `JumpTable`: square tiles that do not wrap, as if each cost 1. */
+export class JumpPointSearch implements Jumper {
+  readonly table: JumpTable;
+  readonly #area: TileArea;
+  readonly #walls: WallBitmap;
   readonly #metric: Metric;
   readonly #diagonal: boolean;
-  readonly #links: JumpTable;
-  readonly #aStar: AStar;
-  /** The free cells in each direction from the goal. */
-  readonly #sight = new Int32Array(4);
-  #longestSight = 0;
-  #last = NONE;
+  /** For each target: its x and y, the free cells in each direction from it, and the most of those. */
+  readonly #sights: number[] = [];
 
-  constructor(clearance: TileClearance, metric: Metric) {
-    this.#clearance = clearance;
+  constructor({ area, walls }: TileMap, metric: Metric) {
+    this.#area = area;
+    this.#walls = walls;
     this.#metric = metric;
     this.#diagonal = metric.movement !== FOUR_CONNECTED;
-    this.#links = new JumpTable(clearance.walls, metric, this.#diagonal);
-    this.#aStar = new AStar(this.#links.nodes, metric, BUCKETS_PER_MOVE);
+    this.table = new JumpTable(area, walls, metric, this.#diagonal);
   }
 
-  get applies(): boolean {
-    return this.#clearance.isUniform;
+  begin(search: AStar, start: number): void {
+    const x = this.#area.xOf(start);
+    const y = this.#area.yOf(start);
+    const node = this.table.nodeAt(x, y);
+    search.labels.reserve(this.table.size);
+    search.start(node, START | OPEN, x, y);
   }
 
-  run(start: Vec3, goal: Vec3, maxNodes: number, builder: PathBuilder): Path["status"] {
-    const aStar = this.#aStar;
-    this.#links.refresh();
-    const first = aStar.begin(start, goal, 1);
-    const status = this.#explore(first, goal.x | 0, goal.y | 0, maxNodes);
-
-    const { nodes } = aStar;
-    const found = status === "found";
-    const last = found ? this.#last : aStar.nearest();
-    const go = (dx: number, dy: number): void => this.#go(dx, dy, builder);
-    builder.begin(start);
-    builder.cost = (aStar.gCostOf(last) + (found ? aStar.heuristic(last).estimate : 0)) * this.#clearance.minCellCost;
-    aStar.end(last, { go });
-    if (found) go(goal.x - nodes.word(last, X), goal.y - nodes.word(last, Y));
-    // Jumps pass over most cells, so the nearest one is yet to be found.
-    if (status === "unreachable") this.run(start, this.#nearestReachable(start, goal), Infinity, builder);
-    return status;
-  }
-
-  #explore(first: number, goalX: number, goalY: number, maxNodes: number): Path["status"] {
-    const aStar = this.#aStar;
-    const links = this.#links;
-    const { nodes } = aStar;
-    this.#longestSight = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      this.#sight[direction] = this.#clearance.walls.run(goalX, goalY, direction);
-      this.#longestSight = Math.max(this.#longestSight, this.#sight[direction]);
-    }
-    for (let expanded = 0; ; expanded++) {
-      const node = aStar.next();
-      if (node === NONE) return "unreachable";
-      if (expanded >= maxNodes) return "budget";
-      const x = nodes.word(node, X);
-      const y = nodes.word(node, Y);
-      // A jump is as short as the estimate, so no node still waiting can do better.
-      if (this.#canJumpToGoal(x, y, goalX - x, goalY - y)) {
-        this.#last = node;
-        return "found";
+  expand(search: AStar, nodes: number): boolean {
+    const { table } = this;
+    const { labels, queue } = search;
+    const sightsEnd = this.#lookFrom(search.targets);
+    labels.reserve(table.size);
+    for (const end = search.expanded + nodes; search.expanded < end; ) {
+      const node = queue.take();
+      if (node === EMPTY) return true;
+      const slot = labels.slotOf(node);
+      const link = labels.links[slot];
+      if ((link & OPEN) === 0) continue;
+      labels.links[slot] = link ^ OPEN;
+      const x = table.nodes[node << NODE_SHIFT];
+      const y = table.nodes[(node << NODE_SHIFT) + 1];
+      if (search.best < Infinity) {
+        if (search.isSettled) return true;
+        if (!search.isPromising(slot, x, y)) continue;
       }
+      search.expanded++;
+      for (let sight = 0; sight < sightsEnd; sight += 7) {
+        if (this.#canJumpToTarget(x, y, sight)) this.#arrive(search, node, x, y, sight);
+      }
+      if (search.best < Infinity && !search.isPromising(slot, x, y)) continue;
 
-      // A node's mark is the direction in which it was reached.
-      let at = node === first ? links.fromStart(x, y) : links.from(node, nodes.marks[node]);
-      const { jumps, lengths } = links;
-      const { numbers, marks } = nodes;
-      const gCost = numbers[nodes.at(node, G_COST)];
+      const { size } = table;
+      let at = link & START ? table.fromStart(x, y) : table.from(node, link & DIRECTION_MASK);
+      if (table.size > size) labels.reserve(table.size);
+      const { jumps, lengths, nodes: places } = table;
+      search.include(jumps[at + MIN_X], jumps[at + MIN_Y]);
+      search.include(jumps[at + MAX_X], jumps[at + MAX_Y]);
+      const cost = labels.costs[slot];
       for (let jump = jumps[at]; jump !== NONE; jump = jumps[++at]) {
-        const target = jump >> DIRECTION_BITS;
-        const total = gCost + lengths[at];
-        const gCostAt = nodes.at(target, G_COST);
-        if (total * TIE_FACTOR >= numbers[gCostAt]) continue;
-        numbers[gCostAt] = total;
-        marks[target] = jump & DIRECTION_MASK;
-        aStar.reach(target, node);
+        const next = jump >> DIRECTION_BITS;
+        const total = cost + lengths[at];
+        if (total * TIE >= labels.costs[labels.slotOf(next)]) continue;
+        const nextSlot = labels.claim(next);
+        labels.costs[nextSlot] = total;
+        labels.links[nextSlot] = (node << PARENT_SHIFT) | OPEN | (jump & DIRECTION_MASK);
+        search.reach(next, nextSlot, places[next << NODE_SHIFT], places[(next << NODE_SHIFT) + 1]);
       }
+    }
+    return false;
+  }
+
+  cellOf(node: number): number {
+    const { nodes } = this.table;
+    return this.#area.cellAt(nodes[node << NODE_SHIFT], nodes[(node << NODE_SHIFT) + 1]);
+  }
+
+  trace({ labels, bestNode, bestJump }: AStar, last: number | undefined): number[] {
+    const { nodes } = this.table;
+    const legs: number[] = [];
+    const end = last === undefined ? bestJump : this.cellOf(last);
+    let x = this.#area.xOf(end);
+    let y = this.#area.yOf(end);
+    for (let node = last ?? bestNode; ; ) {
+      const dx = x - nodes[node << NODE_SHIFT];
+      const dy = y - nodes[(node << NODE_SHIFT) + 1];
+      // A jump makes its diagonal moves first, or without diagonals those along x.
+      const moves = Math.min(Math.abs(dx), Math.abs(dy));
+      const firstX = this.#diagonal ? (dx < 0 ? 0 - moves : moves) : dx;
+      const firstY = this.#diagonal ? (dy < 0 ? 0 - moves : moves) : 0;
+      legs.push(dy - firstY, dx - firstX, firstY, firstX);
+      x -= dx;
+      y -= dy;
+      const link = labels.links[labels.slotOf(node)];
+      if (link & START) return legs;
+      node = link >>> PARENT_SHIFT;
     }
   }
 
-  #canJumpToGoal(x: number, y: number, dx: number, dy: number): boolean {
+  /** Fills `#sights`, and returns how far. */
+  #lookFrom(targets: readonly number[]): number {
+    const sights = this.#sights;
+    let at = 0;
+    for (const target of targets) {
+      const x = this.#area.xOf(target);
+      const y = this.#area.yOf(target);
+      sights[at++] = x;
+      sights[at++] = y;
+      let longest = 0;
+      for (let direction = 0; direction < 4; direction++) {
+        sights[at] = this.#walls.run(x, y, direction);
+        longest = Math.max(longest, sights[at++]);
+      }
+      sights[at++] = longest;
+    }
+    return at;
+  }
+
+  #canJumpToTarget(x: number, y: number, sight: number): boolean {
+    const sights = this.#sights;
+    const dx = sights[sight] - x;
+    const dy = sights[sight + 1] - y;
     const across = Math.abs(dx);
     const down = Math.abs(dy);
     const diagonal = this.#diagonal;
     const excess = diagonal ? across - down : 0 - down;
-    if (Math.abs(excess) > this.#longestSight) return false;
+    if (Math.abs(excess) > sights[sight + 6]) return false;
     const back = excess > 0 ? (dx > 0 ? 2 : 0) : dy > 0 ? 3 : 1;
-    if (Math.abs(excess) > this.#sight[back]) return false;
+    if (Math.abs(excess) > sights[sight + 2 + back]) return false;
     const moves = excess > 0 ? down : across;
-    return this.#clearance.walls.openSteps(x, y, Math.sign(dx), diagonal ? Math.sign(dy) : 0, moves) === moves;
+    return this.#walls.openSteps(x, y, Math.sign(dx), diagonal ? Math.sign(dy) : 0, moves) === moves;
   }
 
-  /** Adds a jump as its two legs. */
-  #go(dx: number, dy: number, builder: PathBuilder): void {
-    const moves = Math.min(Math.abs(dx), Math.abs(dy));
-    const firstX = this.#diagonal ? (dx < 0 ? 0 - moves : moves) : dx;
-    const firstY = this.#diagonal ? (dy < 0 ? 0 - moves : moves) : 0;
-    builder.go(firstX, firstY, 0);
-    builder.go(dx - firstX, dy - firstY, 0);
-  }
-
-  /** The cell nearest to the goal among those that can be reached from the start. */
-  #nearestReachable(start: Vec3, goal: Vec3): Vec3 {
-    const nearest = { ...start };
-    let least = this.#metric.length(goal.x - start.x, goal.y - start.y, 0);
-    this.#clearance.walls.flood(start.x, start.y, (first, last, y) => {
-      const x = Math.max(first, Math.min(goal.x, last));
-      const distance = this.#metric.length(goal.x - x, goal.y - y, 0);
-      if (distance >= least) return;
-      least = distance;
-      nearest.x = x;
-      nearest.y = y;
-    });
-    return nearest;
+  #arrive(search: AStar, node: number, x: number, y: number, sight: number): void {
+    const targetX = this.#sights[sight];
+    const targetY = this.#sights[sight + 1];
+    const { estimate } = this.#metric.measure(Math.abs(targetX - x), Math.abs(targetY - y), 0);
+    const total = search.labels.costs[search.labels.slotOf(node)] + estimate;
+    if (total * TIE >= search.best) return;
+    search.best = total;
+    search.bestNode = node;
+    search.bestJump = this.#area.cellAt(targetX, targetY);
   }
 }

@@ -1,17 +1,26 @@
 import { ensureCapacity } from "../../internal/arrays.js";
 import type { Metric } from "../search/metric.js";
-import { LINKS, NONE, NodeTable, X, Y } from "../search/node-table.js";
+import type { TileArea } from "./tile-area.js";
 import { DIRECTION_X, DIRECTION_Y, type WallBitmap } from "./wall-bitmap.js";
 
 /** A jump is its target's node with the direction of arrival in the bits below it. */
 export const DIRECTION_BITS = 2;
 export const DIRECTION_MASK = 3;
 
+/** Ends a list. */
+export const NONE = -1;
+
+// A node is its cell's x and y, then where in `jumps` its list begins for each direction of arrival, or 0.
+export const NODE_SHIFT = 3;
+const LISTS = 2;
+/** 2^19. A table with more nodes than this is dropped between searches. */
+const MAX_KEPT_NODES = 524_288;
+
 // Before each list, in `jumps`, is the box of the cells that its scans went through.
-const MIN_X = -4;
-const MIN_Y = -3;
-const MAX_X = -2;
-const MAX_Y = -1;
+export const MIN_X = -4;
+export const MIN_Y = -3;
+export const MAX_X = -2;
+export const MAX_Y = -1;
 /** Before each list, in `lengths`, is the version of the walls that it was last seen to hold for. */
 const VERSION = -1;
 /** 2^26, which no area is wider than. */
@@ -23,8 +32,10 @@ const ANY_LENGTH = 67_108_864;
  * a jump is two legs from one such jump point to the next. Jumps are kept until a wall near them changes.
  */
 export class JumpTable {
-  /** A node's links say where in `jumps` its list begins, for each direction of arrival. */
-  readonly nodes = new NodeTable(4);
+  nodes = new Int32Array(0);
+  size = 0;
+  /** Rises when the nodes are numbered anew. */
+  epoch = 0;
   /** Lists that end with `NONE`. */
   jumps = new Int32Array(256);
   lengths = new Float64Array(256);
@@ -33,21 +44,50 @@ export class JumpTable {
   #first = 0;
   /** The lists that have been replaced, and still take memory. */
   #outdated = 0;
+  /** Each cell's node plus 1, for the patches that have any. */
+  #nodesByPatch = new Map<number, Int32Array>();
+  readonly #area: TileArea;
   readonly #walls: WallBitmap;
   readonly #metric: Metric;
   readonly #diagonal: boolean;
 
-  constructor(walls: WallBitmap, metric: Metric, diagonal: boolean) {
+  constructor(area: TileArea, walls: WallBitmap, metric: Metric, diagonal: boolean) {
+    this.#area = area;
     this.#walls = walls;
     this.#metric = metric;
     this.#diagonal = diagonal;
   }
 
-  refresh(): void {
-    const { nodes } = this;
-    nodes.trim();
-    if (this.#outdated > nodes.size) nodes.clear();
-    if (nodes.size === 0) this.#count = this.#outdated = 0;
+  /** Starts over if it has grown too large, or is mostly waste. */
+  trim(): void {
+    if (this.size > MAX_KEPT_NODES || this.#outdated > this.size) this.clear();
+  }
+
+  clear(): void {
+    this.epoch++;
+    this.size = this.#count = this.#outdated = 0;
+    this.nodes = new Int32Array(0);
+    this.jumps = new Int32Array(256);
+    this.lengths = new Float64Array(256);
+    this.#nodesByPatch = new Map();
+  }
+
+  /** The node of a cell, which is added if need be. That may replace `nodes`. */
+  nodeAt(x: number, y: number): number {
+    const cell = this.#area.cellAt(x, y);
+    let page = this.#nodesByPatch.get(cell >> 8);
+    if (page === undefined) {
+      page = new Int32Array(256);
+      this.#nodesByPatch.set(cell >> 8, page);
+    }
+    if (page[cell & 255] === 0) {
+      const at = this.size << NODE_SHIFT;
+      page[cell & 255] = ++this.size;
+      this.nodes = ensureCapacity(this.nodes, this.size << NODE_SHIFT);
+      this.nodes[at] = x;
+      this.nodes[at + 1] = y;
+    }
+    return page[cell & 255] - 1;
   }
 
   /** The list of jumps in all directions from a cell. It is good until the next list is asked for. */
@@ -65,7 +105,7 @@ export class JumpTable {
 
   /** The list of jumps onwards from a node that was reached going in `direction`. */
   from(node: number, direction: number): number {
-    const list = this.nodes.word(node, LINKS + direction);
+    const list = this.nodes[(node << NODE_SHIFT) + LISTS + direction];
     const isValid = list > 0 && (this.lengths[list + VERSION] === this.#walls.version || this.#isStillValid(list));
     return isValid ? list : this.#listSuccessors(node, direction);
   }
@@ -97,8 +137,8 @@ export class JumpTable {
 
   #listSuccessors(node: number, direction: number): number {
     const walls = this.#walls;
-    const x = this.nodes.word(node, X);
-    const y = this.nodes.word(node, Y);
+    const x = this.nodes[node << NODE_SHIFT];
+    const y = this.nodes[(node << NODE_SHIFT) + 1];
     const first = this.#beginList(x, y);
     this.#jumpStraight(x, y, 0, 0, direction);
     for (let turn = 1; turn < 4; turn += 2) {
@@ -111,7 +151,7 @@ export class JumpTable {
       this.#jumpWithTurn(x, y, direction, side);
     }
     this.#add(NONE);
-    this.nodes.words[node * this.nodes.stride + LINKS + direction] = first;
+    this.nodes[(node << NODE_SHIFT) + LISTS + direction] = first;
     return first;
   }
 
@@ -141,7 +181,7 @@ export class JumpTable {
     jumps[first + MAX_X] = Math.max(jumps[first + MAX_X], x + dx);
     jumps[first + MAX_Y] = Math.max(jumps[first + MAX_Y], y + dy);
     if (found < 0) return;
-    const at = this.#add((this.nodes.find(x + dx, y + dy, 0) << DIRECTION_BITS) | direction);
+    const at = this.#add((this.nodeAt(x + dx, y + dy) << DIRECTION_BITS) | direction);
     this.lengths[at] = this.#metric.measure(Math.abs(dx), Math.abs(dy), 0).estimate;
   }
 

@@ -1,25 +1,24 @@
-import { type Lattice, readRange } from "../../cells/lattice.js";
+import { readRange } from "../../cells/lattice.js";
 import type { TileGrid } from "../../grid/tiles/tile-grid.js";
 import { badType, checkBoolean, checkInteger, checkMask, checkObject } from "../../internal/checks.js";
 import { SOLID } from "../../query/constants.js";
 import type { CellRange, Vec } from "../../query/types.js";
 import { checkWrapBounds, type WrapBounds } from "../../wrap/wrap-bounds.js";
-import { GridMoves } from "../search/grid-moves.js";
 import { EIGHT_CONNECTED, FOUR_CONNECTED, Metric } from "../search/metric.js";
-import { MovesNavigator } from "../search/moves-navigator.js";
 import { MAX_AGENT_SIZE } from "../search/navigator.js";
 import { PathBuilder } from "../search/path-builder.js";
 import { Planner } from "../search/planner.js";
 import type { Path, Pathfinder, PathOptions, PendingPath } from "../types.js";
-import { JumpPointSearch } from "./jump-point-search.js";
-import { TileClearance } from "./tile-clearance.js";
+import { TileArea } from "./tile-area.js";
+import { TileNavigator } from "./tile-navigator.js";
+import { Topology } from "./topology.js";
 
 /** 2^26. */
 const MAX_AREA = 67_108_864;
 /** How far, in tiles, a seam may lie from the area's edge. */
 const SEAM_TOLERANCE = 1e-6;
 
-/** Finds paths over a `TileGrid` seen from above. A tile on a layer of the mask blocks its whole cell. */
+/** Finds paths over a `TileGrid` or a `HexGrid` seen from above. A tile on a layer of the mask blocks its whole cell. */
 export class TilePathfinder implements Pathfinder {
   /** @internal */
   readonly planner: Planner;
@@ -30,9 +29,9 @@ export class TilePathfinder implements Pathfinder {
     options: {
       /** The cells that the agent stays within: at most 2^26. */
       area: CellRange;
-      /** Eight directions without cutting corners (default), or four. */
+      /** Eight directions without cutting corners (default), or four. Hexagons always have six. */
       diagonal?: boolean;
-      /** The agent's width in tiles, 1 (default) to 64. An even width extends towards the positive axes. */
+      /** The agent's width in tiles, 1 (default) to 64. An even width extends towards the positive axes; on a `HexGrid` it is rounded up. */
       size?: number;
       /** The layers that block. Default `SOLID`. */
       mask?: number;
@@ -48,21 +47,21 @@ export class TilePathfinder implements Pathfinder {
     checkInteger("The number of cells in options.area", area.volume, 1, MAX_AREA);
     checkBoolean("options.diagonal", diagonal);
     checkInteger("options.size", size, 1, MAX_AGENT_SIZE);
+    checkMask("options.mask", mask);
 
-    const metric = new Metric(diagonal ? EIGHT_CONNECTED : FOUR_CONNECTED, field.lattice.size);
+    const topology = new Topology(field.lattice, tiles.layout, diagonal);
+    const metric = new Metric(
+      topology.moves.length > 4 ? EIGHT_CONNECTED : FOUR_CONNECTED,
+      topology.lattice.size,
+      topology.shortest,
+    );
     if (wrap !== undefined) {
       checkWrapBounds("options.wrap", wrap, 2);
-      metric.periodX = readPeriod(wrap, "x", field.lattice, area.minX, area.maxX);
-      metric.periodY = readPeriod(wrap, "y", field.lattice, area.minY, area.maxY);
+      metric.periodX = readPeriod(wrap, "x", topology, area.minX, area.maxX);
+      metric.periodY = readPeriod(wrap, "y", topology, area.minY, area.maxY);
     }
-    const clearance = new TileClearance(field, area, metric, size, checkMask("options.mask", mask));
-    const jumps = metric.periodX + metric.periodY === 0 ? new JumpPointSearch(clearance, metric) : undefined;
-    this.planner = new Planner(
-      field,
-      new MovesNavigator(field.lattice, new GridMoves(clearance, metric), jumps),
-      new PathBuilder(field.lattice, false),
-      true,
-    );
+    const navigator = new TileNavigator(tiles, new TileArea(area, topology, metric), metric, size, mask);
+    this.planner = new Planner(field, navigator, new PathBuilder(topology.lattice, false), true);
   }
 
   /** The cheapest path between the tiles that hold two points. On a map that wraps, it runs on past the seam. */
@@ -91,12 +90,25 @@ export class TilePathfinder implements Pathfinder {
   }
 }
 
-/** In tiles; 0 if the axis does not wrap. */
-function readPeriod(wrap: WrapBounds, axis: "x" | "y", { origin, size }: Lattice, min: number, max: number): number {
+/** In places; 0 if the axis does not wrap. */
+function readPeriod(wrap: WrapBounds, axis: "x" | "y", topology: Topology, min: number, max: number): number {
   if (wrap.period[axis] === 0) return 0;
-  const [from, to] = [wrap.min, wrap.max].map((edge) => (edge[axis] - origin[axis]) / size[axis]);
-  if (Math.abs(from - min) + Math.abs(to - max) <= SEAM_TOLERANCE) return max - min;
-  throw new RangeError(
-    `options.wrap must match options.area, tiles ${min} to ${max} in ${axis}, but spans ${from} to ${to}.`,
+  const { lattice, shiftX, shiftY } = topology;
+  const places = 1 + (axis === "x" ? shiftX : shiftY);
+  const [from, to] = [wrap.min, wrap.max].map(
+    (edge) => (edge[axis] - lattice.origin[axis]) / (places * lattice.size[axis]),
   );
+  // A staggered edge is not straight, so only the period can match.
+  const slide = shiftX | shiftY ? from - min : 0;
+  if (Math.abs(from - slide - min) + Math.abs(to - slide - max) > SEAM_TOLERANCE) {
+    throw new RangeError(
+      `options.wrap must match options.area, tiles ${min} to ${max} in ${axis}, but spans ${from - slide} to ${to - slide}.`,
+    );
+  }
+  if (shiftX + shiftY === places && (max - min) % 2 === 1) {
+    throw new RangeError(
+      `options.area must have an even number of staggered lines to wrap in ${axis}, but has ${max - min}.`,
+    );
+  }
+  return places * (max - min);
 }

@@ -1,11 +1,11 @@
-import type { Block } from "../../cells/block.js";
+import { PATCH, type TileArea } from "./tile-area.js";
 
 // The four straight directions, each a quarter turn from the last.
 export const DIRECTION_X = [1, 0, -1, 0];
 export const DIRECTION_Y = [0, 1, 0, -1];
 
-/** Changes are tracked for squares of `1 << SQUARE_SHIFT` cells a side. */
-const SQUARE_SHIFT = 4;
+/** The bits of a patch that change, row by row and then column by column. */
+const flips = /* @__PURE__ */ new Int32Array(2 * PATCH);
 
 /**
  * A bit for each blocked cell of an area, and of a border around it. The bits are kept four times, once for each
@@ -14,46 +14,84 @@ const SQUARE_SHIFT = 4;
 export class WallBitmap {
   /** Rises with every change. */
   version = 0;
-  readonly #area: Block;
+  /** The version of each patch's last change. */
+  readonly versions: Float64Array;
+  readonly #area: TileArea;
   readonly #words: Int32Array;
-  /** The version of the last change in each square. */
-  readonly #squareVersions: Float64Array;
-  readonly #squaresAcross: number = 0;
   /** With the border. */
   readonly #width: number = 0;
   readonly #height: number = 0;
 
-  /** All is blocked at first. */
-  constructor(area: Block) {
+  /** Only the border is blocked at first. */
+  constructor(area: TileArea) {
+    const { width, height } = area;
+    this.versions = new Float64Array(area.patches);
     this.#area = area;
-    this.#width = area.maxX - area.minX + 2;
-    this.#height = area.maxY - area.minY + 2;
-    this.#words = new Int32Array(((this.#width * this.#height) >> 3) + 3).fill(-1);
-    this.#squaresAcross = (this.#width >> SQUARE_SHIFT) + 1;
-    this.#squareVersions = new Float64Array(this.#squaresAcross * ((this.#height >> SQUARE_SHIFT) + 1));
+    this.#width = width + 2;
+    this.#height = height + 2;
+    this.#words = new Int32Array(((this.#width * this.#height) >> 3) + 3);
+    for (let y = -1; y <= height; y++) {
+      for (let x = -1; x <= width; x += y < 0 || y === height ? 1 : width + 1) {
+        for (let direction = 0; direction < 4; direction++) this.#flip(this.#bitOf(x, y, direction), 1);
+      }
+    }
   }
 
   /** For a cell of the area or its border. */
   has(x: number, y: number): boolean {
-    const bit = x - this.#area.minX + 1 + (y - this.#area.minY + 1) * this.#width;
+    const bit = x + 1 + (y + 1) * this.#width;
     return ((this.#words[bit >> 5] >> bit) & 1) === 1;
   }
 
-  set(x: number, y: number, blocked: boolean): void {
-    if (this.has(x, y) === blocked) return;
-    for (let direction = 0; direction < 4; direction++) {
-      const bit = this.#bitOf(x, y, direction);
-      this.#words[bit >> 5] ^= 1 << bit;
+  /** The bits of a row from a cell on, lowest first. */
+  row(x: number, y: number): number {
+    return bitsFrom(this.#words, x + 1 + (y + 1) * this.#width);
+  }
+
+  /** Whether a row, or with `direction` 1 a column, is free from one cell to another. */
+  isClear(line: number, first: number, last: number, direction: number): boolean {
+    const words = this.#words;
+    let bit = direction === 0 ? this.#bitOf(first, line, 0) : this.#bitOf(line, first, 1);
+    let count = last - first + 1;
+    for (; count > 32; count -= 32, bit += 32) if (bitsFrom(words, bit) !== 0) return false;
+    return bitsFrom(words, bit) << (32 - count) === 0;
+  }
+
+  /** Takes a patch's walls as a word for each row. Returns whether they differ from what it had. */
+  setPatch(patch: number, rows: Int32Array): boolean {
+    const area = this.#area;
+    const x = area.xOf(patch << 8);
+    const y = area.yOf(patch << 8);
+    const width = Math.min(PATCH, area.width - x);
+    const height = Math.min(PATCH, area.height - y);
+    let any = 0;
+    for (let i = 0; i < PATCH; i++) {
+      flips[i] = i < height ? (rows[i] ^ this.row(x, y + i)) & ~(-1 << width) : 0;
+      any |= flips[i];
     }
-    this.#squareVersions[this.#squareOf(x, y)] = ++this.version;
+    if (any === 0) return false;
+    for (let i = 0; i < width; i++) {
+      let column = 0;
+      for (let j = 0; j < height; j++) column |= ((flips[j] >> i) & 1) << j;
+      this.#flip(this.#bitOf(x + i, y, 1), column);
+      this.#flip(this.#bitOf(x + i, y + height - 1, 3), reverse(column) >> (PATCH - height));
+    }
+    for (let j = 0; j < height; j++) {
+      this.#flip(this.#bitOf(x, y + j, 0), flips[j]);
+      this.#flip(this.#bitOf(x + width - 1, y + j, 2), reverse(flips[j]) >> (PATCH - width));
+    }
+    this.versions[patch] = ++this.version;
+    return true;
   }
 
   /** False if no cell from one corner to the other, both included, has changed after `version`. */
   mayHaveChanged(minX: number, minY: number, maxX: number, maxY: number, version: number): boolean {
-    const first = this.#squareOf(minX, minY);
-    const across = this.#squareOf(maxX, minY) - first;
-    for (let row = first, last = this.#squareOf(minX, maxY); row <= last; row += this.#squaresAcross) {
-      for (let square = row; square <= row + across; square++) if (this.#squareVersions[square] > version) return true;
+    const { rowShift, width, height } = this.#area;
+    const first = Math.max(minX, 0) >> 4;
+    const last = Math.min(maxX, width - 1) >> 4;
+    for (let row = Math.max(minY, 0) >> 4; row <= Math.min(maxY, height - 1) >> 4; row++) {
+      for (let column = first; column <= last; column++)
+        if (this.versions[(row << rowShift) | column] > version) return true;
     }
     return false;
   }
@@ -85,38 +123,24 @@ export class WallBitmap {
     return moves;
   }
 
-  /** Scanline flood fill: visits each span of free cells that is connected to a free cell, from its first x to its last. */
-  flood(x: number, y: number, visit: (first: number, last: number, y: number) => void): void {
-    const seen = new Set<number>();
-    const pending = [y, x - this.run(x, y, 2)];
-    while (pending.length > 0) {
-      const first = pending.pop() as number;
-      const row = pending.pop() as number;
-      const last = first + this.run(first, row, 0);
-      if (seen.size === seen.add(this.#bitOf(first, row, 0)).size) continue;
-      visit(first, last, row);
-      for (let beside = row - 1; beside <= row + 1; beside += 2) {
-        for (let at = first; at <= last; at++) {
-          if (this.has(at, beside)) continue;
-          pending.push(beside, at - this.run(at, beside, 2));
-          at += this.run(at, beside, 0);
-        }
-      }
-    }
-  }
-
-  #squareOf(x: number, y: number): number {
-    const { minX, minY } = this.#area;
-    return ((x - minX + 1) >> SQUARE_SHIFT) + ((y - minY + 1) >> SQUARE_SHIFT) * this.#squaresAcross;
+  #flip(bit: number, bits: number): void {
+    this.#words[bit >> 5] ^= bits << bit;
+    this.#words[(bit >> 5) + 1] ^= (bits >>> 1) >>> ~bit;
   }
 
   #bitOf(x: number, y: number, direction: number): number {
-    const column = x - this.#area.minX + 1;
-    const row = y - this.#area.minY + 1;
     const cells = this.#width * this.#height;
-    const forwards = direction & 1 ? row + column * this.#height : column + row * this.#width;
+    const forwards = direction & 1 ? y + 1 + (x + 1) * this.#height : x + 1 + (y + 1) * this.#width;
     return direction * cells + (direction & 2 ? cells - 1 - forwards : forwards);
   }
+}
+
+/** The low 16 bits in the other order. */
+function reverse(bits: number): number {
+  const pairs = ((bits & 0x5555) << 1) | ((bits >> 1) & 0x5555);
+  const nibbles = ((pairs & 0x3333) << 2) | ((pairs >> 2) & 0x3333);
+  const bytes = ((nibbles & 0x0f0f) << 4) | ((nibbles >> 4) & 0x0f0f);
+  return ((bytes & 0xff) << 8) | (bytes >> 8);
 }
 
 /** The 32 bits from `bit` on. A shift only counts its low five bits. */

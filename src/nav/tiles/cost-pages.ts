@@ -1,0 +1,113 @@
+import type { Block } from "../../cells/block.js";
+import { ensureCapacity } from "../../internal/arrays.js";
+import type { TileArea } from "./tile-area.js";
+import type { TileMap } from "./tile-map.js";
+
+/** More pages than this, about 50 MB, are dropped between searches. */
+const MAX_KEPT_PAGES = 8192;
+
+/**
+ * The cost of each cell and what has been worked out from it, a page for each patch, read when first needed. Patches
+ * deep in even, open ground share one page for each cost. Reading a page may replace the arrays.
+ */
+export class CostPages {
+  /** Infinite where the agent does not fit. */
+  costs = new Float64Array(0);
+  /** A bit for each open move; 0 until worked out. */
+  moves = new Uint8Array(0);
+  /** What `WeightedJumps` keeps: eight planes for each page; 0 until worked out. */
+  jumps = new Uint16Array(0);
+
+  readonly #map: TileMap;
+  readonly #area: TileArea;
+  /** The first slot of each patch's page, or 0. */
+  readonly #pages: Int32Array;
+  #count = 1;
+  #free: number[] = [];
+  readonly #shared = new Map<number, number>();
+  #changesSeen = 0;
+
+  constructor(map: TileMap) {
+    this.#map = map;
+    this.#area = map.area;
+    this.#pages = new Int32Array(map.area.patches);
+  }
+
+  refresh(): void {
+    const { changes } = this.#map;
+    if (this.#count > MAX_KEPT_PAGES || (this.#count > 1 && !changes.replay(this.#changesSeen, this))) this.clear();
+    this.#changesSeen = changes.count;
+  }
+
+  changed(cells: Block): void {
+    this.#map.forEachAround(cells, (patch) => {
+      const page = this.#pages[patch];
+      if (page > 0 && this.#shared.get(this.costs[page]) !== page) this.#free.push(page);
+      this.#pages[patch] = 0;
+    });
+  }
+
+  clear(): void {
+    this.costs = new Float64Array(0);
+    this.moves = new Uint8Array(0);
+    this.jumps = new Uint16Array(0);
+    this.#pages.fill(0);
+    this.#count = 1;
+    this.#free = [];
+    this.#shared.clear();
+  }
+
+  slotOf(cell: number): number {
+    return (this.#pages[cell >> 8] || this.#load(cell >> 8)) | (cell & 255);
+  }
+
+  costOf(cell: number): number {
+    const slot = this.slotOf(cell);
+    return this.costs[slot];
+  }
+
+  /** For a free cell. */
+  movesOf(cell: number): number {
+    const slot = this.slotOf(cell);
+    return this.moves[slot] || this.#findMoves(cell, slot);
+  }
+
+  /** Writes the cost of each neighbour, and then the cell's own. */
+  readAround(cell: number, out: Float64Array): void {
+    const area = this.#area;
+    const count = area.topology.moves.length;
+    const nearEdge = area.isNearEdge(cell);
+    for (let move = 0; move < count; move++) {
+      const next = nearEdge ? area.moved(cell, move, 1) : cell + area.steps[((cell & 255) << 3) | move];
+      out[move] = next < 0 ? Infinity : this.costOf(next);
+    }
+    out[count] = this.costOf(cell);
+  }
+
+  #findMoves(cell: number, slot: number): number {
+    const { topology } = this.#area;
+    this.readAround(cell, around);
+    let free = 0;
+    for (let move = 0; move < topology.moves.length; move++) free |= +(around[move] < Infinity) << move;
+    this.moves[slot] = topology.openMoves(free);
+    return this.moves[slot];
+  }
+
+  #load(patch: number): number {
+    const map = this.#map;
+    const isPlain = map.isOpenAround(patch, true);
+    let page = isPlain ? this.#shared.get(map.least[patch]) : undefined;
+    if (page === undefined) {
+      page = this.#free.pop() ?? this.#count++ << 8;
+      this.costs = ensureCapacity(this.costs, page + 256);
+      this.moves = ensureCapacity(this.moves, page + 256).fill(0, page, page + 256);
+      this.jumps = ensureCapacity(this.jumps, (page + 256) << 3).fill(0, page << 3, (page + 256) << 3);
+      map.reader.read(patch, this.costs, page);
+      if (isPlain) this.#shared.set(map.least[patch], page);
+    }
+    this.#pages[patch] = page;
+    return page;
+  }
+}
+
+const around = /* @__PURE__ */ new Float64Array(9);
