@@ -52,12 +52,14 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   readonly stepRay: RayLoop;
   /** That of its type, unless the grid has more flips. */
   maxValue: number;
-  /** A grid whose cells are not boxes puts its own here. */
+  // A grid whose cells are not boxes puts its own here: a lattice with an overhang, and its way of filling.
+  cover: Lattice;
   rasterise: Rasteriser = rasterise;
   readonly #type: GridType<Ids>;
 
   constructor(lattice: Lattice, chunkSize: number, type: GridType<Ids>, kinds: Record<number, CellKind> | undefined) {
     this.lattice = lattice;
+    this.cover = lattice;
     this.store = new ChunkStore(lattice.flat, chunkSize);
     this.kinds = new Kinds(lattice.flat, type.max, kinds);
     this.#type = type;
@@ -89,7 +91,7 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
       this.#fillRange(region as CellRange, id);
       return;
     }
-    const stencil = new Stencil(this.lattice, this.store, this.rasterise, this.#checkId(id, 0) | 0);
+    const stencil = new Stencil(this.cover, this.store, this.rasterise, this.#checkId(id, 0) | 0);
     // A caller's own structure runs the caller's code.
     grid.hold(1);
     try {
@@ -184,12 +186,12 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
     return root === null ? null : toCells(root.bounds, this.lattice.flat);
   }
 
-  measure(out: Extent, lattice = this.lattice): void {
+  measure(out: Extent): void {
     out.clear();
     out.mayBeUnloaded = this.store.keeper !== null;
     const { root } = this.store.tree;
     if (root === null) return;
-    lattice.boxOfBlock(root.bounds, box);
+    this.cover.boxOfBlock(root.bounds, box);
     out.min.set(box.minX, box.minY, box.minZ);
     out.max.set(box.maxX, box.maxY, box.maxZ);
     out.itemSize.copy(this.lattice.size);

@@ -55,18 +55,18 @@ export class Lattice {
   cellsAround(shape: Convex, out: Block): boolean {
     const { minX, minY, minZ, maxX, maxY, maxZ } = shape;
     const radius = shape.radius - shape.tolerance;
-    const { origin, cellsPerUnit: scale } = this;
+    const { origin, cellsPerUnit: scale, overhang } = this;
     let isWhole = true;
     const cut = (cell: number): number => {
       isWhole &&= cell >= -MAX_CELL && cell <= MAX_CELL + 1;
       return clamp(cell, -MAX_CELL, MAX_CELL + 1);
     };
     out.set(
-      cut(Math.floor((minX - radius - origin.x) * scale.x)),
-      cut(Math.floor((minY - radius - origin.y) * scale.y)),
+      cut(Math.floor((minX - radius - overhang.x - origin.x) * scale.x)),
+      cut(Math.floor((minY - radius - overhang.y - origin.y) * scale.y)),
       cut(Math.floor((minZ - radius - origin.z) * scale.z)),
-      cut(Math.ceil((maxX + radius - origin.x) * scale.x)),
-      cut(Math.ceil((maxY + radius - origin.y) * scale.y)),
+      cut(Math.ceil((maxX + radius + overhang.x - origin.x) * scale.x)),
+      cut(Math.ceil((maxY + radius + overhang.y - origin.y) * scale.y)),
       this.flat ? 1 : cut(Math.ceil((maxZ + radius - origin.z) * scale.z)),
     );
     return isWhole;

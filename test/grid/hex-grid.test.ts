@@ -1,5 +1,6 @@
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, HexGrid, TILE_ID, TileGrid, TURN_60, TURN_120 } from "partitia";
 import { describe, expect, test } from "vitest";
+import { shapeAt, shapeNames } from "../conformance/subjects/shapes.js";
 import { boxOfHex, centerOfHex, cornersOfHex, STAGGERS, sidesOfHex } from "../support/brute/hexagons.js";
 import { along, subtract, vec } from "../support/brute/vector.js";
 import { Random } from "../support/random.js";
@@ -45,6 +46,32 @@ describe.each(LAYOUTS)("side $side, $stagger.index on $stagger.axis", (options) 
         expect([...grid.overlapPoint(point)].map(({ cell }) => cell)).toEqual([grid.cellAt(point)]);
       }
     }
+  });
+
+  test("fill reaches the cells that a shape overlaps, and clears them", () => {
+    const full = new HexGrid(options);
+    full.fill(range(-70, -70, 70, 70), 1);
+    const site = { dimensions: 2, unit: 12 };
+    const namesOf = (found) => [...found].map(({ cell }) => `${cell.x},${cell.y}`).sort();
+    for (let i = 0; i < 28; i++) {
+      const cell = vec(random.int(-2, 2), random.int(-2, 2));
+      const at = random.pick([centerOfHex(options, cell), ...cornersOfHex(options, cell)]);
+      const recipe = { snapped: i % 3 > 0, largest: i < 21 ? 2.5 : 20, name: shapeNames(2)[i % 7] };
+      const shape = shapeAt(site, random, at, recipe);
+      const expected = namesOf(full.overlap(shape));
+      const grid = new HexGrid(options);
+      grid.fill(shape, 2);
+      expect([namesOf(grid.overlap(shape)), grid.size], JSON.stringify(shape)).toEqual([expected, expected.length]);
+      grid.fill(shape, 0);
+      expect(grid.size).toBe(0);
+    }
+  });
+
+  test("a fill from a grid of the same cells copies them", () => {
+    const [grid, copy] = [new HexGrid(options), new HexGrid(options)];
+    for (const { x, y } of cells.slice(0, 16)) grid.set(x, y, 1);
+    copy.fill(grid, 1);
+    expect([copy.size, copy.read(range(-3, -3, 4, 4))]).toEqual([grid.size, grid.read(range(-3, -3, 4, 4))]);
   });
 
   test("axial coordinates agree with the centres and the steps", () => {

@@ -31,7 +31,7 @@ afterAll(() => rmSync(project, { recursive: true }));
 const NAMES = {
   query:
     "FormatError Hits Matches SOLID SpatialQuery UNLOADED combine createHit defineStructure frustumFromMatrix translate",
-  grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y HexGrid Pairs TILE_ID TURN_120 TURN_60 TileGrid",
+  grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y HexGrid Pairs TILE_ID TURN_120 TURN_60 TileGrid fieldOfView",
   wrap: "WrapBounds wrapAround",
   stack: "SegmentStream",
   voxel: "Terrain VoxelStore WATER indexedDbStorage terrainKinds",

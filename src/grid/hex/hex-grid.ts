@@ -141,7 +141,7 @@ export class HexGrid extends TileGrid {
   /** @internal */
   override measure(out: Extent): void {
     const { lattice } = this.#space.refresh();
-    this.field.measure(out, lattice);
+    super.measure(out);
     out.itemSize.setAlong(this.tileSize, lattice.spill, 2);
     out.shapeSize.copy(out.itemSize);
   }

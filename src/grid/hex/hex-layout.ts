@@ -46,6 +46,10 @@ export class HexLayout {
   readonly neighbors: readonly [Int8Array, Int8Array];
   /** In those lists, from the neighbour across one side to that across the next. */
   readonly sideStride: 2 | 4;
+  /** The step across each side as x, y, counted in lines across the lines and in half cells along them. */
+  readonly halfSteps: readonly number[];
+  /** The size of a step of 1 among those, in world units. */
+  readonly halfStep: Readonly<XY>;
   /** 1 if the even lines are the shifted ones. */
   readonly #even: number = 0;
   readonly #pattern: Pattern;
@@ -72,10 +76,17 @@ export class HexLayout {
     this.#pitch = (size[across] + side) / 2;
     this.#cap = (size[across] - side) / 2;
     this.neighbors = [this.#stepsFrom(0), this.#stepsFrom(1)];
+    this.halfStep = inColumns ? { x: this.#pitch, y: this.#half } : { x: this.#half, y: this.#pitch };
+    this.halfSteps = Array.from({ length: this.sides }, (_, side) => this.#halfStepAcross(side)).flat();
   }
 
   parityOf(x: number, y: number): number {
     return (this.inColumns ? x : y) & 1;
+  }
+
+  /** 1 if the cell's line is shifted. */
+  shiftOf(x: number, y: number): number {
+    return this.parityOf(x, y) ^ this.#even;
   }
 
   centerOf(x: number, y: number, out: XY): void {
@@ -175,7 +186,7 @@ export class HexLayout {
 
   /** The first of a cell's two halves. */
   #halfOf(x: number, y: number): number {
-    return 2 * (this.inColumns ? y : x) + (this.parityOf(x, y) ^ this.#even);
+    return 2 * (this.inColumns ? y : x) + this.shiftOf(x, y);
   }
 
   /** Writes the cell of this line that has this half. */
@@ -192,6 +203,13 @@ export class HexLayout {
     const determinant = basis[0] * basis[3] - basis[1] * basis[2];
     place.x = (half * basis[3] - line * basis[2]) / determinant + 0;
     place.y = (line * basis[0] - half * basis[1]) / determinant + 0;
+  }
+
+  #halfStepAcross(side: number): number[] {
+    const { basis } = this.#pattern;
+    const [x, y] = this.steps.slice(side * this.sideStride);
+    const step = [x * basis[0] + y * basis[2], x * basis[1] + y * basis[3]].map((count) => count | 0);
+    return this.inColumns ? step.reverse() : step;
   }
 
   #stepsFrom(parity: number): Int8Array {

@@ -9,6 +9,7 @@ import { Point } from "../../geometry/point.js";
 import type { HexLayout } from "./hex-layout.js";
 import { HexShape } from "./hex-shape.js";
 import { TURN_60, TURN_120, turnCollider } from "./hex-turns.js";
+import { hexRasteriser } from "./rasterise-hexes.js";
 import { stepHexRay } from "./step-hex-ray.js";
 
 /** In tolerances: what the quick tests leave to the general ones. */
@@ -75,6 +76,8 @@ export class HexSpace implements CellSpace {
     this.store = field.store;
     this.kinds = field.kinds;
     this.#overhang.copy(this.lattice.overhang);
+    field.cover = this.lattice;
+    field.rasterise = hexRasteriser(this);
     field.maxValue = 0xffff_ffff;
     if (side > 0) field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
   }

@@ -35,7 +35,7 @@ export function offerHex(space: HexSpace, search: Search, x: number, y: number, 
         else if (shape.kind === POINT && shape.radius === 0 && !contact.inside) enterByExposedSide(space, search, x, y);
       }
     } else if (search.screened) {
-      layout.boxOf(x, y, x, y, item);
+      layout.outlineOf(x, y, item);
     }
   }
   selectCell(search, x, y, 0, value);
