@@ -1,4 +1,5 @@
 import { lazy, speedRow } from "../../harness.js";
+import { GAME_MAPS } from "../../worlds/moving-ai.js";
 
 /** Leaves every path to the search, as the peers have to. */
 export const SEARCH = { lineFirst: false };
@@ -8,6 +9,25 @@ export function pathRow(name, peer, floor, setUp) {
   const row = speedRow({ name: `paths, ${name}`, unit: "frame", peer, floor }, setUp);
   const unjudged = floor === undefined && { floor: undefined, holds: undefined };
   return { name: row.name, measure: lazy(async () => ({ ...(await row.measure()), unit: "path", ...unjudged })) };
+}
+
+/** The geometric mean of a contest's ratios on the three game maps. */
+export function gameMapsRow(name, peer, floor, setUp) {
+  async function measure() {
+    const results = [];
+    for (const map of GAME_MAPS) results.push(await pathRow(name, peer, floor, () => setUp(map)).measure());
+    const ratio = results.reduce((product, result) => product * result.ratio, 1) ** (1 / results.length);
+    const each = results.map((result, i) => `${GAME_MAPS[i]} ${result.ratio.toFixed(2)} (${result.ours})`);
+    return {
+      unit: "path",
+      ratio,
+      ...(floor && { floor: `≥ ${floor}`, holds: ratio >= floor }),
+      peer: `${results[0].peer}: ${each.join(", ")}`,
+      failure: results.find((result) => result.failure)?.failure,
+      samples: results.at(-1).samples,
+    };
+  }
+  return { name: `paths, ${name}`, measure };
 }
 
 export const costsOf = (finder, queries, options) =>

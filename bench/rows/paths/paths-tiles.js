@@ -1,7 +1,9 @@
 import PF from "pathfinding";
 import { TileGrid, TilePathfinder } from "../../library.js";
 import { GAME_MAPS, hasMovingAi, readTileMap, sampleOf, TILE_MAPS } from "../../worlds/moving-ai.js";
-import { cacheRows, costsOf, pathRow, SEARCH } from "./paths-shared.js";
+import { armyRow, islandRow } from "./paths-armies.js";
+import { groundRows } from "./paths-ground.js";
+import { cacheRows, costsOf, gameMapsRow, pathRow, SEARCH } from "./paths-shared.js";
 
 const FLOOR = 40;
 const QUERIES = 40;
@@ -99,7 +101,8 @@ async function againstRecast(name) {
   const flat = ({ x, y }) => ({ x, y: 0, z: y });
   const finder = map.makeFinder();
   const theirs = () => queries.map(({ from, to }) => query.computePath(flat(from), flat(to), limits).path);
-  const ours = () => queries.map(({ from, to }) => finder.findPath(from, to).points);
+  const ours = () =>
+    queries.map(({ from, to }) => finder.smooth(finder.findPath(from, to), { cornerRadius: 0 }).points);
   const lengthOf = (points) =>
     points
       .slice(1)
@@ -110,37 +113,19 @@ async function againstRecast(name) {
   return { count: queries.length, ours, peers: { "baked beforehand": theirs }, wasm: true, digest, tolerance: 0.08 };
 }
 
-const mapRows = new Map(
-  TILE_MAPS.slice(1).map((name) => [
-    name,
-    pathRow(`tiles, ${name}`, "pathfinding", undefined, () => againstPathfinding(name)),
-  ]),
-);
-
-const meanRow = {
-  name: "paths, tiles, game maps",
-  async measure() {
-    let ratio = 1;
-    let failure;
-    for (const name of GAME_MAPS) {
-      const result = await mapRows.get(name).measure();
-      ratio *= result.ratio ** (1 / GAME_MAPS.length);
-      failure ??= result.failure;
-    }
-    const peer = `pathfinding, geometric mean of ${GAME_MAPS.join(", ")}`;
-    return { unit: "path", ratio, floor: `≥ ${FLOOR}`, holds: ratio >= FLOOR, peer, failure };
-  },
-};
-
 function editable() {
   const { tiles, makeFinder } = load("brc202d");
   return { finder: makeFinder(), setBlocked: ({ x, y }, blocked) => tiles.set(x | 0, y | 0, +blocked) };
 }
 
 const rows = [
-  ...mapRows.values(),
-  meanRow,
-  ...GAME_MAPS.map((name) => pathRow(`navmesh, ${name}`, "recast-navigation", undefined, () => againstRecast(name))),
+  gameMapsRow("tiles, game maps", "pathfinding", FLOOR, againstPathfinding),
+  ...TILE_MAPS.slice(1 + GAME_MAPS.length).map((name) =>
+    pathRow(`tiles, ${name}`, "pathfinding", undefined, () => againstPathfinding(name)),
+  ),
+  gameMapsRow("smoothed, beside a navmesh", "recast-navigation", 0.6, againstRecast),
+  ...groundRows,
+  armyRow,
   ...cacheRows("tiles", () => ({ ...load("brc202d", 20), makeEdited: editable })),
 ];
 
@@ -149,4 +134,4 @@ const skipped = ({ name }) => ({
   measure: async () => ({ peer: "skipped: needs shared/data beside the clone" }),
 });
 
-export const tilePathRows = hasMovingAi ? rows : rows.map(skipped);
+export const tilePathRows = [...(hasMovingAi ? rows : rows.map(skipped)), islandRow];
