@@ -9,6 +9,7 @@ export const {
   BspTree,
   combine,
   createHit,
+  FlowField,
   frustumFromMatrix,
   HeightField,
   Hits,
