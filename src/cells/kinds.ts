@@ -1,10 +1,12 @@
 import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE } from "../geometry/convex.js";
+import type { Point } from "../geometry/point.js";
 import { checkInteger, checkObject, checkPositive, checkRecord } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import { readLayers, readOneWay } from "../query/input/read-kind.js";
 import { readShape } from "../query/input/read-shape.js";
 import type { CellKind, Shape } from "../query/types.js";
 import { CellCollider, FLIP_SHIFT, ID_MASK } from "./cell-collider.js";
+import type { CellField } from "./cell-field.js";
 
 const KIND_FIELDS = ["layers", "oneWay", "shape", "cost"] as const;
 /** Every field of a vector or a shape. */
@@ -30,12 +32,26 @@ const GEOMETRY_FIELDS = [
 const CACHED = 16;
 const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 
+/** The shapes that a level's tilesets give to ids, for as long as `define` gives them no other. */
+export interface DrawnKinds {
+  /** How far those in the grid reach out of their cells, in world units. */
+  readonly spill: Readonly<Point>;
+  /** False if all of them keep to the outlines of their cells. */
+  readonly mayStray: boolean;
+  /** Each takes what was defined, and adds the drawn shape. */
+  kindOf(id: number, kind: CellKind | undefined): CellKind | undefined;
+  colliderOf(value: number, collider: CellCollider, kind: CellKind | undefined): CellCollider;
+  /** The cells that the shapes cover, where those may be other than their own. */
+  footprint(): CellField<Uint32Array> | undefined;
+}
+
 /** What the ids of a grid mean. */
 export class Kinds {
   /** Counts the definitions. */
   version = 0;
   /** What a flip does to a kind. */
   orient = (collider: CellCollider, flip: number): CellCollider => collider.flipped(flip);
+  drawn: DrawnKinds | null = null;
   readonly #flat: boolean;
   /** A frozen copy of what the caller gave, and its colliders by flip, made as they are needed. */
   readonly #declared = new Map<number, { kind: CellKind; colliders: CellCollider[] }>();
@@ -53,7 +69,8 @@ export class Kinds {
   }
 
   kindOf(id: number): Readonly<CellKind> | undefined {
-    return this.#declared.get(id)?.kind;
+    const kind = this.#declared.get(id)?.kind;
+    return this.drawn?.kindOf(id, kind) ?? kind;
   }
 
   /** Those that are declared. */
@@ -63,7 +80,7 @@ export class Kinds {
 
   /** The collider of a stored value that is not air. */
   colliderOf(value: number): CellCollider {
-    if (this.#declared.size === 0) return UNDECLARED;
+    if (this.version === 0) return UNDECLARED;
     const at = value & (CACHED - 1);
     if (this.#cachedValues[at] !== value) {
       this.#cachedValues[at] = value;
@@ -75,9 +92,9 @@ export class Kinds {
   /** Changes nothing if `change` is refused. */
   define(id: number, change: CellKind, name: string): void {
     checkObject(name, change);
-    const merged: Record<string, unknown> = { ...this.kindOf(id) };
+    const merged: Record<string, unknown> = { ...this.#declared.get(id)?.kind };
     for (const field of KIND_FIELDS) {
-      if (change[field] !== undefined) merged[field] = change[field];
+      if (change[field] !== undefined && change[field] !== this.kindOf(id)?.[field]) merged[field] = change[field];
     }
     if (merged.oneWay === null) delete merged.oneWay;
     const collider = readCollider(merged, this.#flat, name);
@@ -88,11 +105,13 @@ export class Kinds {
   }
 
   #findCollider(value: number): CellCollider {
-    const colliders = this.#declared.get(value & ID_MASK)?.colliders;
-    if (colliders === undefined) return UNDECLARED;
-    const flip = value >>> FLIP_SHIFT;
-    colliders[flip] ??= this.orient(colliders[0], flip);
-    return colliders[flip];
+    const declared = this.#declared.get(value & ID_MASK);
+    let collider = UNDECLARED;
+    if (declared !== undefined) {
+      const flip = value >>> FLIP_SHIFT;
+      collider = declared.colliders[flip] ??= this.orient(declared.colliders[0], flip);
+    }
+    return this.drawn?.colliderOf(value, collider, declared?.kind) ?? collider;
   }
 }
 
@@ -119,7 +138,7 @@ function readPart(shape: Shape, flat: boolean, name: string): Convex {
   return part;
 }
 
-function fillsCell({ kind, minX, minY, minZ, maxX, maxY, maxZ }: Convex, flat: boolean): boolean {
+export function fillsCell({ kind, minX, minY, minZ, maxX, maxY, maxZ }: Convex, flat: boolean): boolean {
   return kind === BOX && Math.max(minX, minY, minZ) <= 0 && Math.min(maxX, maxY, flat ? 1 : maxZ) >= 1;
 }
 
@@ -127,7 +146,7 @@ function fillsCell({ kind, minX, minY, minZ, maxX, maxY, maxZ }: Convex, flat: b
 const MAX_DEPTH = 4;
 
 /** Takes the geometry out of the caller's objects, whose fields may be getters. */
-function frozenCopy(value: unknown, depth: number): unknown {
+export function frozenCopy(value: unknown, depth: number): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (depth === MAX_DEPTH) return null;
   if (Array.isArray(value) || ArrayBuffer.isView(value))

@@ -28,14 +28,11 @@ const COSTS = {
   /** The same among so many that V8 keeps them in a hash table. */
   entry: [150, 1200],
   layer: [4000, 20_000],
-  object: [600, 5000],
+  object: [800, 5500],
   /** A corner of an object's shape. */
   corner: [220, 700],
-  /** A corner of a tile's shape, cut down to its cell. */
-  clippedCorner: [220, 5500],
-  /** A grid's copy of one of a tile's shapes, and of each of its corners. */
-  gridShape: [800, 8000],
-  gridCorner: [120, 2000],
+  /** A corner of a tile's shape under one flip, cut down to its cell and made ready for queries. */
+  tileCorner: [450, 7500],
   /** Starting a decompressor, or a block of zstd. */
   stream: [0, 50_000],
   /** Decoding a tile, which may be empty. */

@@ -1,6 +1,6 @@
 export { readLdtk } from "./ldtk/read-ldtk.js";
 export { resolveUrl } from "./resolve-url.js";
-export { readTiled } from "./tiled/read-tiled.js";
+export { readTiled, readTiledWorld } from "./tiled/read-tiled.js";
 export type {
   Frame,
   ImageLayer,

@@ -1,4 +1,5 @@
 import { FLIP_SHIFT } from "../cells/cell-collider.js";
+import { TURN_120 } from "../grid/hex/hex-turns.js";
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../grid/tiles/tile-flips.js";
 import { TILE_CHUNK_SIZE, type TileGrid } from "../grid/tiles/tile-grid.js";
 import type { Budget } from "./budget.js";
@@ -17,9 +18,10 @@ export interface TileBlock {
   readonly height: number;
 }
 
-/** The flip in the top bits of a GID. */
-export function flipOf(gid: number): number {
-  return (gid & 0x8000_0000 ? FLIP_X : 0) | (gid & 0x4000_0000 ? FLIP_Y : 0) | (gid & 0x2000_0000 ? FLIP_DIAGONAL : 0);
+/** The flip in the top bits of a GID. Tiled leaves the fourth set in maps that were once hexagonal. */
+export function flipOf(gid: number, isHexagonal: boolean): number {
+  const mirrors = (gid & 0x8000_0000 ? FLIP_X : 0) | (gid & 0x4000_0000 ? FLIP_Y : 0);
+  return mirrors | (gid & 0x2000_0000 ? FLIP_DIAGONAL : 0) | (isHexagonal && gid & 0x1000_0000 ? TURN_120 : 0);
 }
 
 /** Reads the size of a block of cells, and pays for decoding them. */
@@ -55,10 +57,13 @@ export class BlockWriter {
   readonly #tiles: TileGrid;
   readonly #budget: Budget;
   readonly #meter: StorageMeter;
-  /** The flipped tiles with shapes that have been paid for. */
-  readonly #flipped = new Set<number>();
+  readonly #isHexagonal: boolean;
+  readonly #meet: ((value: number, place: Place) => void) | undefined;
 
-  constructor(tiles: TileGrid, budget: Budget) {
+  /** `meet` is told the id and flip of each run of cells. */
+  constructor(tiles: TileGrid, budget: Budget, isHexagonal = false, meet?: (value: number, place: Place) => void) {
+    this.#isHexagonal = isHexagonal;
+    this.#meet = meet;
     this.#tiles = tiles;
     this.#budget = budget;
     this.#meter = new StorageMeter(tiles, budget);
@@ -72,7 +77,7 @@ export class BlockWriter {
         columns = Math.min(toBorder(x + column), width - column);
         const runs = this.#cutPiece(gids, row * width + column, width, columns, rows, place);
         if (runs === 0) continue;
-        this.#budget.spend("run", runs, place);
+        this.#budget.spend("run", this.#meet ? 1.5 * runs : runs, place);
         const from = { x: x + column, y: y + row };
         this.#tiles.write({ from, to: { x: from.x + columns, y: from.y + rows } }, piece.subarray(0, columns * rows));
         this.#meter.pay(from.x, from.y, 0, place, true);
@@ -96,28 +101,12 @@ export class BlockWriter {
         if (gid !== last) {
           runs++;
           last = gid;
-          value = (gid & MAX_TILE_ID) | (flipOf(gid) << FLIP_SHIFT);
-          if (value > MAX_TILE_ID) this.#payForFlip(value, place);
+          value = (gid & MAX_TILE_ID) | (flipOf(gid, this.#isHexagonal) << FLIP_SHIFT);
+          this.#meet?.(value, place);
         }
         piece[to++] = value;
       }
     }
     return runs;
   }
-
-  /** A grid makes the flipped shapes of a tile when a query first meets them. */
-  #payForFlip(value: number, place: Place): void {
-    this.#budget.spend("run", 1, place);
-    const shapes = this.#tiles.kindOf(value & MAX_TILE_ID)?.shape;
-    if (!Array.isArray(shapes) || this.#flipped.has(value)) return;
-    this.#flipped.add(value);
-    payForShapes(shapes, 1, this.#budget, place);
-  }
-}
-
-/** Pays for so many copies of some shapes in grids. */
-export function payForShapes(shapes: readonly object[], copies: number, budget: Budget, place: Place): void {
-  const corners = shapes.reduce((sum, shape) => sum + ((shape as { points?: unknown[] }).points?.length ?? 2), 0);
-  budget.spend("gridShape", copies * (1 + shapes.length), place);
-  budget.spend("gridCorner", copies * corners, place);
 }

@@ -43,6 +43,8 @@ export interface Level {
   bounds: Bounds;
   /** The way that the cells of a row, and then the rows, of an orthogonal or oblique map are drawn. */
   renderOrder: "right-down" | "right-up" | "left-down" | "left-up";
+  /** No tile's picture reaches further than this out of its cell, in pixels: what to add to a view before culling. */
+  drawMargin?: number;
   /** What lies behind all layers. */
   backgroundColor?: string;
   /** When the middle of the view is on this point of the screen, parallax moves no layer. */
@@ -86,7 +88,7 @@ export interface LevelLayer {
   parallaxScaling?: boolean;
   /** What its colours are multiplied by. */
   tintColor?: string;
-  /** Tiled's blend mode, such as "multiply" or "add"; absent for the normal one. */
+  /** Tiled's blend mode, such as "multiply" or "add"; absent for the normal one. A group passes on none. */
   blendMode?: string;
   /** Its custom properties in Tiled; in LDtk, the layer's `type`, and the names of an IntGrid's `values`. */
   properties: Record<string, unknown>;
@@ -168,6 +170,33 @@ export interface LevelObject {
   shapes: StoredShape[];
   /** The points of a Tiled polyline; absent for other objects. */
   polyline?: Vec3[];
+  /** What a Tiled text object shows, in a box of `size`. */
+  text?: {
+    /** The words, which may have line breaks. */
+    text: string;
+    /** Such as "sans-serif". */
+    fontFamily: string;
+    /** The font's size. */
+    pixelSize: number;
+    /** That of the letters. */
+    color: string;
+    /** Whether a line that is wider than the box is broken between words. */
+    wrap: boolean;
+    /** Of the font. */
+    bold: boolean;
+    /** Of the font. */
+    italic: boolean;
+    /** Whether a line runs under it. */
+    underline: boolean;
+    /** Whether a line runs through it. */
+    strikeout: boolean;
+    /** Whether pairs of letters are drawn together. */
+    kerning: boolean;
+    /** "left", "center", "right" or "justify". */
+    halign: string;
+    /** "top", "center" or "bottom". */
+    valign: string;
+  };
   /** Its custom properties, or the entity's fields. */
   properties: Record<string, unknown>;
 }
@@ -180,6 +209,8 @@ export interface Tile {
   image?: string;
   /** The tile's part of `image`. */
   frame?: Frame;
+  /** In place of `frame` where the file gives no width for `image`: that part, once the image is loaded. */
+  frameIn?(imageWidth: number): Frame;
   /** The colour in `image` that stands for no pixel. */
   transparentColor?: string;
   /** Added to where it is drawn, in pixels of its image. */
@@ -195,6 +226,8 @@ export interface Tile {
     /** In milliseconds. */
     duration: number;
   }[];
+  /** The custom properties of its Tiled tileset, if that has any. */
+  tilesetProperties?: Record<string, unknown>;
   /** Its custom properties in Tiled; in LDtk, its tags and custom data, or the IntGrid value's `color`. */
   properties: Record<string, unknown>;
 }

@@ -201,7 +201,6 @@ describe("a small file that multiplies", () => {
   const properties = many(1000, (i) => ({ name: `p${i}`, value: 0 }));
   const objects = (object) => [{ type: "objectgroup", objects: many(4000, () => object) }];
   const tileset = (tiles) => [{ firstgid: 1, tilewidth: 16, tileheight: 16, tiles }];
-  const shaped = (id) => ({ id, objectgroup: { objects: [{ width: 4, height: 4 }] } });
   const intGridValues = many(2000, (i) => ({ value: i + 1 }));
   const emptyGrids = many(2000, () => layer("IntGrid", { __cWid: 0, intGridCsv: [] }));
   const twice = many(2, () => level("A", null, { externalRelPath: "a.ldtkl" }));
@@ -223,16 +222,6 @@ describe("a small file that multiplies", () => {
         t: { type: "template", object: { properties: [{ name: "story", value: "long".repeat(10_000) }] } },
       },
       /object \d+: .* more memory than the limit/,
-    ],
-    [
-      "collision shapes, by layers",
-      {
-        map: tmj({
-          tilesets: tileset(many(600, shaped)),
-          layers: many(1000, () => ({ type: "tilelayer", chunks: [] })),
-        }),
-      },
-      /^Tiled map: .* more memory/,
     ],
     [
       "IntGrid values",

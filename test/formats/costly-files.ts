@@ -2,7 +2,7 @@
 
 import { deflateSync, gzipSync } from "node:zlib";
 import { field, layer, level, project, tile } from "./ldtk-files.js";
-import { bytesOfGids, packedMap, tmj, tmx, zstdFrame, zstdRuns } from "./tiled-files.js";
+import { bytesOfGids, csvLayer, packedMap, tmj, tmx, zstdFrame, zstdRuns } from "./tiled-files.js";
 import { BAR, chunk, group, model, shape, transform, vox, words } from "./vox-files.js";
 
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -35,6 +35,13 @@ const instances = (template, path = "t") => ({
 const ELLIPSE = '<object width="15" height="9"><ellipse/></object>';
 const BOX = '<object width="4" height="4"/>';
 const EMPTY_LAYER = '<layer width="0" height="0"><data/></layer>';
+
+const tallTiles = (count, shapes) => shapedTiles(count, shapes).replace('tileheight="16"', 'tileheight="48"');
+const everyFlip = (count) => packedLayer(16 * count, 1, (i) => (i << 28) | (1 + (i >> 4)));
+const world = (count, map, pathOf = () => "m") => ({
+  "map.world": { maps: many(count, (i) => ({ fileName: pathOf(i), x: 0, y: 0 })) },
+  m: map,
+});
 
 const VAST = { worldX: 0, worldY: 0, pxWid: 1e9, pxHei: 1e9 };
 const ldtk = (layers, fields = {}) => ({ "map.ldtk": project({ levels: [level("A", layers, VAST)], ...fields }) });
@@ -165,6 +172,34 @@ export const COSTLY_FILES = {
   "tiles' ellipses, by layers": () => tmx(shapedTiles(100, ELLIPSE) + EMPTY_LAYER.repeat(180)),
   "tiles' shapes, by flips": () =>
     tmx(shapedTiles(1, BOX.repeat(2000)) + packedLayer(8, 1, (i) => (i << 29) | 1).repeat(50)),
+  "tiles' ellipses, by hexagonal flips": () =>
+    tmx(shapedTiles(1000, ELLIPSE.repeat(2)) + everyFlip(1000), { orientation: "hexagonal", hexsidelength: 8 }),
+  "tall tiles' ellipses": () => tmx(tallTiles(1, fill(ELLIPSE)) + everyFlip(1)),
+  "tall tiles' boxes, by flips": () => tmx(tallTiles(8000, BOX) + everyFlip(8000)),
+  "tall tiles, by layers": () =>
+    tmx(
+      tallTiles(500, BOX) +
+        fill(
+          packedLayer(500, 1, (i) => i + 1),
+          900_000,
+        ),
+    ),
+  "layers of distinct tiles beside a shape": () => tmx(tallTiles(1, BOX) + fill(packedLayer(256, 256, (i) => i + 1))),
+  "hexagonal layers": () => tmx(shapedTiles(1, BOX) + fill(EMPTY_LAYER), { orientation: "hexagonal" }),
+  "tinted image layers": () => tmx(`<group tintcolor="#80808080">${fill('<imagelayer tintcolor="888"/>')}</group>`),
+  "text objects": () => tmx(objects(fill("<object><text/></object>"))),
+  "a long animation, by objects": () =>
+    tmx(
+      tileset(`<tile id="0"><animation>${fill('<frame tileid="0" duration="1"/>', 480_000)}</animation></tile>`) +
+        objects(fill('<object gid="1"/>', 480_000)),
+    ),
+
+  "a world of empty maps": () => world(33_000, tmx("", { orientation: "hexagonal" })),
+  "a world of one map's properties": () => world(15_000, tmx(properties(15_000))),
+  "a world of one map's cells": () => world(15_000, tmx(csvLayer(many(400, () => many(500, (i) => i % 10))))),
+  "a world of one map's tilesets": () =>
+    world(15_000, tmx(joined(4000, (i) => shapedTiles(1, "<object/>").replace('"1"', `"${i + 1}"`)))),
+  "a world of one map under many names": () => world(14_000, tmx(tallTiles(3000, BOX)), (i) => `${i}/m`),
 
   "a template's properties": () => instances(`<object>${properties(100)}</object>`),
   "a template's attributes": () => instances(`<object ${joined(40_000, (i) => `a${i}="" `)}/>`),
@@ -293,6 +328,16 @@ export const LARGE_FILES = {
       { infinite: 1 },
     ),
   "1,000 shaped tiles in 20 layers": () => tmx(shapedTiles(1000, BOX) + packedLayer(256, 256, terrain).repeat(20)),
+  "a world of 400 maps that share 1,000 shaped tiles": () => ({
+    "map.world": { maps: many(400, (i) => ({ fileName: `${i}.tmx`, x: 1024 * i, y: 0 })) },
+    t: `<tileset tilewidth="16" tileheight="16">${joined(1000, (id) => `<tile id="${id}">${objects(BOX)}</tile>`)}</tileset>`,
+    ...Object.fromEntries(
+      many(400, (i) => [
+        `${i}.tmx`,
+        tmx(`<tileset firstgid="1" source="t"/>${packedLayer(64, 64, (at) => terrain(at + 4096 * i)).repeat(4)}`),
+      ]),
+    ),
+  }),
   "15,000 instances of a template": () => ({
     map: tmx(objects(joined(15_000, (i) => `\n  <object id="${i}" template="t" x="${i}" y="${i}"/>`))),
     t: `<template><object name="Crate" width="16" height="16">${properties(20)}</object></template>`,

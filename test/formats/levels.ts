@@ -1,6 +1,6 @@
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "partitia";
+import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TURN_120 } from "partitia";
 import { readLdtk, readTiled } from "partitia/formats";
-import { D, H, V } from "./tiled-files.js";
+import { D, H, R, V } from "./tiled-files.js";
 
 export const vec = (x, y, z = 0) => ({ x, y, z });
 export const box = (x0, y0, x1, y1) => ({ min: vec(x0, y0), max: vec(x1, y1) });
@@ -24,7 +24,8 @@ export function cellsOf(tiles) {
   for (let y = from.y; y < to.y; y++) {
     for (let x = from.x; x < to.x; x++) {
       const [id, flip] = [tiles.get(x, y), tiles.flipAt(x, y)];
-      if (id) cells.push([x, y, id + (flip & FLIP_X && H) + (flip & FLIP_Y && V) + (flip & FLIP_DIAGONAL && D)]);
+      const flags = (flip & FLIP_X && H) + (flip & FLIP_Y && V) + (flip & FLIP_DIAGONAL && D) + (flip & TURN_120 && R);
+      if (id) cells.push([x, y, id + flags]);
     }
   }
   return cells;

@@ -36,7 +36,6 @@ function figuresOf({ name, visible, tiles }, { orientation, tileSize: [width, he
 }
 
 async function checkTiled(name, map) {
-  if (!isSquare(name)) return expect(open(readTiled, name)).rejects.toThrow(`"${map.orientation}"`);
   const level = await open(readTiled, name);
   const ofType = (wanted) => map.layers.filter(({ type }) => type === wanted);
   expect(level.layers.map((layer) => figuresOf(layer, map))).toEqual(
@@ -48,7 +47,8 @@ async function checkTiled(name, map) {
 
   const cell = vec(map.tileSize[map.orientation === "isometric" ? 1 : 0], map.tileSize[1]);
   expect([level.orientation, level.layers[0].tiles.tileSize]).toEqual([map.orientation, cell]);
-  if (!map.infinite) expect(level.bounds.max).toEqual(vec(map.size[0] * cell.x, map.size[1] * cell.y));
+  if (!map.infinite && isSquare(name))
+    expect(level.bounds.max).toEqual(vec(map.size[0] * cell.x, map.size[1] * cell.y));
   for (const [i, { firstgid, tilesWithCollision, tilesWithProperties }] of map.tilesets.entries()) {
     const end = map.tilesets[i + 1]?.firstgid ?? firstgid + 2000;
     const ids = Array.from({ length: end - firstgid }, (_, index) => firstgid + index);
@@ -96,7 +96,7 @@ describe.skipIf(!hasData)("public files", () => {
     const cellsOfMap = async (name) =>
       (await open(readTiled, name)).layers.map(({ tiles }) => cellsOf(tiles).join(" ")).filter(Boolean);
     for (const names of expected.tiledEqualGroups) {
-      const [first, ...others] = await Promise.all(names.filter(isSquare).map(cellsOfMap));
+      const [first, ...others] = await Promise.all(names.map(cellsOfMap));
       for (const other of others) expect(other, names[0]).toEqual(first);
     }
   });

@@ -1,6 +1,6 @@
 import { deflateSync, gzipSync } from "node:zlib";
 
-export const [H, V, D] = [0x8000_0000, 0x4000_0000, 0x2000_0000];
+export const [H, V, D, R] = [0x8000_0000, 0x4000_0000, 0x2000_0000, 0x1000_0000];
 
 export const bytesOfGids = (gids) => Buffer.from(Uint32Array.from(gids).buffer);
 

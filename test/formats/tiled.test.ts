@@ -215,9 +215,3 @@ test("JSON from before Tiled 1.2 keeps its properties and tiles", async () => {
   const level = await readTiled(tmj({ type: undefined, properties: { lives: 3 }, tilesets: [tileset] }));
   expect([level.properties, level.tile(3)]).toEqual([{ lives: 3 }, { type: "wall", properties: { hp: 4 } }]);
 });
-
-test.each(["staggered", "hexagonal"])("a %s map is refused by name", async (orientation) => {
-  await expect(readTiled(tmx("", { orientation }))).rejects.toThrow(
-    `the orientation "${orientation}" is not a square grid`,
-  );
-});

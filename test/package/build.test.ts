@@ -124,5 +124,5 @@ test.each([
     const { FormatError } = ${load}("partitia");
     formats.readTiled("<map").catch((error) => console.log(Object.keys(formats).sort().join(), String(error instanceof FormatError)));`,
   );
-  expect(shared.trim()).toBe("readLdtk,readTiled,readVox,resolveUrl true");
+  expect(shared.trim()).toBe("readLdtk,readTiled,readTiledWorld,readVox,resolveUrl true");
 });

@@ -84,8 +84,9 @@ function kindOf({ values, file }: Fields): string {
   if ("layerInstances" in values) return "an LDtk level";
   if ("customFields" in values && "entities" in values) return "LDtk's simplified export, which holds no tiles";
   const { type } = values;
-  if (type === "map" || type === "tileset" || type === "template") return `a Tiled ${type}`;
+  if (type === "map" || type === "tileset" || type === "template" || type === "world") return `a Tiled ${type}`;
   if (typeof type === "string") return file ? "a file of another type" : `a file of type ${quote(type)}`;
+  if ("maps" in values || "patterns" in values) return "a Tiled world";
   if ("orientation" in values && "layers" in values) return "a Tiled map";
   return "tilewidth" in values ? "a Tiled tileset" : "some other JSON";
 }

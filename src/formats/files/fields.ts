@@ -58,6 +58,13 @@ export class Fields extends Place {
     return spelling === "true" || spelling === "1";
   }
 
+  /** One of some words, the first of which is the default. */
+  choice<const Word extends string>(key: string, words: readonly Word[]): Word {
+    const word = this.text(key, "") || words[0];
+    if (!words.includes(word as Word)) throw this.wrong(key, `${words.slice(0, -1).join(", ")} or ${words.at(-1)}`);
+    return word as Word;
+  }
+
   /** A path made relative to the map; undefined if it is absent or empty. */
   path(key: string): string | undefined {
     return joinPath(this.file, this.text(key, "")) || undefined;
@@ -132,4 +139,9 @@ export function inherit(properties: Properties | undefined, budget: Budget, heir
 
 export function mapValues(record: object, change: (value: unknown) => unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+/** Leaves out the optional fields that have no value. */
+export function withoutGaps<T extends object>(fields: T): Partial<T> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<T>;
 }

@@ -1,5 +1,5 @@
-/** A leading slash, a drive letter or a URL's scheme. */
-const ABSOLUTE = /^(\/|[a-z0-9+.-]*:\/)/i;
+/** A leading slash, a drive letter, a URL's scheme, or an embedded image. */
+const ABSOLUTE = /^(\/|[a-z0-9+.-]*:\/|data:)/i;
 
 /** Where `path` leads when it is written in the file `from`. The result has forward slashes and no detours. */
 export function joinPath(from: string, path: string): string {

@@ -1,11 +1,10 @@
-import type { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Budget } from "../budget.js";
 import type { Decompressor } from "../compression/decompress.js";
 import type { Fields } from "../files/fields.js";
 import { type Place, quote } from "../files/place.js";
 import { MAX_START } from "../limits.js";
 import {
-  BlockWriter,
+  type BlockWriter,
   badCell,
   checkCellCount,
   checkCells,
@@ -22,24 +21,24 @@ const ZERO = 48;
 const COMMA = 44;
 const SPACE = 32;
 
-/** Pays for the cells of a tile layer, and returns what decodes them into a grid. */
+/** Pays for the cells of a tile layer, and returns what decodes them. */
 export function claimCells(
   layer: Fields,
   infinite: boolean,
   budget: Budget,
   decompressor: Decompressor,
-): (tiles: TileGrid) => void {
+): (writer: BlockWriter) => void {
   budget.spend("layer", 1, layer);
   const { data } = layer.values;
   // An empty layer of an infinite map declares a size but holds nothing.
   const blank = typeof data === "string" ? data.trim() === "" : !Array.isArray(data) || data.length === 0;
   const chunked = layer.has("chunks") || (infinite && blank);
   const blocks = (chunked ? layer.children("chunks", "chunk") : [layer]).map((holder) => {
-    const [x, y] = ["x", "y"].map((key) => (chunked ? holder.integer(key, -MAX_START, MAX_START) : 0));
+    // Early versions of Tiled could also move a whole layer by some cells.
+    const [x, y] = ["x", "y"].map((key) => holder.integer(key, -MAX_START, MAX_START, chunked ? undefined : 0));
     return { holder, block: { ...claimBlock(holder, "width", "height", budget), x, y } };
   });
-  return (tiles) => {
-    const writer = new BlockWriter(tiles, budget);
+  return (writer) => {
     for (const { holder, block } of blocks) {
       writer.write(block, decodeGids(holder, block, layer, decompressor), holder);
     }

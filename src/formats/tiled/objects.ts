@@ -1,37 +1,38 @@
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y } from "../../grid/tiles/tile-flips.js";
 import type { Vec3 } from "../../query/types.js";
 import type { Budget } from "../budget.js";
 import type { Companions } from "../files/companions.js";
 import { type Fields, inherit } from "../files/fields.js";
 import { MAX_TILE_ID } from "../limits.js";
-import { type Affine, apply, IDENTITY, inOrder, point, rotate, scale, shift } from "../shapes/affine.js";
+import { type Affine, apply, inOrder, point, rotate, shift } from "../shapes/affine.js";
 import { boxOutline, cornerCountOf, type Outline, shapesOf } from "../shapes/outline.js";
 import { flipOf, MAX_GID } from "../tile-block.js";
-import type { LevelObject } from "../types.js";
+import type { LevelLayer, LevelObject } from "../types.js";
+import { readColor } from "./color.js";
+import type { Layout } from "./layout.js";
 import { readOutline } from "./outline.js";
-import type { Projection } from "./projection.js";
+import { rotationIn } from "./projection.js";
 import { readProperties, readType } from "./properties.js";
 import { applyTemplate } from "./template.js";
 import type { Tilesets } from "./tilesets.js";
 
-type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline">;
+type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline"> & { pivot?: Vec3 };
 
 /** Reads the objects of one map. */
 export class ObjectReader {
-  readonly #projection: Projection;
+  readonly #layout: Layout;
   readonly #tilesets: Tilesets;
   readonly #files: Companions;
   readonly #budget: Budget;
 
-  constructor(projection: Projection, tilesets: Tilesets, files: Companions, budget: Budget) {
-    this.#projection = projection;
+  constructor(layout: Layout, tilesets: Tilesets, files: Companions, budget: Budget) {
+    this.#layout = layout;
     this.#tilesets = tilesets;
     this.#files = files;
     this.#budget = budget;
   }
 
   /** `origin` is the offset of its layer in the world. */
-  async read(instance: Fields, layer: string, origin: Vec3): Promise<LevelObject> {
+  async read(instance: Fields, layer: LevelLayer, origin: Vec3): Promise<LevelObject> {
     this.#budget.spend("object", 1, instance);
     const { object, sources, tileset } = await applyTemplate(instance, this.#files, this.#budget);
     const gid = object.integer("gid", 0, MAX_GID, 0);
@@ -41,27 +42,30 @@ export class ObjectReader {
     const look = shown?.owner.tile(shown.index);
     const anchor = point(origin.x + object.number("x", 0), origin.y + object.number("y", 0));
     const rotation = object.number("rotation", 0);
+    const flip = flipOf(gid, this.#layout.orientation === "hexagonal");
 
     let properties = inherit(look?.properties, this.#budget, object);
-    if (object.has("text")) properties.text = object.child("text").text("text", "");
+    const text = object.has("text") ? readText(object.child("text")) : undefined;
+    if (text) properties.text = text.text;
     for (const source of sources) properties = { ...properties, ...readProperties(source) };
     return {
       id: instance.integer("id", 0, Number.MAX_SAFE_INTEGER, 0),
       name: object.text("name", ""),
       type: readType(object) || (look?.type ?? ""),
       tags: [],
-      layer,
-      order: 0,
-      visible: object.flag("visible", true),
+      layer: layer.name,
+      order: layer.order,
+      visible: object.flag("visible", true) && layer.visible,
       opacity: object.number("opacity", 1),
-      flip: flipOf(gid),
-      anchor,
+      flip,
+      anchor: { ...anchor },
       pivot: point(0, 0),
       rotation,
       tile,
       ...(tile === 0
         ? this.#drawnGeometry(object, anchor, rotation)
-        : this.#tileGeometry(object, anchor, rotation, tile, flipOf(gid))),
+        : this.#tileGeometry(object, anchor, rotation, tile, flip)),
+      ...(text && { text }),
       properties,
     };
   }
@@ -70,7 +74,7 @@ export class ObjectReader {
     const outline = readOutline(object, this.#budget);
     if (outline === undefined) return { position, size: point(0, 0), shapes: [] };
     const { kind, size, parts } = outline;
-    const toWorld = inOrder(this.#projection.rotation(rotation), shift(position.x, position.y));
+    const toWorld = inOrder(rotationIn(this.#layout, rotation), shift(position.x, position.y));
     if (kind !== "polyline") return { position, size, shapes: this.#shapesOf(outline, toWorld, object) };
     return { position, size, shapes: [], polyline: parts[0].map((corner) => apply(toWorld, corner)) };
   }
@@ -80,24 +84,27 @@ export class ObjectReader {
     const found = this.#tilesets.ranges.find(tile);
     if (found === undefined) throw object.wrong("gid", "a tile of one of the tilesets");
     const { owner: tileset, index } = found;
-    const { isometric } = this.#projection;
+    const { orientation, toWorld } = this.#layout;
     const image = tileset.sizeOf(index);
     const size = point(object.number("width", 0) || image.x, object.number("height", 0) || image.y);
-    const pivot = pivotOf(tileset.alignment, isometric);
-    const boxToWorld = inOrder(
-      shift((tileset.offset.x * size.x) / image.x, (tileset.offset.y * size.y) / image.y),
+    const pivot = pivotOf(tileset.alignment, orientation === "isometric");
+    const place = inOrder(
       shift(-pivot.x * size.x, -pivot.y * size.y),
       rotate(rotation),
-      this.#projection.toWorld,
+      toWorld,
       shift(anchor.x, anchor.y),
     );
-    const imageToWorld = inOrder(flipWithin(image, flip), tileset.fitInto(index, size), boxToWorld);
+    const imageToWorld = inOrder(tileset.imageToBox(index, size, flip, orientation === "hexagonal"), place);
+    const boxToWorld = inOrder(
+      shift((tileset.offset.x * size.x) / image.x, (tileset.offset.y * size.y) / image.y),
+      place,
+    );
     const shapes =
       tileset.colliders
         .get(index)
         ?.flatMap(({ outline, toImage }) => this.#shapesOf(outline, inOrder(toImage, imageToWorld), object)) ??
       this.#shapesOf(boxOutline(size), boxToWorld, object);
-    return { position: isometric ? anchor : apply(boxToWorld, point(0, 0)), size, shapes };
+    return { position: orientation === "isometric" ? anchor : apply(boxToWorld, point(0, 0)), pivot, size, shapes };
   }
 
   #shapesOf(outline: Outline, toWorld: Affine, object: Fields): LevelObject["shapes"] {
@@ -114,11 +121,20 @@ function pivotOf(alignment: string, isometric: boolean): Vec3 {
   return point(along("left", "right"), along("top", "bottom"));
 }
 
-/** Flips an image within its own box. */
-function flipWithin({ x: width, y: height }: Vec3, flip: number): Affine {
-  return inOrder(
-    flip & FLIP_DIAGONAL ? { ...scale(0, 0), xy: width / height, yx: height / width } : IDENTITY,
-    flip & FLIP_X ? { ...scale(-1, 1), dx: width } : IDENTITY,
-    flip & FLIP_Y ? { ...scale(1, -1), dy: height } : IDENTITY,
-  );
+function readText(text: Fields): LevelObject["text"] {
+  const flag = (key: string): boolean => text.flag(key, false);
+  return {
+    text: text.text("text", ""),
+    fontFamily: text.text("fontfamily", "sans-serif"),
+    pixelSize: text.number("pixelsize", 16),
+    color: readColor(text, "color") ?? "#000000",
+    wrap: flag("wrap"),
+    bold: flag("bold"),
+    italic: flag("italic"),
+    underline: flag("underline"),
+    strikeout: flag("strikeout"),
+    kerning: text.flag("kerning", true),
+    halign: text.text("halign", "left"),
+    valign: text.text("valign", "top"),
+  };
 }

@@ -1,34 +1,34 @@
-import { type Affine, IDENTITY, inOrder, rotate } from "../shapes/affine.js";
+import type { Vec3 } from "../../query/types.js";
+import { type Affine, IDENTITY, inOrder, point, rotate } from "../shapes/affine.js";
 
-/** How a grid of tiles lies on the editor's screen. Both transforms keep the origin. */
-export class Projection {
-  readonly isometric: boolean;
-  /** A tile's size on the screen, in pixels. */
-  readonly tileWidth: number;
-  readonly tileHeight: number;
-  /** A cell's width in the world; its height is the tile's. */
-  readonly cellWidth: number;
-  readonly toScreen: Affine = IDENTITY;
-  readonly toWorld: Affine = IDENTITY;
+/** How the world lies on the editor's screen. Both transforms keep the origin. */
+export interface Projection {
+  readonly toScreen: Affine;
+  readonly toWorld: Affine;
+}
 
-  constructor(isometric: boolean, tileWidth: number, tileHeight: number) {
-    this.isometric = isometric;
-    this.tileWidth = tileWidth;
-    this.tileHeight = tileHeight;
-    this.cellWidth = isometric ? tileHeight : tileWidth;
-    if (!isometric) return;
-    const [wide, tall] = [tileWidth / tileHeight, tileHeight / tileWidth];
-    this.toScreen = { ...IDENTITY, xx: wide / 2, xy: -wide / 2, yx: 0.5, yy: 0.5 };
-    this.toWorld = { ...IDENTITY, xx: tall, xy: 1, yx: -tall, yy: 1 };
-  }
+export const FLAT: Projection = { toScreen: IDENTITY, toWorld: IDENTITY };
 
-  /** From the left of a tile on the screen to the origin of its cell, which is a diamond's top. */
-  get cellInset(): number {
-    return this.isometric ? this.tileWidth / 2 : 0;
-  }
+/** A square of the tile's height becomes its diamond, with the origin at the top. */
+export function isometric({ x, y }: Vec3): Projection {
+  const [wide, tall] = [x / y, y / x];
+  return {
+    toScreen: { ...IDENTITY, xx: wide / 2, xy: -wide / 2, yx: 0.5, yy: 0.5 },
+    toWorld: { ...IDENTITY, xx: tall, xy: 1, yx: -tall, yy: 1 },
+  };
+}
 
-  /** What the editor's rotation, which is on the screen, does to the world. */
-  rotation(degrees: number): Affine {
-    return degrees === 0 ? IDENTITY : inOrder(this.toScreen, rotate(degrees), this.toWorld);
-  }
+/** Each row lies `skew.x` pixels right of the last, and each column `skew.y` below. */
+export function oblique(tileSize: Vec3, skew: Vec3): Projection {
+  const shear = point(skew.x / tileSize.y, skew.y / tileSize.x);
+  const scale = 1 / (1 - shear.x * shear.y);
+  return {
+    toScreen: { ...IDENTITY, xy: shear.x, yx: shear.y },
+    toWorld: { ...IDENTITY, xx: scale, xy: -shear.x * scale, yx: -shear.y * scale, yy: scale },
+  };
+}
+
+/** What the editor's rotation, which is on the screen, does to the world. */
+export function rotationIn({ toScreen, toWorld }: Projection, degrees: number): Affine {
+  return degrees === 0 ? IDENTITY : inOrder(toScreen, rotate(degrees), toWorld);
 }

@@ -1,33 +1,30 @@
-import type { CellKind } from "../../query/types.js";
-import type { Budget } from "../budget.js";
-import type { Companions } from "../files/companions.js";
 import type { Fields } from "../files/fields.js";
 import { IdRanges } from "../id-ranges.js";
 import { checkTileId, MAX_TILE_ID } from "../limits.js";
-import { inOrder } from "../shapes/affine.js";
-import { shapesInCell } from "../shapes/cell-shapes.js";
-import { cornerCountOf } from "../shapes/outline.js";
-import { payForShapes } from "../tile-block.js";
-import type { Projection } from "./projection.js";
+import type { Level, Tile } from "../types.js";
+import type { Reading } from "./map.js";
 import { Tileset } from "./tileset.js";
+
+/** The five markers of automapping rules, which are a part of the editor and no file. */
+const BUILT_IN = /^(qrc)?:\/automap-tiles\.tsx$/;
 
 /** The tilesets of one map, numbered by GID. */
 export class Tilesets {
   readonly ranges = new IdRanges<Tileset>();
-  readonly #files: Companions;
-  readonly #budget: Budget;
-  /** By their parsed data. */
-  readonly #loaded = new Map<object, { tileset: Tileset; firstGid: number }>();
+  readonly #reading: Reading;
+  readonly #firstGids = new Map<Tileset, number>();
   #freeGid = 1;
 
-  constructor(files: Companions, budget: Budget) {
-    this.#files = files;
-    this.#budget = budget;
+  constructor(reading: Reading) {
+    this.#reading = reading;
   }
 
-  /** Returns the collision shapes by GID, paid for so many layers. Each gets them all, so that any tile can be set. */
-  async readAll(map: Fields, projection: Projection, layerCount: number): Promise<Record<number, CellKind>> {
-    const kinds: Record<number, CellKind> = {};
+  get all(): Tileset[] {
+    return [...this.#firstGids.keys()];
+  }
+
+  /** Reads those that the map lists. */
+  async readAll(map: Fields): Promise<void> {
     const references = map.children("tilesets", "tileset");
     const sources = await this.#sourcesOf(references);
     const entries = references.map((reference, i) => ({
@@ -35,20 +32,7 @@ export class Tilesets {
       source: sources[i],
     }));
     entries.sort((a, b) => a.firstGid - b.firstGid);
-    for (const [i, { firstGid, source }] of entries.entries()) {
-      const tileset = await this.#add(source, firstGid);
-      const endGid = entries[i + 1]?.firstGid ?? MAX_TILE_ID + 1;
-      for (const [id, colliders] of tileset.colliders) {
-        const corners = colliders.reduce((sum, { outline }) => sum + cornerCountOf(outline), 0);
-        this.#budget.spend("clippedCorner", corners, source);
-        if (firstGid + id >= endGid) continue;
-        const toCell = tileset.imageToCell(id, projection);
-        const shape = colliders.flatMap(({ outline, toImage }) => shapesInCell(outline, inOrder(toImage, toCell)));
-        payForShapes(shape, layerCount, this.#budget, map);
-        kinds[firstGid + id] = { shape };
-      }
-    }
-    return kinds;
+    for (const { firstGid, source } of entries) this.#add(await this.#read(source), firstGid);
   }
 
   /** A template numbers its tileset by itself. Where the map does not list that tileset, it follows the map's. */
@@ -56,24 +40,46 @@ export class Tilesets {
     const index = id - reference.integer("firstgid", 1, MAX_TILE_ID);
     if (index < 0) throw reference.wrong("firstgid", "at most the object's gid");
     const [source] = await this.#sourcesOf([reference]);
-    const firstGid = this.#loaded.get(source.values)?.firstGid ?? this.#freeGid;
-    if (!this.#loaded.has(source.values)) await this.#add(source, firstGid);
+    const tileset = await this.#read(source);
+    const firstGid = this.#firstGids.get(tileset) ?? this.#add(tileset, this.#freeGid);
     checkTileId(firstGid + index, reference);
     return firstGid + index;
   }
 
   #sourcesOf(references: Fields[]): Promise<Fields[]> {
-    return this.#files.openAll(references, "a Tiled tileset", (link) => link.path("source"));
+    const links = references.map((link) =>
+      BUILT_IN.test(link.text("source", ""))
+        ? link.within({ tilewidth: 32, tileheight: 32, imagewidth: 160, imageheight: 32 }, "built-in")
+        : link,
+    );
+    return this.#reading.files.openAll(links, "a Tiled tileset", (link) => link.path("source"));
   }
 
-  async #add(source: Fields, firstGid: number): Promise<Tileset> {
-    const loaded = this.#loaded.get(source.values) ?? {
-      tileset: await Tileset.read(source, this.#files, this.#budget),
-      firstGid,
-    };
-    this.#loaded.set(source.values, loaded);
-    this.ranges.add(firstGid, loaded.tileset);
-    this.#freeGid = firstGid + Math.max(loaded.tileset.idCount, 1);
-    return loaded.tileset;
+  async #read(source: Fields): Promise<Tileset> {
+    const { tilesets, files, budget } = this.#reading;
+    const tileset = tilesets.get(source.values) ?? (await Tileset.read(source, files, budget));
+    tilesets.set(source.values, tileset);
+    return tileset;
   }
+
+  #add(tileset: Tileset, firstGid: number): number {
+    if (!this.#firstGids.has(tileset)) this.#firstGids.set(tileset, firstGid);
+    this.ranges.add(firstGid, tileset);
+    this.#freeGid = firstGid + Math.max(tileset.idCount, 1);
+    return firstGid;
+  }
+}
+
+/** It stands apart, so that the level does not keep the parsed file alive. */
+export function tileFinder(ranges: IdRanges<Tileset>): Level["tile"] {
+  /** With their frames as GIDs, which differ from map to map. */
+  const animated = new Map<number, Tile>();
+  return (id) => {
+    const found = ranges.find(id);
+    const tile = animated.get(id) ?? found?.owner.tile(found.index);
+    if (found === undefined || tile?.animation === undefined || animated.has(id)) return tile;
+    const animation = tile.animation.map((frame) => ({ ...frame, tile: frame.tile + id - found.index }));
+    animated.set(id, { ...tile, animation });
+    return animated.get(id);
+  };
 }

@@ -51,16 +51,22 @@ function convert(element: XmlElement, place: Place, depth: number): Json {
     else if (name === "item") append("value", inner(child));
     else if (name === "ellipse" || name === "capsule" || name === "point") json[name] = true;
     else if (name === "polygon" || name === "polyline") json[name] = pointsOf(attributes.points ?? "");
-    else if (name === "text") json.text = { text: child.text };
+    else if (name === "text") json.text = { ...attributes, text: child.text };
+    else if (name === "animation") json.animation = elementsOf(child, "frame").map(inner);
     else if (name === "data") Object.assign(json, dataOf(child));
-    else if (name === "image") {
-      Object.assign(json, { image: attributes.source, imagewidth: attributes.width, imageheight: attributes.height });
-    }
+    else if (name === "image") Object.assign(json, imageOf(child));
   }
   // Text of several lines is the element's content.
   const holdsValue = element.name === "property" || element.name === "item";
   if (holdsValue && (json.type ?? "string") === "string") json.value ??= element.text;
   return { ...json, ...lists };
+}
+
+function imageOf(element: XmlElement): Json {
+  const { source, format = "png", width, height, trans } = element.attributes;
+  const [data] = elementsOf(element, "data");
+  const image = source || (data && `data:image/${format};base64,${data.text.replace(/\s/g, "")}`);
+  return { image, imagewidth: width, imageheight: height, transparentcolor: trans };
 }
 
 function pointsOf(text: string): Json[] {

@@ -105,8 +105,8 @@ export class HexSpace implements CellSpace {
     const [box, placed, corner] = [new Convex(), new Convex(), new Point()];
     corner.setOpposite(shape.half);
     box.setCorners(corner, shape.half);
-    spill.set(0, 0, 0);
-    this.hasStrayShapes = false;
+    spill.copy(kinds.drawn?.spill ?? new Point());
+    this.hasStrayShapes = kinds.drawn?.mayStray ?? false;
     for (const id of kinds.ids()) {
       // The other flips are mirror images of these.
       for (const flip of [0, TURN_60, TURN_120]) {

@@ -84,6 +84,14 @@ export class TileGrid extends SpatialQuery {
     return this.field.store.filled;
   }
 
+  /**
+   * The cells as paths and sight take them, which differ where a level's tiles reach into other cells.
+   * @internal
+   */
+  get footprint(): CellField<Uint32Array> {
+    return this.field.kinds.drawn?.footprint() ?? this.field;
+  }
+
   /** The id in a cell, without its flip. */
   get(x: number, y: number): number {
     return this.field.get(x, y, 0) & ID_MASK;

@@ -41,7 +41,7 @@ export class TilePathfinder implements Pathfinder {
   ) {
     if (tiles?.field?.lattice.flat !== true) throw badType("tiles", tiles, "a TileGrid");
     checkObject("options", options, "{ area }");
-    const { field } = tiles;
+    const field = tiles.footprint;
     const { diagonal = true, size = 1, mask = SOLID, wrap } = options;
     const area = readRange(options.area, true, "options.area");
     checkInteger("The number of cells in options.area", area.volume, 1, MAX_AREA);

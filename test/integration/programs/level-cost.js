@@ -7,10 +7,10 @@ import { pathToFileURL } from "node:url";
 
 const [build, map] = process.argv.slice(2);
 const load = (entry) => import(pathToFileURL(`${build}/${entry}.js`));
-const { readLdtk, readTiled, readVox } = await load("formats");
+const { readLdtk, readTiled, readTiledWorld, readVox } = await load("formats");
 const { resolveFile } = await load("node");
 
-const read = { ".ldtk": readLdtk, ".vox": readVox }[extname(map)] ?? readTiled;
+const read = { ".ldtk": readLdtk, ".vox": readVox, ".world": readTiledWorld }[extname(map)] ?? readTiled;
 const sibling = resolveFile(map, dirname(map));
 let error = "";
 try {
