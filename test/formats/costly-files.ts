@@ -237,6 +237,7 @@ export const COSTLY_FILES = {
         ),
       ],
     }),
+  "old IntGrid values": () => ldtk([], { defs: { layers: [{ uid: 1, intGridValues: many(140_000, () => ({})) }] } }),
   "old IntGrid cells": () => ldtk(many(5000, () => layer("IntGrid", { __cWid: 1000, __cHei: 1000, intGrid: [] }))),
   "IntGrid values, by layers": () =>
     ldtk(

@@ -1,4 +1,5 @@
 import type { Vec3 } from "../../query/types.js";
+import type { Budget } from "../budget.js";
 import type { Fields } from "../files/fields.js";
 import { point } from "../shapes/affine.js";
 import { type Legend, TileCatalog } from "./tiles.js";
@@ -28,8 +29,9 @@ export class Definitions {
   readonly #layers: Map<unknown, LayerDefinition>;
   readonly #entities: Map<unknown, EntityDefinition>;
 
-  constructor(source: Fields) {
+  constructor(source: Fields, budget: Budget) {
     const layers = source.children("layers", "layer");
+    for (const layer of layers) budget.spend("object", 1 + layer.array("intGridValues", []).length, layer);
     this.catalog = new TileCatalog(source.children("tilesets", "tileset"), layers);
     this.#layers = new Map(layers.map((it) => [it.number("uid"), readLayerDefinition(it, this.catalog.legendOf(it))]));
     this.#entities = new Map(

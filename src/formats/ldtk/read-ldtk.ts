@@ -21,7 +21,7 @@ export async function readLdtk(file: MapFile, options: ReadOptions = {}): Promis
   const files = new Companions(options, documents, budget);
   const project = documents.open(file, "an LDtk project", new Place("LDtk project"));
   checkVersion(project);
-  const definitions = new Definitions(project.child("defs"));
+  const definitions = new Definitions(project.child("defs"), budget);
   const worlds = project.children("worlds", "world");
   const levels: Level[] = [];
   const used = new Set<Fields>();

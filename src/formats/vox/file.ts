@@ -56,6 +56,7 @@ export function parseVox(bytes: Uint8Array, frame: number, place: Place, budget:
   const chunks = new ByteReader(main.children, main.content.where);
   const start = header.position - main.children.length;
   let size: number[] | undefined;
+  let material: { id: string; bytes: Uint8Array; settings: Settings } | undefined;
   while (chunks.remaining > 0) {
     const { id, content } = readChunk(chunks, start, place);
     if (id === "SIZE") {
@@ -70,9 +71,13 @@ export function parseVox(bytes: Uint8Array, frame: number, place: Place, budget:
       file.indexMap = content.rest;
     } else if (id === "MATL" || id === "MATT") {
       const index = content.unsigned(4);
-      const settings = id === "MATL" ? readSettings(content) : readOldSettings(content);
-      budget.spend("entry", Object.keys(settings).length, content);
-      file.materials.set(index, settings);
+      // The editor saves all 256, most of them alike, and reading each would take longer than a small model does.
+      const bytes = content.rest;
+      if (material?.id !== id || !areEqual(material.bytes, bytes)) {
+        material = { id, bytes, settings: id === "MATL" ? readSettings(content) : readOldSettings(content) };
+      }
+      budget.spend("entry", Object.keys(material.settings).length, content);
+      file.materials.set(index, material.settings);
     } else if (id === "LAYR") {
       const layer = content.unsigned(4);
       if (isHidden(readDictionary(content))) file.hiddenLayers.add(layer);
@@ -156,6 +161,10 @@ function readNode(id: string, content: ByteReader, frame: number, budget: Budget
     if (transforms.length > 0) node.transform = sample(transforms, frame, loops, tween);
   }
   return node;
+}
+
+function areEqual(a: Uint8Array, b: Uint8Array): boolean {
+  return a.length === b.length && a.every((byte, i) => byte === b[i]);
 }
 
 function isHidden(attributes: Dictionary): boolean {

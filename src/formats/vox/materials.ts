@@ -68,6 +68,6 @@ export function materialOf(properties: Settings = {}): VoxMaterial {
     emission: strength(["emit"], "emit"),
     // The file's `ior` is one less than the index.
     ior: firstOf("ri") ?? 1 + (firstOf("ior") ?? 0.3),
-    properties,
+    properties: { ...properties },
   };
 }
