@@ -10,6 +10,8 @@ export const {
   combine,
   createHit,
   FlowField,
+  decodeVoxels,
+  encodeVoxels,
   frustumFromMatrix,
   HeightField,
   Hits,

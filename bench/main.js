@@ -22,6 +22,7 @@ import { tileRows } from "./rows/tiles.js";
 import { treeRows } from "./rows/trees.js";
 import { triangleRows } from "./rows/triangles.js";
 import { voxelEditRows } from "./rows/voxel-edits.js";
+import { voxelTravelRows } from "./rows/voxel-travel.js";
 import { voxelRows } from "./rows/voxels.js";
 import { printHeader, printResult, printSummary } from "./table.js";
 import { comparing, handOver } from "./turns.js";
@@ -30,7 +31,7 @@ import { warmCallSites } from "./warm-call-sites.js";
 const SECTIONS = {
   Bodies: bodyRows,
   Tiles: tileRows,
-  Voxels: [...voxelRows, ...voxelEditRows],
+  Voxels: [...voxelRows, ...voxelEditRows, ...voxelTravelRows],
   Triangles: triangleRows,
   MeshTree: meshTreeRows,
   Scenes: sceneRows,

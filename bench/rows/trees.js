@@ -39,7 +39,7 @@ const globes = { "100k": lazy(() => makeGlobe(1e5, 0.2)), "1M": lazy(() => makeG
 
 // Drawing order.
 
-const testMeshes = lazy(async () => {
+export const testMeshes = lazy(async () => {
   const { tsImport } = await import("tsx/esm/api");
   return tsImport("../../test/support/meshes.ts", import.meta.url);
 });

@@ -81,7 +81,7 @@ function diggingColours() {
 }
 
 /** Different chunks that the surface runs through, which are the ones that a game meshes. */
-function surfaceChunks() {
+export function surfaceChunks() {
   const across = WIDTH / SIDE;
   return Array.from({ length: CHUNKS }, (_, i) => {
     const column = (37 * i) % (across * across);

@@ -21,7 +21,7 @@ import { ChunkStore } from "./store/chunk-store.js";
 import type { EditLog } from "./store/edit-log.js";
 
 /** 2^28, in one read or write. */
-const MAX_BULK_CELLS = 268_435_456;
+export const MAX_BULK_CELLS = 268_435_456;
 
 const box = /* @__PURE__ */ new Convex();
 const toRead = /* @__PURE__ */ new Block();

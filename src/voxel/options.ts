@@ -1,4 +1,4 @@
-import { badType, checkFunction, checkLimit, checkObject } from "../internal/checks.js";
+import { badType, checkBoolean, checkFunction, checkLimit, checkObject } from "../internal/checks.js";
 import type { Signal, VoxelOptions } from "./types.js";
 
 /** 128 MiB. */
@@ -10,10 +10,12 @@ export interface Limits {
   readonly maxBytes: number;
   readonly maxChunks: number;
   readonly maxDirtyBytes: number;
+  readonly keepEdits: boolean;
 }
 
 /** Checks the options that concern residency. */
-export function readLimits({ storage, generate, maxBytes, maxChunks, maxDirtyBytes }: VoxelOptions): Limits {
+export function readLimits(options: VoxelOptions): Limits {
+  const { storage, generate, maxBytes, maxChunks, maxDirtyBytes, keepEdits = true } = options;
   if (generate !== undefined) checkFunction("options.generate", generate);
   if (storage !== undefined) {
     checkObject("options.storage", storage, "{ get, set }");
@@ -30,6 +32,7 @@ export function readLimits({ storage, generate, maxBytes, maxChunks, maxDirtyByt
     maxBytes: readLimit("options.maxBytes", maxBytes, maxChunks === undefined ? DEFAULT_MAX_BYTES : Infinity),
     maxChunks: readLimit("options.maxChunks", maxChunks, Infinity),
     maxDirtyBytes: storage === undefined ? Infinity : dirtyLimit,
+    keepEdits: checkBoolean("options.keepEdits", keepEdits),
   };
 }
 

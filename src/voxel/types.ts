@@ -57,6 +57,8 @@ export interface VoxelOptions {
   kinds?: Record<number, CellKind>;
   /** Keeps edited chunks. Without it they stay in memory for good. */
   storage?: ChunkStorage;
+  /** False for a client whose server owns the world: an edited chunk is never saved, and leaves like any other. */
+  keepEdits?: boolean;
   /**
    * Fills the zeroed `values` of a chunk that storage lacks, along x, then y, then z. They are only lent, until it
    * returns or its promise settles. It may await a `load` of other chunks that do not wait for this one. Default: air.

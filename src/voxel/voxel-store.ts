@@ -224,8 +224,8 @@ export class VoxelStore extends SpatialQuery {
 
   /**
    * Saves the chunks that `cells` reaches into and drops them, except those that an anchor, an unfinished `load` or
-   * a later `load` asks for. Loading them again brings other writers' edits. Without `storage`, edited chunks stay. If
-   * a save fails, that chunk stays and it rejects.
+   * a later `load` asks for. Loading them again brings other writers' edits. Edits that are to be kept and have no
+   * `storage` stay. If a save fails, that chunk stays and it rejects.
    */
   async unload(cells: CellRange): Promise<void> {
     const chunks = this.#readChunks(cells);

@@ -7,8 +7,8 @@ const places = {
   "partitia/voxel": pathToFileURL(`${process.env.PARTITIA_TEST_BUILD}/voxel.js`).href,
 };
 const recipe = process.argv[2].replace(/from "(.*)"/g, (_, name) => `from "${places[name] ?? name}"`);
-const { redis, world } = await import(
-  `data:text/javascript,${encodeURIComponent(`${recipe}export { redis, world };`)}`
+const { redis, storage, world } = await import(
+  `data:text/javascript,${encodeURIComponent(`${recipe}export { redis, storage, world };`)}`
 );
 // The outages are meant, and the commands report them.
 redis.removeAllListeners("error").on("error", () => {});
@@ -30,6 +30,11 @@ const commands = {
     }
   },
   fill: (cells, value) => world.fill(cells, value),
+  async backUp() {
+    const backup = new Map();
+    for await (const key of storage.keys()) backup.set(key, await storage.get(key));
+    return backup;
+  },
   /** As a slow network would. */
   holdBackNextWrite() {
     redis.eval = async (...command) => {

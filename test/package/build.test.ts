@@ -34,12 +34,12 @@ const NAMES = {
   grid: "BodyGrid FLIP_DIAGONAL FLIP_X FLIP_Y HexGrid Pairs TILE_ID TURN_120 TURN_60 TileGrid fieldOfView",
   wrap: "WrapBounds wrapAround",
   stack: "SegmentStream",
-  voxel: "Terrain VoxelStore WATER indexedDbStorage terrainKinds",
+  voxel: "Terrain VoxelStore WATER decodeVoxels encodeVoxels indexedDbStorage terrainKinds",
   bsp: "BspTree PolygonBsp",
   mesh: "HeightField MeshTree",
   instance: "Instances",
   motion: "Loop Mover",
-  nav: "PathFollower TilePathfinder VoxelPathfinder",
+  nav: "FlowField PathFollower TilePathfinder VoxelPathfinder",
 };
 
 test.each([

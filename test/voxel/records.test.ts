@@ -1,23 +1,12 @@
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { FormatError, UNLOADED, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
-import { row, vec } from "./worlds.js";
+import { row, sealed, vec } from "./worlds.js";
 
 const stone = (_, values) => values.fill(1);
 const open = (storage, chunkSize = 4) => new VoxelStore({ chunkSize, storage, generate: stone });
-
-/** Mends the length and the checksum, which is the one at the end of a gzip stream. */
-function sealed(bytes) {
-  const record = Buffer.from(bytes);
-  record.writeUInt32LE(record.length, 8);
-  gzipSync(Buffer.concat([record.subarray(0, 12), record.subarray(16)]))
-    .subarray(-8, -4)
-    .copy(record, 12);
-  return record;
-}
 
 /** A chunk record as docs/streaming.md describes it. */
 function recordOf([x, y, z], chunkSize, values) {

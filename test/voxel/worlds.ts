@@ -1,3 +1,5 @@
+import { gzipSync } from "node:zlib";
+
 export const vec = (x, y, z) => ({ x, y, z });
 
 /** The first cell of chunk `x` in the row of chunks along x, at a chunk size of 4. */
@@ -56,4 +58,14 @@ export class GatedStorage {
       else end();
     });
   }
+}
+
+/** Mends the length and the checksum, which is the one at the end of a gzip stream. */
+export function sealed(bytes) {
+  const record = Buffer.from(bytes);
+  record.writeUInt32LE(record.length, 8);
+  gzipSync(Buffer.concat([record.subarray(0, 12), record.subarray(16)]))
+    .subarray(-8, -4)
+    .copy(record, 12);
+  return record;
 }

@@ -23,7 +23,10 @@ export type Rasteriser = (
 // `addRow` never calls out, so all can share these.
 const cell = /* @__PURE__ */ createBox();
 const contact = /* @__PURE__ */ new Contact();
-/** The separating axes, sorted by the first world axis that each leans along, and scaled to steps of one cell. */
+/**
+ * The slabs, by the first world axis that each one leans along. Each is four numbers, in cells: where a line along that
+ * axis enters and leaves it, and how much sooner for each step in y and in z.
+ */
 const slabs: number[][] = [[], [], []];
 const slabEnds = [0, 0, 0];
 /** What is left of a line of cells, counted from the corner of the range. */
@@ -84,12 +87,14 @@ function sortSlabs({ size }: Lattice, { shape, flat, tolerance }: QueryShape, si
     const axis = values[slab] !== 0 ? X : values[slab + Y] !== 0 ? Y : Z;
     const to = slabs[axis];
     const at = slabEnds[axis];
-    to[at] = values[slab] * size.x * side;
-    to[at + Y] = values[slab + Y] * size.y * side;
-    to[at + Z] = values[slab + Z] * size.z * side;
-    to[at + LOW] = values[slab + LOW] + tolerance;
-    to[at + HIGH] = values[slab + HIGH] - tolerance;
-    slabEnds[axis] += HIGH + 1;
+    const step = values[slab + axis] * side * (axis === X ? size.x : axis === Y ? size.y : size.z);
+    const low = (values[slab + LOW] + tolerance) / step;
+    const high = (values[slab + HIGH] - tolerance) / step;
+    to[at] = step > 0 ? low : high;
+    to[at + 1] = step > 0 ? high : low;
+    to[at + 2] = (values[slab + Y] * side * size.y) / step;
+    to[at + 3] = (values[slab + Z] * side * size.z) / step;
+    slabEnds[axis] += 4;
   }
 }
 
@@ -98,11 +103,10 @@ function narrow(axis: number, length: number, y: number, z: number): void {
   const values = slabs[axis];
   let after = -1;
   let before = length;
-  for (let at = 0, end = slabEnds[axis]; at < end; at += HIGH + 1) {
-    const step = values[at + axis];
-    const moved = values[at + Y] * y + values[at + Z] * z;
-    const enter = (values[at + (step > 0 ? LOW : HIGH)] - moved) / step;
-    const exit = (values[at + (step > 0 ? HIGH : LOW)] - moved) / step;
+  for (let at = 0, end = slabEnds[axis]; at < end; at += 4) {
+    const moved = values[at + 2] * y + values[at + 3] * z;
+    const enter = values[at] - moved;
+    const exit = values[at + 1] - moved;
     if (enter > after) after = enter;
     if (exit < before) before = exit;
   }

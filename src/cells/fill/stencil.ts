@@ -13,12 +13,15 @@ import type { Rasteriser } from "./rasterise.js";
 
 /** The tolerances by which a triangle on a border is sunk into the cell behind it. */
 const SINKING = 4;
+/** Within this many, trying each chunk beats finding out which the shape overlaps. */
+const FEW_CHUNKS = 4;
 
 // Adding a shape never calls out, so all stencils can share these.
 const query = /* @__PURE__ */ new QueryShape();
 const box = /* @__PURE__ */ createBox();
 const normal = /* @__PURE__ */ new Point();
 const reach = /* @__PURE__ */ new Block();
+const chunks = /* @__PURE__ */ new Block();
 const whole = /* @__PURE__ */ new Block();
 const part = /* @__PURE__ */ new Block();
 const row = /* @__PURE__ */ new Block();
@@ -74,15 +77,18 @@ export class Stencil {
     }
     if (!isInRange) throw new RangeError(`region must lie within ${MAX_CELL} cells of the origin.`);
     if (reach.empty) return;
-    if (store.chunksOfCells(reach, part).volume === 1) {
-      this.#addInChunk(part.minX, part.minY, part.minZ);
+    if (store.chunksOfCells(reach, chunks).volume <= FEW_CHUNKS) {
+      chunks.visit((x, y, z) => this.#addInChunk(x, y, z));
       return;
     }
     // Counting whole rows of chunks first refuses a vast shape quickly.
-    checkChunkCount("region", Math.max(part.maxX - part.minX, part.maxY - part.minY, part.maxZ - part.minZ));
+    checkChunkCount(
+      "region",
+      Math.max(chunks.maxX - chunks.minX, chunks.maxY - chunks.minY, chunks.maxZ - chunks.minZ),
+    );
     const rows: number[] = [];
     let count = 0;
-    this.#rasterise(lattice, query, 1 << store.shift, part, (minX, maxX, y, z) => {
+    this.#rasterise(lattice, query, 1 << store.shift, chunks, (minX, maxX, y, z) => {
       count += maxX - minX;
       checkChunkCount("region", count);
       rows.push(minX, maxX, y, z);

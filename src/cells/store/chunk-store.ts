@@ -7,6 +7,8 @@ import { SlabPools } from "./slab-pool.js";
 
 /** Looks after a store of which only a part is in memory. There, a chunk that is not in the table is unloaded. */
 export interface ChunkKeeper {
+  /** Throws unless all of `cells`, which is not empty, is in memory. */
+  checkResident(cells: Block): void;
   /** Throws unless all of `cells`, which is not empty, may be edited. */
   checkWritable(cells: Block): void;
   /** Where an edit of an open chunk must mark the cells that it changes, if anywhere. */

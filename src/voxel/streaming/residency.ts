@@ -47,7 +47,7 @@ export class Residency implements AnchorHost {
     this.#events = events;
     const archive = storage && new Archive(storage, 1 << field.store.shift);
     const source = new ChunkSource(field.store, archive, generate);
-    this.saver = archive && new Saver(chunks, archive, events);
+    this.saver = archive && limits.keepEdits ? new Saver(chunks, archive, events) : undefined;
     // A generator that waits may be waiting for a `load`.
     source.onWait = (): void => this.loads.allowNesting();
     this.loads = new Transfers(chunks, MIN_IN_FLIGHT, {

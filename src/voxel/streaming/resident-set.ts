@@ -107,6 +107,7 @@ export class ResidentSet implements ChunkKeeper {
 
   noteEdit(chunk: Chunk): void {
     chunk.stamp = this.now;
+    if (!this.#limits.keepEdits) return;
     this.dirty.add(chunk);
     this.#queue.remove(chunk);
     this.onEdit?.(chunk);

@@ -1,12 +1,17 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { fileStorage } from "partitia/node";
+import { VoxelStore } from "partitia/voxel";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { blocksOf } from "../../docs/blocks.js";
+import { Project } from "../../docs/project.js";
 import { launchChromium } from "../chromium.js";
 
 const PAGE = `<!doctype html>
+<script type="importmap">{ "imports": { "fflate": "/fflate.js", "partitia/voxel": "/voxel.js" } }</script>
 <script type="module">
   import * as keyval from "../idb-keyval.js";
   import { indexedDbStorage, VoxelStore } from "../voxel.js";
@@ -19,12 +24,15 @@ const PAGE = `<!doctype html>
   Object.assign(globalThis, { keyval, indexedDbStorage, storage, create, strip, world: create({ maxChunks: 30 }) });
 </script>`;
 
+const PACKAGES = {
+  "/idb-keyval.js": "node_modules/idb-keyval/dist/index.js",
+  "/fflate.js": "node_modules/fflate/esm/browser.js",
+};
+
 const server = createServer(async ({ url }, response) => {
   if (url === "/") return response.writeHead(200, { "content-type": "text/html" }).end(PAGE);
   const built = join(process.env.PARTITIA_TEST_BUILD, basename(url));
-  const code = await readFile(url === "/idb-keyval.js" ? "node_modules/idb-keyval/dist/index.js" : built).catch(
-    () => {},
-  );
+  const code = await readFile(PACKAGES[url] ?? built).catch(() => {});
   response.writeHead(code ? 200 : 404, { "content-type": "text/javascript" }).end(code);
 });
 let browser: Browser;
@@ -113,6 +121,51 @@ test("a world that idb-keyval saved opens, and a name keeps worlds apart", async
   });
   expect(found).toEqual([[], expect.stringContaining('"taken" has no "keyval" store')]);
   expect(await firstCells(page, 2)).toEqual([7, 1]);
+});
+
+test("the guide's backup of a folder opens whole from IndexedDB", async () => {
+  const [backUp, restore] = blocksOf("docs/streaming.md").filter(({ code }) => code.includes("world.zip"));
+  const project = new Project();
+  project.create();
+  onTestFinished(() => project.remove());
+  const folder = dirname(project.write(backUp, "mjs", ""));
+  const region = { from: { x: -48, y: -32, z: -48 }, to: { x: 48, y: 32, z: 48 } };
+  const open = async () => {
+    const world = new VoxelStore({ storage: fileStorage(join(folder, "world")) });
+    await world.load(region);
+    return world;
+  };
+  const played = await open();
+  played.write(
+    region,
+    played.read(region).map((_, i) => (i % 7 === 0 ? i : 0)),
+  );
+  await played.flush();
+  await project.run(backUp);
+
+  const page = await openPage();
+  await page.route("**/world.zip", (route) => route.fulfill({ path: join(folder, "world.zip") }));
+  await page.addScriptTag({ type: "module", content: `${restore.code}globalThis.restored = world;` });
+  await page.waitForFunction("globalThis.restored");
+  await page.reload();
+  const found = await page.evaluate(async (region) => {
+    const world = create({ storage: indexedDbStorage("restored"), generate: undefined });
+    await world.load(region);
+    return world.read(region).join();
+  }, region);
+  expect(found === (await open()).read(region).join()).toBe(true);
+});
+
+test("a backup lists the chunks that only the journal holds", async () => {
+  const page = await openPage();
+  const keys = await page.evaluate(async () => {
+    const stalled = create({ storage: { ...storage, update: () => new Promise(() => {}) } });
+    await stalled.load(strip(3));
+    stalled.fill(strip(3), 9);
+    dispatchEvent(new Event("pagehide"));
+    return [localStorage.length, await Array.fromAsync(storage.keys()), localStorage.length];
+  });
+  expect(keys).toEqual([1, ["0_-1_0", "1_-1_0", "2_-1_0"], 0]);
 });
 
 test.each(["indexedDbStorage", "get and set"])("two tabs that race over %s lose no edit", async (kind) => {

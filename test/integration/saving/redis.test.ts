@@ -95,6 +95,17 @@ test("two writers lose no edit while the cluster is frozen, and then killed", as
   expect([keys.flat().length, keys.filter(({ length }) => length > 0).length]).toEqual([33, 3]);
 });
 
+test("a world is backed up from every node", async () => {
+  const server = await startServer();
+  await server("load", REGION);
+  await server("fill", REGION, 2);
+  await server("flush");
+  const backup = await (await startServer())("backUp");
+  const copy = new VoxelStore({ storage: backup });
+  await copy.load(REGION);
+  expect([backup.size, differences(copy.read(REGION), new Uint16Array(VOLUME).fill(2))]).toEqual([33, 0]);
+});
+
 test("a write that arrives after its undo does no harm", async () => {
   const server = await startServer();
   await server("load", REGION);

@@ -1,0 +1,89 @@
+import { decodeVoxels, UNLOADED, VoxelStore } from "partitia";
+// A browser has its own.
+import WebSocket from "ws";
+import { CHUNK_SIZE, cellsOf, HEARTBEAT_MS, keyAt } from "./chunks.js";
+
+const RECONNECT_MS = 500;
+
+/** A copy of the server's world that streams like any other: give it an anchor, and call `update` in each frame. */
+export function connect(url, { maxChunks = 512 } = {}) {
+  /** For each chunk that is resident or awaited, the `bytes` that last came, and what to `resolve` at the first. */
+  const watched = new Map();
+  let socket;
+  let timer;
+
+  /** False if there is no connection. */
+  function send(type, { x, y, z }) {
+    if (socket.readyState !== WebSocket.OPEN) return false;
+    socket.send(JSON.stringify([type, x, y, z]));
+    return true;
+  }
+
+  const world = new VoxelStore({
+    chunkSize: CHUNK_SIZE,
+    maxChunks,
+    keepEdits: false,
+    async generate({ from }, values) {
+      const chunk = {};
+      watched.set(keyAt(from), chunk);
+      send("watch", from);
+      await new Promise((resolve) => Object.assign(chunk, { resolve }));
+      values.set(decode(chunk.bytes).values);
+    },
+  });
+  world.on("load", (cells) => {
+    // A newer copy may have come while the chunk waited for `update`.
+    world.write(cells, decode(watched.get(keyAt(cells.from)).bytes).values);
+  });
+  world.on("evict", ({ from }) => {
+    watched.delete(keyAt(from));
+    send("forget", from);
+  });
+
+  function receive(bytes) {
+    const { cells, values } = decode(bytes);
+    const chunk = watched.get(keyAt(cells.from));
+    if (chunk === undefined) return;
+    chunk.bytes = bytes;
+    chunk.resolve();
+    if (world.get(cells.from.x, cells.from.y, cells.from.z) !== UNLOADED) world.write(cells, values);
+  }
+
+  function after(ms, action) {
+    clearTimeout(timer);
+    timer = setTimeout(action, ms);
+  }
+
+  function hangUp() {
+    clearTimeout(timer);
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  function reconnect() {
+    hangUp();
+    after(RECONNECT_MS, open);
+  }
+
+  function open() {
+    socket = new WebSocket(url);
+    socket.binaryType = "arraybuffer";
+    after(3 * HEARTBEAT_MS, reconnect);
+    socket.onopen = () => {
+      // Any of them may have changed meanwhile.
+      for (const key of watched.keys()) send("watch", cellsOf(key).from);
+    };
+    socket.onmessage = ({ data }) => {
+      after(3 * HEARTBEAT_MS, reconnect);
+      if (data !== "") receive(new Uint8Array(data));
+    };
+    socket.onclose = reconnect;
+    // A "close" follows.
+    socket.onerror = () => {};
+  }
+
+  open();
+  return { world, dig: (cell) => send("dig", cell), close: hangUp };
+}
+
+const decode = (bytes) => decodeVoxels(bytes, { maxCells: CHUNK_SIZE ** 3 });
