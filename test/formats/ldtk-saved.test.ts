@@ -155,6 +155,11 @@ describe("a level", () => {
     ]);
   });
 
+  test("its margin for drawing is how far the largest picture reaches out of its cell", async () => {
+    const margins = [[16], [8, 3, 5]].map((sizes) => read(sizes.map((__gridSize) => layer("Tiles", { __gridSize }))));
+    expect((await Promise.all(margins)).map(({ drawMargin }) => drawMargin)).toEqual([0, 5]);
+  });
+
   test("its background may repeat, or be lost", async () => {
     expect((await read([], {}, { ...background, bgPos: "Repeat" })).images).toMatchObject([
       { repeatX: true, repeatY: true },

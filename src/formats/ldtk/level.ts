@@ -26,7 +26,7 @@ export function readLevel(level: Fields, corner: Vec3, definitions: Definitions,
   const layers: TileLayer[] = [];
   const objectLayers: ObjectLayer[] = [];
   const objects: LevelObject[] = [];
-  let finest = Infinity;
+  let [finest, drawMargin] = [Infinity, 0];
   // The file lists the topmost layer first.
   for (const fields of level.children("layerInstances", "layer").reverse()) {
     const origin = point(
@@ -42,7 +42,10 @@ export function readLevel(level: Fields, corner: Vec3, definitions: Definitions,
       for (const object of readEntities(source, layer)) objects.push(object);
     } else {
       for (const layer of readTileLayers(source, order)) layers.push(layer);
-      finest = Math.min(finest, fields.number("__gridSize"));
+      const cellSize = fields.number("__gridSize");
+      const pictureSize = definitions.catalog.tilesetOf(fields, "__tilesetDefUid")?.sheet.tileWidth ?? cellSize;
+      finest = Math.min(finest, cellSize);
+      drawMargin = Math.max(drawMargin, pictureSize - cellSize);
     }
   }
   const gridSize = layers.length > 0 ? finest : DEFAULT_GRID_SIZE;
@@ -56,6 +59,7 @@ export function readLevel(level: Fields, corner: Vec3, definitions: Definitions,
     toWorld: unprojected,
     bounds,
     renderOrder: "right-down",
+    drawMargin,
     ...(level.has("__bgColor") && { backgroundColor: level.text("__bgColor") }),
     parallaxOrigin: point(corner.x + width / 2, corner.y + height / 2),
     layers,
