@@ -1,4 +1,4 @@
-import { BodyGrid, combine, FLIP_X, Mover, TilePathfinder } from "partitia";
+import { BodyGrid, combine, FLIP_X, FlowField, fieldOfView, Mover, TilePathfinder } from "partitia";
 import { readTiled } from "partitia/formats";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
@@ -56,6 +56,15 @@ describe("a tile that is larger than its cell", () => {
     tiles.define(1, { layers: 1 });
     tiles.define(1, { shape: box(0, 0, 1, 1) });
     expect(lengths).toEqual([2, 6, 2, 3, 6, 2]);
+  });
+
+  test("blocks sight and flow fields", async () => {
+    const tiles = await gridOf(PILLAR, HALL);
+    const seen = [];
+    fieldOfView(tiles, vec(8, 40), { radius: 2 }, (x, y) => y === 2 && x >= 0 && seen.push(x));
+    expect(seen.sort()).toEqual([0, 1]);
+    const field = new FlowField(new TilePathfinder(tiles, { area: AREA, diagonal: false }), [vec(40, 56)]);
+    expect(field.costAt(vec(8, 56)) / 16).toBe(8);
   });
 
   test("can be set in a layer that had none", async () => {

@@ -73,10 +73,12 @@ export class OverhangGrid extends TileGrid {
   }
 
   override measure(out: Extent): void {
-    this.#overhangs();
-    const { lattice } = this.#space;
-    this.field.measure(out, lattice);
-    out.itemSize.setAlong(this.tileSize, lattice.overhang, 2);
+    super.measure(out);
+    if (!this.#overhangs()) return;
+    const { overhang } = this.#space.lattice;
+    out.min.setAlong(out.min, overhang, -1);
+    out.max.setAlong(out.max, overhang, 1);
+    out.itemSize.setAlong(this.tileSize, overhang, 2);
     out.shapeSize.copy(out.itemSize);
   }
 

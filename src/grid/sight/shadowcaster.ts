@@ -40,7 +40,7 @@ export class Shadowcaster {
     this.#seenOnBorders.fill(0, 0, sector.deepest + 1);
     for (let index = 0; index < sector.count; index++) {
       sector.turnTo(index);
-      this.#castSector(tiles.field, mask, 1 << index, 1 << ((index + sector.count - 1) % sector.count));
+      this.#castSector(tiles.footprint, mask, 1 << index, 1 << ((index + sector.count - 1) % sector.count));
     }
   }
 

@@ -40,7 +40,7 @@ export class TileNavigator implements Navigator {
     this.metric = metric;
     this.area = area.block;
     this.editsToReplay = Math.max(area.patches, MIN_EDITS_TO_REPLAY);
-    this.map = new TileMap(area, new PatchReader(tiles.field, area, size, mask));
+    this.map = new TileMap(area, new PatchReader(tiles.footprint, area, size, mask));
     this.pages = new CostPages(this.map);
     this.line = new TileLine(this.map, this.pages, metric);
     this.evenJumps = isSquare && !area.wraps ? new JumpPointSearch(this.map, metric) : undefined;
