@@ -7,6 +7,8 @@ import { checkNodes, Planner, replace } from "./search/planner.js";
 import { TileFlow } from "./tiles/tile-flow.js";
 import { TileNavigator } from "./tiles/tile-navigator.js";
 import type { TilePathfinder } from "./tiles/tile-pathfinder.js";
+import { VoxelFlow } from "./voxels/voxel-flow.js";
+import type { VoxelNavigator } from "./voxels/voxel-navigator.js";
 import type { VoxelPathfinder } from "./voxels/voxel-pathfinder.js";
 
 /** A cost this little over `maxCost` is within it: ten steps of 0.1 add up to more than 1. */
@@ -118,5 +120,5 @@ export class FlowField {
 
 function createFlow({ navigator }: Planner, goals: Vec3[], maxCost: number): Flow {
   if (navigator instanceof TileNavigator) return new TileFlow(navigator, goals, maxCost);
-  throw new Error("Not built yet.");
+  return new VoxelFlow(navigator as VoxelNavigator, goals, maxCost);
 }

@@ -94,7 +94,7 @@ describe("walking", () => {
     voxels.set(2, 0, 0, slab);
     const finder = new VoxelPathfinder(voxels);
     const startAt = (x, y) => finder.findPath({ x, y, z: 0.05 }, { x: 0.85, y: 0, z: 0.05 });
-    expect(startAt(0.25, 0.05)).toMatchObject({ status: "found", points: { 0: { y: 0.1 } } });
+    expect(startAt(0.25, 0.05)).toMatchObject({ status: "found", points: { 0: { y: 0.05 } } });
     for (const y of [-1e-7, 0.15]) expect(startAt(0.05, y)).toMatchObject({ status: "found", points: { 0: { y: 0 } } });
     for (const y of [-0.05, 0.5]) expect(startAt(0.05, y)).toMatchObject({ status: "unreachable", cost: 0 });
   });
@@ -113,13 +113,13 @@ describe("flying and swimming", () => {
     );
   });
 
-  test("endless air ends a search at the default budget, and a line at its limit", () => {
+  test("in endless air a sealed room is known, and a line ends at its limit", () => {
     const voxels = new VoxelStore();
     voxels.fill(cells(10, 0, 0, 13, 3, 3), 1);
     voxels.set(11, 1, 1, Air);
     const finder = new VoxelPathfinder(voxels, { mode: "fly", height: 1 });
     const { status, points } = finder.findPath(centre(0, 1, 1), centre(11, 1, 1));
-    expect([status, points.at(-1)]).toEqual(["budget", centre(9, 1, 1)]);
+    expect([status, points.at(-1)]).toEqual(["unreachable", centre(9, 1, 1)]);
     expect(finder.canGoStraight(centre(0, 9, 0), centre(-1e9, 9, 0))).toBe(false);
     expect(finder.findPath(centre(0, 9, 0), centre(2 ** 30, 9, 0)).status).toBe("unreachable");
   });
@@ -152,7 +152,7 @@ describe("a streamed world", () => {
     voxels.set(9, 2, 1, Wall);
     expect(outcome(1, 12)).toEqual(["unreachable", 8, 7]);
     expect(outcome(1, 40)).toEqual(["unreachable", 8, 7]);
-    expect(outcome(12, 1)).toEqual(["unloaded", 10, 2]);
+    expect(outcome(12, 1)).toEqual(["unreachable", 10, 2]);
   });
 
   test.each(["walk", "fly"])("%s follows chunks as they arrive and leave, and loads none itself", async (mode) => {
@@ -207,7 +207,7 @@ describe("bad input", () => {
     [/options must be/, create(null)],
     [/options.mode must be one of/, create({ mode: "run" })],
     [/options.width/, create({ width: 0 })],
-    [/options.height/, create({ height: 1.8 })],
+    [/options.height/, create({ height: 0.5 })],
     [/options.stepUp/, create({ stepUp: -1 })],
     [/options.maxDrop/, create({ maxDrop: Infinity })],
     [/options.costs\[3\]/, create({ costs: { 3: 0 } })],

@@ -16,8 +16,6 @@ export interface Navigator {
   readonly metric: Metric;
   readonly line: LineOfSight;
   readonly area: Block;
-  /** No cell costs less. */
-  readonly minCellCost: number;
   /** After more edits than this between two queries, starting over costs about as much as following them. */
   readonly editsToReplay: number;
   /** Takes note that cells have changed, arrived or left. */
@@ -33,6 +31,8 @@ export interface Navigator {
   locate(point: Vec3, cell: Vec3, name: string): number;
   /** What the cell at a place costs; 1 if the agent cannot be there. */
   costNear(place: Vec3): number;
+  /** No way between two places is cheaper than a line over cells that cost this. */
+  leastCost(from: Vec3, goal: Vec3): number;
   search(query: PathQuery): PathSearch;
 }
 

@@ -10,7 +10,7 @@ export class PathBuilder {
   /** x, y and z of each point. */
   readonly #places: number[] = [0.5];
   #end = 0;
-  /** The direction of the last `go`, as a number. */
+  /** The direction of the last point, as a number, if `go` added it. */
   #heading = 0;
   readonly #lattice: Lattice;
   readonly #walks: boolean;
@@ -34,17 +34,18 @@ export class PathBuilder {
     places[end + 1] = y;
     places[end + 2] = z;
     this.#end += 3;
+    this.#heading = 0;
   }
 
-  /** Goes on along an axis or a diagonal. The last point moves along unless it is a turn or a change of floor. */
+  /** Goes on along an axis or a diagonal. The last point moves along unless it is a turn. */
   go(dx: number, dy: number, dz: number): void {
     const heading = Math.sign(dx) + 3 * Math.sign(dy) + 9 * Math.sign(dz);
     if (heading === 0) return;
     const places = this.#places;
     const last = this.#end - 3;
-    if (heading === this.#heading && !(this.#walks && dy !== 0)) this.#end = last;
-    this.#heading = heading;
+    if (heading === this.#heading) this.#end = last;
     this.add(places[last] + dx, places[last + 1] + dy, places[last + 2] + dz);
+    this.#heading = heading;
   }
 
   places(): Vec3[] {

@@ -185,9 +185,9 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
   #tryLine({ lineFirst, goal, goalState }: Request, from: Vec3): boolean {
     if (!lineFirst || goalState !== FREE) return false;
     const { builder } = this;
-    const { line, minCellCost } = this.navigator;
+    const { line } = this.navigator;
     builder.begin(from);
-    line.maxCellCost = minCellCost;
+    line.maxCellCost = this.navigator.leastCost(from, goal);
     if (!line.reaches(from, goal, builder)) return false;
     builder.cost = line.cost;
     return true;

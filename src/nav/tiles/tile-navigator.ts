@@ -49,7 +49,7 @@ export class TileNavigator implements Navigator {
     this.#isEvenWidth = isSquare && size % 2 === 0;
   }
 
-  get minCellCost(): number {
+  leastCost(): number {
     return this.map.minCellCost;
   }
 

@@ -1,107 +1,127 @@
 import { Block } from "../../cells/block.js";
 import type { ChunkStore } from "../../cells/store/chunk-store.js";
-import { BLOCKED, type CellCosts, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
-import { CellReader } from "../search/cell-reader.js";
-import type { Clearance } from "../search/moves.js";
-import type { NodeTable } from "../search/node-table.js";
+import type { TreeNode } from "../../cells/store/chunk-tree.js";
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
+import { CellReader } from "./cell-reader.js";
+import { HEIGHT_SHIFT, ROUNDING, type Surface, VOXEL } from "./surface.js";
+import { PLATFORM, SHAPED, type VoxelKinds } from "./voxel-kinds.js";
 
-/** An agent's measures in voxels. Only a walker has `stepUp` and `maxDrop`. */
-export interface AgentBody {
-  readonly walks: boolean;
-  readonly width: number;
-  readonly height: number;
-  readonly stepUp: number;
-  readonly maxDrop: number;
-}
+const common = /* @__PURE__ */ new Block();
 
 /** Where a body fits among voxels. It reads the store itself, and keeps no copy. */
-export class VoxelClearance implements Clearance {
-  readonly nodes: NodeTable;
+export class VoxelClearance {
+  readonly store: ChunkStore;
+  readonly voxels: CellReader;
+  readonly kinds: VoxelKinds;
   readonly area: Block;
-  readonly body: AgentBody;
-  readonly editsToReplay = 4096;
-  minCellCost = 0.5;
-  readonly #voxels: CellReader;
-  readonly #costs: CellCosts;
   /** How far the body reaches from its cell, towards the negative and the positive axes. */
-  readonly #before: number = 0;
-  readonly #after: number = 0;
-  readonly #around = new Block();
+  readonly before: number = 0;
+  readonly after: number = 0;
+  /** The bits of all that `layer` has read since this was reset. */
+  met = FREE;
+  /** The lowest top that the last `#unite` met. */
+  #least = 0;
 
-  constructor(store: ChunkStore, area: Block, body: AgentBody, costs: CellCosts, nodes: NodeTable) {
-    this.nodes = nodes;
+  constructor(store: ChunkStore, kinds: VoxelKinds, area: Block, width: number) {
+    this.store = store;
+    this.voxels = new CellReader(store);
+    this.kinds = kinds;
     this.area = area;
-    this.body = body;
-    this.#voxels = new CellReader(store);
-    this.#costs = costs;
-    this.#before = (body.width - 1) >> 1;
-    this.#after = body.width >> 1;
-  }
-
-  changed(cells: Block): void {
-    this.#voxels.invalidate();
-    if (this.nodes.size === 0) return;
-    const { height, stepUp, maxDrop } = this.body;
-    const side = this.#after + 1;
-    const { minX, minY, minZ, maxX, maxY, maxZ } = cells;
-    this.#around.set(minX - side, minY - height - stepUp, minZ - side, maxX + side, maxY + maxDrop + 1, maxZ + side);
-    this.nodes.invalidate(cells, this.#around);
-  }
-
-  refresh(): void {
-    if (!this.#costs.refresh()) return;
-    this.minCellCost = this.#costs.minCellCost(this.body.walks ? BLOCKED : FREE);
-    this.nodes.clear();
-  }
-
-  stateAt(x: number, y: number, z: number): number {
-    return this.inArea(x, y, z) ? this.column(x, z, y, y + this.body.height) : FORBIDDEN;
+    this.before = (width - 1) >> 1;
+    this.after = width >> 1;
   }
 
   /** Whether the area holds the feet of a body at this cell. */
   inArea(x: number, y: number, z: number): boolean {
     const { minX, minY, minZ, maxX, maxY, maxZ } = this.area;
-    const before = this.#before;
-    const after = this.#after;
+    const { before, after } = this;
     return x - before >= minX && x + after < maxX && y >= minY && y < maxY && z - before >= minZ && z + after < maxZ;
-  }
-
-  /** The state of the body's whole width from height `from` up to, but not including, `to`. */
-  column(x: number, z: number, from: number, to: number): number {
-    let state = FREE;
-    for (let y = from; y < to && (state === FREE || state === NOT_LOADED); y++) state |= this.layer(x, y, z);
-    return state;
   }
 
   /** The state of the body's whole width at one height. */
   layer(x: number, y: number, z: number): number {
-    if (this.#after === 0) return this.#costs.stateOf(this.#voxels.get(x, y, z));
-    let state = FREE;
-    for (let k = z - this.#before; k <= z + this.#after; k++) {
-      for (let i = x - this.#before; i <= x + this.#after; i++) state |= this.#costs.stateOf(this.#voxels.get(i, y, k));
-    }
+    const state = this.after === 0 ? this.kinds.stateOf(this.voxels.get(x, y, z)) : this.#wideLayer(x, y, z);
+    this.met |= state;
     return state;
   }
 
-  /** Whether the voxel itself blocks all through, so that no point in it can be a walker's feet. */
-  isBuried(x: number, y: number, z: number): boolean {
-    const value = this.#voxels.get(x, y, z);
-    return (this.#costs.stateOf(value) & BLOCKED) !== 0 && !this.#costs.isShaped(value);
+  /** What a walker meets in a layer that bears it, whose state is `state`. */
+  surface(x: number, y: number, z: number, state: number): Surface {
+    return state & SHAPED ? this.#unite(x, y, z, state & BLOCKED || PLATFORM) : this.kinds.whole;
   }
 
-  costAt(x: number, y: number, z: number): number {
-    const costs = this.#costs;
-    const { walks } = this.body;
-    const center = this.#voxels.get(x, walks ? y - 1 : y, z);
-    if (!walks || costs.stateOf(center) === BLOCKED) return costs.costOf(center);
-    // A wide walker whose middle is over a hollow pays for the dearest voxel that bears it.
+  /** What is in a walker's way between two heights, which count from `y`: `FREE`, `NOT_LOADED`, or other bits. */
+  between(x: number, y: number, z: number, from: number, to: number): number {
+    let found = FREE;
+    for (let up = (from + ROUNDING) >> HEIGHT_SHIFT; up * VOXEL < to - ROUNDING; up++) {
+      let state = this.layer(x, y + up, z);
+      if (state === FREE) continue;
+      if (state & SHAPED && state & BLOCKED) {
+        const { top, bottom } = this.surface(x, y + up, z, state);
+        if (up * VOXEL + top <= from + ROUNDING || up * VOXEL + bottom >= to - ROUNDING) state &= ~BLOCKED;
+      }
+      found |= state & ~(SHAPED | PLATFORM);
+      if (found & ~NOT_LOADED) break;
+    }
+    return found;
+  }
+
+  /** Whether a whole voxel that blocks is among so many from this one up, so that no body has its middle there. */
+  isBuried(x: number, y: number, z: number, count: number): boolean {
+    for (let up = 0; up < count; up++) {
+      if ((this.kinds.stateOf(this.voxels.get(x, y + up, z)) & (BLOCKED | SHAPED)) === BLOCKED) return true;
+    }
+    return false;
+  }
+
+  /** False only if the block is all air. */
+  holdsAnything(cells: Block, node: TreeNode | null = this.store.tree.root): boolean {
+    if (node === null || !common.setIntersection(cells, node.bounds)) return false;
+    return node.children?.some((child) => this.holdsAnything(cells, child)) ?? true;
+  }
+
+  /** What a walker pays on a layer. A wide one whose middle is over a hollow pays for the dearest voxel that bears it. */
+  costOn(x: number, y: number, z: number): number {
+    const { kinds, voxels, before, after } = this;
+    const middle = voxels.get(x, y, z);
+    if (after === 0 || kinds.isPaidFor(middle)) return kinds.costOf(middle);
     let greatest = 0;
-    for (let k = z - this.#before; k <= z + this.#after; k++) {
-      for (let i = x - this.#before; i <= x + this.#after; i++) {
-        const value = this.#voxels.get(i, y - 1, k);
-        if (costs.stateOf(value) === BLOCKED) greatest = Math.max(greatest, costs.costOf(value));
+    for (let k = z - before; k <= z + after; k++) {
+      for (let i = x - before; i <= x + after; i++) {
+        const value = voxels.get(i, y, k);
+        if (kinds.isPaidFor(value)) greatest = Math.max(greatest, kinds.costOf(value));
       }
     }
     return greatest;
+  }
+
+  #wideLayer(x: number, y: number, z: number): number {
+    const { kinds, voxels, before, after } = this;
+    let state = FREE;
+    for (let k = z - before; k <= z + after; k++) {
+      for (let i = x - before; i <= x + after; i++) state |= kinds.stateOf(voxels.get(i, y, k));
+    }
+    if ((state & PLATFORM) === 0) return state;
+    // A platform above something else in the layer would make two floors of it, of which a node can name only one.
+    const platforms = this.#unite(x, y, z, PLATFORM);
+    const isAbove = state & BLOCKED ? platforms.top > this.#unite(x, y, z, BLOCKED).low : this.#least < platforms.top;
+    return isAbove ? state | FORBIDDEN : state;
+  }
+
+  /** The surface of a layer's voxels that have this bit. There must be one. */
+  #unite(x: number, y: number, z: number, bit: number): Surface {
+    const { kinds, voxels, before, after } = this;
+    let all: Surface | undefined;
+    this.#least = VOXEL;
+    for (let k = z - before; k <= z + after; k++) {
+      for (let i = x - before; i <= x + after; i++) {
+        const value = voxels.get(i, y, k);
+        if ((kinds.stateOf(value) & bit) === 0) continue;
+        const surface = kinds.surfaceOf(value);
+        this.#least = Math.min(this.#least, surface.top);
+        all = all?.union(surface) ?? surface;
+      }
+    }
+    return all as Surface;
   }
 }

@@ -13,27 +13,24 @@ import { SOLID } from "../../query/constants.js";
 import type { CellRange, Vec } from "../../query/types.js";
 import { WATER } from "../../voxel/terrain.js";
 import type { VoxelStore } from "../../voxel/voxel-store.js";
-import { CellCosts } from "../search/cell-costs.js";
-import { GridMoves } from "../search/grid-moves.js";
 import { FLYING, Metric, WALKING } from "../search/metric.js";
-import { MovesNavigator } from "../search/moves-navigator.js";
 import { MAX_AGENT_SIZE } from "../search/navigator.js";
-import { NodeTable } from "../search/node-table.js";
 import { PathBuilder } from "../search/path-builder.js";
 import { Planner } from "../search/planner.js";
 import type { Path, Pathfinder, PathOptions, PendingPath } from "../types.js";
-import { type AgentBody, VoxelClearance } from "./voxel-clearance.js";
-import { WalkMoves, walkDegree } from "./walk-moves.js";
+import { FlyGraph } from "./fly-graph.js";
+import { VoxelClearance } from "./voxel-clearance.js";
+import { VoxelKinds } from "./voxel-kinds.js";
+import { VoxelNavigator } from "./voxel-navigator.js";
+import { WalkGraph } from "./walk-graph.js";
 
 /** 2^30, less what an agent may read beyond its cell. */
 const EDGE_OF_SPACE = 1_073_741_824 - 256;
-/** A walker has about one floor in this many cells of a column, as a power of two. */
-const FLOOR_SPACING_SHIFT = 4;
 
-/** Finds paths through a `VoxelStore`, where y is up. A voxel on a layer of the mask counts as its whole cell. */
+/** Finds paths through a `VoxelStore`, where y is up. Walkers take slabs and stairs by their true height. */
 export class VoxelPathfinder implements Pathfinder {
   /** @internal */
-  readonly planner: Planner;
+  readonly planner: Planner<VoxelNavigator>;
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
   constructor(
@@ -43,13 +40,13 @@ export class VoxelPathfinder implements Pathfinder {
       mode?: "walk" | "swim" | "fly";
       /** The cells that the agent's feet stay within, at its full width. Default: all of space. */
       area?: CellRange;
-      /** In voxels, 1 (default) to 64. An even width extends towards the positive axes. */
+      /** In whole voxels, 1 (default) to 64. An even width extends towards the positive axes. */
       width?: number;
-      /** In voxels, 1 to 64, upwards from the path. Default 2. */
+      /** In voxels, any number from 1 to 64, upwards from the path. Default 2. */
       height?: number;
-      /** The highest step that a walker climbs, in voxels, 0 to 64. Default 1. */
+      /** The highest step that a walker climbs, in voxels: any number from 0 to 64. Default 1. */
       stepUp?: number;
-      /** The deepest drop that a walker takes, in voxels, 0 to 64. Default 1. */
+      /** The deepest drop that a walker takes, in voxels: any number from 0 to 64. Default 1. */
       maxDrop?: number;
       /** The layers that block, and that bear a walker. Default `SOLID`. */
       mask?: number;
@@ -62,26 +59,21 @@ export class VoxelPathfinder implements Pathfinder {
     const { field } = voxels;
     const { mode = "walk", area, width = 1, height = 2, stepUp = 1, maxDrop = 1, mask = SOLID, costs = {} } = options;
     const walks = checkChoice("options.mode", mode, ["walk", "swim", "fly"]) === "walk";
-    const body: AgentBody = {
-      walks,
+    const body = {
       width: checkInteger("options.width", width, 1, MAX_AGENT_SIZE),
-      height: checkInteger("options.height", height, 1, MAX_AGENT_SIZE),
-      stepUp: checkInteger("options.stepUp", stepUp, 0, MAX_AGENT_SIZE),
-      maxDrop: checkInteger("options.maxDrop", maxDrop, 0, MAX_AGENT_SIZE),
+      height: checkMeasure("options.height", height, 1),
+      stepUp: checkMeasure("options.stepUp", stepUp, 0),
+      maxDrop: checkMeasure("options.maxDrop", maxDrop, 0),
     };
     const medium = mode === "swim" ? WATER : 0;
-    const cellCosts = new CellCosts(field.kinds, checkMask("options.mask", mask), medium, readCosts(costs));
+    const kinds = new VoxelKinds(field.kinds, walks, checkMask("options.mask", mask), medium, readCosts(costs));
 
-    const metric = new Metric(walks ? WALKING : FLYING, field.lattice.size);
-    const nodes = walks ? new NodeTable(walkDegree(body), FLOOR_SPACING_SHIFT) : new NodeTable(26);
-    const clearance = new VoxelClearance(field.store, readArea(area), body, cellCosts, nodes);
-    const moves = walks ? new WalkMoves(clearance, metric) : new GridMoves(clearance, metric);
-    this.planner = new Planner(
-      field,
-      new MovesNavigator(field.lattice, moves),
-      new PathBuilder(field.lattice, walks),
-      area !== undefined,
-    );
+    const { lattice } = field;
+    const metric = new Metric(walks ? WALKING : FLYING, lattice.size);
+    const clearance = new VoxelClearance(field.store, kinds, readArea(area), width);
+    const graph = walks ? new WalkGraph(clearance, metric, body) : new FlyGraph(clearance, metric, width, height);
+    const navigator = new VoxelNavigator(lattice, graph);
+    this.planner = new Planner(field, navigator, new PathBuilder(lattice, walks), area !== undefined);
   }
 
   /** The cheapest path between the voxels that hold two points. A walker's points are its feet. */
@@ -108,6 +100,11 @@ export class VoxelPathfinder implements Pathfinder {
   dispose(): void {
     this.planner.dispose();
   }
+}
+
+function checkMeasure(name: string, voxels: number, least: number): number {
+  if (typeof voxels === "number" && voxels >= least && voxels <= MAX_AGENT_SIZE) return voxels;
+  throw badNumber(name, voxels, `a number from ${least} to ${MAX_AGENT_SIZE}`);
 }
 
 function readArea(range: CellRange | undefined): Block {

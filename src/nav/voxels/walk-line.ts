@@ -1,53 +1,57 @@
 import type { Vec3 } from "../../query/types.js";
 import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../search/line-of-sight.js";
-import { MOVE_BITS } from "../search/moves.js";
-import { NONE, X, Y, Z } from "../search/node-table.js";
 import type { PathBuilder } from "../search/path-builder.js";
-import type { WalkMoves } from "./walk-moves.js";
+import { FLOOR_TOLERANCE } from "./footing.js";
+import { CELL_COST, FLOOR, MOVE_BITS, NONE, X, Z } from "./node-table.js";
+import type { WalkGraph } from "./walk-graph.js";
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
-  readonly #moves: WalkMoves;
+  readonly #graph: WalkGraph;
 
-  constructor(moves: WalkMoves) {
+  constructor(graph: WalkGraph) {
     super();
-    this.#moves = moves;
+    this.#graph = graph;
   }
 
   follow(from: Vec3, to: Vec3, builder?: PathBuilder): boolean {
-    const moves = this.#moves;
-    const { nodes } = moves.clearance;
-    const { unit } = moves.metric;
+    const graph = this.#graph;
+    const { nodes } = graph;
+    const { unit } = graph.metric;
     const { maxCellCost } = this;
     const { x: fromX, z: fromZ } = from;
     const dx = to.x - fromX;
     const dz = to.z - fromZ;
     const span = Math.max(Math.abs(dx), Math.abs(dz));
-    if (span > MAX_SPAN || !Number.isInteger(from.y)) return false;
-    const stepLength = span === 0 ? 0 : moves.metric.length(dx, 0, dz) / span;
+    if (span > MAX_SPAN) return false;
+    const stepLength = span === 0 ? 0 : graph.metric.length(dx, 0, dz) / span;
     const alongX = Math.abs(dx) === span;
 
     const signX = signOf(fromX, dx);
     const signZ = signOf(fromZ, dz);
     let x = cornerOf(fromX, dx);
     let z = cornerOf(fromZ, dz);
-    let height = from.y | 0;
-    let node = moves.enter(centerOf(fromX), height, centerOf(fromZ));
-    if (node !== NONE) node = moves.step(node, x - centerOf(fromX), z - centerOf(fromZ));
-    if (node === NONE) return false;
+    let under = graph.nodeNear(centerOf(fromX), Math.floor(from.y + FLOOR_TOLERANCE) | 0, centerOf(fromZ), from);
+    if (under < 0) return false;
+    let height = nodes.number(under, FLOOR);
+    const [backX, backZ] = [x - nodes.word(under, X), z - nodes.word(under, Z)];
+    // An agent of even width may count as being in a cell that is no corner of the square.
+    if ((backX !== 0 && backX !== -signX) || (backZ !== 0 && backZ !== -signZ)) return false;
+    let node = graph.step(under, backX, backZ);
+    if (node === NONE || graph.step(node, -backX, -backZ) !== under || graph.step(node, signX, signZ) === NONE)
+      return false;
 
     let leaveX = timeAt(x + signX, fromX, dx);
     let leaveZ = timeAt(z + signZ, fromZ, dz);
     let lastX = fromX;
     let lastZ = fromZ;
     let cost = 0;
-    let under = node;
-    const across = moves.fieldOf(signX, signZ);
-    const onX = moves.fieldOf(signX, 0);
-    const onZ = moves.fieldOf(0, signZ);
+    const across = graph.fieldOf(signX, signZ);
+    const onX = graph.fieldOf(signX, 0);
+    const onZ = graph.fieldOf(0, signZ);
     for (let t = span === 0 ? 1 : 0; t < 1; ) {
       // A diagonal link vouches for its whole square, and so for the straight links beside it.
-      if (moves.neighbor(node, across) === NONE) return false;
+      if (graph.neighbor(node, across) === NONE) return false;
       let atX: number;
       let atZ: number;
       // It leaves by one side, by the other, or else by the corner or not at all. One general case is much slower.
@@ -59,7 +63,7 @@ export class WalkLine extends LineOfSight {
         if (!alongX) continue;
         atX = x;
         atZ = fromZ + dz * t;
-        under = centerOf(atZ) === z ? node : moves.neighbor(node, onZ);
+        under = centerOf(atZ) === z ? node : graph.neighbor(node, onZ);
       } else if (leaveZ < leaveX && leaveZ < 1) {
         t = leaveZ;
         node = nodes.word(node, onZ) >> MOVE_BITS;
@@ -68,25 +72,25 @@ export class WalkLine extends LineOfSight {
         if (alongX) continue;
         atX = fromX + dx * t;
         atZ = z;
-        under = centerOf(atX) === x ? node : moves.neighbor(node, onX);
+        under = centerOf(atX) === x ? node : graph.neighbor(node, onX);
       } else {
         t = Math.min(leaveX, leaveZ, 1);
         const stepX = leaveX === t ? signX : 0;
         const stepZ = leaveZ === t ? signZ : 0;
-        node = moves.step(node, stepX, stepZ);
+        node = graph.step(node, stepX, stepZ);
         x += stepX;
         z += stepZ;
         leaveX = timeAt(x + signX, fromX, dx);
         leaveZ = timeAt(z + signZ, fromZ, dz);
         atX = stepX !== 0 ? x : to.x;
         atZ = stepZ !== 0 ? z : to.z;
-        under = moves.step(node, centerOf(atX) - x, centerOf(atZ) - z);
+        under = graph.step(node, centerOf(atX) - x, centerOf(atZ) - z);
       }
       if (under === NONE) return false;
-      const cellCost = nodes.costOf(under);
+      const cellCost = nodes.number(under, CELL_COST);
       if (cellCost > maxCellCost) return false;
       let length = stepLength * Math.abs(alongX ? atX - lastX : atZ - lastZ);
-      const floor = nodes.word(under, Y);
+      const floor = nodes.number(under, FLOOR);
       if (floor !== height) {
         const rise = (floor - height) * unit;
         length = Math.sqrt(length * length + rise * rise);
@@ -100,7 +104,8 @@ export class WalkLine extends LineOfSight {
     }
     builder?.add(lastX, height, lastZ);
     this.cost = cost;
-    this.height = height;
+    // The way through world coordinates rounds.
+    this.height = Math.abs(height - to.y) < FLOOR_TOLERANCE ? to.y : height;
     if (under === node) return true;
     const [overX, overZ] = [lastX === x ? 0 : signX, lastZ === z ? 0 : signZ];
     return this.#findsSameFloors(node, under, overX, overZ);
@@ -111,12 +116,12 @@ export class WalkLine extends LineOfSight {
    * the body's middle, and might otherwise go below a ledge that the body has not left.
    */
   #findsSameFloors(corner: number, other: number, signX: number, signZ: number): boolean {
-    const moves = this.#moves;
-    const { nodes } = moves.clearance;
+    const graph = this.#graph;
+    const { nodes } = graph;
     const backX = nodes.word(corner, X) - nodes.word(other, X);
     const backZ = nodes.word(corner, Z) - nodes.word(other, Z);
     return [0, signX].every((dx) =>
-      [0, signZ].every((dz) => moves.step(corner, dx, dz) === moves.step(other, backX + dx, backZ + dz)),
+      [0, signZ].every((dz) => graph.step(corner, dx, dz) === graph.step(other, backX + dx, backZ + dz)),
     );
   }
 }

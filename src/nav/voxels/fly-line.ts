@@ -1,34 +1,31 @@
 import type { Vec3 } from "../../query/types.js";
-import { FREE } from "./cell-costs.js";
-import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "./line-of-sight.js";
-import { FOUR_CONNECTED, type Metric } from "./metric.js";
-import type { Clearance } from "./moves.js";
-import type { PathBuilder } from "./path-builder.js";
+import { FREE } from "../search/cell-costs.js";
+import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../search/line-of-sight.js";
+import type { PathBuilder } from "../search/path-builder.js";
+import type { FlyGraph } from "./fly-graph.js";
 
 /** A set of axes has a bit for each, from x up. So has a corner of a cube, for those on which it lies ahead. */
 const ALL_AXES = 7;
 
 /** The lines of agents that need no floor. */
-export class GridLine extends LineOfSight {
-  readonly #clearance: Clearance;
-  readonly #metric: Metric;
+export class FlyLine extends LineOfSight {
+  readonly #graph: FlyGraph;
 
-  constructor(clearance: Clearance, metric: Metric) {
+  constructor(graph: FlyGraph) {
     super();
-    this.#clearance = clearance;
-    this.#metric = metric;
+    this.#graph = graph;
   }
 
   follow(from: Vec3, to: Vec3, builder?: PathBuilder): boolean {
     const [dx, dy, dz] = [to.x - from.x, to.y - from.y, to.z - from.z];
     const [signX, signY, signZ] = [signOf(from.x, dx), signOf(from.y, dy), signOf(from.z, dz)];
     const span = Math.max(Math.abs(dx), Math.abs(dy), Math.abs(dz));
-    if (span > MAX_SPAN || (this.#metric.movement === FOUR_CONNECTED && signX !== 0 && signY !== 0)) return false;
-    const stepLength = span === 0 ? 0 : this.#metric.length(dx, dy, dz) / span;
+    if (span > MAX_SPAN) return false;
+    const stepLength = span === 0 ? 0 : this.#graph.metric.length(dx, dy, dz) / span;
 
     let [x, y, z] = [cornerOf(from.x, dx), cornerOf(from.y, dy), cornerOf(from.z, dz)];
     let cost = 0;
-    if (this.#clearance.stateAt(x, y, z) !== FREE) return false;
+    if (this.#graph.stateAt(x, y, z) !== FREE) return false;
     for (let t = 0, costed = 0, entered = ALL_AXES; t < 1; ) {
       if (!this.#isFree(x, y, z, signX, signY, signZ, entered)) return false;
       const leaveX = timeAt(x + signX, from.x, dx);
@@ -46,7 +43,7 @@ export class GridLine extends LineOfSight {
       if (leaveZ === t && signZ * dz === span) travelled = Math.abs(z - from.z);
       if (travelled === costed) continue;
 
-      const cellCost = this.#clearance.costAt(
+      const cellCost = this.#graph.costAt(
         centerOf(from.x + dx * t),
         centerOf(from.y + dy * t),
         centerOf(from.z + dz * t),
@@ -66,7 +63,7 @@ export class GridLine extends LineOfSight {
     const axes = (signX & 1) | ((signY & 1) << 1) | ((signZ & 1) << 2);
     for (let corner = axes; corner > 0; corner = (corner - 1) & axes) {
       if ((corner & entered) === 0) continue;
-      const state = this.#clearance.stateAt(
+      const state = this.#graph.stateAt(
         corner & 1 ? x + signX : x,
         corner & 2 ? y + signY : y,
         corner & 4 ? z + signZ : z,

@@ -1,0 +1,61 @@
+import type { AStar } from "./a-star.js";
+import type { Enclosure } from "./enclosures.js";
+import { NodeSet } from "./node-set.js";
+import { IN_FROM_UNLOADED, MOVE_BITS } from "./node-table.js";
+import type { VoxelGraph } from "./voxel-graph.js";
+
+/** Floods against the moves, from one node after another, to find the places that a search's start has no way to. */
+export class BackFlood {
+  /** Those of all the floods that were shut off, and of the one under way. */
+  readonly nodes = new NodeSet();
+  metUnloaded = false;
+  readonly #graph: VoxelGraph;
+  /** The same in the order met. The flood under way begins at `#first`, and has expanded those before `#next`. */
+  readonly #list: number[] = [];
+  #first = 0;
+  #next = 0;
+
+  constructor(graph: VoxelGraph) {
+    this.#graph = graph;
+  }
+
+  get size(): number {
+    return this.#list.length;
+  }
+
+  get isUnderWay(): boolean {
+    return this.#next < this.#list.length;
+  }
+
+  begin(node: number): void {
+    this.#first = this.#next;
+    this.#list.push(node);
+    this.nodes.add(node);
+  }
+
+  /** Expands one node. Returns false, and takes the flood back, if it meets the search or grows past `limit` nodes. */
+  advance(search: AStar, limit: number): boolean {
+    const graph = this.#graph;
+    const { nodes } = this;
+    const list = this.#list;
+    const node = list[this.#next++];
+    if (search.has(node) || list.length > limit) {
+      while (list.length > this.#first) nodes.delete(list.pop() as number);
+      this.#next = this.#first;
+      return false;
+    }
+    for (let i = 0, count = graph.findSources(node); i < count; i++) {
+      const source = graph.sources[i] >> MOVE_BITS;
+      if (nodes.has(source)) continue;
+      nodes.add(source);
+      list.push(source);
+    }
+    if (graph.nodes.marks[node] & IN_FROM_UNLOADED) this.metUnloaded = true;
+    return true;
+  }
+
+  /** While none is under way. */
+  toEnclosure(): Enclosure {
+    return { nodes: this.nodes.copy(), size: this.size, isShutTo: "entering", isSealed: !this.metUnloaded };
+  }
+}

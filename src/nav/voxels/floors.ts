@@ -1,0 +1,136 @@
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
+import { HEIGHT_SHIFT, ROUNDING, type Surface, toHeight, VOXEL } from "./surface.js";
+import type { VoxelClearance } from "./voxel-clearance.js";
+import { bears, PLATFORM, SHAPED } from "./voxel-kinds.js";
+
+/** A walker's measures, in voxels. */
+export interface WalkerBody {
+  readonly width: number;
+  readonly height: number;
+  readonly stepUp: number;
+  readonly maxDrop: number;
+}
+
+/** One place to stand. */
+export class Floor {
+  /** Its node's cell, which is above the voxels that bear it. */
+  x = 0;
+  y = 0;
+  z = 0;
+  surface: Surface;
+  isPlatform = false;
+  /** Whether whole voxels lie under any gaps in the surface. */
+  isBacked = true;
+
+  constructor(surface: Surface) {
+    this.surface = surface;
+  }
+
+  /** How far it is above another. */
+  above(other: Floor): number {
+    return (this.y - other.y) * VOXEL + this.surface.top - other.surface.top;
+  }
+}
+
+/** Finds a walker's floors in the columns of voxels. */
+export class Floors {
+  // The walker's measures, as heights.
+  readonly height: number = 0;
+  readonly stepUp: number = 0;
+  readonly maxDrop: number = 0;
+  /** Set whenever something that is not loaded decides an answer. */
+  metUnloaded = false;
+  readonly #clearance: VoxelClearance;
+
+  constructor(clearance: VoxelClearance, { height, stepUp, maxDrop }: WalkerBody) {
+    this.#clearance = clearance;
+    this.height = toHeight(height);
+    this.stepUp = toHeight(stepUp);
+    this.maxDrop = toHeight(maxDrop);
+  }
+
+  /** Reads the floor of a cell. Returns `FREE` if the walker can stand on it, or else the bits of what prevents that. */
+  read(x: number, y: number, z: number, out: Floor): number {
+    const clearance = this.#clearance;
+    const under = clearance.layer(x, y - 1, z);
+    if (under === FREE || under & FORBIDDEN) return FORBIDDEN;
+    this.#describe(x, y, z, under & NOT_LOADED ? BLOCKED : under, out);
+    const feet = out.surface.top - VOXEL;
+    if (!clearance.inArea(x, feet < 0 ? y - 1 : y, z)) return FORBIDDEN;
+    if (!out.isBacked && out.surface.spine[0] === 0 && out.surface.spine[1] === 0) return FORBIDDEN;
+    return this.#note(clearance.between(x, y, z, feet, feet + this.height) | (under & NOT_LOADED));
+  }
+
+  /** Finds where a walker ends up that goes from a floor to a column beside it. It climbs only what is in its way. */
+  beside(from: Floor, x: number, z: number, out: Floor): boolean {
+    const clearance = this.#clearance;
+    const { y } = from;
+    const feet = from.surface.top - VOXEL;
+    if (!clearance.inArea(x, feet < 0 ? y - 1 : y, z)) return false;
+    // Between uneven floors, the steps may all be lower than the difference of their tops.
+    const slack = ROUNDING + (clearance.kinds.hasShapes ? VOXEL : 0);
+    if (this.isFree(x, y, z, feet, feet + this.height)) {
+      for (let up = 0; up * VOXEL >= feet - this.maxDrop - slack; up--) {
+        const under = clearance.layer(x, y + up - 1, z);
+        if (under === FREE) continue;
+        if (!this.#bears(under)) return false;
+        this.#describe(x, y + up, z, under, out);
+        if (out.above(from) > ROUNDING) continue;
+        return clearance.inArea(x, out.surface.top < VOXEL ? out.y - 1 : out.y, z);
+      }
+      return false;
+    }
+    for (let up = (feet >> HEIGHT_SHIFT) + 1; (up - 1) * VOXEL < feet + this.stepUp + slack - 2 * ROUNDING; up++) {
+      if (this.read(x, y + up, z, out) !== FREE || out.isPlatform || out.above(from) <= 0) continue;
+      return this.hasRoom(from, out.above(from));
+    }
+    return false;
+  }
+
+  /** Whether a walker that stands on a floor could be raised so far. */
+  hasRoom({ x, y, z, surface }: Floor, rise: number): boolean {
+    const head = surface.top - VOXEL + this.height;
+    return rise <= 0 || this.isFree(x, y, z, head, head + rise);
+  }
+
+  /** Whether a column has a platform more than `least` and at most `most` above a floor. */
+  hasPlatform(x: number, z: number, floor: Floor, least: number, most: number): boolean {
+    const clearance = this.#clearance;
+    const feet = floor.surface.top - VOXEL;
+    for (let up = (feet + least) >> HEIGHT_SHIFT; up * VOXEL < feet + most; up++) {
+      const state = clearance.layer(x, floor.y + up, z);
+      if ((state & PLATFORM) === 0) continue;
+      const rise = up * VOXEL + clearance.surface(x, floor.y + up, z, PLATFORM | SHAPED).top - feet;
+      if (rise > least + ROUNDING && rise <= most + ROUNDING) return true;
+    }
+    return false;
+  }
+
+  isFree(x: number, y: number, z: number, from: number, to: number): boolean {
+    return this.#note(this.#clearance.between(x, y, z, from, to)) === FREE;
+  }
+
+  #describe(x: number, y: number, z: number, under: number, out: Floor): void {
+    const clearance = this.#clearance;
+    out.x = x;
+    out.y = y;
+    out.z = z;
+    out.surface = clearance.surface(x, y - 1, z, under);
+    out.isPlatform = (under & BLOCKED) === 0;
+    out.isBacked = true;
+    if (out.surface.low > 0) return;
+    const below = clearance.layer(x, y - 2, z);
+    out.isBacked = this.#bears(below) && (below & BLOCKED) !== 0 && clearance.surface(x, y - 2, z, below).low === VOXEL;
+  }
+
+  /** For a state of which any bit is in the way. */
+  #note(state: number): number {
+    if (state === NOT_LOADED) this.metUnloaded = true;
+    return state;
+  }
+
+  #bears(state: number): boolean {
+    if ((state & (NOT_LOADED | FORBIDDEN)) === NOT_LOADED) this.metUnloaded = true;
+    return bears(state);
+  }
+}

@@ -1,0 +1,29 @@
+import { ensureCapacity } from "../../internal/arrays.js";
+
+/** A bit for each node. */
+export class NodeSet {
+  #words: Int32Array = new Int32Array(0);
+
+  has(node: number): boolean {
+    return node >> 5 < this.#words.length && ((this.#words[node >> 5] >> node) & 1) === 1;
+  }
+
+  add(node: number): void {
+    this.#words = ensureCapacity(this.#words, (node >> 5) + 1);
+    this.#words[node >> 5] |= 1 << node;
+  }
+
+  delete(node: number): void {
+    this.#words[node >> 5] &= ~(1 << node);
+  }
+
+  clear(): void {
+    this.#words.fill(0);
+  }
+
+  copy(): NodeSet {
+    const copy = new NodeSet();
+    copy.#words = this.#words.slice();
+    return copy;
+  }
+}

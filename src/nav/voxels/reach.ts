@@ -1,0 +1,130 @@
+import { NOT_LOADED } from "../search/cell-costs.js";
+import type { Aim, AStar } from "./a-star.js";
+import { BackFlood } from "./back-flood.js";
+import { type Enclosure, LEAST_KEPT_SIZE, separates } from "./enclosures.js";
+import { NearbyPlaces } from "./nearby-places.js";
+import { NONE } from "./node-table.js";
+import type { VoxelNavigator } from "./voxel-navigator.js";
+
+/**
+ * Works beside a search, to show that its goal cannot be reached, and then that no place is nearer than one that it
+ * has found. The search then ends early with just the path that it would have ended with. So what is cached, and how
+ * the two share their time, changes no answer.
+ */
+export class Reach {
+  /**
+   * What the places that have a way to the goal are like: "sealed" off from the start, "unloaded" if only as far as is
+   * loaded, and "open" if they hold the start or are more than `maxNodes`.
+   */
+  verdict: "sealed" | "unloaded" | "open" | undefined = undefined;
+
+  readonly #navigator: VoxelNavigator;
+  readonly #aim: Aim;
+  readonly #search: AStar;
+  readonly #flood: BackFlood;
+  /** What earlier searches found, and this one relies on. */
+  #enclosures: Enclosure[];
+  /** How much of the flood is kept for later searches. */
+  #kept = 0;
+  #places: NearbyPlaces | undefined = undefined;
+  /** A node that is nearer than the search's nearest, and that it will come to. */
+  #awaited = NONE;
+  /** The nodes that are as near as the search's nearest. */
+  #ties: number[] = [];
+
+  constructor(navigator: VoxelNavigator, aim: Aim, search: AStar) {
+    const { start, goal, maxNodes } = aim;
+    this.#navigator = navigator;
+    this.#aim = aim;
+    this.#search = search;
+    this.#flood = new BackFlood(navigator.graph);
+    this.#enclosures = navigator.enclosures.against(start);
+    const known =
+      goal >= 0 && this.#enclosures.find((one) => one.isSealed && one.size <= maxNodes && separates(one, start, goal));
+    if (known) navigator.enclosures.add(known);
+    if (goal === -NOT_LOADED) this.verdict = "unloaded";
+    else if (goal < 0 || known) this.verdict = "sealed";
+    else this.#flood.begin(goal);
+  }
+
+  /** How many nodes it holds. */
+  get size(): number {
+    return this.#flood.size;
+  }
+
+  /** Whether the search will find nothing better than its nearest node. */
+  get isSettled(): boolean {
+    const search = this.#search;
+    const ties = this.#ties;
+    if (this.#places === undefined || this.#places.distance <= search.distance) return false;
+    while (ties.length > 0 && search.hasPassed(ties[ties.length - 1])) ties.pop();
+    return ties.length === 0;
+  }
+
+  /** Whether the answer may hang on this node's moves. */
+  dependsOn(node: number): boolean {
+    return this.#flood.nodes.has(node) || this.#enclosures.some(({ nodes }) => nodes.has(node));
+  }
+
+  /** After an edit that may have added or removed places near the goal. */
+  forgetPlaces(): void {
+    this.#places = undefined;
+    this.#awaited = NONE;
+    this.#ties = [];
+  }
+
+  /** Does one piece of work, if it has any. Returns about how many nodes' worth that was. */
+  advance(): number {
+    const flood = this.#flood;
+    if (this.verdict === undefined) {
+      if (!flood.advance(this.#search, this.#aim.maxNodes)) this.verdict = "open";
+      else if (!flood.isUnderWay) this.verdict = flood.metUnloaded ? "unloaded" : "sealed";
+      if (this.verdict !== undefined) this.#keepFlood();
+      return 1;
+    }
+    if (this.verdict === "open") return 0;
+    if (!flood.isUnderWay) return this.#advancePlaces();
+    if (flood.advance(this.#search, Infinity) && !flood.isUnderWay) this.#awaited = NONE;
+    return 1;
+  }
+
+  /** Leaves what it has found to later searches. */
+  finish(): void {
+    if (!this.#flood.isUnderWay) this.#keepFlood();
+  }
+
+  #advancePlaces(): number {
+    const { graph, patches } = this.#navigator;
+    const search = this.#search;
+    this.#places ??= new NearbyPlaces(graph, patches, this.#aim.place, search.distance);
+    const places = this.#places;
+    const { node, distance } = places;
+    if (distance > search.distance) return 0;
+    if (node !== NONE && !this.#isShutOff(node)) {
+      if (distance === search.distance) {
+        this.#ties.push(node);
+      } else if (node === this.#awaited) {
+        return 0;
+      } else {
+        this.#awaited = node;
+        this.#flood.begin(node);
+        return 1;
+      }
+    }
+    const before = patches.work;
+    places.advance(this.#isShutOff);
+    return 1 + patches.work - before;
+  }
+
+  readonly #isShutOff = (node: number): boolean => {
+    if (this.#flood.nodes.has(node)) return true;
+    for (const enclosure of this.#enclosures) if (separates(enclosure, this.#aim.start, node)) return true;
+    return false;
+  };
+
+  #keepFlood(): void {
+    if (this.size < this.#kept + LEAST_KEPT_SIZE) return;
+    this.#kept = this.size;
+    this.#navigator.enclosures.add(this.#flood.toEnclosure());
+  }
+}

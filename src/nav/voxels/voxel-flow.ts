@@ -1,0 +1,192 @@
+import type { Vec3 } from "../../query/types.js";
+import { BucketQueue, EMPTY } from "../search/bucket-queue.js";
+import { IN_PAGE, Labels, PAGE, PAGE_SHIFT } from "../search/labels.js";
+import type { Flow } from "../search/navigator.js";
+import { Bookmark } from "./node-history.js";
+import { CELL_COST, LINKS, MOVE_BITS, MOVE_MASK, NONE, X, Y, Z } from "./node-table.js";
+import { UNLISTED, type VoxelGraph } from "./voxel-graph.js";
+import type { VoxelNavigator } from "./voxel-navigator.js";
+
+/** Ways whose costs are within this factor are as good as one another. */
+const TIE_FACTOR = 1 + 1e-12;
+/** A label's link is the next node on its way, with this bit below it until it is expanded. */
+const OPEN = 1;
+/** A repair may always touch this many nodes. Beyond that, and a quarter of the field, starting over is cheaper. */
+const LEAST_REPAIR = 256;
+
+/**
+ * Dijkstra's algorithm from the goals, against the moves, on buckets as wide as the cheapest move. Each cost is the
+ * least sum to the last bit, in whatever order it was worked out, and directions go by the costs alone.
+ */
+export class VoxelFlow implements Flow {
+  readonly #navigator: VoxelNavigator;
+  readonly #graph: VoxelGraph;
+  readonly #goals: Vec3[];
+  readonly #maxCost: number = 0.5;
+  readonly #keyPerCost: number = 0.5;
+  readonly #labels = new Labels();
+  readonly #queue = new BucketQueue();
+  readonly #bookmark = new Bookmark();
+  #isWhole = false;
+  /** The entries that repairs have queued since it was last whole. */
+  #repaired = 0;
+
+  constructor(navigator: VoxelNavigator, goals: readonly Vec3[], maxCost: number) {
+    this.#navigator = navigator;
+    this.#graph = navigator.graph;
+    this.#goals = goals.map((goal) => ({ ...goal }));
+    this.#maxCost = maxCost;
+    this.#keyPerCost = 1 / (navigator.graph.clearance.kinds.minCost * navigator.metric.unit);
+    this.#queue.reset(0);
+    this.#seed();
+    this.#mark();
+  }
+
+  /** Wipes the nodes that have gone stale and all whose way leads through them, and queues those again. */
+  catchUp(): boolean {
+    const graph = this.#graph;
+    const { nodes } = graph;
+    const labels = this.#labels;
+    const wiped: number[] = [];
+    const wipe = (node: number): boolean => {
+      const slot = labels.slotOf(node);
+      if (labels.costs[slot] === Infinity) return true;
+      labels.costs[slot] = Infinity;
+      labels.links[slot] = 0;
+      return wiped.push(node) + this.#repaired < LEAST_REPAIR + (labels.taken.length * PAGE) / 4;
+    };
+    labels.reserve(nodes.capacity);
+    if (!this.#navigator.history.every(this.#bookmark, wipe)) return false;
+    const standing: number[] = [];
+    for (const node of wiped) {
+      if (graph.nodeAt(nodes.word(node, X), nodes.word(node, Y), nodes.word(node, Z)) !== node) continue;
+      standing.push(node);
+      const count = graph.findSources(node);
+      labels.reserve(nodes.capacity);
+      for (let i = 0; i < count; i++) {
+        const source = graph.sources[i] >> MOVE_BITS;
+        if (labels.links[labels.slotOf(source)] >> 1 === node && !wipe(source)) return false;
+      }
+    }
+    if (wiped.length > 0) this.#seed();
+    for (const node of standing) this.#rejoin(node);
+    this.#repaired += standing.length;
+    this.#mark();
+    return true;
+  }
+
+  costAt(cell: Vec3): number {
+    const slot = this.#settle(this.#graph.nodeOf(cell));
+    return this.#labels.costs[slot];
+  }
+
+  moveOn(cell: Vec3): boolean {
+    const graph = this.#graph;
+    const { nodes } = graph;
+    const labels = this.#labels;
+    const node = graph.nodeOf(cell);
+    const slot = this.#settle(node);
+    const cost = labels.costs[slot];
+    if (cost === 0 || cost === Infinity) return false;
+    for (let field = LINKS; field < nodes.stride; field++) {
+      const link = nodes.word(node, field);
+      if (link === NONE) continue;
+      const next = link >> MOVE_BITS;
+      const rest = labels.costs[labels.slotOf(next)];
+      if (rest >= cost || rest + graph.lengthOf(link, node, next) * nodes.number(next, CELL_COST) > cost * TIE_FACTOR)
+        continue;
+      graph.placeOf(next, cell);
+      return true;
+    }
+    return false;
+  }
+
+  advance(nodes: number): boolean {
+    this.#spread(nodes, NONE);
+    return this.#isWhole;
+  }
+
+  /** Spreads the field until a node's cost is final. Returns its slot. */
+  #settle(node: number): number {
+    this.#spread(Infinity, node);
+    return this.#labels.slotOf(node);
+  }
+
+  /** Expands up to so many nodes, and none once all that cost no more than `until` are done. */
+  #spread(count: number, until: number): void {
+    const graph = this.#graph;
+    const { nodes, sources, lengths } = graph;
+    const labels = this.#labels;
+    const queue = this.#queue;
+    const keyPerCost = this.#keyPerCost;
+    const maxCost = this.#maxCost;
+    labels.reserve(nodes.capacity);
+    for (let left = count; left > 0 && !this.#isWhole; ) {
+      if (until !== NONE && queue.floor > labels.costs[labels.slotOf(until)] * keyPerCost) break;
+      const node = queue.take();
+      if (node === EMPTY) {
+        this.#isWhole = true;
+        this.#repaired = 0;
+        break;
+      }
+      const own = labels.slotOf(node);
+      if ((labels.links[own] & OPEN) === 0) continue;
+      labels.links[own] ^= OPEN;
+      left--;
+      const found = graph.findSources(node);
+      labels.reserve(nodes.capacity);
+      const cost = labels.costs[own];
+      const rate = nodes.number(node, CELL_COST);
+      const { pages } = labels;
+      for (let i = 0; i < found; i++) {
+        const link = sources[i];
+        const source = link >> MOVE_BITS;
+        let length = lengths[link & MOVE_MASK];
+        if (length === UNLISTED) length = graph.lengthOf(link, source, node);
+        const total = cost + length * rate;
+        if (total >= labels.costs[pages[source >> PAGE_SHIFT] | (source & IN_PAGE)] || total > maxCost) continue;
+        const slot = labels.claim(source);
+        labels.costs[slot] = total;
+        labels.links[slot] = (node << 1) | OPEN;
+        queue.key = total * keyPerCost;
+        queue.add(source);
+      }
+    }
+    this.#mark();
+  }
+
+  #seed(): void {
+    for (const goal of this.#goals) this.#offer(this.#graph.nodeOf(goal), 0, NONE);
+  }
+
+  /** Gives a wiped node the cheapest way through its neighbours. */
+  #rejoin(node: number): void {
+    const graph = this.#graph;
+    const { nodes } = graph;
+    for (let field = LINKS; field < nodes.stride; field++) {
+      const link = nodes.word(node, field);
+      if (link === NONE) continue;
+      const next = link >> MOVE_BITS;
+      const rest = this.#labels.costs[this.#labels.slotOf(next)];
+      this.#offer(node, rest + graph.lengthOf(link, node, next) * nodes.number(next, CELL_COST), next);
+    }
+  }
+
+  #offer(node: number, cost: number, next: number): void {
+    const labels = this.#labels;
+    const queue = this.#queue;
+    labels.reserve(this.#graph.nodes.capacity);
+    if (cost >= labels.costs[labels.slotOf(node)] || cost > this.#maxCost) return;
+    const slot = labels.claim(node);
+    labels.costs[slot] = cost;
+    labels.links[slot] = (next << 1) | OPEN;
+    queue.rewind(cost * this.#keyPerCost);
+    queue.key = cost * this.#keyPerCost;
+    queue.add(node);
+    this.#isWhole = false;
+  }
+
+  #mark(): void {
+    this.#navigator.history.mark(this.#bookmark, this.#labels.taken.length * PAGE);
+  }
+}

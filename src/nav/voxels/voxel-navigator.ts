@@ -1,0 +1,130 @@
+import { Block } from "../../cells/block.js";
+import type { Lattice } from "../../cells/lattice.js";
+import { EditLog } from "../../cells/store/edit-log.js";
+import { Point } from "../../geometry/point.js";
+import type { Vec3 } from "../../query/types.js";
+import { FREE } from "../search/cell-costs.js";
+import { centerOf, type LineOfSight } from "../search/line-of-sight.js";
+import { type Metric, WALKING } from "../search/metric.js";
+import type { Navigator, PathQuery, PathSearch } from "../search/navigator.js";
+import { AStar } from "./a-star.js";
+import { CostBound } from "./cost-bound.js";
+import { Enclosures } from "./enclosures.js";
+import { FLOOR_TOLERANCE } from "./footing.js";
+import { Patches } from "./nearby-places.js";
+import { NodeHistory } from "./node-history.js";
+import { CELL_COST } from "./node-table.js";
+import type { VoxelGraph } from "./voxel-graph.js";
+import { VoxelSearch } from "./voxel-search.js";
+
+const EDITS_KEPT_FOR_SEARCHES = 256;
+
+/** One kind of agent among voxels, and all that is cached for it. */
+export class VoxelNavigator implements Navigator {
+  readonly graph: VoxelGraph;
+  readonly metric: Metric;
+  readonly line: LineOfSight;
+  readonly area: Block;
+  readonly editsToReplay = 4096;
+  readonly history = new NodeHistory();
+  /** The cells whose nodes each edit may have changed. */
+  readonly edits = new EditLog();
+  readonly enclosures = new Enclosures();
+  readonly patches: Patches;
+  /** The memory of the last search that ended. */
+  spare: AStar | undefined = undefined;
+
+  readonly #lattice: Lattice;
+  readonly #walks: boolean;
+  /** The last one made, until the next edit. */
+  #bound: CostBound | undefined = undefined;
+  readonly #around = new Block();
+  readonly #place = new Point();
+
+  constructor(lattice: Lattice, graph: VoxelGraph) {
+    this.graph = graph;
+    this.metric = graph.metric;
+    this.line = graph.line;
+    this.area = graph.clearance.area;
+    this.#lattice = lattice;
+    this.#walks = graph.metric.movement === WALKING;
+    // Either way, a patch has about 64 nodes.
+    this.patches = new Patches(graph, this.#walks ? 3 : 2);
+    this.edits.reserve(EDITS_KEPT_FOR_SEARCHES);
+  }
+
+  changed(cells: Block): void {
+    const { graph } = this;
+    const around = graph.affectedBy(cells, this.#around);
+    graph.clearance.voxels.invalidate();
+    this.#bound = undefined;
+    this.edits.add(around);
+    this.patches.invalidate(around);
+    if (graph.nodes.size > 0) graph.nodes.invalidate(cells, around, this.#onStale);
+  }
+
+  refresh(): void {
+    const { nodes, clearance } = this.graph;
+    if (clearance.kinds.refresh() || this.history.isWasteful(nodes)) this.clear();
+  }
+
+  clear(): void {
+    this.graph.nodes.clear();
+    this.graph.oneWaySources.clear();
+    this.history.forget();
+    this.enclosures.clear();
+    this.patches.clear();
+    this.#bound = this.spare = undefined;
+  }
+
+  locate(point: Vec3, cell: Vec3, name: string): number {
+    const lattice = this.#lattice;
+    const { origin, size } = lattice;
+    const place = this.#place;
+    place.x = point.x;
+    place.y = this.#walks ? point.y + FLOOR_TOLERANCE * size.y : point.y;
+    place.z = point.z;
+    lattice.cellAt(place, cell, name);
+    place.x = (point.x - origin.x) / size.x - 0.5;
+    place.y = (point.y - origin.y) / size.y - (this.#walks ? 0 : 0.5);
+    place.z = (point.z - origin.z) / size.z - 0.5;
+    const node = this.graph.nodeNear(cell.x | 0, cell.y | 0, cell.z | 0, place);
+    if (node < 0) return -node;
+    this.graph.placeOf(node, cell);
+    return FREE;
+  }
+
+  costNear(place: Vec3): number {
+    const y = this.#walks ? Math.floor(place.y + FLOOR_TOLERANCE) | 0 : centerOf(place.y);
+    const node = this.graph.nodeNear(centerOf(place.x), y, centerOf(place.z), place);
+    return node < 0 ? 1 : this.graph.nodes.number(node, CELL_COST);
+  }
+
+  leastCost(from: Vec3, goal: Vec3): number {
+    const { minCost, maxCost } = this.graph.clearance.kinds;
+    return minCost === maxCost ? minCost : this.boundFor(from, goal, FREE).rateAt(from);
+  }
+
+  search(query: PathQuery): PathSearch {
+    const aStar = this.spare ?? new AStar(this.graph);
+    this.spare = undefined;
+    return new VoxelSearch(this, query, aStar);
+  }
+
+  /** The heuristic for a way between two cells. */
+  boundFor(start: Vec3, goal: Vec3, goalState: number): CostBound {
+    const { clearance } = this.graph;
+    const rings = CostBound.ringsFor(clearance, this.metric, start, goal);
+    // The estimate for a climb holds only for whole voxels, and is no guide to a goal that is off the ground.
+    const countsHeight = !this.#walks || (goalState === FREE && !clearance.kinds.hasShapes);
+    if (this.#bound?.isFor(goal, rings, countsHeight)) return this.#bound;
+    this.#bound = new CostBound(clearance, this.metric, goal, rings, countsHeight);
+    return this.#bound;
+  }
+
+  readonly #onStale = (node: number): void => {
+    this.history.add(node);
+    this.enclosures.invalidate(node);
+    this.graph.oneWaySources.delete(node);
+  };
+}

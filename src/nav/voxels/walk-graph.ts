@@ -1,0 +1,258 @@
+import { Block } from "../../cells/block.js";
+import type { Vec3 } from "../../query/types.js";
+import { FREE } from "../search/cell-costs.js";
+import type { Metric } from "../search/metric.js";
+import { Floor, Floors, type WalkerBody } from "./floors.js";
+import { Footing } from "./footing.js";
+import {
+  CELL_COST,
+  FLOOR,
+  IN_FROM_UNLOADED,
+  LINKED,
+  LINKS,
+  MOVE_BITS,
+  MOVE_MASK,
+  NONE,
+  NodeTable,
+  OUT_TO_UNLOADED,
+  SOURCED,
+  STALE,
+  TWO_WAY,
+  X,
+  Y,
+  Z,
+} from "./node-table.js";
+import { HEIGHT_SHIFT, ROUNDING, stepBetween, VOXEL } from "./surface.js";
+import type { VoxelClearance } from "./voxel-clearance.js";
+import { UNLISTED, VoxelGraph } from "./voxel-graph.js";
+import { PLATFORM } from "./voxel-kinds.js";
+import { WalkLine } from "./walk-line.js";
+
+// The links of a node go in these directions: four straight, then the diagonal that follows each.
+const DIRECTION_X = [1, 0, -1, 0, 1, -1, -1, 1];
+const DIRECTION_Z = [0, 1, 0, -1, 1, 1, -1, -1];
+/** The direction for each `4 + dx + 3 * dz`. */
+const DIRECTIONS = [6, 3, 7, 2, NONE, 0, 5, 1, 4];
+
+/** A diagonal past the corner of a step. A line may ride over it, but for a search it is endless. */
+const OVER_CORNER = MOVE_MASK;
+/** A move that rises or falls by part of a voxel. Any other is twice its change of height, plus 1 on a diagonal. */
+const FRACTIONAL = MOVE_MASK - 1;
+/** A walker has about one floor in this many cells of a column, as a power of two. */
+const FLOOR_SPACING_SHIFT = 4;
+
+/** The moves of an agent that needs a floor. */
+export class WalkGraph extends VoxelGraph {
+  readonly line: WalkLine = new WalkLine(this);
+  readonly #body: WalkerBody;
+  readonly #floors: Floors;
+  readonly #footing: Footing;
+  readonly #here: Floor;
+  readonly #corner: Floor;
+  /** Where each straight direction leads. */
+  readonly #sides: Floor[];
+  readonly #bearers = new Block();
+
+  constructor(clearance: VoxelClearance, metric: Metric, body: WalkerBody) {
+    super(clearance, metric, new NodeTable(8, FLOOR_SPACING_SHIFT));
+    this.#body = body;
+    this.#floors = new Floors(clearance, body);
+    this.#footing = new Footing(clearance, this.#floors, body);
+    [this.#here, this.#corner, ...this.#sides] = Array.from({ length: 6 }, () => new Floor(clearance.kinds.whole));
+    for (let move = 0; move < FRACTIONAL; move++) this.lengths[move] = metric.length(1, move >> 1, move & 1);
+    this.lengths[FRACTIONAL] = UNLISTED;
+    this.lengths[OVER_CORNER] = Infinity;
+  }
+
+  nodeAt(x: number, y: number, z: number): number {
+    const state = this.#floors.read(x, y, z, this.#here);
+    return state === FREE ? this.#nodeOn(this.#here) : -state;
+  }
+
+  nodeNear(x: number, y: number, z: number, place: Vec3): number {
+    const { nodes } = this;
+    const known = nodes.find(x, y, z);
+    if (known !== NONE && nodes.marks[known] !== STALE && nodes.number(known, FLOOR) === place.y) return known;
+    const state = this.#footing.find(x, y, z, place, this.#here);
+    return state === FREE ? this.#nodeOn(this.#here) : -state;
+  }
+
+  link(node: number): void {
+    const { nodes, clearance } = this;
+    const floors = this.#floors;
+    const here = this.#here;
+    const first = node * nodes.stride + LINKS;
+    clearance.met = FREE;
+    floors.read(nodes.word(node, X), nodes.word(node, Y), nodes.word(node, Z), here);
+    floors.metUnloaded = false;
+    let open = 0;
+    for (let direction = 0; direction < 8; direction++) {
+      const to = direction < 4 ? this.#sides[direction] : this.#corner;
+      const needs = direction < 4 ? 0 : (1 << (direction & 3)) | (1 << ((direction + 1) & 3));
+      let link = NONE;
+      if (
+        (needs & ~open) === 0 &&
+        floors.beside(here, here.x + DIRECTION_X[direction], here.z + DIRECTION_Z[direction], to)
+      ) {
+        const move = direction < 4 ? this.#straightMove(direction) : this.#diagonalMove(direction);
+        if (move !== NONE) link = (this.#nodeOn(to) << MOVE_BITS) | move;
+      }
+      if (link !== NONE) open |= 1 << direction;
+      nodes.words[first + direction] = link;
+    }
+    nodes.marks[node] = LINKED | (floors.metUnloaded ? OUT_TO_UNLOADED : 0);
+  }
+
+  findSources(node: number): number {
+    const { nodes, sources, oneWaySources } = this;
+    if ((nodes.marks[node] & SOURCED) === 0) this.#linkSources(node);
+    const { words } = nodes;
+    const at = Math.imul(node, nodes.stride);
+    const twoWay = words[at + TWO_WAY];
+    let count = 0;
+    for (let direction = 0; direction < 8; direction++) {
+      if ((twoWay >> direction) & 1) sources[count++] = words[at + LINKS + direction];
+    }
+    // A ninth bit says that there are more.
+    if (twoWay >> 8) for (const link of oneWaySources.get(node) as number[]) sources[count++] = link;
+    return count;
+  }
+
+  affectedBy({ minX, minY, minZ, maxX, maxY, maxZ }: Block, out: Block): Block {
+    const { height, stepUp, maxDrop } = this.#body;
+    const side = this.clearance.after + 1;
+    // The way in from a floor depends on all that the ways out of that floor do.
+    const reach = Math.ceil(stepUp) + Math.ceil(maxDrop) + (this.clearance.kinds.hasShapes ? 5 : 1);
+    out.set(minX - side, minY - Math.ceil(height) - reach, minZ - side, maxX + side, maxY + reach, maxZ + side);
+    return out;
+  }
+
+  mayHoldNodes({ minX, minY, minZ, maxX, maxY, maxZ }: Block): boolean {
+    const { before, after } = this.clearance;
+    this.#bearers.set(minX - before, minY - 1, minZ - before, maxX + after, maxY - 1, maxZ + after);
+    return this.clearance.holdsAnything(this.#bearers);
+  }
+
+  /** The field of a node that links it to a column beside it. */
+  fieldOf(dx: number, dz: number): number {
+    return LINKS + DIRECTIONS[4 + dx + 3 * dz];
+  }
+
+  /** The node that such a field leads to, or `NONE`. */
+  neighbor(node: number, field: number): number {
+    const { nodes } = this;
+    if (nodes.marks[node] === STALE) this.link(node);
+    return nodes.word(node, field) >> MOVE_BITS;
+  }
+
+  /** The same for an offset, which may be zero. */
+  step(node: number, dx: number, dz: number): number {
+    return (dx | dz) === 0 ? node : this.neighbor(node, this.fieldOf(dx, dz));
+  }
+
+  #nodeOn({ x, y, z, surface }: Floor): number {
+    const { nodes } = this;
+    const node = nodes.take(x, y, z);
+    if (nodes.marks[node] !== STALE) return node;
+    const at = Math.imul(node, nodes.stride >> 1);
+    nodes.numbers[at + FLOOR] = y - 1 + surface.share;
+    nodes.numbers[at + CELL_COST] = this.clearance.costOn(x, y - 1, z);
+    return node;
+  }
+
+  #straightMove(direction: number): number {
+    const floors = this.#floors;
+    const from = this.#here;
+    const to = this.#sides[direction];
+    const rise = (to.y - from.y) * VOXEL;
+    const up = stepBetween(from.surface, to.surface, rise, direction);
+    const down = stepBetween(to.surface, from.surface, -rise, direction ^ 2);
+    // A mover that is below a platform goes through it.
+    if (up > (to.isPlatform ? 0 : floors.stepUp) + ROUNDING || down > floors.maxDrop + ROUNDING) return NONE;
+    if (!(spans(from, direction) && spans(to, direction))) return NONE;
+    // One that steps up comes down on the highest floor within its step.
+    if (up > ROUNDING && this.clearance.kinds.hasShapes) {
+      const least = to.above(from);
+      if (floors.hasPlatform(from.x, from.z, from, Math.max(least, 0), floors.stepUp)) return NONE;
+      if (floors.hasPlatform(to.x, to.z, from, least, floors.stepUp)) return NONE;
+    }
+    return moveOf(to.above(from), 0);
+  }
+
+  #diagonalMove(direction: number): number {
+    const floors = this.#floors;
+    const { stepUp, maxDrop } = floors;
+    const from = this.#here;
+    const to = this.#corner;
+    const left = this.#sides[direction & 3];
+    const right = this.#sides[(direction + 1) & 3];
+    const rise = to.above(from);
+    const lowSide = Math.min(left.above(from), right.above(from));
+    const highSide = Math.max(left.above(from), right.above(from));
+    if (rise - Math.min(lowSide, 0) > stepUp + ROUNDING) return NONE;
+    if (Math.max(highSide, 0) - rise > maxDrop + ROUNDING) return NONE;
+    // The body is over all four columns at once, and so as high as the highest.
+    const top = Math.max(0, rise, highSide);
+    if (this.clearance.kinds.hasShapes && !this.#crossesShapes(left, right, top)) return NONE;
+    const fits =
+      floors.hasRoom(left, top - left.above(from)) &&
+      floors.hasRoom(right, top - right.above(from)) &&
+      floors.hasRoom(to, top - rise);
+    if (!fits) return NONE;
+    return top > Math.max(0, rise) ? OVER_CORNER : moveOf(rise, 1);
+  }
+
+  /** A line may cross the square of a diagonal anywhere, so no two points of an uneven one may be over a step apart. */
+  #crossesShapes(left: Floor, right: Floor, top: number): boolean {
+    const from = this.#here;
+    const square = [from, left, right, this.#corner];
+    const low = Math.min(...square.map((floor) => floor.above(from) - floor.surface.top + floor.surface.low));
+    if (top - low <= ROUNDING) return true;
+    if (this.clearance.met & PLATFORM) return false;
+    if (square.every((floor) => floor.surface.isLevel)) return true;
+    const stride = Math.min(this.#floors.stepUp, this.#floors.maxDrop);
+    return top - low <= stride + ROUNDING && square.every((floor) => floor.isBacked);
+  }
+
+  #linkSources(node: number): void {
+    const { nodes } = this;
+    const floors = this.#floors;
+    if (nodes.marks[node] === STALE) this.link(node);
+    const y = nodes.word(node, Y);
+    const slack = this.clearance.kinds.hasShapes ? 2 : 0;
+    const lowest = y - (floors.stepUp >> HEIGHT_SHIFT) - slack;
+    const highest = y + (floors.maxDrop >> HEIGHT_SHIFT) + slack;
+    let oneWay: number[] | undefined;
+    let twoWay = 0;
+    let mark = SOURCED;
+    for (let direction = 0; direction < 8; direction++) {
+      const x = nodes.word(node, X) + DIRECTION_X[direction];
+      const z = nodes.word(node, Z) + DIRECTION_Z[direction];
+      for (let floor = lowest; floor <= highest; floor++) {
+        floors.metUnloaded = false;
+        const source = this.nodeAt(x, floor, z);
+        if (floors.metUnloaded) mark |= IN_FROM_UNLOADED;
+        if (source < 0) continue;
+        const leadsHere = this.neighbor(source, LINKS + (direction ^ 2)) === node;
+        if (!leadsHere && nodes.marks[source] & OUT_TO_UNLOADED) mark |= IN_FROM_UNLOADED;
+        const move = nodes.word(source, LINKS + (direction ^ 2)) & MOVE_MASK;
+        if (!leadsHere || move === OVER_CORNER) continue;
+        const link = (source << MOVE_BITS) | move;
+        if (link === nodes.word(node, LINKS + direction)) twoWay |= 1 << direction;
+        else oneWay = [...(oneWay ?? []), link];
+      }
+    }
+    if (oneWay !== undefined) this.oneWaySources.set(node, oneWay);
+    nodes.words[node * nodes.stride + TWO_WAY] = twoWay | (oneWay === undefined ? 0 : 1 << 8);
+    nodes.marks[node] |= mark;
+  }
+}
+
+/** Whether a floor bears a body all the way across its middle. */
+function spans({ isBacked, surface }: Floor, direction: number): boolean {
+  return isBacked || surface.spine[direction & 1] > 0;
+}
+
+function moveOf(rise: number, diagonal: number): number {
+  return (rise & (VOXEL - 1)) === 0 ? 2 * (Math.abs(rise) >> HEIGHT_SHIFT) + diagonal : FRACTIONAL;
+}
