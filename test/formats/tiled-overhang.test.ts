@@ -61,7 +61,7 @@ describe("a tile that is larger than its cell", () => {
   test("blocks sight and flow fields", async () => {
     const tiles = await gridOf(PILLAR, HALL);
     const seen = [];
-    fieldOfView(tiles, vec(8, 40), { radius: 2 }, (x, y) => y === 2 && x >= 0 && seen.push(x));
+    fieldOfView(tiles, vec(8, 40), { radius: 32 }, (x, y) => y === 2 && x >= 0 && seen.push(x));
     expect(seen.sort()).toEqual([0, 1]);
     const field = new FlowField(new TilePathfinder(tiles, { area: AREA, diagonal: false }), [vec(40, 56)]);
     expect(field.costAt(vec(8, 56)) / 16).toBe(8);
