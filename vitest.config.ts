@@ -19,6 +19,7 @@ export const LONG = [
   "motion/meshes",
   "motion/surfaces",
   "nav/tile-worlds",
+  "nav/voxel-travel",
   "nav/voxel-worlds",
 ].map((name) => `test/${name}.test.ts`);
 

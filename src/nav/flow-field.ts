@@ -55,7 +55,7 @@ export class FlowField {
     this.#goals = Array.from(goals, (goal, i) => {
       const [point, cell] = [createVec3(), createVec3()];
       readVec(goal, planner.isFlat, point, `goals[${i}]`);
-      return { point, cell, isFree: planner.navigator.locate(point, cell, `goals[${i}]`) === FREE };
+      return { point, cell, isFree: planner.navigator.locate(point, cell, `goals[${i}]`, true) === FREE };
     });
   }
 
@@ -91,7 +91,7 @@ export class FlowField {
 
   #locate(point: Vec): boolean {
     readVec(point, this.#planner.isFlat, this.#point, "point");
-    return this.#planner.navigator.locate(this.#point, this.#cell, "point") === FREE;
+    return this.#planner.navigator.locate(this.#point, this.#cell, "point", false) === FREE;
   }
 
   #refresh(): Flow {
@@ -110,7 +110,7 @@ export class FlowField {
   #moveGoals(): boolean {
     let moved = false;
     for (const goal of this.#goals) {
-      const isFree = this.#planner.navigator.locate(goal.point, this.#cell, "A goal") === FREE;
+      const isFree = this.#planner.navigator.locate(goal.point, this.#cell, "A goal", true) === FREE;
       if (replace(goal.cell, this.#cell) || isFree !== goal.isFree) moved = true;
       goal.isFree = isFree;
     }

@@ -39,6 +39,8 @@ export class PathFollower {
   #left = 0.5;
   #falling = false;
   #fallSpeed = 0.5;
+  /** The height that it is falling to. */
+  #floor = 0.5;
 
   readonly #origin = new Point();
   readonly #down = { origin: this.#origin, direction: { x: 0, y: -1, z: 0 } };
@@ -88,6 +90,8 @@ export class PathFollower {
     const position = this.#position;
     // A path that begins just where the follower is carries on its fall.
     if (x !== position.x || y !== position.y || z !== position.z) this.#falling = false;
+    // Looking down from so high, it would find any roof that it is to go under.
+    if (this.#falling) points[0].y = this.#floor;
     position.set(x, y, z);
     this.#points = points;
     this.#target = 0;
@@ -156,6 +160,7 @@ export class PathFollower {
     const hit = this.#findFloor(this.#ground);
     const floor = hit?.point.y ?? this.#heightOnLeg();
     const gap = position.y - floor;
+    this.#floor = floor;
     if (!this.#falling) {
       this.#fallSpeed = 0;
       // It stays on a slope that accounts for the gap, and on the path itself where there is no ground.

@@ -189,7 +189,10 @@ export function bodyOf({ options: { mode, width, height }, voxelSize }, margin: 
   const [low, high] = [margin - 0.5 - Math.floor((width - 1) / 2), 0.5 + Math.floor(width / 2) - margin];
   const bottom = mode === "walk" ? 0 : margin - 0.5;
   const scaled = (x, y, z) => ({ x: x * voxelSize, y: y * voxelSize, z: z * voxelSize });
-  return { min: scaled(low, bottom, low), max: scaled(high, bottom + height - 2 * margin, high) };
+  return {
+    min: scaled(low, bottom, low),
+    max: scaled(high, bottom + height - (mode === "walk" ? 0.01 : 2 * margin), high),
+  };
 }
 
 export function moverAt(world, position, margin: number) {
@@ -205,14 +208,17 @@ export function replay(world, { points }, margin: number) {
   fall(1);
   for (const [from, to] of legsOf(points)) {
     const ticks = Math.ceil(Math.hypot(to.x - from.x, to.z - from.z) / (0.11 * voxelSize));
+    const left = () => Math.hypot(to.x - mover.position.x, to.z - mover.position.z);
     for (let tick = 1; tick <= ticks; tick++) {
       const [x, z] = ["x", "z"].map((axis) => from[axis] + ((to[axis] - from[axis]) * tick) / ticks);
+      // It slides ahead off anything round.
+      if (left() < Math.hypot(to.x - x, to.z - z)) continue;
       // Under a low ceiling it has to land before it can go on.
       for (let tries = 0; tries < 2; tries++) {
         mover.move({ x: x - mover.position.x, y: 0, z: z - mover.position.z });
         fall(options.maxDrop);
       }
-      const strayed = Math.hypot(x - mover.position.x, z - mover.position.z) > 1e-2 * voxelSize;
+      const strayed = left() - Math.hypot(to.x - x, to.z - z) > 1e-2 * voxelSize;
       if (strayed || mover.ground === null) return mover.position;
     }
   }

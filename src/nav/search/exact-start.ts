@@ -1,4 +1,5 @@
 import type { Vec3 } from "../../query/types.js";
+import { WALKING } from "./metric.js";
 import type { Navigator } from "./navigator.js";
 import type { PathBuilder } from "./path-builder.js";
 
@@ -14,30 +15,47 @@ const AXES = [0, 1, 2, 4, 3, 5, 6, 7];
 export function startAt(place: Vec3, navigator: Navigator, builder: PathBuilder): void {
   const { line, metric } = navigator;
   const [first, ...rest] = builder.places();
+  const next = rest.length > 0 ? metric.stepTowards(first, rest[0]) : first;
   const rate = navigator.costNear(first);
-  const toFirst = metric.length(first.x - place.x, first.y - place.y, first.z - place.z) * rate;
+  const costBetween = (a: Vec3, b: Vec3): number => metric.length(b.x - a.x, b.y - a.y, b.z - a.z) * rate;
   const { cost } = builder;
+  const walks = metric.movement === WALKING;
   line.maxCellCost = Infinity;
+  builder.begin(place);
 
-  let ahead = [first, ...rest];
-  let total = cost + toFirst;
-  // A body that is smaller than its cells may stand closer to a wall than they allow. It is judged from where they do.
-  const clear = AXES.map((axes) => centered(place, first, axes)).find((start) => line.reaches(start, start));
-  if (clear !== undefined && rest.length > 0) {
-    const next = metric.stepTowards(first, rest[0]);
-    const isClear = clear.x === place.x && clear.y === place.y && clear.z === place.z;
-    for (const join of isClear ? [rest[0], next] : [next]) {
+  function joinLeg(): boolean {
+    // A body that is smaller than its cells may stand closer to a wall than they allow. It is judged from where they
+    // do, unless it would then climb or fall off what it brushes.
+    const starts = (walks ? [0] : AXES).map((axes) => centered(place, first, axes));
+    const clear = starts.find((start) => line.follow(start, start));
+    if (clear === undefined || next === first) return false;
+    for (const join of clear === starts[0] ? [rest[0], next] : [next]) {
       if (!line.reaches(first, join)) continue;
       const skipped = line.cost;
-      if (!line.reaches(clear, join) || (join !== next && line.cost > (toFirst + skipped) * SLACK)) continue;
-      ahead = [join, ...rest];
-      total = cost - skipped + line.cost;
-      break;
+      if (!line.reaches(clear, join)) continue;
+      if (join !== next && line.cost > (costBetween(place, first) + skipped) * SLACK) continue;
+      // For the points on each side of a walker's step.
+      line.follow(clear, join, builder);
+      builder.cost = cost - skipped + line.cost;
+      return true;
     }
+    return false;
   }
-  builder.begin(place);
-  for (const { x, y, z } of ahead) builder.add(x, y, z);
-  builder.cost = total;
+
+  if (!joinLeg()) {
+    const onLeg = walks ? nearestOnLeg(place, first, next) : first;
+    builder.add(onLeg.x, onLeg.y, onLeg.z);
+    builder.cost = cost + costBetween(place, onLeg) - Math.min(costBetween(first, { ...onLeg, y: first.y }), cost);
+  }
+  for (const { x, y, z } of rest) builder.add(x, y, z);
+}
+
+/** As seen from above. */
+function nearestOnLeg(place: Vec3, from: Vec3, to: Vec3): Vec3 {
+  const [dx, dz] = [to.x - from.x, to.z - from.z];
+  const along = ((place.x - from.x) * dx + (place.z - from.z) * dz) / (dx * dx + dz * dz);
+  if (!(along > 0)) return from;
+  return along < 1 ? { x: from.x + along * dx, y: place.y, z: from.z + along * dz } : to;
 }
 
 function centered(place: Vec3, center: Vec3, axes: number): Vec3 {

@@ -26,9 +26,10 @@ export interface Navigator {
   clear(): void;
   /**
    * Sets `cell` to where an agent at a point of the world stands, or else to the cell that holds the point. Returns
-   * `FREE`, or the bits of what is in the way. Throws, with the point's `name`, if that is out of range.
+   * `FREE`, or the bits of what is in the way. Throws, with the point's `name`, if that is out of range. An agent
+   * may be on its way through the corner of a step, but a goal there is in the ground.
    */
-  locate(point: Vec3, cell: Vec3, name: string): number;
+  locate(point: Vec3, cell: Vec3, name: string, isGoal: boolean): number;
   /** What the cell at a place costs; 1 if the agent cannot be there. */
   costNear(place: Vec3): number;
   /** No way between two places is cheaper than a line over cells that cost this. */

@@ -30,6 +30,8 @@ class Request {
   startState = FREE;
   goalState = FREE;
   search: PathSearch | undefined = undefined;
+  /** Of the world in which the line was tried. */
+  version = 0;
 }
 
 /** All that the pathfinders have in common: checks the caller's arguments, and tries the line and then a search. */
@@ -153,9 +155,9 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
     const { navigator } = this;
     const { start, goal, startState, goalState } = request;
     const cell = this.#cell;
-    request.startState = navigator.locate(request.from, cell, "from");
+    request.startState = navigator.locate(request.from, cell, "from", false);
     const startMoved = replace(start, cell);
-    request.goalState = navigator.locate(request.to, cell, "to");
+    request.goalState = navigator.locate(request.to, cell, "to", true);
     cell.x = start.x + nearestImage(cell.x - start.x, navigator.metric.periodX);
     cell.y = start.y + nearestImage(cell.y - start.y, navigator.metric.periodY);
     return replace(goal, cell) || startMoved || request.startState !== startState || request.goalState !== goalState;
@@ -165,15 +167,17 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
     const { builder, navigator } = this;
     const { start, startState } = request;
     const exact = request.exactStart ? builder.toCells(request.from) : undefined;
-    if (request.search === undefined) {
-      if (startState !== FREE) {
-        builder.begin(exact ?? start);
-        return this.#finish(request, startState === NOT_LOADED ? "unloaded" : "unreachable", false);
-      }
+    if (startState !== FREE) {
+      builder.begin(exact ?? start);
+      return this.#finish(request, startState === NOT_LOADED ? "unloaded" : "unreachable", false);
+    }
+    // An edit may clear the line where the search has not looked.
+    if (request.search === undefined || request.version !== this.version) {
+      request.version = this.version;
       if (exact !== undefined && this.#tryLine(request, exact)) return this.#finish(request, "found", true);
       if (this.#tryLine(request, start)) return this.#finish(request, "found", true, exact);
-      request.search = navigator.search(request);
     }
+    request.search ??= navigator.search(request);
     const status = request.search.step(nodes, builder);
     if (status === undefined) return;
     request.search.release();

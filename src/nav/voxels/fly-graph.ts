@@ -72,7 +72,7 @@ export class FlyGraph extends VoxelGraph {
     const own = this.nodeAt(x, y, z);
     if (own >= 0 || this.clearance.isBuried(x, y, z, 1)) return own;
     const { steps } = this.#overlaps;
-    for (let at = 0, end = this.#overlaps.list(x, y, z, place); at < end; at += 3) {
+    for (let at = 0, end = this.#overlaps.list(x, y, z, place, true); at < end; at += 3) {
       const node = this.nodeAt(x + steps[at], y + steps[at + 1], z + steps[at + 2]);
       if (node >= 0) return node;
     }

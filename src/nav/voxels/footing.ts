@@ -9,23 +9,27 @@ import type { VoxelClearance } from "./voxel-clearance.js";
 export const FLOOR_TOLERANCE = 1 / 1024;
 const TOLERANCE = VOXEL * FLOOR_TOLERANCE;
 
+// The floors that may be wanted beside a column: one at just the height of the feet, or any at most a drop below them.
+const BEARING = 0;
+const ANY = 1;
+/** Also where a body of even width would be, had it been given by its middle. */
+const ANY_OR_MIDDLE = 2;
+
 /** Tells which floor a walker is on, or is about to land on, from where its feet are. */
 export class Footing {
   readonly #clearance: VoxelClearance;
   readonly #floors: Floors;
   readonly #overlaps: Overlaps;
-  /** In voxels: how far feet may be above their floor, how far below the highest that bears a wide body, and its height. */
+  /** In voxels: how far feet may be above their floor, and how far below what bears a wide body. */
   readonly #reach: number = 0;
   readonly #lift: number = 0;
-  readonly #height: number = 0;
 
-  constructor(clearance: VoxelClearance, floors: Floors, { width, height, stepUp, maxDrop }: WalkerBody) {
+  constructor(clearance: VoxelClearance, floors: Floors, { width, stepUp, maxDrop }: WalkerBody) {
     this.#clearance = clearance;
     this.#floors = floors;
     this.#overlaps = new Overlaps(width, false);
     this.#reach = Math.ceil(Math.max(stepUp, maxDrop, 1)) | 0;
     this.#lift = Math.ceil(Math.max(stepUp, 1)) | 0;
-    this.#height = Math.floor(height) | 0;
   }
 
   /**
@@ -35,32 +39,31 @@ export class Footing {
    */
   find(x: number, y: number, z: number, place: Vec3, out: Floor): number {
     const feet = Math.round((place.y - y) * VOXEL) | 0;
-    const isBuried = this.#clearance.isBuried(x, y, z, 1);
-    const state = this.#inColumn(x, y, z, feet, isBuried ? this.#reach : this.#lift, out);
-    if (isBuried) {
-      // Only a point that is taken straight over a step is in the ground.
-      const isMidStep = state === FREE && this.#beside(x, y, z, place, TOLERANCE + 1, this.#reach * VOXEL, out);
-      return isMidStep ? FREE : BLOCKED;
+    if (this.#clearance.isBuried(x, y, z, 1)) {
+      // A point that goes straight from floor to floor passes through the corner of a step.
+      const isStep =
+        this.#inColumn(x, y, z, feet, this.#reach + 1, out) === FREE && gapOf(y, feet, out) >= -this.#reach * VOXEL;
+      if (!isStep || this.#overlaps.list(x, y, z, place, false) === 0) return BLOCKED;
+      return this.#beside(x, y, z, place, ANY, out) ? FREE : this.#inColumn(x, y, z, feet, this.#reach + 1, out);
     }
+    const state = this.#inColumn(x, y, z, feet, this.#lift, out);
     if (state === FREE) {
       const gap = gapOf(y, feet, out);
-      if (Math.abs(gap) <= TOLERANCE || (gap < 0 && out.surface.isLevel && out.surface.top < VOXEL)) return FREE;
-    } else if (this.#clearance.isBuried(x, y, z, this.#height)) {
-      return state;
+      if (Math.abs(gap) <= TOLERANCE || isSunk(gap, out)) return FREE;
     }
-    if (this.#beside(x, y, z, place, -TOLERANCE, TOLERANCE, out)) return FREE;
+    if (this.#beside(x, y, z, place, BEARING, out)) return FREE;
     if (state === FREE) return this.#inColumn(x, y, z, feet, this.#lift, out);
-    return this.#beside(x, y, z, place, -VOXEL, (this.#reach + 1) * VOXEL, out) ? FREE : state;
+    return this.#beside(x, y, z, place, ANY_OR_MIDDLE, out) ? FREE : state;
   }
 
-  /** Finds the nearest column that the body reaches into, whose floor is between these distances below the feet. */
-  #beside(x: number, y: number, z: number, place: Vec3, least: number, most: number, out: Floor): boolean {
+  /** Finds the nearest floor of the other columns that the body reaches into. */
+  #beside(x: number, y: number, z: number, place: Vec3, wanted: number, out: Floor): boolean {
     const feet = Math.round((place.y - y) * VOXEL) | 0;
     const { steps } = this.#overlaps;
-    for (let at = 0, end = this.#overlaps.list(x, y, z, place); at < end; at += 3) {
+    for (let at = 0, end = this.#overlaps.list(x, y, z, place, wanted === ANY_OR_MIDDLE); at < end; at += 3) {
       if (this.#inColumn(x + steps[at], y, z + steps[at + 2], feet, 1, out) !== FREE) continue;
       const gap = gapOf(y, feet, out);
-      if (gap >= Math.max(least, out.surface.low - out.surface.top - TOLERANCE) && gap <= most) return true;
+      if (wanted === BEARING ? Math.abs(gap) <= TOLERANCE : !isSunk(gap, out)) return true;
     }
     return false;
   }
@@ -87,4 +90,9 @@ export class Footing {
 /** How far feet are above a floor. They are `feet` above the bottom of a cell at `y`. */
 function gapOf(y: number, feet: number, floor: Floor): number {
   return (y - floor.y + 1) * VOXEL + feet - floor.surface.top;
+}
+
+/** Whether feet that are `gap` above a floor's top are below every part of it. */
+function isSunk(gap: number, { surface }: Floor): boolean {
+  return gap < surface.low - surface.top - TOLERANCE;
 }

@@ -9,7 +9,6 @@ export class Overlaps {
   /** x, y and z of the step to each, nearest first. */
   readonly steps = new Int32Array(3 * MAX_CELLS);
   readonly #distances = new Float64Array(MAX_CELLS);
-  /** A body of even width may be given by its middle, which is half a cell further along x and z than its place. */
   readonly #isEven: boolean;
   readonly #flies: boolean;
 
@@ -18,17 +17,21 @@ export class Overlaps {
     this.#flies = flies;
   }
 
-  /** For a place in a cell. Returns three times their number. */
-  list(x: number, y: number, z: number, place: Vec3): number {
+  /**
+   * For a place in a cell. Returns three times their number. With `orMiddle`, the place may be the middle of a body of
+   * even width, which is half a cell further along x and z.
+   */
+  list(x: number, y: number, z: number, place: Vec3, orMiddle: boolean): number {
+    const looksBack = orMiddle && this.#isEven;
     const { steps } = this;
     const distances = this.#distances;
     const offX = place.x - x;
     const offY = this.#flies ? place.y - y : 0;
     const offZ = place.z - z;
     let count = 0;
-    for (let dz = this.#isEven || offZ < -OFF_CENTER ? -1 : 0; dz <= +(offZ > OFF_CENTER); dz++) {
+    for (let dz = looksBack || offZ < -OFF_CENTER ? -1 : 0; dz <= +(offZ > OFF_CENTER); dz++) {
       for (let dy = offY < -OFF_CENTER ? -1 : 0; dy <= +(offY > OFF_CENTER); dy++) {
-        for (let dx = this.#isEven || offX < -OFF_CENTER ? -1 : 0; dx <= +(offX > OFF_CENTER); dx++) {
+        for (let dx = looksBack || offX < -OFF_CENTER ? -1 : 0; dx <= +(offX > OFF_CENTER); dx++) {
           if ((dx | dy | dz) === 0) continue;
           const distance = (offX - dx) * (offX - dx) + (offY - dy) * (offY - dy) + (offZ - dz) * (offZ - dz);
           let at = count++;

@@ -95,7 +95,7 @@ export class VoxelFlow implements Flow {
       const rest = labels.costs[labels.slotOf(next)];
       if (rest >= cost || rest + graph.lengthOf(link, node, next) * nodes.number(next, CELL_COST) > cost * TIE_FACTOR)
         continue;
-      graph.placeOf(next, cell);
+      graph.aim(node, next, this.#navigator.place, cell);
       return true;
     }
     return false;

@@ -66,6 +66,11 @@ export abstract class VoxelGraph {
     return out;
   }
 
+  /** Writes the place to head for, for an agent at `place` that is to make a move. */
+  aim(_node: number, next: number, _place: Vec3, out: Vec3): void {
+    this.placeOf(next, out);
+  }
+
   /** The node at such a place. */
   nodeOf({ x, y, z }: Vec3): number {
     return this.nodeAt(x | 0, Math.ceil(y) | 0, z | 0);

@@ -3,7 +3,7 @@ import type { Lattice } from "../../cells/lattice.js";
 import { EditLog } from "../../cells/store/edit-log.js";
 import { Point } from "../../geometry/point.js";
 import type { Vec3 } from "../../query/types.js";
-import { FREE } from "../search/cell-costs.js";
+import { BLOCKED, FREE } from "../search/cell-costs.js";
 import { centerOf, type LineOfSight } from "../search/line-of-sight.js";
 import { type Metric, WALKING } from "../search/metric.js";
 import type { Navigator, PathQuery, PathSearch } from "../search/navigator.js";
@@ -13,7 +13,7 @@ import { Enclosures } from "./enclosures.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
 import { Patches } from "./nearby-places.js";
 import { NodeHistory } from "./node-history.js";
-import { CELL_COST } from "./node-table.js";
+import { CELL_COST, X, Z } from "./node-table.js";
 import type { VoxelGraph } from "./voxel-graph.js";
 import { VoxelSearch } from "./voxel-search.js";
 
@@ -31,22 +31,26 @@ export class VoxelNavigator implements Navigator {
   readonly edits = new EditLog();
   readonly enclosures = new Enclosures();
   readonly patches: Patches;
+  /** The last point that was located. */
+  readonly place = new Point();
   /** The memory of the last search that ended. */
   spare: AStar | undefined = undefined;
 
   readonly #lattice: Lattice;
   readonly #walks: boolean;
+  /** The whole voxels in the agent's height. */
+  readonly #height: number = 0;
   /** The last one made, until the next edit. */
   #bound: CostBound | undefined = undefined;
   readonly #around = new Block();
-  readonly #place = new Point();
 
-  constructor(lattice: Lattice, graph: VoxelGraph) {
+  constructor(lattice: Lattice, graph: VoxelGraph, height: number) {
     this.graph = graph;
     this.metric = graph.metric;
     this.line = graph.line;
     this.area = graph.clearance.area;
     this.#lattice = lattice;
+    this.#height = Math.floor(height) | 0;
     this.#walks = graph.metric.movement === WALKING;
     // Either way, a patch has about 64 nodes.
     this.patches = new Patches(graph, this.#walks ? 3 : 2);
@@ -77,10 +81,10 @@ export class VoxelNavigator implements Navigator {
     this.#bound = this.spare = undefined;
   }
 
-  locate(point: Vec3, cell: Vec3, name: string): number {
+  locate(point: Vec3, cell: Vec3, name: string, isGoal: boolean): number {
     const lattice = this.#lattice;
     const { origin, size } = lattice;
-    const place = this.#place;
+    const { place } = this;
     place.x = point.x;
     place.y = this.#walks ? point.y + FLOOR_TOLERANCE * size.y : point.y;
     place.z = point.z;
@@ -88,9 +92,17 @@ export class VoxelNavigator implements Navigator {
     place.x = (point.x - origin.x) / size.x - 0.5;
     place.y = (point.y - origin.y) / size.y - (this.#walks ? 0 : 0.5);
     place.z = (point.z - origin.z) / size.z - 0.5;
-    const node = this.graph.nodeNear(cell.x | 0, cell.y | 0, cell.z | 0, place);
+    const { graph } = this;
+    const x = cell.x | 0;
+    const y = cell.y | 0;
+    const z = cell.z | 0;
+    const node = graph.nodeNear(x, y, z, place);
     if (node < 0) return -node;
-    this.graph.placeOf(node, cell);
+    if (isGoal) {
+      const isAside = graph.nodes.word(node, X) !== x || graph.nodes.word(node, Z) !== z;
+      if (graph.clearance.isBuried(x, y, z, isAside ? this.#height : 1)) return BLOCKED;
+    }
+    graph.placeOf(node, cell);
     return FREE;
   }
 

@@ -41,6 +41,10 @@ const FRACTIONAL = MOVE_MASK - 1;
 /** A walker has about one floor in this many cells of a column, as a power of two. */
 const FLOOR_SPACING_SHIFT = 4;
 
+// In cells: how far off its line a walker may be, and how far ahead on that it is steered to when it is further.
+const ON_LINE = 1 / 16;
+const LOOK_AHEAD = 1 / 16;
+
 /** The moves of an agent that needs a floor. */
 export class WalkGraph extends VoxelGraph {
   readonly line: WalkLine = new WalkLine(this);
@@ -133,6 +137,24 @@ export class WalkGraph extends VoxelGraph {
     return this.clearance.holdsAnything(this.#bearers);
   }
 
+  /** A mover climbs whatever it brushes, so one that would cut a corner is first steered onto the line of the move. */
+  override aim(node: number, next: number, place: Vec3, out: Vec3): void {
+    const { nodes } = this;
+    const x = nodes.word(node, X);
+    const z = nodes.word(node, Z);
+    const dx = nodes.word(next, X) - x;
+    const dz = nodes.word(next, Z) - z;
+    const sideX = +(place.x - x > ON_LINE) - +(x - place.x > ON_LINE);
+    const sideZ = +(place.z - z > ON_LINE) - +(z - place.z > ON_LINE);
+    this.placeOf(next, out);
+    if (!(this.#isCorner(node, next, sideX, dz) || this.#isCorner(node, next, dx, sideZ))) return;
+    const along = Math.max(((place.x - x) * dx + (place.z - z) * dz) / (dx * dx + dz * dz), 0) + LOOK_AHEAD;
+    if (along >= 1) return;
+    out.x = x + along * dx;
+    out.y = place.y + LOOK_AHEAD * (out.y - place.y);
+    out.z = z + along * dz;
+  }
+
   /** The field of a node that links it to a column beside it. */
   fieldOf(dx: number, dz: number): number {
     return LINKS + DIRECTIONS[4 + dx + 3 * dz];
@@ -148,6 +170,15 @@ export class WalkGraph extends VoxelGraph {
   /** The same for an offset, which may be zero. */
   step(node: number, dx: number, dz: number): number {
     return (dx | dz) === 0 ? node : this.neighbor(node, this.fieldOf(dx, dz));
+  }
+
+  /** Whether a diagonal from a node is blocked, or has anything higher than both ends of the move to `next`. */
+  #isCorner(node: number, next: number, dx: number, dz: number): boolean {
+    if (dx * dz === 0) return false;
+    const { nodes } = this;
+    const link = nodes.word(node, this.fieldOf(dx, dz));
+    if (link === NONE || (link & MOVE_MASK) === OVER_CORNER) return true;
+    return nodes.number(link >> MOVE_BITS, FLOOR) > Math.max(nodes.number(node, FLOOR), nodes.number(next, FLOOR));
   }
 
   #nodeOn({ x, y, z, surface }: Floor): number {

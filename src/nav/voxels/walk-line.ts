@@ -34,6 +34,8 @@ export class WalkLine extends LineOfSight {
     let under = graph.nodeNear(centerOf(fromX), Math.floor(from.y + FLOOR_TOLERANCE) | 0, centerOf(fromZ), from);
     if (under < 0) return false;
     let height = nodes.number(under, FLOOR);
+    // One that begins off the floor comes to it at the first centre that it passes.
+    if (span > 0 && Math.abs(height - from.y) > FLOOR_TOLERANCE) height = from.y;
     const [backX, backZ] = [x - nodes.word(under, X), z - nodes.word(under, Z)];
     // An agent of even width may count as being in a cell that is no corner of the square.
     if ((backX !== 0 && backX !== -signX) || (backZ !== 0 && backZ !== -signZ)) return false;
@@ -94,7 +96,7 @@ export class WalkLine extends LineOfSight {
       if (floor !== height) {
         const rise = (floor - height) * unit;
         length = Math.sqrt(length * length + rise * rise);
-        builder?.add(lastX, height, lastZ);
+        if (lastX !== fromX || lastZ !== fromZ) builder?.add(lastX, height, lastZ);
         builder?.add(atX, floor, atZ);
         height = floor;
       }

@@ -1,0 +1,145 @@
+import { FlowField, PathFollower, SOLID, VoxelPathfinder } from "partitia";
+import { describe, expect, test } from "vitest";
+import { Random } from "../support/random.js";
+import { distance, firstCollision, legsOf } from "./paths.js";
+import { bodyOf, makeWorld, moverAt, replay, SEEDS, SHAPES, SLABS } from "./voxel-worlds.js";
+
+/** Calls `travel` for some pairs of places in each of so many worlds. Returns how often it said true. */
+function countTrips(mode: string, seeds: number, shapes: number[], travel) {
+  let trips = 0;
+  for (let seed = 0; seed < seeds * SEEDS; seed++) {
+    const random = new Random(seed);
+    const world = makeWorld(random, mode, mode === "walk" ? 16 : 8, shapes);
+    // Of two floors within one step, a mover takes the higher.
+    world.options.stepUp = Math.min(world.options.stepUp, world.options.height);
+    const finder = new VoxelPathfinder(world.voxels, world.options);
+    const places = Array.from({ length: 100 }, () => world.pointOf(world.pickCell()))
+      .map((point) => finder.findPath(point, point))
+      .flatMap(({ status, points }) => (status === "found" ? points : []));
+    for (const [from, wanted] of legsOf(places.slice(0, 4))) {
+      const to = finder.findPath(from, wanted).points.at(-1);
+      const margin = random.pick([0.01, 0.2, 0.35]);
+      // On stairs, a narrow body stands lower than the path.
+      const slack = shapes === SHAPES ? 1 : 1e-5;
+      const near = (point) =>
+        Math.hypot(point.x - to.x, point.z - to.z) < 0.02 * world.voxelSize &&
+        Math.abs(point.y - to.y) <= slack * world.voxelSize * 1.001;
+      const isFar = distance(from, to) > 3 * world.voxelSize;
+      travel({ world, finder, from, to, margin, near, random, label: `seed ${seed}` });
+      trips += +isFar;
+    }
+  }
+  return trips;
+}
+
+/** One tick of a mover that heads for a point, and falls slowly enough to be asked about in the air. */
+function steer(mover, { x, y, z }, { voxelSize, options }) {
+  const { position } = mover;
+  const way = { x: x - position.x, y: options.mode === "walk" ? 0 : y - position.y, z: z - position.z };
+  const share = Math.min(1, (0.13 * voxelSize) / Math.hypot(way.x, way.y, way.z));
+  mover.move({ x: way.x * share, y: options.mode === "walk" ? -0.4 * voxelSize : way.y * share, z: way.z * share });
+}
+
+describe.each([
+  ["whole voxels", []],
+  ["slabs", SLABS],
+  ["slabs, stairs, slopes, fences and one-way voxels", SHAPES],
+])("a walker on %s", (_, shapes) => {
+  test("is replayed through Mover and PathFollower along raw, straight and smoothed paths", () => {
+    const trips = countTrips("walk", 25, shapes, ({ world, finder, from, to, margin, near, label }) => {
+      const { voxels, voxelSize, options } = world;
+      const raw = finder.findPath(from, to, { lineFirst: false });
+      const smoothed = [0, 0.5, 3].map((radius) => finder.smooth(raw, { cornerRadius: radius * voxelSize }));
+      expect(smoothed[0].cost, label).toBeLessThan(raw.cost + 1e-6);
+      for (const path of [raw, ...smoothed, finder.findPath(from, to)]) {
+        expect(distance(path.points.at(-1), to), label).toBeLessThan(1e-9);
+        expect(replay(world, path, margin), label).toSatisfy(near);
+        if (options.width > 1) continue;
+        const follower = new PathFollower({ speed: 4 * voxelSize, ground: voxels, gravity: 20 * voxelSize });
+        follower.follow(path);
+        for (let tick = 0; tick < 2000 && !follower.arrived; tick++) {
+          follower.advance(1 / 15);
+          const { x, y, z } = follower.position;
+          if (shapes !== SHAPES && voxels.overlapPoint({ x, y: y + 1e-6, z }, { mask: SOLID }).length > 0)
+            expect.fail(`In the ground, ${label}`);
+        }
+        expect(follower.position, label).toSatisfy(near);
+      }
+    });
+    expect(trips).toBeGreaterThan(20);
+  });
+
+  test("arrives as a Mover that asks for a path at every tick", () => {
+    countTrips("walk", 15, shapes, ({ world, finder, from, to, margin, near, random, label }) => {
+      const mover = moverAt(world, from, margin);
+      const options = { exactStart: true, lineFirst: random.chance(0.7) };
+      for (let tick = 0; tick < 1500 && !near(mover.position); tick++) {
+        const { x, z } = mover.position;
+        const { status, points } = finder.findPath(mover.position, to, options);
+        if (status !== "found") expect.fail(`No path at tick ${tick}, ${label}`);
+        steer(mover, points.find((point) => Math.hypot(point.x - x, point.z - z) > 1e-6) ?? to, world);
+      }
+      expect(mover.position, label).toSatisfy(near);
+    });
+  });
+
+  test("arrives as a PathFollower that asks for a path at every tick, with ground or without", () => {
+    countTrips("walk", 15, shapes, ({ world, finder, from, to, near, random, label }) => {
+      const { voxels, voxelSize } = world;
+      const ground = world.options.width === 1 && random.chance(0.6) ? voxels : undefined;
+      const follower = new PathFollower({ speed: 4 * voxelSize, ground, gravity: 40 * voxelSize });
+      follower.follow(finder.findPath(from, to));
+      const options = { exactStart: true, lineFirst: random.chance(0.7) };
+      for (let tick = 0; tick < 1500 && !follower.arrived; tick++) {
+        const path = finder.findPath(follower.position, to, options);
+        if (path.status !== "found") expect.fail(`No path at tick ${tick}, ${label}`);
+        follower.follow(path);
+        follower.advance(1 / 30);
+      }
+      expect(follower.position, label).toSatisfy(near);
+    });
+  });
+
+  test("arrives as a Mover that follows a field", () => {
+    countTrips("walk", 15, shapes, ({ world, finder, from, to, margin, label }) => {
+      const field = new FlowField(finder, [to]);
+      const mover = moverAt(world, from, Math.max(margin, 0.1));
+      for (let tick = 0, way = field.directionAt(from); tick < 1500 && way; tick++) {
+        const { x, z } = mover.position;
+        steer(mover, { x: x + way.x * world.voxelSize, y: 0, z: z + way.z * world.voxelSize }, world);
+        way = field.directionAt(mover.position);
+      }
+      expect(field.costAt(mover.position), label).toBe(0);
+    });
+  });
+});
+
+describe.each(["fly", "swim"])("an agent in mode %s", (mode) => {
+  test("keeps its clearance and arrives when it asks for a path at every tick", () => {
+    const trips = countTrips(mode, 10, [], ({ world, finder, from, to, near, label }) => {
+      const follower = new PathFollower({ speed: 4 * world.voxelSize });
+      follower.follow(finder.findPath(from, to));
+      for (let tick = 0; tick < 1000 && !follower.arrived; tick++) {
+        const path = finder.findPath(follower.position, to, { exactStart: true });
+        if (firstCollision(world.voxels, path.points, bodyOf(world, 1e-5))) expect.fail(`Too near, ${label}`);
+        follower.follow(path);
+        follower.advance(1 / 20);
+      }
+      expect(follower.position, label).toSatisfy(near);
+    });
+    expect(trips).toBeGreaterThan(5);
+  });
+
+  test("arrives as a Mover that follows a field", () => {
+    countTrips(mode, 10, [], ({ world, finder, from, to, margin, label }) => {
+      const field = new FlowField(finder, [to]);
+      const mover = moverAt(world, from, Math.max(margin, 0.1));
+      const pace = 0.13 * world.voxelSize;
+      for (let tick = 0, way = field.directionAt(from); tick < 1000 && way; tick++) {
+        mover.move({ x: way.x * pace, y: way.y * pace, z: way.z * pace });
+        way = field.directionAt(mover.position);
+      }
+      expect(field.costAt(mover.position), label).toBe(0);
+    });
+  });
+});
