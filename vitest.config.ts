@@ -15,6 +15,7 @@ export const LONG = [
   "conformance/meshes",
   "formats/altered",
   "grid/body-churn",
+  "grid/far-sight",
   "motion/free-moves",
   "motion/meshes",
   "motion/surfaces",

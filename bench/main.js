@@ -11,12 +11,14 @@ import { bundle, distOf } from "./bundle.js";
 import { compare } from "./compare.js";
 import { writeReport } from "./report.js";
 import { bodyRows } from "./rows/bodies/index.js";
+import { hexagonRows } from "./rows/hexagons.js";
 import { hostileRows } from "./rows/hostile.js";
 import { levelRows } from "./rows/levels.js";
 import { meshTreeRows } from "./rows/mesh-tree.js";
 import { motionRows } from "./rows/motion.js";
 import { pathRows } from "./rows/paths.js";
 import { sceneRows } from "./rows/scenes.js";
+import { sightRows } from "./rows/sight.js";
 import { streamingRows } from "./rows/streaming.js";
 import { tileRows } from "./rows/tiles.js";
 import { treeRows } from "./rows/trees.js";
@@ -31,6 +33,8 @@ import { warmCallSites } from "./warm-call-sites.js";
 const SECTIONS = {
   Bodies: bodyRows,
   Tiles: tileRows,
+  Hexagons: hexagonRows,
+  "Field of view": sightRows,
   Voxels: [...voxelRows, ...voxelEditRows, ...voxelTravelRows],
   Triangles: triangleRows,
   MeshTree: meshTreeRows,

@@ -1,111 +1,21 @@
-import { fieldOfView, HexGrid, TileGrid, VoxelStore } from "partitia";
+import { fieldOfView, TileGrid, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
-import { centerOfHex, STAGGERS, sidesOfHex } from "../support/brute/hexagons.js";
-import { add, along, distance, subtract, vec } from "../support/brute/vector.js";
+import { add, vec } from "../support/brute/vector.js";
 import { Random } from "../support/random.js";
+import { compareWithLines, GRIDS, nameOf, radiusFor, range, scatter, seenFrom } from "./sight.js";
 
-const range = (x0, y0, x1, y1) => ({ from: vec(x0, y0), to: vec(x1, y1) });
-const nameOf = ({ x, y }) => `${x},${y}`;
-
-function seenFrom(grid, from, options) {
-  const names = [];
-  fieldOfView(grid, from, options, (x, y) => names.push(`${x},${y}`));
-  return names.sort();
-}
-
-/** Each sector is a step out and a step along its rows, in world units. */
-function tiles(tileSize) {
-  const origin = vec(0.25, -3);
-  const steps = [vec(tileSize.x, 0), vec(0, tileSize.y), vec(-tileSize.x, 0), vec(0, -tileSize.y)];
-  return {
-    name: `tiles of ${nameOf(tileSize)}`,
-    create: (kinds) => new TileGrid({ tileSize, origin, kinds }),
-    centerOf: ({ x, y }) => vec(origin.x + (x + 0.5) * tileSize.x, origin.y + (y + 0.5) * tileSize.y),
-    sectors: steps.map((out, i) => ({ out, sideways: steps[(i + 1) % 4], lowest: -1 })),
-  };
-}
-
-function hexes(options) {
-  const centerOf = (cell) => centerOfHex(options, cell);
-  const steps = sidesOfHex(options, vec(0, 0)).map(({ cell }) => subtract(centerOf(cell), centerOf(vec(0, 0))));
-  return {
-    name: `side ${options.side}, ${options.stagger.index} on ${options.stagger.axis}`,
-    create: (kinds) => new HexGrid({ ...options, kinds }),
-    centerOf,
-    sectors: steps.map((out, i) => {
-      const next = steps[(i + 1) % steps.length];
-      return options.side > 0 ? { out, sideways: subtract(next, out), lowest: 0 } : { out, sideways: next, lowest: -1 };
-    }),
-  };
-}
-
-const DEPTH = 12;
-
-/**
- * Follows single lines, between every two slopes at which anything can change. Positions are whole numbers over
- * `SCALE`, so that none is rounded.
- */
-function bruteForce({ centerOf, sectors }, grid, viewer, radius, isWall) {
-  const SCALE = 4 * 27_720;
-  const eye = centerOf(viewer);
-  const edges = new Set();
-  for (let depth = 1; depth <= DEPTH; depth++) {
-    for (let half = -2 * depth; half <= 2 * depth; half++) edges.add((half * SCALE) / (2 * depth));
-  }
-  const seen = new Set([nameOf(viewer)]);
-  for (const { out, sideways, lowest } of sectors) {
-    for (const edge of edges) {
-      for (const slope of [edge - 1, edge + 1].filter((other) => other > lowest * SCALE && other < SCALE)) {
-        for (let depth = 1, isBlocked = false; depth <= DEPTH && !isBlocked; depth++) {
-          const column = Math.round((depth * slope) / SCALE);
-          const center = along(along(eye, out, depth), sideways, column);
-          const cell = grid.cellAt(center);
-          isBlocked = isWall(cell);
-          const isNear = distance(center, eye) <= radius + 1e-9;
-          if (isNear && (isBlocked || depth * edge === column * SCALE)) seen.add(nameOf(cell));
-        }
-      }
-    }
-  }
-  return [...seen].sort();
-}
-
-describe.each([
-  tiles(vec(1, 1)),
-  tiles(vec(0.1, 0.35)),
-  ...STAGGERS.flatMap((stagger) => [0, 6].map((side) => hexes({ tileSize: vec(24, 12), side, stagger }))),
-])("$name", (kind) => {
-  const { create, centerOf, sectors } = kind;
-  const rowGap = ({ out, sideways }) => (out.x * sideways.y - out.y * sideways.x) / Math.hypot(sideways.x, sideways.y);
-  const furthest = DEPTH * Math.min(...sectors.map(rowGap));
-
-  function scatter(random) {
-    const grid = create({ 2: { layers: 2 }, 3: { layers: 0 }, 4: { shape: { x: 0.5, y: 0.5, radius: 0.1 } } });
-    const share = random.pick([0.03, 0.15, 0.4]);
-    grid.write(
-      range(-32, -32, 32, 32),
-      Array.from({ length: 64 * 64 }, () => (random.chance(share) ? random.int(1, 4) : 0)),
-    );
-    return grid;
-  }
+describe.each(GRIDS)("$name", (kind) => {
+  const { create, centerOf } = kind;
 
   test("it sees what single lines of sight do, each cell once", () => {
-    for (let seed = 0; seed < 8; seed++) {
-      const random = new Random(seed);
-      const grid = scatter(random);
-      const viewer = vec(random.int(-4, 4), random.int(-4, 4));
-      const [radius, mask, walls] = seed % 2 ? [furthest, undefined, [1, 4]] : [furthest * random.next(), 3, [1, 2, 4]];
-      const expected = bruteForce(kind, grid, viewer, radius, ({ x, y }) => walls.includes(grid.get(x, y)));
-      const from = along(centerOf(viewer), sectors[0].out, 0.4);
-      expect(seenFrom(grid, from, { radius, mask }), `seed ${seed}`).toEqual(expected);
-    }
+    for (let seed = 0; seed < 4; seed++) compareWithLines(kind, seed, 8, [0.15, 0.3]);
   });
 
   test("sight is mutual between open cells", () => {
-    const grid = scatter(new Random(20));
-    const cells = Array.from({ length: 100 }, (_, i) => vec((i % 10) - 5, Math.floor(i / 10) - 5));
+    const grid = scatter(kind, new Random(20), 0.2, 1, 8);
+    const cells = Array.from({ length: 64 }, (_, i) => vec((i % 8) - 4, (i >> 3) - 4));
     const open = cells.filter(({ x, y }) => grid.get(x, y) === 0);
-    const views = open.map((cell) => new Set(seenFrom(grid, centerOf(cell), { radius: furthest / 2 })));
+    const views = open.map((cell) => new Set(seenFrom(grid, centerOf(cell), { radius: radiusFor(kind, 6) })));
     const sees = views.map((view) => open.map((cell) => +view.has(nameOf(cell))).join(""));
     expect(sees).toEqual(open.map((_, i) => sees.map((row) => row[i]).join("")));
     expect(new Set(sees.join(""))).toEqual(new Set("01"));
@@ -115,8 +25,8 @@ describe.each([
     const viewer = vec(2 ** 30, -(2 ** 30));
     const grid = create();
     const seen = [];
-    fieldOfView(grid, centerOf(viewer), { radius: furthest }, (x, y) => seen.push(grid.get(x, y)));
-    expect(seen.length).toBeGreaterThan(DEPTH);
+    fieldOfView(grid, centerOf(viewer), { radius: radiusFor(kind, 5) }, (x, y) => seen.push(grid.get(x, y)));
+    expect(seen.length).toBeGreaterThan(5);
   });
 });
 

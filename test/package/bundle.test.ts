@@ -32,6 +32,19 @@ test("only a bundle with MeshTree holds its kernel", async () => {
   expect([await holdsKernel("BspTree, HeightField, Instances"), await holdsKernel("MeshTree")]).toEqual([false, true]);
 });
 
+test("only a bundle with HexGrid or fieldOfView holds any of it", async () => {
+  const holds = async (names) => {
+    const stdin = { contents: `export { ${names} } from "./index.js";`, resolveDir: process.env.PARTITIA_TEST_BUILD };
+    const { text } = (await build({ ...BUNDLE, stdin })).outputFiles[0];
+    return [/\b(HexLayout|HexShape|offerHex|stepHexRay|turnCollider)\b/, /\b(Shadowcaster|WallWindow)\b/].map((name) =>
+      name.test(text),
+    );
+  };
+  expect(await holds("TileGrid, TilePathfinder, Mover")).toEqual([false, false]);
+  expect(await holds("HexGrid")).toEqual([true, false]);
+  expect(await holds("fieldOfView")).toEqual([false, true]);
+});
+
 // The core is one file, so a bundler can leave out only what it sees to be harmless. A call or a `new` at the top of a
 // module needs `/* @__PURE__ */`.
 test("a bundle that uses nothing of the core holds nothing of it", async () => {

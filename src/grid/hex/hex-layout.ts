@@ -46,8 +46,8 @@ export class HexLayout {
   readonly neighbors: readonly [Int8Array, Int8Array];
   /** In those lists, from the neighbour across one side to that across the next. */
   readonly sideStride: 2 | 4;
-  /** The step across each side as x, y, counted in lines across the lines and in half cells along them. */
-  readonly halfSteps: readonly number[];
+  /** The step across each side as x, y, counted in lines across the lines and in half cells along them. The list goes round twice. */
+  readonly halfSteps: Int8Array;
   /** The size of a step of 1 among those, in world units. */
   readonly halfStep: Readonly<XY>;
   /** 1 if the even lines are the shifted ones. */
@@ -77,7 +77,9 @@ export class HexLayout {
     this.#cap = (size[across] - side) / 2;
     this.neighbors = [this.#stepsFrom(0), this.#stepsFrom(1)];
     this.halfStep = inColumns ? { x: this.#pitch, y: this.#half } : { x: this.#half, y: this.#pitch };
-    this.halfSteps = Array.from({ length: this.sides }, (_, side) => this.#halfStepAcross(side)).flat();
+    this.halfSteps = new Int8Array(4 * this.sides);
+    for (let side = 0; side < 2 * this.sides; side++)
+      this.halfSteps.set(this.#halfStepAcross(side % this.sides), 2 * side);
   }
 
   parityOf(x: number, y: number): number {
@@ -208,7 +210,7 @@ export class HexLayout {
   #halfStepAcross(side: number): number[] {
     const { basis } = this.#pattern;
     const [x, y] = this.steps.slice(side * this.sideStride);
-    const step = [x * basis[0] + y * basis[2], x * basis[1] + y * basis[3]].map((count) => count | 0);
+    const step = [x * basis[0] + y * basis[2], x * basis[1] + y * basis[3]];
     return this.inColumns ? step.reverse() : step;
   }
 

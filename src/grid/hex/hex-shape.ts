@@ -46,6 +46,15 @@ export class HexShape {
     this.half.set(this.#from.x, this.#to.y, 0);
   }
 
+  /** The sides that face this way are half of them. This is the first, from 1 to `sides`. */
+  firstSideFacing(way: Point): number {
+    const { normals, sides } = this;
+    const half = sides >> 1;
+    let away = 0;
+    for (let side = 0; side < half; side++) away += +(normals[side].dot(way) <= 0);
+    return away + +(normals[0].dot(way) > 0) * (sides - 2 * away);
+  }
+
   /** Whether a shape stays within the outline around the origin, but for its tolerance. */
   surrounds(shape: Convex): boolean {
     const shadow = new Float64Array(2);

@@ -3,15 +3,26 @@ import { type CellRay, MAX_CELL_STEPS, NEAR } from "../../cells/fast/cell-ray.js
 import { DONE, GO_ON, ON_FACE, UNSURE } from "../../cells/fast/outcome.js";
 import { TILE_SHIFT } from "../../cells/fast/step-tile-ray.js";
 import { MAX_CELL } from "../../cells/lattice.js";
-import { indexInChunk } from "../../cells/store/chunk.js";
+import { type Chunk, indexInChunk } from "../../cells/store/chunk.js";
+import { NO_DATA } from "../../cells/store/packed-cells.js";
 import { Point } from "../../geometry/point.js";
+import { Pool } from "../../internal/pool.js";
 import type { Search } from "../../query/search/search.js";
 import { MEETS } from "./hex-shape.js";
 import type { HexSpace } from "./hex-space.js";
 import { offerHex } from "./offer-hex.js";
 
-/** A step through a chunk that is not there counts as this many, since the tree would pass many at once. */
-const EMPTY_COST = 64;
+/** A chunk that is not there counts as this many cells, since the tree would pass many at once. */
+const LEAP_COST = 2048;
+
+// For each side that the ray can leave by: how far to the left of the centre its ends are, and how far on the next
+// centre is.
+const LOW = 0;
+const HIGH = 1;
+const GAIN = 2;
+const EXIT_STRIDE = 3;
+// A filter may start another query.
+const exitTables = /* @__PURE__ */ new Pool(() => new Float64Array(3 * EXIT_STRIDE));
 
 // Only used between calls of the filter.
 const cell = /* @__PURE__ */ new Point();
@@ -35,65 +46,64 @@ export function stepHexRay(cells: CellSpace, ray: CellRay, search: Search | null
   shape.margin = near;
   if (!shape.holds(start)) return UNSURE;
 
-  const { center, corners, normals, sides, half } = shape;
+  const { center, corners, half } = shape;
+  const { halfSteps, sides } = layout;
   const wayX = direction.x / length;
   const wayY = direction.y / length;
-  let first = 0;
-  while (!(normals[first].dot(direction) > 0 && normals[first + sides - 1].dot(direction) <= 0)) first++;
-  // How far to the left of the centre the corners of those sides lie, and how far ahead.
-  const left0 = wayX * corners[first].y - wayY * corners[first].x;
-  const left1 = wayX * corners[first + 1].y - wayY * corners[first + 1].x;
-  const left2 = wayX * corners[first + 2].y - wayY * corners[first + 2].x;
-  const ahead0 = wayX * corners[first].x + wayY * corners[first].y;
-  const ahead1 = wayX * corners[first + 1].x + wayY * corners[first + 1].y;
-  const ahead2 = wayX * corners[first + 2].x + wayY * corners[first + 2].y;
+  const first = shape.firstSideFacing(direction);
+  const exits = exitTables.at(search === null ? 0 : search.depth);
+  for (let exit = 0, side = first; exit < 3; exit++, side++) {
+    const from = corners[side];
+    const to = corners[side + 1];
+    exits[EXIT_STRIDE * exit + LOW] = wayX * from.y - wayY * from.x;
+    exits[EXIT_STRIDE * exit + HIGH] = wayX * to.y - wayY * to.x;
+    exits[EXIT_STRIDE * exit + GAIN] = wayX * (from.x + to.x) + wayY * (from.y + to.y);
+  }
+  const secondFrom = exits[HIGH];
+  const thirdFrom = sides === 4 ? Infinity : exits[EXIT_STRIDE + HIGH];
   let left = wayX * (start.y - center.y) - wayY * (start.x - center.x);
   // No part of the cell is nearer than this.
   let passed = wayX * (center.x - start.x) + wayY * (center.y - start.y);
   passed -= Math.abs(wayX) * half.x + Math.abs(wayY) * half.y + near;
-  let chunkX = x >> TILE_SHIFT;
-  let chunkY = y >> TILE_SHIFT;
-  let chunk = store.table.find(chunkX, chunkY, 0);
+  // The cell is also counted in the layout's half steps.
+  const shiftY = +layout.inColumns;
+  const shiftX = 1 - shiftY;
+  let stepsX = (x << shiftX) | (layout.shiftOf(x, y) & shiftX);
+  let stepsY = (y << shiftY) | (layout.shiftOf(x, y) & shiftY);
 
-  for (let budget = MAX_CELL_STEPS; budget > 0; budget--) {
-    if (chunk === null) {
-      if (hasLeft(space, direction, x, y)) return DONE;
-      budget -= EMPTY_COST;
-    } else {
-      const value = chunk.valueAt(indexInChunk(x, y, 0, TILE_SHIFT));
-      const outcome = value === 0 ? GO_ON : meet(space, ray, search, x, y, value);
-      if (outcome !== GO_ON) return outcome;
-    }
-
-    let side = first;
-    let low = left0;
-    let high = left1;
-    if (left < left1) {
-      passed += ahead0 + ahead1;
-    } else if (left < left2 || sides === 4) {
-      side += 1;
-      low = left1;
-      high = left2;
-      passed += ahead1 + ahead2;
-    } else {
-      side += 2;
-      low = left2;
-      high = -left0;
-      passed += ahead2 - ahead0;
-    }
-    // Through a corner, as between the centres of cells, it touches all the cells there.
-    if (left - low < near && !isCornerClear(space, search ?? ray, x, y, side)) return UNSURE;
-    if (high - left < near && !isCornerClear(space, search ?? ray, x, y, side + 1)) return UNSURE;
-    if (passed > ray.limit) return DONE;
-    left -= low + high;
-    const steps = layout.neighbors[layout.parityOf(x, y)];
-    const at = (side < sides ? side : side - sides) * layout.sideStride;
-    x += steps[at];
-    y += steps[at + 1];
-    if (x >> TILE_SHIFT === chunkX && y >> TILE_SHIFT === chunkY) continue;
-    chunkX = x >> TILE_SHIFT;
-    chunkY = y >> TILE_SHIFT;
-    chunk = store.table.find(chunkX, chunkY, 0);
+  for (let budget = MAX_CELL_STEPS; budget > 0; ) {
+    const chunkX = x >> TILE_SHIFT;
+    const chunkY = y >> TILE_SHIFT;
+    const chunk = store.table.find(chunkX, chunkY, 0);
+    if (chunk === null && hasLeft(space, direction, x, y)) return DONE;
+    const data = chunk === null ? NO_DATA : chunk.data;
+    const solidStart = chunk === null ? 0 : chunk.solidStart;
+    const bits = chunk === null ? 0 : chunk.solidBits;
+    const air = chunk === null ? 0 : chunk.solidAir;
+    if (chunk === null) budget -= LEAP_COST;
+    do {
+      const index = indexInChunk(x, y, 0, TILE_SHIFT);
+      const bit = Math.imul(index, bits);
+      if (((data[solidStart + (bit >> 5)] >> bit) & ~(-1 << bits)) !== air) {
+        const outcome = meet(space, ray, search, x, y, (chunk as Chunk).valueAt(index));
+        if (outcome !== GO_ON) return outcome;
+      }
+      const exit = +(left >= secondFrom) + +(left >= thirdFrom);
+      const side = first + exit;
+      const low = exits[EXIT_STRIDE * exit + LOW];
+      const high = exits[EXIT_STRIDE * exit + HIGH];
+      // Through a corner, as between the centres of cells, it touches all the cells there.
+      if (left - low < near && !isCornerClear(space, search ?? ray, x, y, side)) return UNSURE;
+      if (high - left < near && !isCornerClear(space, search ?? ray, x, y, side + 1)) return UNSURE;
+      passed += exits[EXIT_STRIDE * exit + GAIN];
+      if (passed > ray.limit) return DONE;
+      left -= low + high;
+      stepsX = (stepsX + halfSteps[2 * side]) | 0;
+      stepsY = (stepsY + halfSteps[2 * side + 1]) | 0;
+      x = stepsX >> shiftX;
+      y = stepsY >> shiftY;
+      budget--;
+    } while (x >> TILE_SHIFT === chunkX && y >> TILE_SHIFT === chunkY);
   }
   return UNSURE;
 }

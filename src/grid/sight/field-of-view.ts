@@ -1,13 +1,12 @@
-import { isCell } from "../../cells/lattice.js";
+import { isCell, MAX_CELL } from "../../cells/lattice.js";
 import { badType, checkFunction, checkMask, checkNonNegative, checkObject } from "../../internal/checks.js";
 import { SOLID } from "../../query/constants.js";
 import { readVec } from "../../query/input/read-vec.js";
+import { ROUNDING_MARGIN } from "../../query/search/search.js";
 import type { Vec } from "../../query/types.js";
 import type { TileGrid } from "../tiles/tile-grid.js";
+import { MAX_DEPTH } from "./sectors.js";
 import { Shadowcaster } from "./shadowcaster.js";
-
-/** A caster that has seen more cells than this is let go, with its memory. */
-const MOST_KEPT = 65_536;
 
 /** Null while it is in use, since `visit` may ask for another field of view. */
 let spare: Shadowcaster | null = null;
@@ -39,14 +38,15 @@ export function fieldOfView(
   spare = null;
   readVec(from, true, caster.viewer, "from");
   const { x, y } = tiles.cellAt(caster.viewer, caster.viewer);
-  caster.radius = radius;
+  caster.sectors.radius = radius * ROUNDING_MARGIN;
   caster.cast(tiles, checkMask("options.mask", mask));
+  const isInner = Math.max(Math.abs(x), Math.abs(y)) < MAX_CELL - 2 * MAX_DEPTH;
+  caster.forEachSeen(isInner ? visit : withinLimits(visit));
+  if (caster.isSmall) spare = caster;
+}
 
-  const { seen, count } = caster;
-  for (let i = 0; i < count; i++) {
-    const cellX = x + ((seen[i] << 16) >> 16);
-    const cellY = y + (seen[i] >> 16);
-    if (isCell(cellX) && isCell(cellY)) visit(cellX, cellY);
-  }
-  if (count <= MOST_KEPT) spare = caster;
+function withinLimits(visit: (x: number, y: number) => void): (x: number, y: number) => void {
+  return (x, y) => {
+    if (isCell(x) && isCell(y)) visit(x, y);
+  };
 }

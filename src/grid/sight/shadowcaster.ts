@@ -1,16 +1,22 @@
 import type { CellField } from "../../cells/cell-field.js";
-import { TILE_SHIFT } from "../../cells/fast/step-tile-ray.js";
-import { type Chunk, indexInChunk } from "../../cells/store/chunk.js";
 import { ensureCapacity, NO_INTEGERS, NO_REALS } from "../../internal/arrays.js";
 import { createVec3 } from "../../query/input/read-vec.js";
-import { ROUNDING_MARGIN } from "../../query/search/search.js";
 import type { TileGrid } from "../tiles/tile-grid.js";
-import { MAX_DEPTH, Sector } from "./sector.js";
+import { MAX_DEPTH, type Sector, Sectors } from "./sectors.js";
+import { WallWindow } from "./wall-window.js";
 
 /** Slopes are fractions over at most `2 * MAX_DEPTH`, so columns that differ by less than this are equal. */
 const TIE = 1e-6;
 /** A beam is the depth of its next row, its lowest slope and its highest. */
 const BEAM_STRIDE = 3;
+/** The depth of a beam that goes no further. */
+const ENDED = MAX_DEPTH + 1;
+/** A run of seen cells is its depth, then its first and last columns in 16 bits each. */
+const RUN_STRIDE = 2;
+/** The depth to which walls are loaded at first. Most views end long before a large radius does. */
+const FIRST_REACH = 24;
+/** In words. A caster that has needed more is not worth keeping. */
+const SMALL = 65_536;
 
 /**
  * Albert Ford's symmetric shadowcasting, with a stack in place of recursion. Beams of light cross each sector row by
@@ -19,100 +25,162 @@ const BEAM_STRIDE = 3;
  */
 export class Shadowcaster {
   readonly viewer = createVec3();
-  radius = 0;
-  /** The first `count` are the cells seen: x from the viewer in the low 16 bits, and y in the high ones. */
-  seen = NO_INTEGERS;
-  count = 0;
-  readonly #sector = new Sector();
+  readonly sectors = new Sectors();
+  readonly #walls = new WallWindow();
+  /** The depth to which `walls` is loaded. */
+  #reach = 0;
   #beams = NO_REALS;
+  #runs = NO_INTEGERS;
+  #runsEnd = 0;
+  /** Where the runs of each sector end. */
+  readonly #sectorEnds = new Int32Array(6);
   /** By depth, a bit for each line between two sectors whose cell has been seen. */
   readonly #seenOnBorders = new Uint8Array(MAX_DEPTH + 1);
 
+  get isSmall(): boolean {
+    return this.#runs.length + this.#walls.words.length <= SMALL;
+  }
+
+  /** Finds what `viewer` sees within the radius of `sectors`. */
   cast(tiles: TileGrid, mask: number): void {
-    const sector = this.#sector;
-    sector.radius = this.radius * ROUNDING_MARGIN;
-    sector.begin(tiles, this.viewer);
-    this.seen = ensureCapacity(this.seen, 1);
-    this.seen[0] = 0;
-    this.count = 1;
-    // Shadows are at least a cell wide, so there are at most as many beams as cells in the last row.
-    this.#beams = ensureCapacity(this.#beams, BEAM_STRIDE * (2 * sector.deepest + 2));
-    this.#seenOnBorders.fill(0, 0, sector.deepest + 1);
-    for (let index = 0; index < sector.count; index++) {
-      sector.turnTo(index);
-      this.#castSector(tiles.footprint, mask, 1 << index, 1 << ((index + sector.count - 1) % sector.count));
+    const { sectors } = this;
+    const { footprint } = tiles;
+    sectors.begin(tiles, this.viewer);
+    this.#walls.mask = mask;
+    this.#reach = 0;
+    this.#runsEnd = 0;
+    // Shadows are at least a cell wide, so there are no more beams than cells in the last row.
+    this.#beams = ensureCapacity(this.#beams, BEAM_STRIDE * (2 * sectors.deepest + 2));
+    for (let index = 0; index < sectors.count; index++) {
+      const before = index === 0 ? sectors.count - 1 : index - 1;
+      this.#castSector(footprint, sectors.list[index], 1 << index, 1 << before);
+      this.#sectorEnds[index] = this.#runsEnd;
     }
+  }
+
+  forEachSeen(visit: (x: number, y: number) => void): void {
+    const { shiftX, shiftY, startX, startY, list, count } = this.sectors;
+    const runs = this.#runs;
+    const viewerX = this.viewer.x | 0;
+    const viewerY = this.viewer.y | 0;
+    visit(viewerX, viewerY);
+    for (let index = 0, at = 0; index < count; index++) {
+      const { outX, outY, alongX, alongY } = list[index];
+      for (const end = this.#sectorEnds[index]; at < end; at = (at + RUN_STRIDE) | 0) {
+        const depth = runs[at];
+        const first = runs[at + 1] >> 16;
+        let x = (startX + Math.imul(depth, outX) + Math.imul(first, alongX)) | 0;
+        let y = (startY + Math.imul(depth, outY) + Math.imul(first, alongY)) | 0;
+        let left = (((runs[at + 1] << 16) >> 16) - first) | 0;
+        // Tiles have no shifts, and take a shorter loop.
+        if (shiftX === shiftY) {
+          x = (x + viewerX) | 0;
+          y = (y + viewerY) | 0;
+          for (; left >= 0; left = (left - 1) | 0, x = (x + alongX) | 0, y = (y + alongY) | 0) visit(x, y);
+        }
+        for (; left >= 0; left = (left - 1) | 0, x = (x + alongX) | 0, y = (y + alongY) | 0) {
+          visit((viewerX + (x >> shiftX)) | 0, (viewerY + (y >> shiftY)) | 0);
+        }
+      }
+    }
+  }
+
+  /** Loads them further out than before. */
+  #loadWalls(field: CellField): void {
+    const { deepest, spreadX, spreadY } = this.sectors;
+    const reach = Math.min(Math.max(2 * this.#reach, FIRST_REACH), deepest);
+    for (let depth = this.#reach + 1; depth <= reach; depth++) this.#seenOnBorders[depth] = 0;
+    this.#reach = reach;
+    this.#walls.load(field, this.viewer, spreadX * reach, spreadY * reach);
   }
 
   /** `highBorder` and `lowBorder` are the bits of the lines that it shares with the next sector and the one before. */
-  #castSector({ store: { table }, kinds }: CellField, mask: number, highBorder: number, lowBorder: number): void {
-    const sector = this.#sector;
-    const { outX, outY, alongX, alongY, shiftX, shiftY, startX, startY, lowestSlope, lastDepth } = sector;
-    const { centerSlope, radiusSquared, rowGapSquared } = sector;
-    const viewerX = this.viewer.x | 0;
-    const viewerY = this.viewer.y | 0;
+  #castSector(field: CellField, sector: Sector, highBorder: number, lowBorder: number): void {
+    const { lastDepth, lowestSlope } = sector;
+    let near = NO_INTEGERS;
+    let reach = 0;
+    const window = this.#walls;
     const beams = this.#beams;
-    const seenOnBorders = this.#seenOnBorders;
-    let { seen, count } = this;
-    let chunk: Chunk | null = table.find(0, 0, 0);
-    let chunkX = 0;
-    let chunkY = 0;
-    beams[0] = 1;
-    beams[1] = lowestSlope;
-    beams[2] = 1;
+    let beamsEnd = 0;
+    let depth = 1;
+    let low = lowestSlope;
+    let high = 1;
 
-    for (let end = lastDepth > 0 ? BEAM_STRIDE : 0; end > 0; ) {
-      end -= BEAM_STRIDE;
-      const depth = beams[end] | 0;
-      let low = beams[end + 1];
-      const high = beams[end + 2];
-      // The columns within the radius. A cell on either side of them can still shade one further on.
-      const halfChord = Math.sqrt(Math.max(radiusSquared - depth * depth * rowGapSquared, 0));
-      const firstNear = Math.ceil(depth * centerSlope - halfChord);
-      const lastNear = Math.floor(depth * centerSlope + halfChord);
-      const first = Math.max(Math.floor(depth * low + 0.5 + TIE), firstNear - 1) | 0;
-      const last = Math.min(Math.ceil(depth * high - 0.5 - TIE), lastNear + 1) | 0;
-      const firstLit = Math.ceil(depth * low - TIE) | 0;
-      const lastLit = Math.floor(depth * high + TIE) | 0;
-      if (count + 2 * depth >= seen.length) seen = ensureCapacity(seen, count + 2 * depth + 1);
-
-      let wasOpen = false;
-      for (let column = first; column <= last; column++) {
-        const offsetX = (startX + Math.imul(depth, outX) + Math.imul(column, alongX)) >> shiftX;
-        const offsetY = (startY + Math.imul(depth, outY) + Math.imul(column, alongY)) >> shiftY;
-        const x = (viewerX + offsetX) | 0;
-        const y = (viewerY + offsetY) | 0;
-        if (x >> TILE_SHIFT !== chunkX || y >> TILE_SHIFT !== chunkY) {
-          chunkX = x >> TILE_SHIFT;
-          chunkY = y >> TILE_SHIFT;
-          chunk = table.find(chunkX, chunkY, 0);
-        }
-        const value = chunk === null ? 0 : chunk.valueAt(indexInChunk(x, y, 0, TILE_SHIFT));
-        const isOpen = value === 0 || (kinds.colliderOf(value).layers & mask) === 0;
-
-        if (column >= firstNear && column <= lastNear && (!isOpen || (column >= firstLit && column <= lastLit))) {
-          const border = column === depth ? highBorder : column === Math.imul(depth, lowestSlope) ? lowBorder : 0;
-          if (border === 0 || (seenOnBorders[depth] & border) === 0)
-            seen[count++] = (offsetX & 0xffff) | (offsetY << 16);
-          if (border !== 0) seenOnBorders[depth] |= border;
-        }
-        if (isOpen === wasOpen) continue;
-        wasOpen = isOpen;
-        if (isOpen) {
-          if (column > first) low = (column - 0.5) / depth;
-        } else if (depth < lastDepth) {
-          beams[end++] = depth + 1;
-          beams[end++] = low;
-          beams[end++] = (column - 0.5) / depth;
-        }
+    for (;;) {
+      if (depth > lastDepth) {
+        if (beamsEnd === 0) return;
+        depth = beams[beamsEnd - 3] | 0;
+        low = beams[beamsEnd - 2];
+        high = beams[beamsEnd - 1];
+        beamsEnd = (beamsEnd - BEAM_STRIDE) | 0;
       }
-      if (wasOpen && depth < lastDepth) {
-        beams[end++] = depth + 1;
-        beams[end++] = low;
-        beams[end++] = high;
+      if (depth > reach) {
+        if (depth > this.#reach) this.#loadWalls(field);
+        reach = this.#reach;
+        near = sector.nearColumns(reach);
+        window.aim(sector, this.sectors);
       }
+      // A cell on either side of those within the radius can still shade one further on.
+      const firstNear = near[depth << 1];
+      const lastNear = near[(depth << 1) | 1];
+      const lowColumn = depth * low;
+      const highColumn = depth * high;
+      const first = larger(Math.floor(lowColumn + (0.5 + TIE)) | 0, firstNear - 1);
+      const last = smaller(Math.ceil(highColumn - (0.5 + TIE)) | 0, lastNear + 1);
+      if (first > last) {
+        depth = ENDED;
+        continue;
+      }
+
+      // Each wall after an open cell ends a beam, and each open cell after a wall begins one.
+      let firstIsWall = 0;
+      let wasWall = 0;
+      for (let column = first; column <= last; column = (column + 32) | 0) {
+        const walls = window.read(depth, column, last);
+        if (column === first) wasWall = firstIsWall = walls & 1;
+        const spare = larger((31 - last + column) | 0, 0);
+        for (let changes = (walls ^ ((walls << 1) | wasWall)) & (-1 >>> spare); changes !== 0; changes &= changes - 1) {
+          const i = 31 - Math.clz32(changes & (0 - changes));
+          const slope = (((column + i) | 0) - 0.5) / depth;
+          // Written either way, and kept only for a wall, which saves a branch.
+          beams[beamsEnd] = depth + 1;
+          beams[beamsEnd + 1] = low;
+          beams[beamsEnd + 2] = slope;
+          beamsEnd = (beamsEnd + Math.imul(BEAM_STRIDE, (walls >> i) & +(depth < lastDepth))) | 0;
+          low = slope;
+        }
+        wasWall = (walls << spare) >>> 31;
+      }
+      // An open cell at either end is seen only if its centre is in the beam.
+      const firstSeen = larger((first + (+(first + TIE < lowColumn) & ~firstIsWall)) | 0, firstNear);
+      const lastSeen = smaller((last - (+(last - TIE > highColumn) & ~wasWall)) | 0, lastNear);
+      if (firstSeen <= lastSeen) {
+        const onLow = lowBorder & (0 - +(firstSeen === Math.imul(depth, lowestSlope)));
+        this.#keep(depth, firstSeen, lastSeen, onLow, highBorder & (0 - +(lastSeen === depth)));
+      }
+      depth = wasWall === 0 ? (depth + 1) | 0 : ENDED;
     }
-    this.seen = seen;
-    this.count = count;
   }
+
+  /** Keeps a run of columns, less an end that is on a border where it has been seen already. */
+  #keep(depth: number, first: number, last: number, onLow: number, onHigh: number): void {
+    const seen = this.#seenOnBorders[depth];
+    this.#seenOnBorders[depth] = seen | onLow | onHigh;
+    const from = (first + +((seen & onLow) !== 0)) | 0;
+    const to = (last - +((seen & onHigh) !== 0)) | 0;
+    const at = this.#runsEnd;
+    if (at === this.#runs.length) this.#runs = ensureCapacity(this.#runs, at + RUN_STRIDE);
+    this.#runs[at] = depth;
+    this.#runs[at + 1] = (from << 16) | (to & 0xffff);
+    this.#runsEnd = (at + RUN_STRIDE) | 0;
+  }
+}
+
+// For whole numbers, without a branch that the processor would guess wrong.
+function larger(a: number, b: number): number {
+  return (a - ((a - b) & ((a - b) >> 31))) | 0;
+}
+
+function smaller(a: number, b: number): number {
+  return (b + ((a - b) & ((a - b) >> 31))) | 0;
 }

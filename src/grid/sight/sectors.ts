@@ -1,0 +1,122 @@
+import { clamp } from "../../cells/compare.js";
+import { ensureCapacity, NO_INTEGERS } from "../../internal/arrays.js";
+import type { Vec3 } from "../../query/types.js";
+import type { XY } from "../hex/hex-layout.js";
+import type { TileGrid } from "../tiles/tile-grid.js";
+
+/** The most rows of cells that a radius may reach across. */
+export const MAX_DEPTH = 2048;
+/** A column that no row has. */
+const FAR = 2 * MAX_DEPTH;
+/** The steps across the sides of a tile as x, y, and the first again. */
+const TILE_STEPS = /* @__PURE__ */ Int8Array.of(1, 0, 0, 1, -1, 0, 0, -1, 1, 0);
+
+/**
+ * A quarter of the view among tiles or diamonds, or a sixth among hexagons. Its row at `depth` has the columns from
+ * `depth * lowestSlope` to `depth`, and a cell is `depth` steps out and `column` steps along from the viewer's.
+ */
+export class Sector {
+  outX = 0;
+  outY = 0;
+  alongX = 0;
+  alongY = 0;
+  lowestSlope = 0;
+  /** Of the last row that comes within the radius. */
+  lastDepth = 0;
+  #near = NO_INTEGERS;
+  /** The depth to which `near` is filled. */
+  #nearDepth = 0;
+  /** Of the line that is square to the rows. */
+  #centerSlope = 0;
+  // In columns.
+  #radius = 0;
+  #rowGap = 0;
+
+  /** @throws `RangeError` if the radius reaches too far. */
+  set(steps: Int8Array, side: number, sides: number, unit: XY, radius: number): void {
+    // A row of hexagons runs from one neighbour's direction to the next one's.
+    const along = side + (sides === 4 ? 1 : 2);
+    this.lowestSlope = sides === 4 ? -1 : 0;
+    this.outX = steps[2 * side];
+    this.outY = steps[2 * side + 1];
+    this.alongX = steps[2 * along];
+    this.alongY = steps[2 * along + 1];
+    const outX = this.outX * unit.x;
+    const outY = this.outY * unit.y;
+    const alongX = this.alongX * unit.x;
+    const alongY = this.alongY * unit.y;
+    const columnSquared = alongX * alongX + alongY * alongY;
+    this.#centerSlope = -(outX * alongX + outY * alongY) / columnSquared;
+    this.#rowGap = (outX * alongY - outY * alongX) / columnSquared;
+    this.#radius = radius / Math.sqrt(columnSquared);
+    this.#nearDepth = 0;
+    const depth = Math.floor(this.#radius / this.#rowGap);
+    if (!(depth <= MAX_DEPTH)) {
+      throw new RangeError(`options.radius reaches across ${depth} cells, but the limit is ${MAX_DEPTH}.`);
+    }
+    this.lastDepth = depth | 0;
+  }
+
+  /** For each depth up to `reach`: the first column within the radius, then the last. */
+  nearColumns(reach: number): Int32Array {
+    if (reach <= this.#nearDepth) return this.#near;
+    const near = ensureCapacity(this.#near, 2 * reach + 2);
+    for (let depth = this.#nearDepth + 1; depth <= reach; depth++) {
+      const gap = depth * this.#rowGap;
+      const halfChord = Math.sqrt(Math.abs(this.#radius * this.#radius - gap * gap));
+      near[2 * depth] = clamp(Math.ceil(depth * this.#centerSlope - halfChord), -FAR, FAR);
+      near[2 * depth + 1] = clamp(Math.floor(depth * this.#centerSlope + halfChord), -FAR, FAR);
+    }
+    this.#near = near;
+    this.#nearDepth = reach;
+    return near;
+  }
+}
+
+/** The sectors around a viewer. Along a staggered line, steps count in half cells, to be the same from every cell. */
+export class Sectors {
+  /** In world units. */
+  radius = 0;
+  /** The first `count` make the view. */
+  readonly list = Array.from({ length: 6 }, () => new Sector());
+  count = 0;
+  /** The largest `lastDepth`. */
+  deepest = 0;
+  // Where steps start from, and the shift that then makes cells of them.
+  startX = 0;
+  startY = 0;
+  shiftX = 0;
+  shiftY = 0;
+  // The most cells that the view reaches for each depth.
+  spreadX = 1;
+  spreadY = 1;
+  // What the list was last made for. Each grid has a unit of its own: the size of a step of 1.
+  #unit: XY | null = null;
+  #radius = 0;
+
+  /** @throws `RangeError` if the radius reaches too far. */
+  begin(tiles: TileGrid, viewer: Vec3): void {
+    const { layout } = tiles;
+    const unit = layout === undefined ? tiles.tileSize : layout.halfStep;
+    if (unit !== this.#unit || this.radius !== this.#radius) this.#make(tiles, unit);
+    const shift = layout === undefined ? 0 : layout.shiftOf(viewer.x, viewer.y);
+    this.startX = shift & this.shiftX;
+    this.startY = shift & this.shiftY;
+  }
+
+  #make({ layout }: TileGrid, unit: XY): void {
+    this.count = layout?.sides ?? 4;
+    this.shiftX = +(layout?.inColumns === false);
+    this.shiftY = +(layout?.inColumns === true);
+    // The corner neighbours of a diamond are two lines away.
+    this.spreadX = 1 + (this.shiftY & +(this.count === 4));
+    this.spreadY = 1 + (this.shiftX & +(this.count === 4));
+    this.deepest = 0;
+    for (let side = 0; side < this.count; side++) {
+      this.list[side].set(layout?.halfSteps ?? TILE_STEPS, side, this.count, unit, this.radius);
+      this.deepest = Math.max(this.deepest, this.list[side].lastDepth);
+    }
+    this.#unit = unit;
+    this.#radius = this.radius;
+  }
+}
