@@ -20,22 +20,6 @@ export interface Jumper {
 
 /** The state of one A* search (Hart, Nilsson and Raphael) for the cheapest of some target cells. */
 export class AStar {
-  readonly labels = new Labels();
-  readonly queue = new BucketQueue();
-  targets: readonly number[] = [];
-  expanded = 0;
-  /** The cost of the cheapest way to a target so far, the node that its last jump leaves, and that jump. */
-  best = Infinity;
-  bestNode = 0;
-  bestJump = 0;
-  /** Around all the places that it has looked at, both ends included. */
-  minU = 0;
-  minV = 0;
-  maxU = 0;
-  maxV = 0;
-  /** What `estimate` found. V8 would allocate for a returned number wherever it does not inline the call. */
-  left = 0.5;
-
   readonly #area: TileArea;
   /** The shortest way over open ground is the greater of two linear forms. These are their mean and half their gap. */
   readonly #forms: Float64Array;
@@ -45,6 +29,22 @@ export class AStar {
   readonly #periodV: number = 0;
   #minCellCost = 0.5;
   #keyPerCost = 0.5;
+
+  readonly labels = new Labels();
+  readonly queue = new BucketQueue();
+  targets: readonly number[] = [];
+  expanded = 0;
+  /** The cost of the cheapest way to a target so far, the node that its last jump leaves, and that jump. */
+  best = Infinity;
+  bestNode = 0;
+  bestJump = 0;
+  /** Around all the places that it has looked at, both ends included. Only a search in slices keeps this up. */
+  minU = 0;
+  minV = 0;
+  maxU = 0;
+  maxV = 0;
+  /** What `estimate` found. V8 would allocate for a returned number wherever it does not inline the call. */
+  left = 0.5;
 
   constructor(area: TileArea) {
     const { moves, lengths, shiftX, shiftY } = area.topology;

@@ -3,25 +3,29 @@ import { ensureCapacity } from "../../internal/arrays.js";
 import type { TileArea } from "./tile-area.js";
 import type { TileMap } from "./tile-map.js";
 
+/** Marks a cell whose neighbours are all free, and cost what it does. */
+export const PLAIN = 256;
 /** More pages than this, about 50 MB, are dropped between searches. */
 const MAX_KEPT_PAGES = 8192;
+
+const around = /* @__PURE__ */ new Float64Array(9);
 
 /**
  * The cost of each cell and what has been worked out from it, a page for each patch, read when first needed. Patches
  * deep in even, open ground share one page for each cost. Reading a page may replace the arrays.
  */
 export class CostPages {
+  /** The first slot of each patch's page, or 0. */
+  readonly pages: Int32Array;
   /** Infinite where the agent does not fit. */
   costs = new Float64Array(0);
-  /** A bit for each open move; 0 until worked out. */
-  moves = new Uint8Array(0);
+  /** A bit for each open move, and `PLAIN`; 0 until worked out. */
+  moves = new Uint16Array(0);
   /** What `WeightedJumps` keeps: eight planes for each page; 0 until worked out. */
   jumps = new Uint16Array(0);
 
   readonly #map: TileMap;
   readonly #area: TileArea;
-  /** The first slot of each patch's page, or 0. */
-  readonly #pages: Int32Array;
   #count = 1;
   #free: number[] = [];
   readonly #shared = new Map<number, number>();
@@ -30,7 +34,7 @@ export class CostPages {
   constructor(map: TileMap) {
     this.#map = map;
     this.#area = map.area;
-    this.#pages = new Int32Array(map.area.patches);
+    this.pages = new Int32Array(map.area.patches);
   }
 
   refresh(): void {
@@ -41,24 +45,24 @@ export class CostPages {
 
   changed(cells: Block): void {
     this.#map.forEachAround(cells, (patch) => {
-      const page = this.#pages[patch];
+      const page = this.pages[patch];
       if (page > 0 && this.#shared.get(this.costs[page]) !== page) this.#free.push(page);
-      this.#pages[patch] = 0;
+      this.pages[patch] = 0;
     });
   }
 
   clear(): void {
     this.costs = new Float64Array(0);
-    this.moves = new Uint8Array(0);
+    this.moves = new Uint16Array(0);
     this.jumps = new Uint16Array(0);
-    this.#pages.fill(0);
+    this.pages.fill(0);
     this.#count = 1;
     this.#free = [];
     this.#shared.clear();
   }
 
   slotOf(cell: number): number {
-    return (this.#pages[cell >> 8] || this.#load(cell >> 8)) | (cell & 255);
+    return (this.pages[cell >> 8] || this.#load(cell >> 8)) | (cell & 255);
   }
 
   costOf(cell: number): number {
@@ -69,27 +73,32 @@ export class CostPages {
   /** For a free cell. */
   movesOf(cell: number): number {
     const slot = this.slotOf(cell);
-    return this.moves[slot] || this.#findMoves(cell, slot);
+    return (this.moves[slot] || this.findMoves(cell, slot)) & ~PLAIN;
   }
 
   /** Writes the cost of each neighbour, and then the cell's own. */
   readAround(cell: number, out: Float64Array): void {
     const area = this.#area;
     const count = area.topology.moves.length;
-    const nearEdge = area.isNearEdge(cell);
+    const first = area.stepsOf(cell);
     for (let move = 0; move < count; move++) {
-      const next = nearEdge ? area.moved(cell, move, 1) : cell + area.steps[((cell & 255) << 3) | move];
+      const next = cell + area.steps[first | move];
       out[move] = next < 0 ? Infinity : this.costOf(next);
     }
     out[count] = this.costOf(cell);
   }
 
-  #findMoves(cell: number, slot: number): number {
+  findMoves(cell: number, slot: number): number {
     const { topology } = this.#area;
+    const count = topology.moves.length;
     this.readAround(cell, around);
     let free = 0;
-    for (let move = 0; move < topology.moves.length; move++) free |= +(around[move] < Infinity) << move;
-    this.moves[slot] = topology.openMoves(free);
+    let plain = PLAIN;
+    for (let move = 0; move < count; move++) {
+      if (around[move] < Infinity) free |= 1 << move;
+      if (around[move] !== around[count]) plain = 0;
+    }
+    this.moves[slot] = topology.openMoves(free) | plain;
     return this.moves[slot];
   }
 
@@ -105,9 +114,7 @@ export class CostPages {
       map.reader.read(patch, this.costs, page);
       if (isPlain) this.#shared.set(map.least[patch], page);
     }
-    this.#pages[patch] = page;
+    this.pages[patch] = page;
     return page;
   }
 }
-
-const around = /* @__PURE__ */ new Float64Array(9);

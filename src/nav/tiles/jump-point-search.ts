@@ -51,6 +51,7 @@ export class JumpPointSearch implements Jumper {
     const { table } = this;
     const { labels, queue } = search;
     const sightsEnd = this.#lookFrom(search.targets);
+    const isSliced = nodes < Infinity;
     labels.reserve(table.size);
     for (const end = search.expanded + nodes; search.expanded < end; ) {
       const node = queue.take();
@@ -75,8 +76,10 @@ export class JumpPointSearch implements Jumper {
       let at = link & START ? table.fromStart(x, y) : table.from(node, link & DIRECTION_MASK);
       if (table.size > size) labels.reserve(table.size);
       const { jumps, lengths, nodes: places } = table;
-      search.include(jumps[at + MIN_X], jumps[at + MIN_Y]);
-      search.include(jumps[at + MAX_X], jumps[at + MAX_Y]);
+      if (isSliced) {
+        search.include(jumps[at + MIN_X], jumps[at + MIN_Y]);
+        search.include(jumps[at + MAX_X], jumps[at + MAX_Y]);
+      }
       const cost = labels.costs[slot];
       for (let jump = jumps[at]; jump !== NONE; jump = jumps[++at]) {
         const next = jump >> DIRECTION_BITS;

@@ -144,10 +144,10 @@ export class Regions {
     for (let i = 0; i < (isInner ? RIM.length : 256); i++) {
       const cell = (patch << 8) | (isInner ? RIM[i] : i);
       if (this.regionOf(cell) !== region) continue;
-      const nearEdge = !isInner && area.isNearEdge(cell);
+      const first = area.stepsOf(cell);
       for (let move = 0; move < area.topology.moves.length; move += this.#stride) {
-        const next = nearEdge ? area.moved(cell, move, 1) : cell + area.steps[((cell & 255) << 3) | move];
-        const other = next < 0 || (next >> 8 === patch && !nearEdge) ? undefined : this.regionOf(next);
+        const next = cell + area.steps[first | move];
+        const other = next < 0 || (next >> 8 === patch && isInner) ? undefined : this.regionOf(next);
         if (other !== undefined && other !== region && !neighbors.includes(other)) neighbors.push(other);
       }
     }

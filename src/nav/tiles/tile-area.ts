@@ -5,12 +5,18 @@ import type { Topology } from "./topology.js";
 export const NO_CELL = -1;
 /** A patch is this many cells a side, and so fills one page of `Labels`. */
 export const PATCH = 16;
+/** No neighbour lies more cells away along an axis. */
+export const REACH = 2;
 
 /**
  * Numbers the cells of an area, patch by patch: `cell >> 8` is its patch, and the low bits are its row and column in that.
  * Coordinates here count from the area's corner; x and y are in cells, u and v in places.
  */
 export class TileArea {
+  readonly #shiftX: number = 0;
+  readonly #shiftY: number = 0;
+  /** 1 if the area's first line is a shifted one. */
+  readonly #phase: number = 0;
   readonly topology: Topology;
   readonly block: Block;
   readonly width: number = 0;
@@ -25,12 +31,8 @@ export class TileArea {
   /** Each row of patches takes `1 << rowShift` numbers, not all of them used. */
   readonly rowShift: number = 0;
   readonly patches: number = 0;
-  /** What a move adds to a cell that is not on a seam, at `(cell & 255) << 3 | move`. */
-  readonly steps = new Int32Array(256 * 8);
-  readonly #shiftX: number = 0;
-  readonly #shiftY: number = 0;
-  /** 1 if the area's first line is a shifted one. */
-  readonly #phase: number = 0;
+  /** What each move adds to each cell of a patch, eight to a cell; then the same for one cell by an edge. */
+  readonly steps = new Int32Array(257 * 8);
 
   constructor(block: Block, topology: Topology, metric: Metric) {
     const { shiftX, shiftY, moves } = topology;
@@ -102,10 +104,17 @@ export class TileArea {
     );
   }
 
+  /** Where a cell's moves are in `steps`, until the next call. A move that leaves the area leads to `NO_CELL`. */
+  stepsOf(cell: number): number {
+    const x = this.xOf(cell);
+    const y = this.yOf(cell);
+    const isInside = x >= REACH && y >= REACH && x < this.width - REACH && y < this.height - REACH;
+    return isInside ? (cell & 255) << 3 : this.#stepsByEdge(cell);
+  }
+
   /** For a move that stays in the area. */
   next(cell: number, move: number): number {
-    const step = this.steps[((cell & 255) << 3) | move];
-    return this.wraps && this.isNearEdge(cell) ? this.moved(cell, move, 1) : (cell + step) | 0;
+    return (cell + this.steps[(this.wraps ? this.stepsOf(cell) : (cell & 255) << 3) | move]) | 0;
   }
 
   /** Whether there are whole patches all round this one, with no seam between. */
@@ -123,10 +132,10 @@ export class TileArea {
     }
   }
 
-  isNearEdge(cell: number): boolean {
-    const x = this.xOf(cell);
-    const y = this.yOf(cell);
-    return x < 2 || y < 2 || x >= this.width - 2 || y >= this.height - 2;
+  #stepsByEdge(cell: number): number {
+    for (let move = 0; move < this.topology.moves.length; move++)
+      this.steps[2048 + move] = this.moved(cell, move, 1) - cell;
+    return 2048;
   }
 
   #number(x: number, y: number): number {

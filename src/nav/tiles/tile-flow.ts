@@ -3,9 +3,9 @@ import type { Vec3 } from "../../query/types.js";
 import { BucketQueue, EMPTY } from "../search/bucket-queue.js";
 import { Labels } from "../search/labels.js";
 import type { Flow } from "../search/navigator.js";
-import type { CostPages } from "./cost-pages.js";
-import type { TileArea } from "./tile-area.js";
-import { REACH, type TileMap } from "./tile-map.js";
+import { type CostPages, PLAIN } from "./cost-pages.js";
+import { REACH, type TileArea } from "./tile-area.js";
+import type { TileMap } from "./tile-map.js";
 import type { TileNavigator } from "./tile-navigator.js";
 
 // A label's link has a bit for each move that begins a cheapest way, and these.
@@ -14,6 +14,10 @@ const OPEN = 256;
 
 /** 2^13. Prices are rounded as if added to so many of the cheapest move. Their sums are then exact, and so are ties. */
 const EXACT_MOVES = 8192;
+/** 2^30 - 1: more cells than any area has, and a small integer to V8. */
+const MAX_STEP = 1_073_741_823;
+
+const onwardTables = /* @__PURE__ */ new Map<number, Uint8Array>();
 
 /**
  * A flow field on tiles: Dijkstra's algorithm from the goals, on buckets as wide as the cheapest move. After an edit
@@ -31,6 +35,7 @@ export class TileFlow implements Flow {
   readonly #rounding: number = 0.5;
   /** The bit of each move's opposite. */
   readonly #opposites: Int32Array;
+  readonly #onward: Uint8Array;
   #isWhole = false;
   #changesSeen = 0;
   /** The cells by the edits that are being followed. */
@@ -47,6 +52,7 @@ export class TileFlow implements Flow {
     this.#keyPerCost = 1 / (shortest * map.minCellCost);
     this.#rounding = EXACT_MOVES * shortest * map.minCellCost;
     this.#opposites = Int32Array.from(moves, (_, move) => 1 << ((move + moves.length / 2) % moves.length));
+    this.#onward = tabulateOnward(moves.length);
     this.#changesSeen = map.changes.count;
     this.#labels.reserve(area.patches << 8);
     this.#queue.reset(0);
@@ -82,36 +88,44 @@ export class TileFlow implements Flow {
     const queue = this.#queue;
     const opposites = this.#opposites;
     const rounding = this.#rounding;
-    const { lengths } = area.topology;
-    for (let left = nodes; left > 0; ) {
+    const maxCost = this.#maxCost;
+    const keyPerCost = this.#keyPerCost;
+    const { steps, wraps, topology } = area;
+    const { lengths } = topology;
+    const onward = this.#onward;
+    const labelPages = labels.pages;
+    for (let left = Math.min(nodes, MAX_STEP) | 0; left > 0; ) {
       const cell = queue.take();
       if (cell === EMPTY) {
         this.#isWhole = true;
         return true;
       }
-      const slot = labels.slotOf(cell);
-      const link = labels.links[slot];
-      if ((link & OPEN) === 0) continue;
-      labels.links[slot] = link ^ OPEN;
+      const slot = labelPages[cell >> 8] | (cell & 255);
+      const { costs, links } = labels;
+      if ((links[slot] & OPEN) === 0) continue;
+      links[slot] ^= OPEN;
       left--;
-      const cost = labels.costs[slot];
-      const rate = pages.costOf(cell);
-      for (let rest = pages.movesOf(cell) & ~link; rest !== 0; rest &= rest - 1) {
+      const cost = costs[slot];
+      const page = pages.slotOf(cell);
+      const moves = pages.moves[page] || pages.findMoves(cell, page);
+      const rate = pages.costs[page];
+      const first = wraps ? area.stepsOf(cell) : (cell & 255) << 3;
+      for (let rest = moves & onward[(moves & PLAIN) | links[slot]]; rest !== 0; rest &= rest - 1) {
         const move = 31 - Math.clz32(rest & -rest);
-        const next = area.next(cell, move);
+        const next = (cell + steps[first | move]) | 0;
         const total = cost + (lengths[move] * rate + rounding - rounding);
-        const known = labels.costs[labels.slotOf(next)];
-        if (total > known || total > this.#maxCost) continue;
+        const known = labels.costs[labelPages[next >> 8] | (next & 255)];
+        if (total > known || total > maxCost) continue;
         const nextSlot = labels.claim(next);
-        if (total === known) {
-          // Behind a cell that is dear enough, a move adds nothing, and such ties could lead round in a circle.
-          if (total > cost) labels.links[nextSlot] |= opposites[move];
-          continue;
+        if (total < known) {
+          labels.costs[nextSlot] = total;
+          labels.links[nextSlot] = OPEN | opposites[move];
+          queue.key = total * keyPerCost;
+          queue.add(next);
+        } else if (total > cost) {
+          // Behind a cell that is dear enough a move adds nothing, and such ties could lead round in a circle.
+          labels.links[nextSlot] |= opposites[move];
         }
-        labels.costs[nextSlot] = total;
-        labels.links[nextSlot] = OPEN | opposites[move];
-        queue.key = total * this.#keyPerCost;
-        queue.add(next);
       }
     }
     return false;
@@ -212,4 +226,22 @@ export class TileFlow implements Flow {
       this.#isWhole = false;
     }
   }
+}
+
+/**
+ * For each set of ways from a cell, with `PLAIN` or without, the neighbours whose own cheapest way could lead through it.
+ * The others are nearer to where one of those ways leads.
+ */
+function tabulateOnward(count: number): Uint8Array {
+  if (onwardTables.has(count)) return onwardTables.get(count) as Uint8Array;
+  const table = new Uint8Array(2 * PLAIN).map((_, at) => {
+    let moves = ~at;
+    for (let way = 0; at & PLAIN && way < count; way++) {
+      const ahead = 7 << ((way + count / 2 - 1) % count);
+      if ((at >> way) & 1) moves &= ahead | (ahead >> count);
+    }
+    return moves;
+  });
+  onwardTables.set(count, table);
+  return table;
 }

@@ -1,11 +1,9 @@
 import { Block } from "../../cells/block.js";
 import { EditLog } from "../../cells/store/edit-log.js";
 import { MIXED, type PatchReader } from "./patch-reader.js";
-import { PATCH, type TileArea } from "./tile-area.js";
+import { PATCH, REACH, type TileArea } from "./tile-area.js";
 import { WallBitmap } from "./wall-bitmap.js";
 
-/** No neighbour lies more cells away along an axis. */
-export const REACH = 2;
 /** What misses more changed patches than this starts over. */
 const CHANGES_KEPT = 1024;
 

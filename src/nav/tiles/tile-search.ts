@@ -5,7 +5,7 @@ import type { PathQuery, PathSearch } from "../search/navigator.js";
 import type { PathBuilder } from "../search/path-builder.js";
 import type { Path } from "../types.js";
 import { AStar, type Jumper } from "./a-star.js";
-import { REACH } from "./tile-map.js";
+import { REACH } from "./tile-area.js";
 import type { TileNavigator } from "./tile-navigator.js";
 
 const legStart = /* @__PURE__ */ createVec3();

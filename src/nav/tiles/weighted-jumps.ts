@@ -64,6 +64,7 @@ export class WeightedJumps implements Jumper {
     const { labels, queue, targets } = search;
     this.#firstPatch = Math.min(...targets) >> 8;
     this.#patchSpan = (Math.max(...targets) >> 8) - this.#firstPatch;
+    const isSliced = nodes < Infinity;
     for (const end = search.expanded + nodes; search.expanded < end; ) {
       const cell = queue.take();
       if (cell === EMPTY) return true;
@@ -76,7 +77,7 @@ export class WeightedJumps implements Jumper {
         if (!search.isPromising(slot, area.uOf(cell), area.vOf(cell))) continue;
       }
       search.expanded++;
-      this.#jumpFrom(search, cell, slot, link & MOVES);
+      this.#jumpFrom(search, cell, slot, link & MOVES, isSliced);
     }
     return false;
   }
@@ -105,28 +106,40 @@ export class WeightedJumps implements Jumper {
     return legs;
   }
 
-  #jumpFrom(search: AStar, from: number, fromSlot: number, moves: number): void {
+  #jumpFrom(search: AStar, from: number, fromSlot: number, moves: number, isSliced: boolean): void {
     const area = this.#area;
     const pages = this.#pages;
     const runs = this.#runs;
     const lineBit = this.#lineBit;
-    const { lengths } = area.topology;
+    const firstPatch = this.#firstPatch;
+    const patchSpan = this.#patchSpan;
+    const { steps, wraps, topology } = area;
+    const { lengths } = topology;
     const { labels } = search;
+    const labelPages = labels.pages;
+    const costPages = pages.pages;
     const cost = labels.costs[fromSlot];
+    // A short search should not look across a whole map, so a jump only grows with the work done so far.
+    const longest = Math.min(search.expanded + PATCH, LONGEST_JUMP);
     for (let rest = moves; rest !== 0; rest &= rest - 1) {
       const move = 31 - Math.clz32(rest & -rest);
-      let cell = from;
+      let cell = (from + steps[(wraps ? area.stepsOf(from) : (from & 255) << 3) | move]) | 0;
+      let price = lengths[move] * pages.costOf(cell);
+      if ((cost + price) * TIE >= labels.costs[labelPages[cell >> 8] | (cell & 255)]) continue;
+      // Jumps pass over cells without a trace. A label on the first one stops those that would run side by side.
+      let slot = labels.claim(cell);
+      labels.costs[slot] = cost + price;
+      labels.links[slot] = (1 << COUNT_SHIFT) | (move << MOVE_SHIFT);
+
       let count = 0;
       let total = cost;
       let onward = 0;
-      do {
-        cell = area.next(cell, move);
-        const slot = pages.slotOf(cell);
-        const jump = pages.jumps[((slot & ~255) << 3) | (move << 8) | (cell & 255)] || this.#findJump(cell, move);
+      for (;;) {
+        const jump =
+          pages.jumps[(costPages[cell >> 8] << 3) | (move << 8) | (cell & 255)] || this.#findJump(cell, move);
         const run = (jump >> RUN_SHIFT) & 15;
-        const price = lengths[move] * pages.costs[slot];
         const firstRun = (((cell >> lineBit) & 1) << 7) | (move << 4);
-        if (((cell >> 8) - this.#firstPatch) >>> 0 <= this.#patchSpan) {
+        if (((cell >> 8) - firstPatch) >>> 0 <= patchSpan) {
           for (let i = 0; i <= run; i++) {
             if (!search.targets.includes(cell + runs[firstRun | i]) || (total + price * (i + 1)) * TIE >= search.best)
               continue;
@@ -135,21 +148,24 @@ export class WeightedJumps implements Jumper {
             search.bestJump = ((count + i + 1) << COUNT_SHIFT) | (move << MOVE_SHIFT);
           }
         }
-        cell += runs[firstRun | run];
-        count += run + 1;
+        cell = (cell + runs[firstRun | run]) | 0;
+        count = (count + run + 1) | 0;
         total += price * (run + 1);
         onward = jump & MOVES;
-        // A short search should not look across a whole map, so a jump only grows with the work done so far.
-      } while (onward === 1 << move && count < search.expanded + PATCH && count < LONGEST_JUMP);
+        if (onward !== 1 << move || count >= longest) break;
+        cell = (cell + steps[(wraps ? area.stepsOf(cell) : (cell & 255) << 3) | move]) | 0;
+        price = lengths[move] * pages.costOf(cell);
+      }
 
-      const u = area.uOf(cell);
-      const v = area.vOf(cell);
-      search.include(u, v);
-      if (onward === 0 || total * TIE >= labels.costs[labels.slotOf(cell)]) continue;
-      const slot = labels.claim(cell);
-      labels.costs[slot] = total;
+      if (isSliced) search.include(area.uOf(cell), area.vOf(cell));
+      if (onward === 0) continue;
+      if (count > 1) {
+        if (total * TIE >= labels.costs[labelPages[cell >> 8] | (cell & 255)]) continue;
+        slot = labels.claim(cell);
+        labels.costs[slot] = total;
+      }
       labels.links[slot] = (count << COUNT_SHIFT) | (move << MOVE_SHIFT) | onward;
-      search.reach(cell, slot, u, v);
+      search.reach(cell, slot, area.uOf(cell), area.vOf(cell));
     }
   }
 
