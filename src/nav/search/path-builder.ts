@@ -7,9 +7,10 @@ const SNAP = 1e-6;
 /** Collects a path. It works in cells, where whole numbers are centres, or for a walker's y the floor. */
 export class PathBuilder {
   cost = 0.5;
+  /** Three for each point. Lowering it takes points back. */
+  size = 0;
   /** x, y and z of each point. */
   readonly #places: number[] = [0.5];
-  #end = 0;
   /** The direction of the last point, as a number, if `go` added it. */
   #heading = 0;
   readonly #lattice: Lattice;
@@ -21,19 +22,19 @@ export class PathBuilder {
   }
 
   begin({ x, y, z }: Vec3): void {
-    this.cost = this.#end = this.#heading = 0;
+    this.cost = this.size = this.#heading = 0;
     this.add(x, y, z);
   }
 
   /** Adds a point, unless it is the last one. */
   add(x: number, y: number, z: number): void {
     const places = this.#places;
-    const end = this.#end;
+    const end = this.size;
     if (end > 0 && places[end - 3] === x && places[end - 2] === y && places[end - 1] === z) return;
     places[end] = x;
     places[end + 1] = y;
     places[end + 2] = z;
-    this.#end += 3;
+    this.size += 3;
     this.#heading = 0;
   }
 
@@ -42,15 +43,15 @@ export class PathBuilder {
     const heading = Math.sign(dx) + 3 * Math.sign(dy) + 9 * Math.sign(dz);
     if (heading === 0) return;
     const places = this.#places;
-    const last = this.#end - 3;
-    if (heading === this.#heading) this.#end = last;
+    const last = this.size - 3;
+    if (heading === this.#heading) this.size = last;
     this.add(places[last] + dx, places[last + 1] + dy, places[last + 2] + dz);
     this.#heading = heading;
   }
 
   places(): Vec3[] {
     const places = this.#places;
-    const points = new Array<Vec3>(this.#end / 3);
+    const points = new Array<Vec3>(this.size / 3);
     for (let i = 0; i < points.length; i++)
       points[i] = { x: places[3 * i], y: places[3 * i + 1], z: places[3 * i + 2] };
     return points;

@@ -33,8 +33,13 @@ export class Smoother {
     builder.begin(rounded[0]);
     for (let i = 1; i < rounded.length; i++) {
       const { x, y, z } = rounded[i];
-      builder.cost += this.#costOf(rounded[i - 1], rounded[i]);
-      if (this.#line.reaches(rounded[i - 1], rounded[i])) this.#line.follow(rounded[i - 1], rounded[i], builder);
+      const { size } = builder;
+      if (this.#line.reaches(rounded[i - 1], rounded[i], builder)) {
+        builder.cost += this.#line.cost;
+      } else {
+        builder.size = size;
+        builder.cost += this.#costOf(rounded[i - 1], rounded[i]);
+      }
       builder.add(x, y, z);
     }
   }
@@ -65,6 +70,7 @@ export class Smoother {
 
   /** The points that replace corner `i` on the way on from `last`, if any curve is clear. */
   #round(last: Vec3, corners: Vec3[], i: number, radius: number): Vec3[] | undefined {
+    if (radius === 0) return;
     const { metric } = this.#navigator;
     const corner = corners[i];
     const [before, after] = [corners[i - 1], corners[i + 1]].map(({ x, y, z }) => ({

@@ -5,8 +5,8 @@ import type { TileArea } from "./tile-area.js";
 
 /** Totals within this factor are equal but for rounding. */
 export const TIE = 1 + 1e-12;
-/** The queue's buckets for each of the cheapest moves. */
-const RESOLUTION = 1;
+/** In the cheapest moves, which are also the width of the queue's buckets. */
+const LEEWAY = 16;
 
 /** One way of searching tiles. What it finds out is all in the `AStar`, so it serves any number of searches. */
 export interface Jumper {
@@ -29,6 +29,7 @@ export class AStar {
   readonly #periodV: number = 0;
   #minCellCost = 0.5;
   #keyPerCost = 0.5;
+  #firstKey = 0.5;
 
   readonly labels = new Labels();
   readonly queue = new BucketQueue();
@@ -71,7 +72,7 @@ export class AStar {
     this.#places = [];
     for (const target of targets) this.#places.push(this.#area.uOf(target), this.#area.vOf(target));
     this.#minCellCost = minCellCost;
-    this.#keyPerCost = RESOLUTION / (this.#area.topology.shortest * minCellCost);
+    this.#keyPerCost = 1 / (this.#area.topology.shortest * minCellCost);
     this.expanded = 0;
     this.best = Infinity;
   }
@@ -85,7 +86,8 @@ export class AStar {
     this.minV = this.maxV = v;
     for (let at = 0; at < this.#places.length; at += 2) this.include(this.#places[at], this.#places[at + 1]);
     this.estimate(u, v);
-    this.queue.reset(this.left * this.#keyPerCost);
+    this.#firstKey = this.left * this.#keyPerCost;
+    this.queue.reset(this.#firstKey);
     this.reach(node, slot, u, v);
   }
 
@@ -101,6 +103,11 @@ export class AStar {
     this.minV = Math.min(this.minV, v);
     this.maxU = Math.max(this.maxU, u);
     this.maxV = Math.max(this.maxV, v);
+  }
+
+  /** A jump that could cost more than this in all may wait. It recedes twice as fast as the search goes. */
+  get horizon(): number {
+    return (2 * this.queue.floor - this.#firstKey + LEEWAY) / this.#keyPerCost;
   }
 
   /** Whether all that is still queued costs as much as the best way. */

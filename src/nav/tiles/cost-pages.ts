@@ -1,6 +1,6 @@
 import type { Block } from "../../cells/block.js";
 import { ensureCapacity } from "../../internal/arrays.js";
-import type { TileArea } from "./tile-area.js";
+import { PATCH, REACH, type TileArea } from "./tile-area.js";
 import type { TileMap } from "./tile-map.js";
 
 /** Marks a cell whose neighbours are all free, and cost what it does. */
@@ -81,11 +81,14 @@ export class CostPages {
     const area = this.#area;
     const count = area.topology.moves.length;
     const first = area.stepsOf(cell);
+    const page = this.slotOf(cell) - cell;
+    const { costs } = this;
+    out[count] = costs[page + cell];
     for (let move = 0; move < count; move++) {
       const next = cell + area.steps[first | move];
-      out[move] = next < 0 ? Infinity : this.costOf(next);
+      if (next >> 8 === cell >> 8) out[move] = costs[page + next];
+      else out[move] = next < 0 ? Infinity : this.#map.plainCost(next >> 8) || this.costOf(next);
     }
-    out[count] = this.costOf(cell);
   }
 
   findMoves(cell: number, slot: number): number {
@@ -102,16 +105,39 @@ export class CostPages {
     return this.moves[slot];
   }
 
+  /** Whether a patch, and every neighbour of its cells, is free and costs the same. */
+  #isPlain(patch: number): boolean {
+    const map = this.#map;
+    const area = this.#area;
+    const cost = map.plainCost(patch);
+    if (cost === 0 || !area.isInner(patch)) return false;
+    for (let side = 0; side < 9; side++) {
+      const dx = (side % 3) - 1;
+      const dy = ((side / 3) | 0) - 1;
+      const other = patch + (dy << area.rowShift) + dx;
+      if (map.plainCost(other) === cost) continue;
+      if (map.plainCost(other) > 0) return false;
+      const page = this.slotOf(other << 8);
+      for (let y = dy < 0 ? PATCH - REACH : 0; y < (dy > 0 ? REACH : PATCH); y++) {
+        for (let x = dx < 0 ? PATCH - REACH : 0; x < (dx > 0 ? REACH : PATCH); x++) {
+          if (this.costs[page + y * PATCH + x] !== cost) return false;
+        }
+      }
+    }
+    return true;
+  }
+
   #load(patch: number): number {
     const map = this.#map;
-    const isPlain = map.isOpenAround(patch, true);
+    const isPlain = this.#isPlain(patch);
     let page = isPlain ? this.#shared.get(map.least[patch]) : undefined;
     if (page === undefined) {
       page = this.#free.pop() ?? this.#count++ << 8;
       this.costs = ensureCapacity(this.costs, page + 256);
       this.moves = ensureCapacity(this.moves, page + 256).fill(0, page, page + 256);
       this.jumps = ensureCapacity(this.jumps, (page + 256) << 3).fill(0, page << 3, (page + 256) << 3);
-      map.reader.read(patch, this.costs, page);
+      if (map.plainCost(patch) > 0) this.costs.fill(map.least[patch], page, page + 256);
+      else map.reader.read(patch, this.costs, page);
       if (isPlain) this.#shared.set(map.least[patch], page);
     }
     this.pages[patch] = page;

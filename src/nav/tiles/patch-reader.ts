@@ -1,12 +1,17 @@
+import { Block } from "../../cells/block.js";
 import { ID_MASK } from "../../cells/cell-collider.js";
 import type { CellField } from "../../cells/cell-field.js";
 import type { ChunkStore } from "../../cells/store/chunk-store.js";
+import { NO_DATA } from "../../cells/store/packed-cells.js";
 import { CellCosts, FREE } from "../search/cell-costs.js";
 import { wrapCell } from "../search/metric.js";
 import { PATCH, type TileArea } from "./tile-area.js";
 
 /** What `evenCost` returns for a patch that must be read cell by cell. */
 export const MIXED = -1;
+
+const window = /* @__PURE__ */ new Block();
+const common = /* @__PURE__ */ new Block();
 
 /** Works out what each cell of a patch costs an agent to enter: infinite where it does not fit. */
 export class PatchReader {
@@ -45,12 +50,14 @@ export class PatchReader {
     if (x < 0 || y < 0 || x + last >= area.width || y + last >= area.height) return MIXED;
     const minX = x + area.block.minX;
     const minY = y + area.block.minY;
+    window.set(minX, minY, 0, minX + last + 1, minY + last + 1, 1);
     let value = MIXED;
     for (let row = minY >> shift; row <= (minY + last) >> shift; row++) {
       for (let column = minX >> shift; column <= (minX + last) >> shift; column++) {
         const chunk = table.find(column, row, 0);
-        if (chunk !== null && chunk.bits > 0) return MIXED;
-        const next = chunk === null ? 0 : chunk.valueAt(0);
+        const isAir = chunk === null || !common.setIntersection(window, chunk.bounds);
+        if (!isAir && chunk.bits > 0) return MIXED;
+        const next = isAir ? 0 : chunk.valueAt(0);
         if (value !== MIXED && next !== value) return MIXED;
         value = next;
       }
@@ -67,12 +74,12 @@ export class PatchReader {
       for (let row = 0; row < PATCH; row++) this.#readRow(x, y + row, PATCH, out, at + row * PATCH);
     } else {
       const side = PATCH + 2 * margin;
-      const window = this.#window;
-      for (let row = 0; row < side; row++) this.#readRow(x - margin, y - margin + row, side, window, row * side);
+      const costs = this.#window;
+      for (let row = 0; row < side; row++) this.#readRow(x - margin, y - margin + row, side, costs, row * side);
       const fits = this.#erode(side);
       for (let cell = 0; cell < 256; cell++) {
         const from = ((cell >> 4) + margin) * side + (cell & 15) + margin;
-        out[at + cell] = fits[from] === 1 ? window[from] : Infinity;
+        out[at + cell] = fits[from] === 1 ? costs[from] : Infinity;
       }
     }
     // Past a seam lie cells that have numbers of their own.
@@ -86,8 +93,6 @@ export class PatchReader {
     const { width, height, periodX, periodY, block } = this.#area;
     const { shift, table } = this.#store;
     const row = wrapCell(y, 0, periodY);
-    let lastValue = MIXED;
-    let cost = 0.5;
     for (let done = 0; done < count; ) {
       const column = wrapCell(x + done, 0, periodX);
       if (row < 0 || row >= height || column < 0 || column >= width) {
@@ -98,10 +103,13 @@ export class PatchReader {
       const tileY = row + block.minY;
       const end = Math.min(count, done + width - column, done + (1 << shift) - (tileX & ~(-1 << shift)));
       const chunk = table.find(tileX >> shift, tileY >> shift, 0);
-      for (let index = chunk === null ? 0 : chunk.indexOf(tileX, tileY, 0); done < end; done++) {
-        const value = chunk === null ? 0 : chunk.valueAt(index++);
-        if (value !== lastValue) cost = this.#costOf(value);
-        lastValue = value;
+      const bits = chunk?.bits ?? 0;
+      const data = chunk?.data ?? NO_DATA;
+      let bit = chunk === null ? 0 : (chunk.slotsStart << 5) + chunk.indexOf(tileX, tileY, 0) * bits;
+      for (let lastSlot = -1, cost = 0.5; done < end; done++, bit += bits) {
+        const slot = (data[bit >>> 5] >> bit) & ~(-1 << bits);
+        if (slot !== lastSlot) cost = this.#costOf(chunk?.valueOfSlot(slot) ?? 0);
+        lastSlot = slot;
         out[at + done] = cost;
       }
     }

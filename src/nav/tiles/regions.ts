@@ -25,6 +25,7 @@ interface PatchRegions {
   readonly regions: readonly Region[];
 }
 
+const SOLID_PATCH: PatchRegions = { labels: null, regions: [] };
 const pending = /* @__PURE__ */ new Int32Array(256);
 const rows = /* @__PURE__ */ new Int32Array(PATCH);
 /** The cells of a patch's outer ring. */
@@ -87,12 +88,12 @@ export class Regions {
   }
 
   connects(a: Region, b: Region): boolean {
-    for (let from = a, to = b; ; [from, to] = [to, from]) {
-      const island = this.#islandOf(from);
-      const other = this.#islandOf(to);
+    for (let turn = 0; ; turn ^= 1) {
+      const island = this.#islandOf(turn ? b : a);
+      const other = this.#islandOf(turn ? a : b);
       if (island === other) return true;
       if (island.shore.length === 0 || other.shore.length === 0) return false;
-      this.#spread(island, to.patch);
+      this.#spread(island, (turn ? a : b).patch);
     }
   }
 
@@ -118,9 +119,9 @@ export class Regions {
       next.island = island;
       const { shore } = island;
       const distance = this.#distance(next.patch, towards);
-      shore.push(next);
-      if (distance < nearest) nearest = distance;
-      else [shore[shore.length - 1], shore[shore.length - 2]] = [shore[shore.length - 2], next];
+      if (distance < nearest) shore.push(next);
+      else shore[shore.push(shore[shore.length - 1]) - 2] = next;
+      nearest = Math.min(nearest, distance);
     }
   }
 
@@ -134,24 +135,38 @@ export class Regions {
   #listNeighbors(region: Region): Region[] {
     const area = this.#area;
     const { patch } = region;
-    if (this.#map.isOpenAround(patch, false)) {
-      const row = 1 << area.rowShift;
-      return [patch - row, patch - 1, patch + 1, patch + row].map((other) => this.#label(other).regions[0]);
+    const { isOpen } = this.#map;
+    const row = 1 << area.rowShift;
+    // Among open patches, those at the corners are met through those at the sides.
+    const isAmongOpen = (middle: number): number => isOpen[middle - 1] & isOpen[middle] & isOpen[middle + 1];
+    if (area.isInner(patch) && isAmongOpen(patch - row) & isAmongOpen(patch) & isAmongOpen(patch + row)) {
+      return [
+        this.#onlyRegion(patch - row),
+        this.#onlyRegion(patch - 1),
+        this.#onlyRegion(patch + 1),
+        this.#onlyRegion(patch + row),
+      ];
     }
     const neighbors: Region[] = [];
-    const isInner = area.isInner(patch);
+    const { labels, regions } = this.#label(patch);
+    const label = regions.indexOf(region) + 1;
     // A seam may run through a patch that the area cuts short.
-    for (let i = 0; i < (isInner ? RIM.length : 256); i++) {
-      const cell = (patch << 8) | (isInner ? RIM[i] : i);
-      if (this.regionOf(cell) !== region) continue;
+    const hasSeam = area.wraps && !area.isInner(patch);
+    for (let i = 0; i < (hasSeam ? 256 : RIM.length); i++) {
+      const cell = (patch << 8) | (hasSeam ? i : RIM[i]);
+      if (labels !== null && labels[cell & 255] !== label) continue;
       const first = area.stepsOf(cell);
       for (let move = 0; move < area.topology.moves.length; move += this.#stride) {
         const next = cell + area.steps[first | move];
-        const other = next < 0 || (next >> 8 === patch && isInner) ? undefined : this.regionOf(next);
+        const other = next < 0 || (next >> 8 === patch && !hasSeam) ? undefined : this.regionOf(next);
         if (other !== undefined && other !== region && !neighbors.includes(other)) neighbors.push(other);
       }
     }
     return neighbors;
+  }
+
+  #onlyRegion(patch: number): Region {
+    return this.#label(patch).regions[0];
   }
 
   #label(patch: number): PatchRegions {
@@ -161,9 +176,8 @@ export class Regions {
 
   #floodPatch(patch: number): PatchRegions {
     const { walls, isOpen, greatest } = this.#map;
-    const regions: Region[] = [];
-    if (isOpen[patch] === 1) regions.push({ patch, neighbors: null, island: null });
-    if (isOpen[patch] === 1 || greatest[patch] === 0) return { labels: null, regions };
+    if (isOpen[patch] === 1) return { labels: null, regions: [{ patch, neighbors: null, island: null }] };
+    if (greatest[patch] === 0) return SOLID_PATCH;
 
     const area = this.#area;
     const { steps, width, height } = area;
@@ -174,6 +188,7 @@ export class Regions {
     for (let i = 0; i < PATCH; i++)
       rows[i] = y + i < height ? ~walls.row(x, y + i) & ~(-1 << Math.min(PATCH, width - x)) : 0;
     const labels = new Uint8Array(256);
+    const regions: Region[] = [];
     for (let row = 0; row < PATCH; row++) {
       while (rows[row] !== 0) {
         const label = regions.push({ patch, neighbors: null, island: null });

@@ -50,17 +50,9 @@ export class TileMap {
     return cell >= 0 && !this.walls.has(this.area.xOf(cell), this.area.yOf(cell));
   }
 
-  /** Whether the agent fits all over a patch and those around it; with `evenly`, at one cost too. */
-  isOpenAround(patch: number, evenly: boolean): boolean {
-    if (this.isOpen[patch] === 0 || !this.area.isInner(patch)) return false;
-    const cost = this.least[patch];
-    for (let y = -1; y <= 1; y++) {
-      for (let other = patch + (y << this.area.rowShift) - 1, end = other + 3; other < end; other++) {
-        if (this.isOpen[other] === 0) return false;
-        if (evenly && (this.least[other] !== cost || this.greatest[other] !== cost)) return false;
-      }
-    }
-    return true;
+  /** What every cell of a patch costs, or 0 if they differ or any is blocked. */
+  plainCost(patch: number): number {
+    return this.isOpen[patch] === 1 && this.least[patch] === this.greatest[patch] ? this.least[patch] : 0;
   }
 
   /** Takes note that tiles have changed. */
@@ -122,7 +114,8 @@ export class TileMap {
     this.#isStale[patch] = 0;
     this.isOpen[patch] = +(blocked === 0);
     const sameCosts = least === greatest && this.least[patch] === least && this.greatest[patch] === greatest;
-    if (!this.walls.setPatch(patch, rows) && sameCosts) return;
+    const neverHadWalls = blocked === 0 && this.walls.versions[patch] === 0;
+    if ((neverHadWalls || !this.walls.setPatch(patch, rows)) && sameCosts) return;
 
     this.#setExtreme(this.least, patch, least);
     this.#setExtreme(this.greatest, patch, greatest);

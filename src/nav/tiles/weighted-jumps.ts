@@ -1,6 +1,6 @@
 import { EMPTY } from "../search/bucket-queue.js";
 import { type AStar, type Jumper, TIE } from "./a-star.js";
-import type { CostPages } from "./cost-pages.js";
+import { type CostPages, PLAIN } from "./cost-pages.js";
 import { Pruning } from "./pruning.js";
 import { PATCH, type TileArea } from "./tile-area.js";
 
@@ -26,6 +26,7 @@ export class WeightedJumps implements Jumper {
   readonly #area: TileArea;
   readonly #pages: CostPages;
   readonly #pruning: Pruning;
+  readonly #plainSuccessors: Uint8Array;
   /** What a run adds to a cell, at `shifted << 7 | move << 4 | length`; `shifted` is that of the line that it leaves. */
   readonly #runs = new Int32Array(256);
   /** The bit of a cell that tells one staggered line from the next. */
@@ -39,6 +40,7 @@ export class WeightedJumps implements Jumper {
     this.#area = area;
     this.#pages = pages;
     this.#pruning = new Pruning(area.topology);
+    this.#plainSuccessors = Uint8Array.from(moves, (_, move) => this.#pruning.successors(move, around.fill(1)));
     this.#lineBit = shiftY ? 0 : 4;
     for (let at = 0; at < 256; at++) {
       const { x, y } = moves[(at >> 4) & 7] ?? moves[0];
@@ -119,8 +121,6 @@ export class WeightedJumps implements Jumper {
     const labelPages = labels.pages;
     const costPages = pages.pages;
     const cost = labels.costs[fromSlot];
-    // A short search should not look across a whole map, so a jump only grows with the work done so far.
-    const longest = Math.min(search.expanded + PATCH, LONGEST_JUMP);
     for (let rest = moves; rest !== 0; rest &= rest - 1) {
       const move = 31 - Math.clz32(rest & -rest);
       let cell = (from + steps[(wraps ? area.stepsOf(from) : (from & 255) << 3) | move]) | 0;
@@ -134,6 +134,7 @@ export class WeightedJumps implements Jumper {
       let count = 0;
       let total = cost;
       let onward = 0;
+      let checkAt = PATCH;
       for (;;) {
         const jump =
           pages.jumps[(costPages[cell >> 8] << 3) | (move << 8) | (cell & 255)] || this.#findJump(cell, move);
@@ -152,7 +153,12 @@ export class WeightedJumps implements Jumper {
         count = (count + run + 1) | 0;
         total += price * (run + 1);
         onward = jump & MOVES;
-        if (onward !== 1 << move || count >= longest) break;
+        if (onward !== 1 << move) break;
+        if (count >= checkAt) {
+          search.estimate(area.uOf(cell), area.vOf(cell));
+          if (total + search.left > search.horizon || count >= LONGEST_JUMP) break;
+          checkAt = count + (count >> 2) + PATCH;
+        }
         cell = (cell + steps[(wraps ? area.stepsOf(cell) : (cell & 255) << 3) | move]) | 0;
         price = lengths[move] * pages.costOf(cell);
       }
@@ -172,11 +178,13 @@ export class WeightedJumps implements Jumper {
   #findJump(cell: number, move: number): number {
     const area = this.#area;
     const pages = this.#pages;
-    pages.readAround(cell, around);
-    let jump = KNOWN | this.#pruning.successors(move, around);
+    const slot = pages.slotOf(cell);
+    const isPlain = ((pages.moves[slot] || pages.findMoves(cell, slot)) & PLAIN) !== 0;
+    if (!isPlain) pages.readAround(cell, around);
+    let jump = KNOWN | (isPlain ? this.#plainSuccessors[move] : this.#pruning.successors(move, around));
     const next = cell + area.steps[((cell & 255) << 3) | move];
-    const plane = ((pages.slotOf(cell) & ~255) << 3) | (move << 8);
-    const goesOn = jump === (KNOWN | (1 << move)) && around[move] === around[area.topology.moves.length];
+    const plane = ((slot & ~255) << 3) | (move << 8);
+    const goesOn = jump === (KNOWN | (1 << move)) && (isPlain || around[move] === pages.costs[slot]);
     if (goesOn && next >> 8 === cell >> 8 && next === area.next(cell, move)) {
       jump = (pages.jumps[plane | (next & 255)] || this.#findJump(next, move)) + (1 << RUN_SHIFT);
     }
