@@ -12,10 +12,11 @@ import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { type BspTree, Hits } from "partitia";
-import { canvas, onResize } from "../shared/page.js";
+import { canvas, onResize, requireWebGL } from "../shared/page.js";
 import { type Prop, WIDTH } from "./court.js";
 
 const TO_SUN = new Vector3(-0.55, 0.75, 0.4);
+requireWebGL();
 const engine = new Engine(canvas, true, undefined, true);
 export const scene = new Scene(engine);
 scene.useRightHandedSystem = true;

@@ -1,4 +1,4 @@
-// Keys go by their place on the keyboard. The page's buttons press them too, for touch screens.
+// Keys go by their place on the keyboard. The page's buttons press them too.
 const down = new Set<string>();
 
 addEventListener("keydown", (event) => down.add(event.code));
@@ -7,7 +7,22 @@ addEventListener("blur", () => down.clear());
 for (const button of document.querySelectorAll("button")) {
   const send = (type: string): boolean => dispatchEvent(new KeyboardEvent(type, { code: button.value }));
   button.onpointerdown = () => send("keydown");
-  button.onpointerup = button.onpointerleave = () => send("keyup");
+  button.onpointerup = button.onpointerleave = button.onblur = () => send("keyup");
+  // A click leaves the focus where it was, so that the space bar still goes to the game.
+  button.onmousedown = (event) => event.preventDefault();
+  // Once tabbed to, a button is held for as long as Enter or the space bar is.
+  button.onkeydown = button.onkeyup = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    if (event.type === "keydown") event.stopPropagation();
+    if (!event.repeat) send(event.type);
+  };
+  // A screen reader sends only a click.
+  button.onclick = ({ detail }) => {
+    if (detail > 0) return;
+    send("keydown");
+    setTimeout(send, 150, "keyup");
+  };
 }
 
 export const held = (code: string): boolean => down.has(code);

@@ -31,7 +31,19 @@ export function showPoint(name: string, ...coordinates: number[]): void {
 export function tell(message: string): void {
   notice.textContent = message;
 }
-addEventListener("keydown", () => tell(""));
+const dismiss = (): void => tell("");
+addEventListener("keydown", dismiss);
+
+/** Call it before making a renderer. Without WebGL it says so, and stops the page's script. */
+export function requireWebGL(): void {
+  const context = document.createElement("canvas").getContext("webgl2");
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  if (context) return;
+  removeEventListener("keydown", dismiss);
+  document.body.className = "unplayable";
+  tell("This game needs WebGL 2, which this browser lacks or has turned off. Asteroids plays without it.");
+  throw new Error("No WebGL 2.");
+}
 
 /** Calls `resize` now and whenever the window changes, with its size in CSS pixels. */
 export function onResize(resize: (width: number, height: number) => void): void {

@@ -1,8 +1,9 @@
 import * as THREE from "three";
-import { canvas, onResize } from "./page.js";
+import { canvas, onResize, requireWebGL } from "./page.js";
 
 /** A three.js scene that fills the window and fades into `haze` at the distance `sight`. */
 export function createStage(haze: string, sight: number) {
+  requireWebGL();
   const renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
   const camera = new THREE.PerspectiveCamera(62, 1, 0.1, 1000);
   const scene = new THREE.Scene();

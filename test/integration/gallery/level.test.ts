@@ -1,11 +1,12 @@
 import * as THREE from "three";
 import { expect, test } from "vitest";
 import { props } from "../../../examples/gallery/level/court.js";
-import { testOverlayAndCost, useExample } from "./example.js";
+import { testOverlayAndCost, testWithoutWebGL, useExample } from "./example.js";
 import { type Game, numbers, VIEWPORT } from "./game.js";
 
 const open = useExample("level");
 testOverlayAndCost(open);
+testWithoutWebGL(open);
 
 // The same level in three.js, to say what should be seen.
 const material = new THREE.MeshBasicMaterial({ side: THREE.DoubleSide });

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { testOverlayAndCost, useExample } from "./example.js";
+import { testOverlayAndCost, testWithoutWebGL, useExample } from "./example.js";
 import { type Game, numbers } from "./game.js";
 
 const open = useExample("runner");
 testOverlayAndCost(open);
+testWithoutWebGL(open);
 
 const distanceOf = (shown) => numbers(shown.Distance)[0];
 const HURDLES = [87, 231, 291, 327, 351];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { chunk, model, vox } from "../../formats/vox-files.js";
-import { testOverlayAndCost, useExample } from "./example.js";
+import { testOverlayAndCost, testWithoutWebGL, useExample } from "./example.js";
 import { type Game, numbers } from "./game.js";
 
 const openPage = useExample("voxels");
@@ -13,6 +13,7 @@ async function open() {
   return game;
 }
 testOverlayAndCost(open);
+testWithoutWebGL(openPage);
 
 const lookDown = (game: Game) => game.hold(["ArrowDown"], 0.5);
 
