@@ -43,7 +43,7 @@ export interface Level {
   bounds: Bounds;
   /** The way that the cells of a row, and then the rows, of an orthogonal or oblique map are drawn. */
   renderOrder: "right-down" | "right-up" | "left-down" | "left-up";
-  /** No tile's picture reaches further than this out of its cell, in pixels: what to add to a view before culling. */
+  /** For a Tiled map, how many pixels to add to a view before culling: no tile reaches further out of its cell. */
   drawMargin?: number;
   /** What lies behind all layers. */
   backgroundColor?: string;
