@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 import base, { LONG } from "./vitest.config.js";
 
-// These tests need chromium, redis-server, jsc and js102 on PATH, and the packages that `npm run test:integration`
-// installs.
+// These tests need chromium, redis-server, jsc, js102, tiled and tmxrasterizer on PATH, and the packages that
+// `npm run test:integration` installs.
 export default defineConfig({
   ...base,
   test: {

@@ -23,7 +23,7 @@ jobs:
       # The runner's image has Chromium already.
       - run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq --no-install-recommends redis-server libjavascriptcoregtk-4.0-bin libmozjs-102-dev
+          sudo apt-get install -y -qq --no-install-recommends redis-server libjavascriptcoregtk-4.0-bin libmozjs-102-dev tiled
       - run: npm ci
       - run: npm run check
 

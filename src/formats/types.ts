@@ -209,8 +209,8 @@ export interface Tile {
   image?: string;
   /** The tile's part of `image`. */
   frame?: Frame;
-  /** In place of `frame` where the file gives no width for `image`: that part, once the image is loaded. */
-  frameIn?(imageWidth: number): Frame;
+  /** In place of `frame` where the file gives no size for `image`: that part, once the image is loaded. */
+  frameIn?(image: Pick<Frame, "width" | "height">): Frame;
   /** The colour in `image` that stands for no pixel. */
   transparentColor?: string;
   /** Added to where it is drawn, in pixels of its image. */

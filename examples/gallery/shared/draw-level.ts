@@ -106,7 +106,7 @@ export function drawLevel(
       wait -= step.duration;
     }
     const image = recolor(images.get(shown.image ?? ""), shown.transparentColor, tint);
-    const [frame, own] = [shown, tile].map((each) => image && (each.frame ?? each.frameIn?.(image.width)));
+    const [frame, own] = [shown, tile].map((each) => image && (each.frame ?? each.frameIn?.(image)));
     if (!image || !frame || !own) return;
     const { x: width, y: height } = size ?? { x: own.width, y: own.height };
     let [scaleX, scaleY] = [width / frame.width, height / frame.height];

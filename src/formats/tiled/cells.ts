@@ -1,3 +1,4 @@
+import { strToU8 } from "fflate";
 import type { Budget } from "../budget.js";
 import type { Decompressor } from "../compression/decompress.js";
 import type { Fields } from "../files/fields.js";
@@ -66,15 +67,11 @@ function decodeGids(holder: Fields, block: TileBlock, layer: Fields, decompresso
 }
 
 function decodeBase64(text: string, place: Place): Uint8Array {
-  let binary: string;
   try {
-    binary = atob(text);
+    return strToU8(atob(text), true);
   } catch (error) {
     throw place.error("the data is not base64", error);
   }
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
 }
 
 /** Splitting the text would make a string for every cell. */

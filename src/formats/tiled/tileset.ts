@@ -9,7 +9,7 @@ import { MAX_SIDE, MAX_TILE_ID } from "../limits.js";
 import { type Affine, IDENTITY, inOrder, point, rotate, scale, shift } from "../shapes/affine.js";
 import type { Outline } from "../shapes/outline.js";
 import { frameInSheet, type Sheet } from "../sheet.js";
-import type { Tile } from "../types.js";
+import type { Frame, Tile } from "../types.js";
 import { readColor } from "./color.js";
 import { readOutline } from "./outline.js";
 import { FLAT, isometric, rotationIn } from "./projection.js";
@@ -153,7 +153,7 @@ export class Tileset {
     const sheet = this.#sheet;
     if (id >= this.#count) return this.#common;
     if (sheet.columns > 0) return { ...this.#common, frame: frameInSheet(sheet, id) };
-    const frameIn: Tile["frameIn"] = (width) =>
+    const frameIn: Tile["frameIn"] = ({ width }) =>
       frameInSheet({ ...sheet, columns: fitting(width, sheet.tileWidth, sheet) || 1 }, id);
     return { ...this.#common, frameIn };
   }
@@ -165,7 +165,8 @@ export class Tileset {
     const width = length("width", length("imagewidth", this.#sheet.tileWidth));
     const height = length("height", length("imageheight", this.#sheet.tileHeight));
     const frame = { x: length("x", 0), y: length("y", 0), width, height };
-    const look = image === undefined ? this.#lookOf(id) : { ...this.#common, image, frame };
+    const part = tile.has("width") || tile.has("imagewidth") ? { frame } : { frameIn: wholeImage };
+    const look = image === undefined ? this.#lookOf(id) : { ...this.#common, image, ...part };
     const animation = tile.children("animation", "frame").map((step) => ({
       tile: step.integer("tileid", 0, MAX_TILE_ID),
       duration: step.integer("duration", 0, Number.MAX_SAFE_INTEGER),
@@ -177,6 +178,10 @@ export class Tileset {
     this.#shortest = Math.min(this.#shortest, width || 1, height || 1);
     return id;
   }
+}
+
+function wholeImage({ width, height }: Pick<Frame, "width" | "height">): Frame {
+  return { x: 0, y: 0, width, height };
 }
 
 /** How many tiles of this side fit along an image. */

@@ -1,6 +1,6 @@
 // Maps with what the public ones lack: tiles that overlap, every flip, tints, and each order and stagger.
 
-import { D, H, R, tmx, V } from "../../formats/tiled-files.js";
+import { csvLayer, D, H, R, tmx, V } from "../../formats/tiled-files.js";
 import { Random } from "../../support/random.js";
 
 const TILESETS = `
@@ -11,6 +11,7 @@ const TILESETS = `
   <tileset firstgid="101" name="props" tilewidth="40" tileheight="40" tilecount="2" columns="0" objectalignment="center">
     <tile id="0"><image source="tree.png" width="20" height="40"/></tile>
     <tile id="7"><image source="rock.png" width="10" height="6"/></tile>
+    <tile id="8"><image source="unsized.png"/></tile>
   </tileset>`;
 
 function cells(seed, share, flags) {
@@ -58,6 +59,7 @@ export const EXACT_MAPS = Object.fromEntries([
     ];
   }),
   ["staggered-odd-size", scene({ orientation: "staggered", tilewidth: 33, tileheight: 17 })],
+  ["unsized-image", tmx(TILESETS + csvLayer([[109, H + 109]]))],
   ["repeated-image", tmx('<imagelayer repeatx="1" offsetx="21"><image source="sky.png"/></imagelayer>')],
 ]);
 
