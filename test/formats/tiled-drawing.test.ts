@@ -123,7 +123,11 @@ describe("a sheet without a size", () => {
 
   test("finds its frames once the image's width is known", async () => {
     const { image, frame, frameIn } = (await read(UNSIZED)).tile(5);
-    expect([image, frame, frameIn({ width: 50, height: 50 })]).toEqual(["a.png", undefined, { x: 17, y: 17, width: 16, height: 16 }]);
+    expect([image, frame, frameIn({ width: 50, height: 50 })]).toEqual([
+      "a.png",
+      undefined,
+      { x: 17, y: 17, width: 16, height: 16 },
+    ]);
   });
 
   test("keeps its ids from a template's tileset", async () => {

@@ -45,7 +45,7 @@ export class TilesetShapes {
 
   payFor(id: number, flip: number, budget: Budget, place: Place): void {
     if (flip === 0 || !this.#tileset.colliders.has(id) || this.#shapes.has(FLIPS * id + flip)) return;
-    budget.spend("object", 4, place);
+    budget.spend("object", 8, place);
     this.#pay(id, budget, place);
     this.shapesOf(id, flip);
   }
