@@ -18,7 +18,7 @@ const COSTS = {
   /** A turn of a small loop. */
   step: [0, 5],
   /** Fetching a companion. */
-  file: [2000, 200_000],
+  file: [2000, 230_000],
   /** Parsing. */
   character: [16, 60],
   /** An XML element or a JSON object, parsed and then read. */
