@@ -16,6 +16,7 @@ export const LONG = [
   "formats/altered",
   "grid/body-churn",
   "grid/far-sight",
+  "grid/hex-joints",
   "motion/free-moves",
   "motion/meshes",
   "motion/surfaces",

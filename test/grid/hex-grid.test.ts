@@ -100,6 +100,12 @@ test("bounds are those of Tiled's picture of the map", () => {
   expect(grid.bounds()).toEqual({ min: vec(0, 0), max: vec(287, 183) });
 });
 
+test("a side that is only rounding makes diamonds", () => {
+  let count = 0;
+  new HexGrid({ tileSize: vec(2, 1), side: 0.1 + 0.2 - 0.3 }).forEachNeighbor(0, 0, () => count++);
+  expect(count).toBe(4);
+});
+
 test("the last cell has no neighbours past the limit", () => {
   const found = [];
   new HexGrid(REGULAR).forEachNeighbor(2 ** 30, 2 ** 30, (x, y) => found.push([x - 2 ** 30, y - 2 ** 30]));

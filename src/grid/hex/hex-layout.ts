@@ -63,12 +63,14 @@ export class HexLayout {
 
   constructor(size: Vec, side: number, inColumns: boolean, isEven: boolean, origin: Vec) {
     const [along, across] = inColumns ? (["y", "x"] as const) : (["x", "y"] as const);
+    // A side that is lost in rounding would have no normal.
+    const isHexagon = size[across] + side > size[across];
     this.inColumns = inColumns;
-    this.sides = side > 0 ? 6 : 4;
-    this.sideStride = side > 0 ? 2 : 4;
-    this.steps = side > 0 ? HEXAGON_STEPS : DIAMOND_STEPS;
+    this.sides = isHexagon ? 6 : 4;
+    this.sideStride = isHexagon ? 2 : 4;
+    this.steps = isHexagon ? HEXAGON_STEPS : DIAMOND_STEPS;
     this.#even = +isEven;
-    if (side > 0) this.#pattern = inColumns ? HEXAGON_COLUMNS : HEXAGON_ROWS;
+    if (isHexagon) this.#pattern = inColumns ? HEXAGON_COLUMNS : HEXAGON_ROWS;
     else this.#pattern = inColumns ? DIAMOND_COLUMNS : DIAMOND_ROWS;
     this.#alongOrigin = origin[along];
     this.#acrossOrigin = origin[across];

@@ -79,7 +79,7 @@ export class HexSpace implements CellSpace {
     field.cover = this.lattice;
     field.rasterise = hexRasteriser(this);
     field.maxValue = 0xffff_ffff;
-    if (side > 0) field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
+    if (layout.sides === 6) field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
   }
 
   /** Puts `shape` at a cell, with a margin for the tolerance of the query and of the cell. */
