@@ -48,6 +48,15 @@ describe.each(LAYOUTS)("side $side, $stagger.index on $stagger.axis", (options) 
     }
   });
 
+  test("a ray along an axis finds a cell far ahead", () => {
+    const grid = new HexGrid(options);
+    grid.set(0, 0, 1);
+    for (const direction of [vec(1, 0), vec(0, 1), vec(-1, 0), vec(0, -1)]) {
+      const origin = along(along(centerOfHex(options, vec(0, 0)), vec(1, 1), 0.5), direction, -100);
+      expect(grid.raycast({ origin, direction })?.cell).toEqual(vec(0, 0));
+    }
+  });
+
   test("fill reaches the cells that a shape overlaps, and clears them", () => {
     const full = new HexGrid(options);
     full.fill(range(-70, -70, 70, 70), 1);
@@ -145,6 +154,21 @@ describe("flips", () => {
     const grid = new HexGrid({ ...REGULAR, origin: vec(-Math.sqrt(0.75), -1), kinds: { 1: { shape } } });
     grid.set(0, 0, 1, flip);
     expect(grid.nearest(at(degrees)).at(0).depth).toBeCloseTo(0.05 * Math.sqrt(3), 12);
+  });
+
+  test("a turned one-way platform is open at its ends", () => {
+    const kind = { shape: { x: 0.25, y: 0.4, width: 0.5, height: 0.2 }, oneWay: vec(0, 1) };
+    const grid = new HexGrid({ ...REGULAR, kinds: { 1: kind } });
+    const [lengthwise, up] = [vec(0.5, Math.sqrt(0.75)), vec(-Math.sqrt(0.75), 0.5)];
+    for (let x = 0; x < 20; x++) {
+      grid.set(x, 0, 1, TURN_60);
+      const center = vec((x + 0.5) * Math.sqrt(3), 1);
+      const stops = [1, -1, 0].map((end) => {
+        const origin = along(along(center, lengthwise, 0.6 * end), up, end === 0 ? 0.6 : 0.1);
+        return grid.raycast({ origin, direction: subtract(center, origin) }, { maxDistance: 0.6 }) !== null;
+      });
+      expect(stops).toEqual([false, false, true]);
+    }
   });
 
   test("on diamonds the diagonal flip swaps x and y", () => {

@@ -147,6 +147,20 @@ describe.each(STAGGERS.flatMap((stagger) => [0.1, 32].map((unit) => ({ ...stagge
   },
 );
 
+test.each([
+  { center: vec(0, 0.3), radius: 0.5 },
+  { center: vec(0, 0.6), halfSize: vec(0.5, 0.5), rotation: Math.PI / 4 },
+  { center: vec(0, 0.4), halfSize: vec(0.1, 0.5), rotation: 0 },
+])("%j in the corner of a room of diamonds is led into the room", (shape) => {
+  // The corner's cell has its tip at the origin, and the room opens above it.
+  const grid = new HexGrid({ tileSize: vec(2, 2), side: 0, origin: vec(-1, -2) });
+  grid.set(0, 0, 1);
+  grid.fill({ from: vec(-1, 1), to: vec(1, 2) }, 1);
+  const { normal, depth } = grid.sweep(shape, vec(0, 0));
+  expect(normal.y).toBeCloseTo(Math.SQRT1_2, 9);
+  expect(depth).toBeLessThan(0.3);
+});
+
 test("a box walks over the tips of a floor of hexagons, and across the seam of a wrap", () => {
   const grid = new HexGrid({ tileSize: vec(14, 12), side: 6 });
   grid.fill({ from: vec(0, 0), to: vec(6, 2) }, 1);

@@ -1,5 +1,7 @@
 import { ID_MASK } from "../../cells/cell-collider.js";
+import { Contact } from "../../geometry/contact.js";
 import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { measureDepth } from "../../geometry/overlap.js";
 import { Point } from "../../geometry/point.js";
 import type { Search } from "../../query/search/search.js";
 import type { HexSpace } from "./hex-space.js";
@@ -10,6 +12,7 @@ const NO_SIDE = -1;
 const PARALLEL = 1 - 1e-10;
 
 const neighbour = /* @__PURE__ */ new Convex();
+const inNeighbour = /* @__PURE__ */ new Contact();
 const middle = /* @__PURE__ */ new Point();
 const shadow = /* @__PURE__ */ new Float64Array(2);
 
@@ -34,33 +37,42 @@ export function enterByExposedSide(space: HexSpace, search: Search, x: number, y
   if (best !== NO_SIDE) contact.normal.copy(normals[best]);
 }
 
-/** Turns the way out of a cell that a sweep starts in, so that it does not lead into the next one. */
-export function leaveByExposedSide(space: HexSpace, search: Search, x: number, y: number): void {
-  const { shape, contact } = search;
+/**
+ * Turns the way out of a cell that a sweep starts in, so that it does not lead into the next one. False if that one
+ * is to answer instead: in the corner of a room, this cell's exposed sides are on the far side of the walls.
+ */
+export function leaveByExposedSide(space: HexSpace, search: Search, x: number, y: number): boolean {
+  const { shape, contact, itemTolerance } = search;
   // Before any scratch is filled, because the filter may start another query.
   const covered = coveredSides(space, search, x, y, true);
   const { center, corners, normals, sides } = space.shapeAt(x, y, search);
-  if ((covered & sidesAhead(space, contact.normal)) === 0) return;
+  if ((covered & sidesAhead(space, contact.normal)) === 0) return true;
 
+  const { layout } = space;
+  const steps = layout.neighbors[layout.parityOf(x, y)];
   shape.center(middle);
-  middle.setDifference(middle, center);
-  let sidesPassed = 0;
-  for (let side = 0; side < sides; side++) {
-    if ((covered >> side) & 1 && normals[side].dot(middle) > normals[side].dot(corners[side])) sidesPassed++;
-  }
+  let best = NO_SIDE;
   let depth = Infinity;
   for (let side = 0; side < sides; side++) {
     const normal = normals[side];
-    // In the corner of a room, this cell's exposed sides are on the far side of the walls.
-    if ((covered >> side) & 1 || (sidesPassed > 0 && normal.dot(middle) <= 0)) continue;
-    shape.project(normal, shadow);
-    const through = normal.dot(center) + normal.dot(corners[side]) - shadow[0] + shape.radius;
-    if (through >= depth) continue;
-    depth = through;
-    contact.normal.copy(normal);
+    const plane = normal.dot(center) + normal.dot(corners[side]);
+    if (((covered >> side) & 1) === 0) {
+      shape.project(normal, shadow);
+      const through = plane - shadow[0] + shape.radius;
+      if (through < depth) best = side;
+      depth = Math.min(depth, through);
+    } else if (normal.dot(middle) > plane + itemTolerance) {
+      // The query's middle is beyond this side.
+      const at = side * layout.sideStride;
+      layout.outlineOf(x + steps[at], y + steps[at + 1], neighbour);
+      measureDepth(search, shape, neighbour, inNeighbour);
+      if (inNeighbour.depth > Math.max(contact.depth - itemTolerance / 64, 2 * itemTolerance)) return false;
+    }
   }
-  // Without a way out of its own, it lets the cells that the query is nearer to win a tie.
-  contact.depth = depth < Infinity ? depth : contact.depth * (1 - (sidesPassed * RELATIVE_TOLERANCE) / 8);
+  if (best === NO_SIDE) return true;
+  contact.normal.copy(normals[best]);
+  contact.depth = depth;
+  return true;
 }
 
 /** A bit for the side that has this normal, or else for the two at the corner that lies furthest that way. */

@@ -51,8 +51,15 @@ export class HexShape {
     const { normals, sides } = this;
     const half = sides >> 1;
     let away = 0;
-    for (let side = 0; side < half; side++) away += +(normals[side].dot(way) <= 0);
-    return away + +(normals[0].dot(way) > 0) * (sides - 2 * away);
+    let firstFaces = 0;
+    for (let side = half - 1; side >= 0; side--) {
+      const normal = normals[side];
+      // Of the sides that lie along the way, those on its right count.
+      const facing = normal.dot(way);
+      firstFaces = +((facing === 0 ? normal.x * way.y - normal.y * way.x : facing) > 0);
+      away += 1 - firstFaces;
+    }
+    return away + firstFaces * (sides - 2 * away);
   }
 
   /** Whether a shape stays within the outline around the origin, but for its tolerance. */

@@ -17,7 +17,7 @@ export function offerHex(space: HexSpace, search: Search, x: number, y: number, 
   const { layers, oneWay, parts } = space.kinds.colliderOf(value);
   if ((layers & search.mask) === 0) return;
   const { layout, field } = space;
-  const { item, mode, contact, shape } = search;
+  const { item, mode, contact } = search;
   search.oneWay = oneWay;
   if (parts !== null) {
     layout.boxOf(x, y, x, y, item);
@@ -30,16 +30,21 @@ export function offerHex(space: HexSpace, search: Search, x: number, y: number, 
     if (verdict === UNCLEAR || (mode === RAY && oneWay !== null)) {
       layout.outlineOf(x, y, item);
       if (!search.test(item)) return;
-      if (search.walk === PATH && oneWay === null) {
-        if (mode === SWEEP && contact.inside) leaveByExposedSide(space, search, x, y);
-        else if (shape.kind === POINT && shape.radius === 0 && !contact.inside) enterByExposedSide(space, search, x, y);
-      }
+      if (search.walk === PATH && oneWay === null && !exposeContact(space, search, x, y)) return;
     } else if (search.screened) {
       layout.outlineOf(x, y, item);
     }
   }
   selectCell(search, x, y, 0, value);
   search.report(item);
+}
+
+/** Turns the contact with a plain cell away from its covered sides. False if a neighbour is to answer instead. */
+function exposeContact(space: HexSpace, search: Search, x: number, y: number): boolean {
+  const { contact, shape } = search;
+  if (contact.inside) return search.mode === RAY || leaveByExposedSide(space, search, x, y);
+  if (shape.kind === POINT && shape.radius === 0) enterByExposedSide(space, search, x, y);
+  return true;
 }
 
 /** Decides what is clear about a full cell. For a ray that it `MEETS`, it fills the contact. */

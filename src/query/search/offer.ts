@@ -6,6 +6,9 @@ import { keepHit } from "../results/collector.js";
 import type { Probe } from "./probe.js";
 import { AT_POINT, FRUSTUM, NEAREST, OVERLAP, REGION, SWEEP } from "./search.js";
 
+/** The largest cosine between a slanted `oneWay` and a side that is square to it but for rounding. */
+const SQUARE = 1e-9;
+
 /** Whether the item answers the query. On a path or outwards, it fills `probe.contact`. */
 export function answers(probe: Probe, item: Convex): boolean {
   switch (probe.mode) {
@@ -34,7 +37,7 @@ function isInRegion(probe: Probe, { minX, minY, minZ, maxX, maxY, maxZ, radius }
 function blocks(probe: Probe, item: Convex): boolean {
   const { oneWay, contact } = probe;
   if (oneWay === null) return true;
-  if (contact.inside || contact.normal.dot(oneWay) <= 0) return false;
+  if (contact.inside || contact.normal.dot(oneWay) <= SQUARE) return false;
   return probe.meetOneWay?.(probe, item, oneWay) || probe.direction.dot(oneWay) < 0;
 }
 
