@@ -1,16 +1,19 @@
 import createGraph from "ngraph.graph";
 import ngraph from "ngraph.path";
 import { lazy } from "../../harness.js";
-import { VoxelPathfinder } from "../../library.js";
+import { FlowField, VoxelPathfinder } from "../../library.js";
 import { HEIGHT } from "../../worlds/hills.js";
-import { Random } from "../../worlds/random.js";
-import { ourStore, peerReader } from "../voxels.js";
+import { hash, Random } from "../../worlds/random.js";
+import { hills, ourStore, peerReader, storeOf } from "../voxels.js";
 import { cacheRows, costsOf, pathRow, SEARCH } from "./paths-shared.js";
+import { PlainGraph } from "./plain-graph.js";
 
 const SIDE = 256;
 const AREA = { from: { x: 0, y: 0, z: 0 }, to: { x: SIDE, y: HEIGHT, z: SIDE } };
 const QUERIES = 40;
 const LINE = { shortest: 48, longest: 96 };
+const [ROAD, MUD] = [8, 9];
+const COSTS = { [ROAD]: 0.5, [MUD]: 3 };
 
 const makeFinder = () => new VoxelPathfinder(ourStore(), { area: AREA });
 const idOf = ({ x, y, z }) => x + SIDE * (z + SIDE * y);
@@ -99,6 +102,55 @@ function lineAgainstSearch() {
   return { count: queries.length, ours: runOf({}), peers: { searching: runOf(SEARCH) } };
 }
 
+/** The hills with a road every 64 voxels, and mud in patches over a quarter of the rest. */
+const weighted = lazy(() => {
+  const { graph, cells } = walkable();
+  const store = storeOf(hills());
+  const floors = cells.map(({ x, y, z }) => {
+    const isMuddy = hash((x >> 3) + SIDE * (z >> 3)) < 0.25;
+    const value = x % 64 < 2 || z % 64 < 2 ? ROAD : isMuddy ? MUD : undefined;
+    if (value !== undefined) store.set(x, y - 1, z, value);
+    return { x, y, z, rate: COSTS[value] ?? 1 };
+  });
+  const numbers = new Map(cells.map((cell, number) => [idOf(cell), number]));
+  const linksOf = (cell) =>
+    [...graph.getLinks(idOf(cell))].map(({ fromId, toId }) => numbers.get(fromId === idOf(cell) ? toId : fromId));
+  const queries = pickQueries(20).map((query) => ({ ...query, nodes: query.ids.map((id) => numbers.get(id)) }));
+  const finder = new VoxelPathfinder(store, { area: AREA, costs: COSTS });
+  return { finder, queries, plain: new PlainGraph(floors, linksOf) };
+});
+
+function weightedAgainstPlain() {
+  const { finder, queries, plain } = weighted();
+  const peers = { "baked beforehand": () => queries.map(({ nodes }) => plain.findPath(...nodes).cost) };
+  return { count: queries.length, ours: () => costsOf(finder, queries, SEARCH), peers, tolerance: 1e-6 };
+}
+
+function fieldAgainstPlain() {
+  const { finder, plain } = weighted();
+  const queries = weighted().queries.slice(0, 4);
+  const ours = () =>
+    queries.map(({ from, to }) => {
+      const field = new FlowField(finder, [to]);
+      field.advance(Infinity);
+      return field.costAt(from);
+    });
+  const theirs = () =>
+    queries.map(({ nodes: [from, to] }) => {
+      plain.spread(to);
+      return plain.costs[from];
+    });
+  return { count: queries.length, ours, peers: { "baked beforehand": theirs }, tolerance: 1e-6 };
+}
+
+/** An agent that would take roads, where there are none. */
+function absentRoads() {
+  const queries = pickQueries(20);
+  const runOf = (finder) => () => costsOf(finder, queries, SEARCH);
+  const ours = runOf(new VoxelPathfinder(ourStore(), { area: AREA, costs: COSTS }));
+  return { count: queries.length, ours, peers: { "without the costs": runOf(makeFinder()) }, tolerance: 1e-6 };
+}
+
 function editable() {
   const setBlocked = ({ x, y, z }, blocked) => ourStore().set(x | 0, y, z | 0, +blocked);
   return { finder: makeFinder(), setBlocked };
@@ -107,5 +159,8 @@ function editable() {
 export const voxelPathRows = [
   pathRow("walking on voxel hills", "ngraph.path", 5, againstNgraph),
   pathRow("a clear line on the hills", "ourselves", 10, lineAgainstSearch),
+  pathRow("walking, roads and mud", "plain A*", 1, weightedAgainstPlain),
+  pathRow("walking, roads that are nowhere near", "ourselves", 0.5, absentRoads),
+  pathRow("walking, a flow field", "plain Dijkstra", 1.4, fieldAgainstPlain),
   ...cacheRows("walking", () => ({ makeFinder, queries: pickQueries(20), makeEdited: editable })),
 ];

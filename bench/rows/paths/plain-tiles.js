@@ -1,6 +1,6 @@
 // What a game writes by hand: typed arrays and a binary heap, on a map with a blocked border so that nothing is checked.
 
-class Heap {
+export class Heap {
   keys;
   cells;
   size = 0;

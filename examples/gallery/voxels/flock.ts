@@ -96,7 +96,7 @@ export class Flock {
 
   #send(sheep: Sheep, from: Vec3, goal: Vec3): void {
     // Where the goal cannot be reached, the path leads as near to it as it can.
-    const path = this.#pathfinder.smooth(this.#pathfinder.findPath(from, goal, { maxNodes: 6000 }));
+    const path = this.#pathfinder.smooth(this.#pathfinder.findPath(from, goal, { exactStart: true, maxNodes: 6000 }));
     sheep.goal = goal;
     sheep.follower.follow(path);
     sheep.trail.geometry.dispose();

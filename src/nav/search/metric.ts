@@ -6,10 +6,6 @@ export const EIGHT_CONNECTED = 1;
 export const WALKING = 2;
 export const FLYING = 3;
 
-// What a move between voxels gains in length with a second axis and with a third: √2 - 1 and √3 - √2.
-const SECOND_AXIS = Math.SQRT2 - 1;
-const THIRD_AXIS = 0.31783724519578205;
-
 /** Distances in world units between cells. */
 export class Metric {
   readonly movement: number = 0;
@@ -51,26 +47,17 @@ export class Metric {
   }
 
   /**
-   * Sets `estimate` to the length of the shortest moves that could cover these numbers of cells, none negative: the
-   * Manhattan distance with four directions, and otherwise the octile distance, in 2D or 3D.
+   * Sets `estimate` to the length of the shortest moves that could cover these numbers of tiles, none negative: the
+   * Manhattan distance with four directions, and otherwise the octile distance.
    */
-  measure(x: number, y: number, z: number): this {
-    if (this.movement <= EIGHT_CONNECTED) {
-      this.estimate = this.size.x * x + this.size.y * y - this.#saved * minInt(x, y);
-      return this;
-    }
-    const narrow = minInt(x, z);
-    const wide = x + z - narrow;
-    // One move of a walker may climb many voxels, so height is never its longest axis.
-    const longest = this.movement === WALKING ? wide : wide + y - minInt(wide, y);
-    const shortest = minInt(narrow, y);
-    this.estimate = this.unit * (longest + SECOND_AXIS * (x + y + z - longest - shortest) + THIRD_AXIS * shortest);
+  measure(x: number, y: number): this {
+    this.estimate = this.size.x * x + this.size.y * y - this.#saved * minInt(x, y);
     return this;
   }
 }
 
 /** Without a branch, which a search could not predict. */
-function minInt(a: number, b: number): number {
+export function minInt(a: number, b: number): number {
   return b + ((a - b) & ((a - b) >> 31));
 }
 

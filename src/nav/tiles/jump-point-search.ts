@@ -158,7 +158,7 @@ export class JumpPointSearch implements Jumper {
   #arrive(search: AStar, node: number, x: number, y: number, sight: number): void {
     const targetX = this.#sights[sight];
     const targetY = this.#sights[sight + 1];
-    const { estimate } = this.#metric.measure(Math.abs(targetX - x), Math.abs(targetY - y), 0);
+    const { estimate } = this.#metric.measure(Math.abs(targetX - x), Math.abs(targetY - y));
     const total = search.labels.costs[search.labels.slotOf(node)] + estimate;
     if (total * TIE >= search.best) return;
     search.best = total;

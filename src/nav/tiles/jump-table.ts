@@ -182,7 +182,7 @@ export class JumpTable {
     jumps[first + MAX_Y] = Math.max(jumps[first + MAX_Y], y + dy);
     if (found < 0) return;
     const at = this.#add((this.nodeAt(x + dx, y + dy) << DIRECTION_BITS) | direction);
-    this.lengths[at] = this.#metric.measure(Math.abs(dx), Math.abs(dy), 0).estimate;
+    this.lengths[at] = this.#metric.measure(Math.abs(dx), Math.abs(dy)).estimate;
   }
 
   #add(jump: number): number {

@@ -1,21 +1,23 @@
 import type { Vec3 } from "../../query/types.js";
 import { BucketQueue, EMPTY } from "../search/bucket-queue.js";
-import { IN_PAGE, Labels, PAGE_SHIFT } from "../search/labels.js";
 import { WALKING } from "../search/metric.js";
 import type { PathBuilder } from "../search/path-builder.js";
 import type { CostBound } from "./cost-bound.js";
 import { distanceTo } from "./nearby-places.js";
+import { NodeLabels } from "./node-labels.js";
 import { NodeSet } from "./node-set.js";
 import {
   CELL_COST,
   FLOOR,
+  IN_TILE,
+  LINKED,
   LINKS,
   MAX_NODES,
   MOVE_BITS,
   MOVE_MASK,
   NONE,
   OUT_TO_UNLOADED,
-  STALE,
+  TILE_SHIFT,
   X,
   Y,
   Z,
@@ -24,7 +26,7 @@ import { UNLISTED, type VoxelGraph } from "./voxel-graph.js";
 
 /** Totals within this factor are equal but for rounding. */
 const TIE_FACTOR = 1 + 1e-12;
-const BUCKETS_PER_MOVE = 8;
+const BUCKETS_PER_MOVE = 32;
 /** More than any one step of a search adds to the table. */
 const SPARE_NODES = 65_536;
 
@@ -46,7 +48,7 @@ export interface Aim {
 
 /** A* (Hart, Nilsson and Raphael), which can be stopped and resumed. It also keeps the node nearest to the goal. */
 export class AStar {
-  readonly labels = new Labels();
+  readonly labels = new NodeLabels();
   /** Why it cannot go on, once it cannot. */
   end: "found" | "exhausted" | "budget" | undefined = undefined;
   /** The nodes that have been expanded, each counted once. */
@@ -92,7 +94,7 @@ export class AStar {
 
   has(node: number): boolean {
     const { labels } = this;
-    return node >> PAGE_SHIFT < labels.pages.length && labels.costs[labels.slotOf(node)] < Infinity;
+    return node >> TILE_SHIFT < labels.firsts.length && labels.costOf(node) < Infinity;
   }
 
   /** All that `has` is true of. */
@@ -104,7 +106,7 @@ export class AStar {
 
   /** Whether it is too late for a way to `node` that costs no more than that to the nearest. */
   hasPassed(node: number): boolean {
-    const total = this.#costOf(this.nearest) + this.#boundAt(node).estimate;
+    const total = this.labels.costOf(this.nearest) + this.#boundAt(node).estimate;
     return this.#queue.floor > total * this.#keyPerCost * TIE_FACTOR;
   }
 
@@ -116,11 +118,16 @@ export class AStar {
     const { labels } = this;
     const queue = this.#queue;
     const { bound, goal, maxNodes } = this.#aim;
+    const { x: placeX, z: placeZ } = this.#aim.place;
+    const keyPerCost = this.#keyPerCost;
+    const prunes = this.#prunes;
+    const { minCost, maxCost } = graph.clearance.kinds;
+    const isEven = minCost === maxCost;
     labels.reserve(nodes.capacity);
     for (let left = count; left > 0; ) {
       const node = queue.take();
       const hasArrived = this.nearest === goal;
-      if (node === EMPTY || (hasArrived && queue.floor >= this.#costOf(goal) * this.#keyPerCost)) {
+      if (node === EMPTY || (hasArrived && queue.floor >= this.labels.costOf(goal) * this.#keyPerCost)) {
         this.end = hasArrived ? "found" : "exhausted";
         return;
       }
@@ -131,9 +138,11 @@ export class AStar {
       const cost = labels.costs[own];
       if (hasArrived) {
         // The rest of the goal's bucket may still hold a cheaper way.
-        if ((cost + this.#boundAt(node).estimate) * TIE_FACTOR >= this.#costOf(goal)) continue;
+        if ((cost + this.#boundAt(node).estimate) * TIE_FACTOR >= this.labels.costOf(goal)) continue;
       } else {
-        this.#noteDistance(node);
+        const dx = nodes.word(node, X) - placeX;
+        const dz = nodes.word(node, Z) - placeZ;
+        if (dx * dx + dz * dz <= this.distance) this.#noteDistance(node);
         if (node === goal) continue;
         if ((state & EXPANDED) === 0 && (this.expanded++ === maxNodes || nodes.size > MAX_NODES - SPARE_NODES)) {
           this.end = "budget";
@@ -141,33 +150,33 @@ export class AStar {
         }
       }
       left--;
-      if (nodes.marks[node] === STALE) {
+      if ((nodes.marks[node] & LINKED) === 0) {
         graph.link(node);
         labels.reserve(nodes.capacity);
       }
       if (nodes.marks[node] & OUT_TO_UNLOADED) this.metUnloaded = true;
 
       const { words, numbers } = nodes;
-      const { pages } = labels;
+      const { firsts } = labels;
       let { costs } = labels;
       for (let at = Math.imul(node, stride) + LINKS, end = at - LINKS + stride; at < end; at++) {
         const link = words[at];
         if (link === NONE) continue;
         const target = link >> MOVE_BITS;
+        let slot = firsts[target >> TILE_SHIFT] | (target & IN_TILE);
         const record = Math.imul(target, stride);
         let length = lengths[link & MOVE_MASK];
         if (length === UNLISTED) length = graph.lengthOf(link, node, target);
-        const total = cost + length * numbers[(record >> 1) + CELL_COST];
-        let slot = pages[target >> PAGE_SHIFT] | (target & IN_PAGE);
-        if (total * TIE_FACTOR >= costs[slot] || (this.#prunes && !this.#isNearer(target, node))) continue;
-        if (slot <= IN_PAGE) {
+        const total = cost + length * (isEven ? minCost : numbers[(record >> 1) + CELL_COST]);
+        if (total * TIE_FACTOR >= costs[slot] || (prunes && !this.#isNearer(target, node))) continue;
+        if (slot <= IN_TILE) {
           slot = labels.claim(target);
           costs = labels.costs;
         }
         costs[slot] = total;
         labels.links[slot] = (node << PARENT_SHIFT) | (labels.links[slot] & EXPANDED) | OPEN;
         const { estimate } = bound.measure(words[record + X], words[record + Y], words[record + Z]);
-        queue.key = (total + estimate) * this.#keyPerCost;
+        queue.key = (total + estimate) * keyPerCost;
         queue.add(target);
       }
     }
@@ -197,14 +206,10 @@ export class AStar {
   #noteDistance(node: number): void {
     const distance = distanceTo(this.#graph, node, this.#aim.place);
     if (distance > this.distance) return;
-    if (distance === this.distance && this.#costOf(node) * TIE_FACTOR >= this.#costOf(this.nearest)) return;
+    if (distance === this.distance && this.labels.costOf(node) * TIE_FACTOR >= this.labels.costOf(this.nearest)) return;
     this.nearest = node;
     this.distance = distance;
     this.nearerAt = this.expanded;
-  }
-
-  #costOf(node: number): number {
-    return this.labels.costs[this.labels.slotOf(node)];
   }
 
   #boundAt(node: number): CostBound {

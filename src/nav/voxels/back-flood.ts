@@ -1,7 +1,7 @@
 import type { AStar } from "./a-star.js";
 import type { Enclosure } from "./enclosures.js";
 import { NodeSet } from "./node-set.js";
-import { IN_FROM_UNLOADED, MOVE_BITS } from "./node-table.js";
+import { IN_FROM_UNLOADED } from "./node-table.js";
 import type { VoxelGraph } from "./voxel-graph.js";
 
 /** Floods against the moves, from one node after another, to find the places that a search's start has no way to. */
@@ -27,29 +27,27 @@ export class BackFlood {
     return this.#next < this.#list.length;
   }
 
+  clear(): void {
+    this.#first = 0;
+    this.#takeBack();
+    this.metUnloaded = false;
+  }
+
   begin(node: number): void {
     this.#first = this.#next;
-    this.#list.push(node);
-    this.nodes.add(node);
+    this.#meet(node);
   }
 
   /** Expands one node. Returns false, and takes the flood back, if it meets the search or grows past `limit` nodes. */
   advance(search: AStar, limit: number): boolean {
     const graph = this.#graph;
-    const { nodes } = this;
     const list = this.#list;
     const node = list[this.#next++];
     if (search.has(node) || list.length > limit) {
-      while (list.length > this.#first) nodes.delete(list.pop() as number);
-      this.#next = this.#first;
+      this.#takeBack();
       return false;
     }
-    for (let i = 0, count = graph.findSources(node); i < count; i++) {
-      const source = graph.sources[i] >> MOVE_BITS;
-      if (nodes.has(source)) continue;
-      nodes.add(source);
-      list.push(source);
-    }
+    graph.forEachSource(node, this.#meet);
     if (graph.nodes.marks[node] & IN_FROM_UNLOADED) this.metUnloaded = true;
     return true;
   }
@@ -57,5 +55,17 @@ export class BackFlood {
   /** While none is under way. */
   toEnclosure(): Enclosure {
     return { nodes: this.nodes.copy(), size: this.size, isShutTo: "entering", isSealed: !this.metUnloaded };
+  }
+
+  readonly #meet = (node: number): void => {
+    if (this.nodes.has(node)) return;
+    this.nodes.add(node);
+    this.#list.push(node);
+  };
+
+  #takeBack(): void {
+    const list = this.#list;
+    while (list.length > this.#first) this.nodes.delete(list.pop() as number);
+    this.#next = this.#first;
   }
 }

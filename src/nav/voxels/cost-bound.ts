@@ -1,9 +1,12 @@
-import type { Block } from "../../cells/block.js";
 import type { Chunk } from "../../cells/store/chunk.js";
 import type { TreeNode } from "../../cells/store/chunk-tree.js";
 import type { Vec3 } from "../../query/types.js";
-import type { Metric } from "../search/metric.js";
+import { type Metric, minInt, WALKING } from "../search/metric.js";
 import type { VoxelClearance } from "./voxel-clearance.js";
+
+// What a move between voxels gains in length with a second axis and with a third: √2 - 1 and √3 - √2.
+const SECOND_AXIS = Math.SQRT2 - 1;
+const THIRD_AXIS = 0.31783724519578205;
 
 /** The width of a ring, in cells. */
 const RING = 4;
@@ -17,44 +20,51 @@ const MAX_RINGS = 128;
  * world's contents alone, in rings around the goal, and is consistent since the rate only falls outwards.
  */
 export class CostBound {
-  /** What the last `measure` found. */
+  // What the last `measure` found: the octile distance in cells, and the bound.
+  distance = 0.5;
   estimate = 0.5;
-  readonly #metric: Metric;
   readonly #goalX: number = 0;
   readonly #goalY: number = 0;
   readonly #goalZ: number = 0;
-  /** 0 if differences of height do not count, and otherwise all bits. */
+  /** All bits if differences of height count, and if height can be the longest axis; otherwise 0. */
   readonly #heightMask: number = 0;
-  readonly #ringsPerUnit: number = 0.5;
-  /** For each ring: the least cost within it, and the bound at its inner edge. The last goes on for ever. */
-  readonly #rates: number[];
-  readonly #sums: number[] = [];
+  readonly #flightMask: number = 0;
   readonly #rings: number;
+  /** The least cost within each ring. */
+  readonly #costs: number[];
+  /** For each ring, the bound as a line: its rate, and its value at a distance of 0. The last goes on for ever. */
+  readonly #lines = [0.5, 0];
+  #lastRing = 0;
 
-  /** How many rings a way from `start` needs. */
-  static ringsFor({ kinds }: VoxelClearance, metric: Metric, start: Vec3, goal: Vec3): number {
+  /** How many rings a way from `start` needs: they reach half as far again. */
+  static ringsFor({ kinds }: VoxelClearance, start: Vec3, goal: Vec3): number {
     if (kinds.minCost === kinds.maxCost) return 0;
-    const { estimate } = metric.measure(...gapsOf(start, goal));
-    const batches = Math.ceil((1.5 * estimate) / metric.unit / (RING * RINGS_AT_ONCE) + 0.25);
+    const [dx, dy, dz] = [start.x - goal.x, start.y - goal.y, start.z - goal.z];
+    const batches = Math.ceil((1.5 * Math.sqrt(dx * dx + dy * dy + dz * dz)) / (RING * RINGS_AT_ONCE) + 0.25);
     return Math.min(batches * RINGS_AT_ONCE, MAX_RINGS);
   }
 
   constructor(clearance: VoxelClearance, metric: Metric, goal: Vec3, rings: number, countsHeight: boolean) {
     const { kinds, store } = clearance;
-    this.#metric = metric;
     this.#goalX = goal.x | 0;
     this.#goalY = Math.ceil(goal.y) | 0;
     this.#goalZ = goal.z | 0;
     this.#heightMask = countsHeight ? -1 : 0;
-    this.#ringsPerUnit = 1 / (RING * metric.unit);
+    // One move of a walker may climb many voxels.
+    this.#flightMask = metric.movement === WALKING ? 0 : -1;
     this.#rings = rings;
     // Air may be anywhere.
-    const rates = new Array<number>(rings).fill(kinds.isPaidFor(0) ? kinds.costOf(0) : kinds.maxCost);
-    rates.push(kinds.minCost);
-    this.#rates = rates;
+    const costs = new Array<number>(rings).fill(kinds.isPaidFor(0) ? kinds.costOf(0) : kinds.maxCost);
+    costs.push(kinds.minCost);
+    this.#costs = costs;
     if (store.tree.root !== null) this.#survey(clearance, store.tree.root);
-    while (rates.length > 1 && rates.at(-2) === kinds.minCost) rates.pop();
-    for (let ring = 0, sum = 0; ring < rates.length; sum += rates[ring++] / this.#ringsPerUnit) this.#sums.push(sum);
+    this.#lastRing = costs.indexOf(kinds.minCost);
+    for (let ring = 0, sum = 0; ring <= this.#lastRing; ring++) {
+      const rate = costs[ring] * metric.unit;
+      this.#lines[2 * ring] = rate;
+      this.#lines[2 * ring + 1] = sum - rate * ring * RING;
+      sum += rate * RING;
+    }
   }
 
   /** Whether it was made for these arguments. */
@@ -65,62 +75,50 @@ export class CostBound {
 
   /** For two with the same arguments. */
   equals(other: CostBound): boolean {
-    return `${this.#rates}` === `${other.#rates}`;
+    return this.#costs.every((cost, ring) => cost === other.#costs[ring]);
   }
 
-  /** Sets `estimate` for the node of a cell. */
+  /** For the node of a cell. */
   measure(x: number, y: number, z: number): this {
-    const rates = this.#rates;
-    const { estimate } = this.#distance(x - this.#goalX, y - this.#goalY, z - this.#goalZ);
-    if (rates.length === 1) {
-      this.estimate = estimate * rates[0];
-    } else {
-      const ring = Math.min(estimate * this.#ringsPerUnit, rates.length - 1) | 0;
-      this.estimate = this.#sums[ring] + (estimate - ring / this.#ringsPerUnit) * rates[ring];
-    }
+    const dx = Math.abs(x - this.#goalX);
+    const dy = Math.abs(y - this.#goalY) & this.#heightMask;
+    const dz = Math.abs(z - this.#goalZ);
+    const narrow = minInt(dx, dz);
+    const wide = dx + dz - narrow;
+    const longest = wide + ((dy - minInt(wide, dy)) & this.#flightMask);
+    const shortest = minInt(narrow, dy);
+    const distance = longest + SECOND_AXIS * (dx + dy + dz - longest - shortest) + THIRD_AXIS * shortest;
+    const ring = this.#lastRing === 0 ? 0 : minInt((distance / RING) | 0, this.#lastRing);
+    this.distance = distance;
+    this.estimate = this.#lines[2 * ring] * distance + this.#lines[2 * ring + 1];
     return this;
   }
 
   /** The least cost of any voxel that is as near to the goal as a place is. */
-  rateAt({ x, y, z }: Vec3): number {
-    const { estimate } = this.#distance(
-      Math.round(x) - this.#goalX,
-      Math.ceil(y) - this.#goalY,
-      Math.round(z) - this.#goalZ,
-    );
-    return this.#rates[Math.min(estimate * this.#ringsPerUnit, this.#rates.length - 1) | 0];
-  }
-
-  #distance(dx: number, dy: number, dz: number): Metric {
-    return this.#metric.measure(Math.abs(dx), Math.abs(dy) & this.#heightMask, Math.abs(dz));
+  leastCost({ x, y, z }: Vec3): number {
+    const { distance } = this.measure(Math.round(x) | 0, Math.ceil(y) | 0, Math.round(z) | 0);
+    return this.#costs[Math.min(Math.floor(distance / RING), this.#lastRing)];
   }
 
   #survey(clearance: VoxelClearance, node: TreeNode): void {
-    const rates = this.#rates;
-    const first = this.#ringOf(node.bounds, clearance.after + 1);
-    if (first >= rates.length || rates[first] === clearance.kinds.minCost) return;
+    const costs = this.#costs;
+    const { minX, minY, minZ, maxX, maxY, maxZ } = node.bounds;
+    // A wide walker may be this far from the voxel that it pays for.
+    const margin = clearance.after;
+    const { distance } = this.measure(
+      Math.min(Math.max(this.#goalX, minX - margin), maxX + margin),
+      Math.min(Math.max(this.#goalY, minY), maxY),
+      Math.min(Math.max(this.#goalZ, minZ - margin), maxZ + margin),
+    );
+    const first = Math.floor(distance / RING);
+    if (first >= costs.length || costs[first] === clearance.kinds.minCost) return;
     if (node.children === null) {
       const cost = cheapestIn(node, clearance);
-      for (let ring = first; rates[ring] > cost; ring++) rates[ring] = cost;
+      for (let ring = first; costs[ring] > cost; ring++) costs[ring] = cost;
     } else {
       for (const child of node.children) this.#survey(clearance, child);
     }
   }
-
-  /** The first ring with a node within `margin` cells of a block. */
-  #ringOf({ minX, minY, minZ, maxX, maxY, maxZ }: Block, margin: number): number {
-    const gap = (at: number, min: number, max: number): number => Math.max(min - at, at - max + 1, margin) - margin;
-    const { estimate } = this.#distance(
-      gap(this.#goalX, minX, maxX),
-      gap(this.#goalY, minY, maxY),
-      gap(this.#goalZ, minZ, maxZ),
-    );
-    return Math.floor(estimate * this.#ringsPerUnit);
-  }
-}
-
-function gapsOf(a: Vec3, b: Vec3): [number, number, number] {
-  return [Math.abs(a.x - b.x) | 0, Math.abs(a.y - b.y) | 0, Math.abs(a.z - b.z) | 0];
 }
 
 /** By its palette, in which a vacant slot is negative. */

@@ -2,7 +2,7 @@ import type { NodeSet } from "./node-set.js";
 
 const MAX_KEPT = 8;
 /** One with fewer nodes is found again as quickly as it is kept. */
-export const LEAST_KEPT_SIZE = 64;
+export const LEAST_KEPT_SIZE = 16;
 
 /** Nodes that no move enters from outside, or that none leaves. */
 export interface Enclosure {

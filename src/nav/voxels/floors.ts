@@ -26,6 +26,15 @@ export class Floor {
     this.surface = surface;
   }
 
+  set(x: number, y: number, z: number, surface: Surface): void {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    this.surface = surface;
+    this.isPlatform = false;
+    this.isBacked = true;
+  }
+
   /** How far it is above another. */
   above(other: Floor): number {
     return (this.y - other.y) * VOXEL + this.surface.top - other.surface.top;
@@ -80,7 +89,7 @@ export class Floors {
       }
       return false;
     }
-    for (let up = (feet >> HEIGHT_SHIFT) + 1; (up - 1) * VOXEL < feet + this.stepUp + slack - 2 * ROUNDING; up++) {
+    for (let up = (feet >> HEIGHT_SHIFT) + 1; up * VOXEL <= feet + this.stepUp + 2 * slack; up++) {
       if (this.read(x, y + up, z, out) !== FREE || out.isPlatform || out.above(from) <= 0) continue;
       return this.hasRoom(from, out.above(from));
     }
@@ -112,12 +121,8 @@ export class Floors {
 
   #describe(x: number, y: number, z: number, under: number, out: Floor): void {
     const clearance = this.#clearance;
-    out.x = x;
-    out.y = y;
-    out.z = z;
-    out.surface = clearance.surface(x, y - 1, z, under);
+    out.set(x, y, z, clearance.surface(x, y - 1, z, under));
     out.isPlatform = (under & BLOCKED) === 0;
-    out.isBacked = true;
     if (out.surface.low > 0) return;
     const below = clearance.layer(x, y - 2, z);
     out.isBacked = this.#bears(below) && (below & BLOCKED) !== 0 && clearance.surface(x, y - 2, z, below).low === VOXEL;

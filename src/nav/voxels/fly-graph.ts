@@ -7,13 +7,15 @@ import {
   CELL_COST,
   FLOOR,
   IN_FROM_UNLOADED,
+  KNOWN,
   LINKED,
   LINKS,
   MOVE_BITS,
   NONE,
   NodeTable,
   OUT_TO_UNLOADED,
-  STALE,
+  SOURCED,
+  TWO_WAY,
   X,
   Y,
   Z,
@@ -58,11 +60,14 @@ export class FlyGraph extends VoxelGraph {
   }
 
   nodeAt(x: number, y: number, z: number): number {
+    const { nodes } = this;
+    const known = nodes.findKnown(x, y, z);
+    if (known !== NONE) return known;
     const state = this.stateAt(x, y, z);
     if (state !== FREE) return -state;
-    const { nodes } = this;
-    const node = nodes.take(x, y, z);
+    const node = nodes.find(x, y, z, true);
     const at = Math.imul(node, nodes.stride >> 1);
+    nodes.marks[node] = KNOWN;
     nodes.numbers[at + FLOOR] = y;
     nodes.numbers[at + CELL_COST] = this.costAt(x, y, z);
     return node;
@@ -84,26 +89,21 @@ export class FlyGraph extends VoxelGraph {
     const x = nodes.word(node, X);
     const y = nodes.word(node, Y);
     const z = nodes.word(node, Z);
-    let mark = LINKED;
-    for (let move = 0, open = 0; move < DEGREE; move++) {
+    let mark = KNOWN | LINKED | SOURCED;
+    let open = 0;
+    for (let move = 0; move < DEGREE; move++) {
       const way = this.#directions[move];
       const target = way.needs & ~open ? -BLOCKED : this.nodeAt(x + way.x, y + way.y, z + way.z);
       if (target === -NOT_LOADED) mark |= OUT_TO_UNLOADED | IN_FROM_UNLOADED;
       if (target >= 0) open |= 1 << move;
       nodes.words[node * nodes.stride + LINKS + move] = target >= 0 ? (target << MOVE_BITS) | move : NONE;
     }
+    nodes.words[node * nodes.stride + TWO_WAY] = open;
     nodes.marks[node] = mark;
   }
 
-  findSources(node: number): number {
-    const { nodes, sources } = this;
-    if (nodes.marks[node] === STALE) this.link(node);
-    let count = 0;
-    for (let move = 0; move < DEGREE; move++) {
-      const link = nodes.word(node, LINKS + move);
-      if (link !== NONE) sources[count++] = link;
-    }
-    return count;
+  protected linkSources(node: number): void {
+    this.link(node);
   }
 
   affectedBy({ minX, minY, minZ, maxX, maxY, maxZ }: Block, out: Block): Block {

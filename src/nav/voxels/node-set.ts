@@ -9,16 +9,12 @@ export class NodeSet {
   }
 
   add(node: number): void {
-    this.#words = ensureCapacity(this.#words, (node >> 5) + 1);
+    if (node >> 5 >= this.#words.length) this.#words = ensureCapacity(this.#words, (node >> 5) + 1);
     this.#words[node >> 5] |= 1 << node;
   }
 
   delete(node: number): void {
     this.#words[node >> 5] &= ~(1 << node);
-  }
-
-  clear(): void {
-    this.#words.fill(0);
   }
 
   copy(): NodeSet {

@@ -9,9 +9,11 @@ export const MOVE_MASK = 255;
 /** 2^23, which is what a link can name. */
 export const MAX_NODES = 8_388_608;
 
-/** A node's mark until its links are worked out, and again after an edit nearby. */
+/** A node's mark after an edit nearby: the agent may no longer fit there. */
 export const STALE = 0;
 // The bits of any other mark.
+/** It fits, and the node's numbers are right. */
+export const KNOWN = 16;
 export const LINKED = 1;
 /** What is not loaded may hold more ways out. */
 export const OUT_TO_UNLOADED = 2;
@@ -30,16 +32,33 @@ export const Y = 5;
 export const Z = 6;
 /** A bit for each link that can be taken the other way too. */
 export const TWO_WAY = 7;
+/** A further bit there: there are ways in that are none of these. */
+export const HAS_ONE_WAY = 0x2000_0000;
 export const LINKS = 8;
 
 export const MIN_CAPACITY = 256;
-// x is not spread, so that a row of cells stays together in memory.
+
+/** A tile is 4 × 4 columns. It has a node for each, at one of some heights. */
+export const TILE_SHIFT = 4;
+export const TILE = 1 << TILE_SHIFT;
+export const IN_TILE = TILE - 1;
+// The words of a tile: its coordinates, the next tile of its bucket or the next free one, and a bit for each node in use.
+const TILE_X = 0;
+const TILE_Y = 1;
+const TILE_Z = 2;
+const NEXT = 3;
+const USED = 4;
+const TILE_STRIDE = 5;
+
 const SPREAD_Y = 0x9e3779b1 | 0;
 const SPREAD_Z = 0x7feb352d;
 
-/** The cells that searches have met, in a hash table with separate chaining. Adding one may replace the arrays. */
+/**
+ * The cells that searches have met. Nodes come in tiles, so that neighbours lie together in memory, and tiles are in a
+ * hash table with separate chaining. Adding a node may replace the arrays.
+ */
 export class NodeTable {
-  /** The nodes in use. */
+  /** The nodes of the tiles in use. */
   size = 0;
   /** The words in a record, which begins at `node * stride`, or at half that in `numbers`. */
   readonly stride: number = 0;
@@ -48,10 +67,9 @@ export class NodeTable {
   marks = new Uint8Array(0);
 
   #buckets = new Int32Array(0);
-  /** The next node of the same bucket, or the next free one. */
-  #next = new Int32Array(0);
+  #tiles = new Int32Array(0);
   #free = NONE;
-  /** Cells of one column share a bucket in runs of `1 << #runShift`, which speeds up `invalidate` where floors are few. */
+  /** A tile's nodes lie within a run of `1 << #runShift` heights. A column with more there takes more tiles. */
   readonly #runShift: number = 0;
 
   /** Each node has room for an even number of `links`. */
@@ -59,6 +77,11 @@ export class NodeTable {
     this.stride = LINKS + links;
     this.#runShift = runShift;
     this.clear();
+  }
+
+  /** Above the number of every node. */
+  get capacity(): number {
+    return this.marks.length;
   }
 
   word(node: number, field: number): number {
@@ -69,68 +92,75 @@ export class NodeTable {
     return this.numbers[(Math.imul(node, this.stride) >> 1) + field];
   }
 
-  /** Above the number of every node. */
-  get capacity(): number {
-    return this.marks.length;
-  }
-
   clear(): void {
     this.size = 0;
     this.#free = NONE;
-    this.#resize(0, MIN_CAPACITY);
+    this.#resize(MIN_CAPACITY);
   }
 
-  /** The node of a cell, or `NONE`. */
-  find(x: number, y: number, z: number): number {
-    const { words, stride } = this;
-    for (let node = this.#buckets[this.#bucketOf(x, y, z)]; node !== NONE; node = this.#next[node]) {
-      const at = node * stride;
-      if (words[at + X] === x && words[at + Y] === y && words[at + Z] === z) return node;
+  /** The node of a cell, or `NONE`. With `adds`, one is added if need be. */
+  find(x: number, y: number, z: number, adds: boolean): number {
+    const tiles = this.#tiles;
+    const column = (x & 3) | ((z & 3) << 2);
+    const run = y >> this.#runShift;
+    let vacant = NONE;
+    for (let tile = this.#buckets[this.#bucketOf(x >> 2, run, z >> 2)]; tile !== NONE; ) {
+      const at = Math.imul(tile, TILE_STRIDE);
+      if (tiles[at + TILE_X] === x >> 2 && tiles[at + TILE_Z] === z >> 2 && tiles[at + TILE_Y] === run) {
+        const node = (tile << TILE_SHIFT) | column;
+        if (((tiles[at + USED] >> column) & 1) === 0) vacant = tile;
+        else if (this.word(node, Y) === y) return node;
+      }
+      tile = tiles[at + NEXT];
     }
-    return NONE;
+    return adds ? this.#add(x, y, z, vacant === NONE ? this.#addTile(x >> 2, run, z >> 2) : vacant, column) : NONE;
   }
 
-  /** The same, but adds it if need be. */
-  take(x: number, y: number, z: number): number {
-    const node = this.find(x, y, z);
-    return node === NONE ? this.#add(x, y, z) : node;
+  /** The node of a cell, if the agent is known to fit there, or else `NONE`. */
+  findKnown(x: number, y: number, z: number): number {
+    const node = this.find(x, y, z, false);
+    return node !== NONE && this.marks[node] !== STALE ? node : NONE;
   }
 
   /** Removes the nodes in `changed`, and makes those in `around` stale: all that could link to them or read them. */
   invalidate(changed: Block, around: Block, onStale: (node: number) => void): void {
-    const buckets = this.#buckets;
-    const run = 1 << this.#runShift;
-    if (around.volume > buckets.length * run) {
-      for (let bucket = 0; bucket < buckets.length; bucket++) this.#invalidateBucket(bucket, changed, around, onStale);
-    } else {
-      for (let z = around.minZ; z < around.maxZ; z++) {
-        for (let y = around.minY & -run; y < around.maxY; y += run) {
-          for (let x = around.minX; x < around.maxX; x++)
-            this.#invalidateBucket(this.#bucketOf(x, y, z), changed, around, onStale);
+    const { length } = this.#buckets;
+    const shift = this.#runShift;
+    if (around.volume > length * (TILE << shift)) {
+      for (let bucket = 0; bucket < length; bucket++) this.#invalidateBucket(bucket, changed, around, onStale);
+      return;
+    }
+    for (let z = around.minZ >> 2; z <= (around.maxZ - 1) >> 2; z++) {
+      for (let y = around.minY >> shift; y <= (around.maxY - 1) >> shift; y++) {
+        for (let x = around.minX >> 2; x <= (around.maxX - 1) >> 2; x++) {
+          this.#invalidateBucket(this.#bucketOf(x, y, z), changed, around, onStale);
         }
       }
     }
   }
 
   #invalidateBucket(bucket: number, changed: Block, around: Block, onStale: (node: number) => void): void {
-    const nexts = this.#next;
-    for (let node = this.#buckets[bucket], previous = NONE; node !== NONE; ) {
-      const next = nexts[node];
-      const isNear = this.#isIn(around, node);
-      if (isNear) {
+    const tiles = this.#tiles;
+    for (let tile = this.#buckets[bucket], previous = NONE; tile !== NONE; ) {
+      const at = tile * TILE_STRIDE;
+      const next = tiles[at + NEXT];
+      for (let column = 0; column < TILE; column++) {
+        const node = (tile << TILE_SHIFT) | column;
+        if (((tiles[at + USED] >> column) & 1) === 0 || !this.#isIn(around, node)) continue;
         this.marks[node] = STALE;
         onStale(node);
+        if (this.#isIn(changed, node)) tiles[at + USED] ^= 1 << column;
       }
-      if (isNear && this.#isIn(changed, node)) {
+      if (tiles[at + USED] === 0) {
         if (previous === NONE) this.#buckets[bucket] = next;
-        else nexts[previous] = next;
-        nexts[node] = this.#free;
-        this.#free = node;
-        this.size--;
+        else tiles[previous * TILE_STRIDE + NEXT] = next;
+        tiles[at + NEXT] = this.#free;
+        this.#free = tile;
+        this.size -= TILE;
       } else {
-        previous = node;
+        previous = tile;
       }
-      node = next;
+      tile = next;
     }
   }
 
@@ -139,42 +169,52 @@ export class NodeTable {
   }
 
   #bucketOf(x: number, y: number, z: number): number {
-    const row = Math.imul(y >> this.#runShift, SPREAD_Y) + Math.imul(z, SPREAD_Z);
-    return (x + (row >> 7)) & (this.#buckets.length - 1);
+    return (x + ((Math.imul(y, SPREAD_Y) + Math.imul(z, SPREAD_Z)) >> 7)) & (this.#buckets.length - 1);
   }
 
-  #add(x: number, y: number, z: number): number {
-    let node = this.#free;
-    if (node === NONE) {
-      node = this.size;
-      if (node === MAX_NODES)
-        throw new RangeError(`A pathfinder holds at most ${MAX_NODES} cells; lower maxCost or area.`);
-      if (node === this.marks.length) this.#resize(node, 2 * node);
-    } else {
-      this.#free = this.#next[node];
-    }
-    const { words, stride } = this;
-    words[node * stride + X] = x;
-    words[node * stride + Y] = y;
-    words[node * stride + Z] = z;
-    this.#insert(node);
-    this.size++;
+  #add(x: number, y: number, z: number, tile: number, column: number): number {
+    const node = (tile << TILE_SHIFT) | column;
+    const { words } = this;
+    const at = Math.imul(node, this.stride);
+    words[at + X] = x;
+    words[at + Y] = y;
+    words[at + Z] = z;
+    this.#tiles[tile * TILE_STRIDE + USED] |= 1 << column;
     return node;
   }
 
-  #insert(node: number): void {
-    const bucket = this.#bucketOf(this.word(node, X), this.word(node, Y), this.word(node, Z));
-    this.#next[node] = this.#buckets[bucket];
-    this.#buckets[bucket] = node;
+  #addTile(x: number, y: number, z: number): number {
+    if (this.size === MAX_NODES) throw new RangeError(`A pathfinder holds at most ${MAX_NODES} cells; lower maxCost.`);
+    if (this.size === this.capacity) this.#resize(2 * this.size);
+    const tiles = this.#tiles;
+    const tile = this.#free === NONE ? this.size >> TILE_SHIFT : this.#free;
+    const at = tile * TILE_STRIDE;
+    if (tile === this.#free) this.#free = tiles[at + NEXT];
+    tiles[at + TILE_X] = x;
+    tiles[at + TILE_Y] = y;
+    tiles[at + TILE_Z] = z;
+    this.#insert(tile);
+    this.size += TILE;
+    return tile;
   }
 
-  /** Keeps the first `count` nodes, which must all be in use. */
-  #resize(count: number, capacity: number): void {
-    this.words = ensureCapacity(this.words.subarray(0, count * this.stride), capacity * this.stride);
+  #insert(tile: number): void {
+    const tiles = this.#tiles;
+    const at = tile * TILE_STRIDE;
+    const bucket = this.#bucketOf(tiles[at + TILE_X], tiles[at + TILE_Y], tiles[at + TILE_Z]);
+    tiles[at + NEXT] = this.#buckets[bucket];
+    this.#buckets[bucket] = tile;
+  }
+
+  /** For a table that is full, or empty. */
+  #resize(capacity: number): void {
+    const { size, stride } = this;
+    const count = size >> TILE_SHIFT;
+    this.words = ensureCapacity(this.words.subarray(0, size * stride), capacity * stride);
     this.numbers = new Float64Array(this.words.buffer);
-    this.marks = ensureCapacity(this.marks.subarray(0, count), capacity);
-    this.#next = new Int32Array(capacity);
-    this.#buckets = new Int32Array(capacity).fill(NONE);
-    for (let node = 0; node < count; node++) this.#insert(node);
+    this.marks = ensureCapacity(this.marks.subarray(0, size), capacity);
+    this.#tiles = ensureCapacity(this.#tiles.subarray(0, count * TILE_STRIDE), (capacity >> TILE_SHIFT) * TILE_STRIDE);
+    this.#buckets = new Int32Array((2 * capacity) >> TILE_SHIFT).fill(NONE);
+    for (let tile = 0; tile < count; tile++) this.#insert(tile);
   }
 }

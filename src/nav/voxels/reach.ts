@@ -1,6 +1,6 @@
 import { NOT_LOADED } from "../search/cell-costs.js";
 import type { Aim, AStar } from "./a-star.js";
-import { BackFlood } from "./back-flood.js";
+import type { BackFlood } from "./back-flood.js";
 import { type Enclosure, LEAST_KEPT_SIZE, separates } from "./enclosures.js";
 import { NearbyPlaces } from "./nearby-places.js";
 import { NONE } from "./node-table.js";
@@ -32,12 +32,13 @@ export class Reach {
   /** The nodes that are as near as the search's nearest. */
   #ties: number[] = [];
 
-  constructor(navigator: VoxelNavigator, aim: Aim, search: AStar) {
+  constructor(navigator: VoxelNavigator, aim: Aim, search: AStar, flood: BackFlood) {
     const { start, goal, maxNodes } = aim;
     this.#navigator = navigator;
     this.#aim = aim;
     this.#search = search;
-    this.#flood = new BackFlood(navigator.graph);
+    this.#flood = flood;
+    flood.clear();
     this.#enclosures = navigator.enclosures.against(start);
     const known =
       goal >= 0 && this.#enclosures.find((one) => one.isSealed && one.size <= maxNodes && separates(one, start, goal));

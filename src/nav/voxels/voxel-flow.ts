@@ -1,9 +1,23 @@
 import type { Vec3 } from "../../query/types.js";
 import { BucketQueue, EMPTY } from "../search/bucket-queue.js";
-import { IN_PAGE, Labels, PAGE, PAGE_SHIFT } from "../search/labels.js";
 import type { Flow } from "../search/navigator.js";
 import { Bookmark } from "./node-history.js";
-import { CELL_COST, LINKS, MOVE_BITS, MOVE_MASK, NONE, X, Y, Z } from "./node-table.js";
+import { NodeLabels } from "./node-labels.js";
+import {
+  CELL_COST,
+  HAS_ONE_WAY,
+  IN_TILE,
+  LINKS,
+  MOVE_BITS,
+  MOVE_MASK,
+  NONE,
+  SOURCED,
+  TILE_SHIFT,
+  TWO_WAY,
+  X,
+  Y,
+  Z,
+} from "./node-table.js";
 import { UNLISTED, type VoxelGraph } from "./voxel-graph.js";
 import type { VoxelNavigator } from "./voxel-navigator.js";
 
@@ -24,7 +38,7 @@ export class VoxelFlow implements Flow {
   readonly #goals: Vec3[];
   readonly #maxCost: number = 0.5;
   readonly #keyPerCost: number = 0.5;
-  readonly #labels = new Labels();
+  readonly #labels = new NodeLabels();
   readonly #queue = new BucketQueue();
   readonly #bookmark = new Bookmark();
   #isWhole = false;
@@ -53,20 +67,20 @@ export class VoxelFlow implements Flow {
       if (labels.costs[slot] === Infinity) return true;
       labels.costs[slot] = Infinity;
       labels.links[slot] = 0;
-      return wiped.push(node) + this.#repaired < LEAST_REPAIR + (labels.taken.length * PAGE) / 4;
+      wiped.push(node);
+      return true;
     };
     labels.reserve(nodes.capacity);
     if (!this.#navigator.history.every(this.#bookmark, wipe)) return false;
     const standing: number[] = [];
     for (const node of wiped) {
+      if (wiped.length + this.#repaired > LEAST_REPAIR + labels.size / 4) return false;
       if (graph.nodeAt(nodes.word(node, X), nodes.word(node, Y), nodes.word(node, Z)) !== node) continue;
       standing.push(node);
-      const count = graph.findSources(node);
-      labels.reserve(nodes.capacity);
-      for (let i = 0; i < count; i++) {
-        const source = graph.sources[i] >> MOVE_BITS;
-        if (labels.links[labels.slotOf(source)] >> 1 === node && !wipe(source)) return false;
-      }
+      graph.forEachSource(node, (source) => {
+        labels.reserve(nodes.capacity);
+        if (labels.links[labels.slotOf(source)] >> 1 === node) wipe(source);
+      });
     }
     if (wiped.length > 0) this.#seed();
     for (const node of standing) this.#rejoin(node);
@@ -92,7 +106,7 @@ export class VoxelFlow implements Flow {
       const link = nodes.word(node, field);
       if (link === NONE) continue;
       const next = link >> MOVE_BITS;
-      const rest = labels.costs[labels.slotOf(next)];
+      const rest = labels.costOf(next);
       if (rest >= cost || rest + graph.lengthOf(link, node, next) * nodes.number(next, CELL_COST) > cost * TIE_FACTOR)
         continue;
       graph.aim(node, next, this.#navigator.place, cell);
@@ -115,14 +129,15 @@ export class VoxelFlow implements Flow {
   /** Expands up to so many nodes, and none once all that cost no more than `until` are done. */
   #spread(count: number, until: number): void {
     const graph = this.#graph;
-    const { nodes, sources, lengths } = graph;
+    const { nodes, lengths } = graph;
+    const { stride } = nodes;
     const labels = this.#labels;
     const queue = this.#queue;
     const keyPerCost = this.#keyPerCost;
     const maxCost = this.#maxCost;
     labels.reserve(nodes.capacity);
-    for (let left = count; left > 0 && !this.#isWhole; ) {
-      if (until !== NONE && queue.floor > labels.costs[labels.slotOf(until)] * keyPerCost) break;
+    for (let left = this.#isWhole ? 0 : count; left > 0; ) {
+      if (until !== NONE && queue.floor > labels.costOf(until) * keyPerCost) break;
       const node = queue.take();
       if (node === EMPTY) {
         this.#isWhole = true;
@@ -133,50 +148,64 @@ export class VoxelFlow implements Flow {
       if ((labels.links[own] & OPEN) === 0) continue;
       labels.links[own] ^= OPEN;
       left--;
-      const found = graph.findSources(node);
-      labels.reserve(nodes.capacity);
-      const cost = labels.costs[own];
-      const rate = nodes.number(node, CELL_COST);
-      const { pages } = labels;
-      for (let i = 0; i < found; i++) {
-        const link = sources[i];
+      if ((nodes.marks[node] & SOURCED) === 0) {
+        graph.twoWayOf(node);
+        labels.reserve(nodes.capacity);
+      }
+      const { words } = nodes;
+      const { firsts } = labels;
+      let { costs } = labels;
+      const record = Math.imul(node, stride);
+      const twoWay = words[record + TWO_WAY];
+      const cost = costs[own];
+      const rate = nodes.numbers[(record >> 1) + CELL_COST];
+      for (let bits = twoWay & ~HAS_ONE_WAY, at = record + LINKS; bits !== 0; bits >>= 1, at++) {
+        if ((bits & 1) === 0) continue;
+        const link = words[at];
         const source = link >> MOVE_BITS;
         let length = lengths[link & MOVE_MASK];
         if (length === UNLISTED) length = graph.lengthOf(link, source, node);
         const total = cost + length * rate;
-        if (total >= labels.costs[pages[source >> PAGE_SHIFT] | (source & IN_PAGE)] || total > maxCost) continue;
-        const slot = labels.claim(source);
-        labels.costs[slot] = total;
+        let slot = firsts[source >> TILE_SHIFT] | (source & IN_TILE);
+        if (total >= costs[slot] || total > maxCost) continue;
+        if (slot <= IN_TILE) {
+          slot = labels.claim(source);
+          costs = labels.costs;
+        }
+        costs[slot] = total;
         labels.links[slot] = (node << 1) | OPEN;
         queue.key = total * keyPerCost;
         queue.add(source);
+      }
+      if (twoWay & HAS_ONE_WAY) {
+        for (const link of graph.oneWaySources.get(node) as number[]) this.#offer(link >> MOVE_BITS, link, node);
       }
     }
     this.#mark();
   }
 
   #seed(): void {
-    for (const goal of this.#goals) this.#offer(this.#graph.nodeOf(goal), 0, NONE);
+    for (const goal of this.#goals) this.#offer(this.#graph.nodeOf(goal), NONE, NONE);
   }
 
   /** Gives a wiped node the cheapest way through its neighbours. */
   #rejoin(node: number): void {
-    const graph = this.#graph;
-    const { nodes } = graph;
+    const { nodes } = this.#graph;
     for (let field = LINKS; field < nodes.stride; field++) {
       const link = nodes.word(node, field);
-      if (link === NONE) continue;
-      const next = link >> MOVE_BITS;
-      const rest = this.#labels.costs[this.#labels.slotOf(next)];
-      this.#offer(node, rest + graph.lengthOf(link, node, next) * nodes.number(next, CELL_COST), next);
+      if (link !== NONE) this.#offer(node, link, link >> MOVE_BITS);
     }
   }
 
-  #offer(node: number, cost: number, next: number): void {
+  /** Offers a node the way through `next`, by the move of `link`. With `NONE` for those, it is a goal. */
+  #offer(node: number, link: number, next: number): void {
+    const graph = this.#graph;
     const labels = this.#labels;
     const queue = this.#queue;
-    labels.reserve(this.#graph.nodes.capacity);
-    if (cost >= labels.costs[labels.slotOf(node)] || cost > this.#maxCost) return;
+    labels.reserve(graph.nodes.capacity);
+    const cost =
+      next === NONE ? 0 : labels.costOf(next) + graph.lengthOf(link, node, next) * graph.nodes.number(next, CELL_COST);
+    if (cost >= labels.costOf(node) || cost > this.#maxCost) return;
     const slot = labels.claim(node);
     labels.costs[slot] = cost;
     labels.links[slot] = (next << 1) | OPEN;
@@ -187,6 +216,6 @@ export class VoxelFlow implements Flow {
   }
 
   #mark(): void {
-    this.#navigator.history.mark(this.#bookmark, this.#labels.taken.length * PAGE);
+    this.#navigator.history.mark(this.#bookmark, this.#labels.size);
   }
 }

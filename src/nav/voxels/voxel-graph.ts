@@ -2,7 +2,18 @@ import type { Block } from "../../cells/block.js";
 import type { Vec3 } from "../../query/types.js";
 import type { LineOfSight } from "../search/line-of-sight.js";
 import type { Metric } from "../search/metric.js";
-import { FLOOR, MOVE_MASK, type NodeTable, X, Z } from "./node-table.js";
+import {
+  FLOOR,
+  HAS_ONE_WAY,
+  LINKS,
+  MOVE_BITS,
+  MOVE_MASK,
+  type NodeTable,
+  SOURCED,
+  TWO_WAY,
+  X,
+  Z,
+} from "./node-table.js";
 import type { VoxelClearance } from "./voxel-clearance.js";
 
 /** Stands for the length of a move that must be worked out from its ends. */
@@ -16,9 +27,7 @@ export abstract class VoxelGraph {
   abstract readonly line: LineOfSight;
   /** Of each move. */
   readonly lengths = new Float64Array(MOVE_MASK + 1);
-  /** What `findSources` found: links that lead to a node, each with the node that it leaves. */
-  readonly sources: number[] = [];
-  /** Such links that have no twin the other way, by the node that they lead to. */
+  /** The links that have no twin the other way, by the node that they lead to. Each names the node that it leaves. */
   readonly oneWaySources = new Map<number, number[]>();
 
   constructor(clearance: VoxelClearance, metric: Metric, nodes: NodeTable) {
@@ -36,14 +45,30 @@ export abstract class VoxelGraph {
   /** Writes a node's links and mark, and the numbers of the nodes that they lead to. */
   abstract link(node: number): void;
 
-  /** Writes to `sources`, and returns how many there are. */
-  abstract findSources(node: number): number;
+  /** Links a node if need be, and writes its `TWO_WAY` bits and any `oneWaySources`. */
+  protected abstract linkSources(node: number): void;
 
   /** Writes the cells whose nodes, or their links in or out, may depend on `cells`. */
   abstract affectedBy(cells: Block, out: Block): Block;
 
   /** False only if no cell of the block has a node. */
   abstract mayHoldNodes(cells: Block): boolean;
+
+  /** A node's `TWO_WAY` word. */
+  twoWayOf(node: number): number {
+    if ((this.nodes.marks[node] & SOURCED) === 0) this.linkSources(node);
+    return this.nodes.word(node, TWO_WAY);
+  }
+
+  /** Visits the nodes that have a move to this one. */
+  forEachSource(node: number, visit: (source: number) => void): void {
+    const { nodes } = this;
+    const twoWay = this.twoWayOf(node);
+    for (let link = 0; link < nodes.stride - LINKS; link++) {
+      if ((twoWay >> link) & 1) visit(nodes.word(node, LINKS + link) >> MOVE_BITS);
+    }
+    if (twoWay & HAS_ONE_WAY) for (const link of this.oneWaySources.get(node) as number[]) visit(link >> MOVE_BITS);
+  }
 
   /** Of the move of a link between two nodes, either way. */
   lengthOf(link: number, node: number, other: number): number {

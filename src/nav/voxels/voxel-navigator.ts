@@ -8,6 +8,7 @@ import { centerOf, type LineOfSight } from "../search/line-of-sight.js";
 import { type Metric, WALKING } from "../search/metric.js";
 import type { Navigator, PathQuery, PathSearch } from "../search/navigator.js";
 import { AStar } from "./a-star.js";
+import { BackFlood } from "./back-flood.js";
 import { CostBound } from "./cost-bound.js";
 import { Enclosures } from "./enclosures.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
@@ -15,7 +16,7 @@ import { Patches } from "./nearby-places.js";
 import { NodeHistory } from "./node-history.js";
 import { CELL_COST, X, Z } from "./node-table.js";
 import type { VoxelGraph } from "./voxel-graph.js";
-import { VoxelSearch } from "./voxel-search.js";
+import { type SearchMemory, VoxelSearch } from "./voxel-search.js";
 
 const EDITS_KEPT_FOR_SEARCHES = 256;
 
@@ -34,7 +35,7 @@ export class VoxelNavigator implements Navigator {
   /** The last point that was located. */
   readonly place = new Point();
   /** The memory of the last search that ended. */
-  spare: AStar | undefined = undefined;
+  spare: SearchMemory | undefined = undefined;
 
   readonly #lattice: Lattice;
   readonly #walks: boolean;
@@ -114,19 +115,19 @@ export class VoxelNavigator implements Navigator {
 
   leastCost(from: Vec3, goal: Vec3): number {
     const { minCost, maxCost } = this.graph.clearance.kinds;
-    return minCost === maxCost ? minCost : this.boundFor(from, goal, FREE).rateAt(from);
+    return minCost === maxCost ? minCost : this.boundFor(from, goal, FREE).leastCost(from);
   }
 
   search(query: PathQuery): PathSearch {
-    const aStar = this.spare ?? new AStar(this.graph);
+    const memory = this.spare ?? { aStar: new AStar(this.graph), flood: new BackFlood(this.graph) };
     this.spare = undefined;
-    return new VoxelSearch(this, query, aStar);
+    return new VoxelSearch(this, query, memory);
   }
 
   /** The heuristic for a way between two cells. */
   boundFor(start: Vec3, goal: Vec3, goalState: number): CostBound {
     const { clearance } = this.graph;
-    const rings = CostBound.ringsFor(clearance, this.metric, start, goal);
+    const rings = CostBound.ringsFor(clearance, start, goal);
     // The estimate for a climb holds only for whole voxels, and is no guide to a goal that is off the ground.
     const countsHeight = !this.#walks || (goalState === FREE && !clearance.kinds.hasShapes);
     if (this.#bound?.isFor(goal, rings, countsHeight)) return this.#bound;

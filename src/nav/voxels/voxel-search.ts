@@ -1,30 +1,37 @@
 import type { Block } from "../../cells/block.js";
 import { FREE } from "../search/cell-costs.js";
-import { PAGE } from "../search/labels.js";
 import type { PathQuery, PathSearch } from "../search/navigator.js";
 import type { PathBuilder } from "../search/path-builder.js";
 import type { Path } from "../types.js";
 import type { Aim, AStar } from "./a-star.js";
+import type { BackFlood } from "./back-flood.js";
 import { LEAST_KEPT_SIZE } from "./enclosures.js";
 import { Bookmark } from "./node-history.js";
 import type { NodeSet } from "./node-set.js";
 import { Reach } from "./reach.js";
 import type { VoxelNavigator } from "./voxel-navigator.js";
 
-/** The nodes that A* expands in one turn. */
+/** The nodes that A* expands in its first turn. Later ones are longer. */
 const TURN = 32;
-// The work of `Reach` for each of them: while they get nearer to the goal, once they do not, and once it is out of reach.
+// The work of `Reach` for each of them: while they get nearer to the goal, once they do not, and if it is also out of reach.
 const SHARE_WHILE_NEARING = 1 / 32;
 const SHARE_WHILE_STUCK = 1;
 const SHARE_OUT_OF_REACH = 4;
 /** A search is stuck when it has been no nearer for this many nodes, and for a third of its time. */
-const PATIENCE = 256;
+const PATIENCE = 512;
+
+/** What one search leaves to the next, to spare it the allocation. */
+export interface SearchMemory {
+  readonly aStar: AStar;
+  readonly flood: BackFlood;
+}
 
 /** One search among voxels: A* and `Reach` take turns. */
 export class VoxelSearch implements PathSearch {
   readonly #navigator: VoxelNavigator;
   readonly #query: PathQuery;
   readonly #aim: Aim;
+  readonly #memory: SearchMemory;
   readonly #aStar: AStar;
   readonly #reach: Reach;
   readonly #bookmark = new Bookmark();
@@ -35,7 +42,8 @@ export class VoxelSearch implements PathSearch {
   /** The work that `Reach` is due. */
   #due = 0;
 
-  constructor(navigator: VoxelNavigator, query: PathQuery, aStar: AStar) {
+  constructor(navigator: VoxelNavigator, query: PathQuery, memory: SearchMemory) {
+    const { aStar, flood } = memory;
     const { graph } = navigator;
     const { start, goal, goalState, maxNodes, prune } = query;
     const bound = navigator.boundFor(start, goal, goalState);
@@ -46,13 +54,14 @@ export class VoxelSearch implements PathSearch {
       goal: goalState === FREE ? graph.nodeOf(goal) : -goalState,
       place: goal,
       bound,
-      rate: bound.rateAt(start),
+      rate: bound.leastCost(start),
       maxNodes,
     };
+    this.#memory = memory;
     this.#aStar = aStar;
     this.#prunes = prune && goalState === FREE;
     aStar.begin(this.#aim, this.#prunes);
-    this.#reach = new Reach(navigator, this.#aim, aStar);
+    this.#reach = new Reach(navigator, this.#aim, aStar, flood);
   }
 
   step(nodes: number, builder: PathBuilder): Path["status"] | undefined {
@@ -65,14 +74,14 @@ export class VoxelSearch implements PathSearch {
         left -= work;
         this.#due = work === 0 ? 0 : this.#due - work;
       } else {
-        const count = Math.min(left, TURN);
+        const count = Math.min(left, TURN + (aStar.expanded >> 3));
         aStar.advance(count);
         left -= count;
         this.#due += count * this.#share();
       }
     }
     if (status === undefined) {
-      this.#navigator.history.mark(this.#bookmark, aStar.labels.taken.length * PAGE + reach.size);
+      this.#navigator.history.mark(this.#bookmark, aStar.labels.size + reach.size);
       this.#editsSeen = this.#navigator.edits.count;
       return;
     }
@@ -102,13 +111,14 @@ export class VoxelSearch implements PathSearch {
   }
 
   release(): void {
-    this.#navigator.spare = this.#aStar;
+    this.#navigator.spare = this.#memory;
   }
 
   #share(): number {
     const { expanded, nearerAt } = this.#aStar;
-    if (this.#reach.verdict !== undefined) return SHARE_OUT_OF_REACH;
-    return expanded - nearerAt > Math.max(PATIENCE, expanded / 3) ? SHARE_WHILE_STUCK : SHARE_WHILE_NEARING;
+    const stuckFor = expanded - nearerAt;
+    if (this.#reach.verdict !== undefined) return stuckFor > TURN / 2 ? SHARE_OUT_OF_REACH : SHARE_WHILE_NEARING;
+    return stuckFor > Math.max(PATIENCE, expanded / 3) ? SHARE_WHILE_STUCK : SHARE_WHILE_NEARING;
   }
 
   #conclude(): Path["status"] | undefined {

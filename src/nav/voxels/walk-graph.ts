@@ -7,7 +7,9 @@ import { Footing } from "./footing.js";
 import {
   CELL_COST,
   FLOOR,
+  HAS_ONE_WAY,
   IN_FROM_UNLOADED,
+  KNOWN,
   LINKED,
   LINKS,
   MOVE_BITS,
@@ -69,14 +71,16 @@ export class WalkGraph extends VoxelGraph {
   }
 
   nodeAt(x: number, y: number, z: number): number {
+    const known = this.nodes.findKnown(x, y, z);
+    if (known !== NONE) return known;
     const state = this.#floors.read(x, y, z, this.#here);
     return state === FREE ? this.#nodeOn(this.#here) : -state;
   }
 
   nodeNear(x: number, y: number, z: number, place: Vec3): number {
     const { nodes } = this;
-    const known = nodes.find(x, y, z);
-    if (known !== NONE && nodes.marks[known] !== STALE && nodes.number(known, FLOOR) === place.y) return known;
+    const known = nodes.findKnown(x, y, z);
+    if (known !== NONE && nodes.number(known, FLOOR) === place.y) return known;
     const state = this.#footing.find(x, y, z, place, this.#here);
     return state === FREE ? this.#nodeOn(this.#here) : -state;
   }
@@ -93,33 +97,11 @@ export class WalkGraph extends VoxelGraph {
     for (let direction = 0; direction < 8; direction++) {
       const to = direction < 4 ? this.#sides[direction] : this.#corner;
       const needs = direction < 4 ? 0 : (1 << (direction & 3)) | (1 << ((direction + 1) & 3));
-      let link = NONE;
-      if (
-        (needs & ~open) === 0 &&
-        floors.beside(here, here.x + DIRECTION_X[direction], here.z + DIRECTION_Z[direction], to)
-      ) {
-        const move = direction < 4 ? this.#straightMove(direction) : this.#diagonalMove(direction);
-        if (move !== NONE) link = (this.#nodeOn(to) << MOVE_BITS) | move;
-      }
+      const link = needs & ~open ? NONE : this.#linkTo(direction, to);
       if (link !== NONE) open |= 1 << direction;
       nodes.words[first + direction] = link;
     }
-    nodes.marks[node] = LINKED | (floors.metUnloaded ? OUT_TO_UNLOADED : 0);
-  }
-
-  findSources(node: number): number {
-    const { nodes, sources, oneWaySources } = this;
-    if ((nodes.marks[node] & SOURCED) === 0) this.#linkSources(node);
-    const { words } = nodes;
-    const at = Math.imul(node, nodes.stride);
-    const twoWay = words[at + TWO_WAY];
-    let count = 0;
-    for (let direction = 0; direction < 8; direction++) {
-      if ((twoWay >> direction) & 1) sources[count++] = words[at + LINKS + direction];
-    }
-    // A ninth bit says that there are more.
-    if (twoWay >> 8) for (const link of oneWaySources.get(node) as number[]) sources[count++] = link;
-    return count;
+    nodes.marks[node] = KNOWN | LINKED | (floors.metUnloaded ? OUT_TO_UNLOADED : 0);
   }
 
   affectedBy({ minX, minY, minZ, maxX, maxY, maxZ }: Block, out: Block): Block {
@@ -163,7 +145,7 @@ export class WalkGraph extends VoxelGraph {
   /** The node that such a field leads to, or `NONE`. */
   neighbor(node: number, field: number): number {
     const { nodes } = this;
-    if (nodes.marks[node] === STALE) this.link(node);
+    if ((nodes.marks[node] & LINKED) === 0) this.link(node);
     return nodes.word(node, field) >> MOVE_BITS;
   }
 
@@ -183,12 +165,32 @@ export class WalkGraph extends VoxelGraph {
 
   #nodeOn({ x, y, z, surface }: Floor): number {
     const { nodes } = this;
-    const node = nodes.take(x, y, z);
+    const node = nodes.find(x, y, z, true);
     if (nodes.marks[node] !== STALE) return node;
     const at = Math.imul(node, nodes.stride >> 1);
+    nodes.marks[node] = KNOWN;
     nodes.numbers[at + FLOOR] = y - 1 + surface.share;
     nodes.numbers[at + CELL_COST] = this.clearance.costOn(x, y - 1, z);
     return node;
+  }
+
+  /** Writes the floor that the link leads to. */
+  #linkTo(direction: number, to: Floor): number {
+    const here = this.#here;
+    const x = here.x + DIRECTION_X[direction];
+    const z = here.z + DIRECTION_Z[direction];
+    const isWhole = !this.clearance.kinds.hasShapes;
+    const level = isWhole ? this.nodes.findKnown(x, here.y, z) : NONE;
+    if (level !== NONE) to.set(x, here.y, z, here.surface);
+    else if (!this.#floors.beside(here, x, z, to)) return NONE;
+    // Among whole voxels, `beside` has seen to all that a straight move needs.
+    const move =
+      direction > 3
+        ? this.#diagonalMove(direction)
+        : isWhole
+          ? moveOf(to.above(here), 0)
+          : this.#straightMove(direction);
+    return move === NONE ? NONE : ((level === NONE ? this.#nodeOn(to) : level) << MOVE_BITS) | move;
   }
 
   #straightMove(direction: number): number {
@@ -202,7 +204,7 @@ export class WalkGraph extends VoxelGraph {
     if (up > (to.isPlatform ? 0 : floors.stepUp) + ROUNDING || down > floors.maxDrop + ROUNDING) return NONE;
     if (!(spans(from, direction) && spans(to, direction))) return NONE;
     // One that steps up comes down on the highest floor within its step.
-    if (up > ROUNDING && this.clearance.kinds.hasShapes) {
+    if (up > ROUNDING) {
       const least = to.above(from);
       if (floors.hasPlatform(from.x, from.z, from, Math.max(least, 0), floors.stepUp)) return NONE;
       if (floors.hasPlatform(to.x, to.z, from, least, floors.stepUp)) return NONE;
@@ -245,10 +247,10 @@ export class WalkGraph extends VoxelGraph {
     return top - low <= stride + ROUNDING && square.every((floor) => floor.isBacked);
   }
 
-  #linkSources(node: number): void {
+  protected linkSources(node: number): void {
     const { nodes } = this;
     const floors = this.#floors;
-    if (nodes.marks[node] === STALE) this.link(node);
+    if ((nodes.marks[node] & LINKED) === 0) this.link(node);
     const y = nodes.word(node, Y);
     const slack = this.clearance.kinds.hasShapes ? 2 : 0;
     const lowest = y - (floors.stepUp >> HEIGHT_SHIFT) - slack;
@@ -274,7 +276,7 @@ export class WalkGraph extends VoxelGraph {
       }
     }
     if (oneWay !== undefined) this.oneWaySources.set(node, oneWay);
-    nodes.words[node * nodes.stride + TWO_WAY] = twoWay | (oneWay === undefined ? 0 : 1 << 8);
+    nodes.words[node * nodes.stride + TWO_WAY] = twoWay | (oneWay === undefined ? 0 : HAS_ONE_WAY);
     nodes.marks[node] |= mark;
   }
 }

@@ -1,0 +1,176 @@
+import { FlowField, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "partitia";
+import { describe, expect, test } from "vitest";
+import { cells, centre, feet } from "./paths.js";
+
+const { Air, Ground, Road, Wall } = Terrain;
+const SEARCH = { lineFirst: false };
+
+/** Level ground whose surface is y = 0, with more places than a search's default budget. */
+function plain() {
+  const voxels = new VoxelStore({ kinds: terrainKinds });
+  voxels.fill(cells(-160, -1, -160, 160, 0, 160), Ground);
+  return voxels;
+}
+
+/** The same, without end, around the origin. */
+async function streamedPlain() {
+  const voxels = new VoxelStore({ generate: ({ from }, values) => void values.fill(from.y < 0 ? Ground : Air) });
+  await voxels.load(cells(-32, -16, -32, 32, 16, 32));
+  return voxels;
+}
+
+function wallIn(voxels, x, z, reach) {
+  voxels.fill(cells(x - reach, 0, z - reach, x + reach + 1, 4, z + reach + 1), Wall);
+  voxels.fill(cells(x - reach + 1, 0, z - reach + 1, x + reach, 4, z + reach), Air);
+}
+
+/** The path of a search in slices of ten nodes, and about how many nodes it took. */
+function inSlices(search) {
+  for (let nodes = 10; ; nodes += 10) {
+    const path = search.step(10);
+    if (path) return { path, nodes };
+  }
+}
+
+describe("a goal out of reach is known without visiting the world", () => {
+  test.each([
+    ["on a pillar", (voxels) => voxels.fill(cells(20, 0, 0, 21, 4, 1), Wall), feet(20, 4, 0), 19],
+    ["walled in", (voxels) => wallIn(voxels, 20, 0, 4), feet(20, 0, 0), 15],
+    ["in a wall", (voxels) => voxels.fill(cells(19, 0, -5, 22, 3, 5), Wall), { x: 19.1, y: 0.5, z: 0.5 }, 18],
+    ["high in the air", () => {}, feet(20, 12, 0), 20],
+  ])("%s", async (_, build, goal, endX) => {
+    for (const voxels of [plain(), await streamedPlain()]) {
+      build(voxels);
+      // It could come down from there.
+      const finder = new VoxelPathfinder(voxels, { maxDrop: 4 });
+      const { path, nodes } = inSlices(finder.begin(feet(0, 0, 0), goal));
+      expect(path).toEqual({
+        status: "unreachable",
+        points: [feet(0, 0, 0), feet(endX, 0, 0)],
+        cost: endX,
+        direct: false,
+      });
+      expect(nodes).toBeLessThan(3000);
+      expect(finder.findPath(feet(0, 0, 0), goal)).toEqual(path);
+    }
+  });
+
+  test("of places that are equally near, it goes to the cheaper", () => {
+    const voxels = plain();
+    wallIn(voxels, 6, 6, 1);
+    const { points, cost } = new VoxelPathfinder(voxels).findPath(feet(4, 0, 7), feet(6, 0, 6));
+    expect([points.at(-1), cost]).toEqual([feet(4, 0, 6), 1]);
+  });
+
+  test("a yard is flooded once, until its wall is opened", () => {
+    const voxels = plain();
+    wallIn(voxels, 40, 0, 20);
+    const finder = new VoxelPathfinder(voxels);
+    const ask = () => inSlices(finder.begin(feet(0, 0, 0), feet(22, 0, 0)));
+    const first = ask();
+    voxels.set(-30, 0, 0, Wall);
+    expect(ask().nodes).toBeLessThan(first.nodes / 4);
+    voxels.fill(cells(60, 0, 0, 61, 4, 1), Air);
+    expect([first.path.status, ask().path.status]).toEqual(["unreachable", "found"]);
+  });
+
+  test("a yard that is larger than the budget is out of budget, even if it is known", () => {
+    const voxels = plain();
+    wallIn(voxels, 20, 0, 8);
+    const finder = new VoxelPathfinder(voxels);
+    const statusWith = (maxNodes) => finder.findPath(feet(0, 0, 0), feet(20, 0, 0), { maxNodes }).status;
+    expect([224, 225, 224].map(statusWith)).toEqual(["budget", "unreachable", "budget"]);
+  });
+
+  test("a yard that runs into unloaded space may have a gate there", async () => {
+    const voxels = await streamedPlain();
+    voxels.fill(cells(20, 0, -32, 21, 4, 32), Wall);
+    const { status, points } = new VoxelPathfinder(voxels).findPath(feet(0, 0, 0), feet(25, 0, 0));
+    expect([status, points.at(-1)]).toEqual(["unloaded", feet(19, 0, 0)]);
+  });
+
+  test("a flyer goes up to a wall that holds its goal", () => {
+    const voxels = new VoxelStore();
+    voxels.fill(cells(10, -9, -9, 19, 9, 9), Wall);
+    const { path, nodes } = inSlices(
+      new VoxelPathfinder(voxels, { mode: "fly" }).begin(centre(0, 0, 0), centre(11, 0, 0)),
+    );
+    expect([path.status, path.points.at(-1)]).toEqual(["unreachable", centre(9, 0, 0)]);
+    expect(nodes).toBeLessThan(1000);
+  });
+});
+
+describe("a search in slices", () => {
+  const ends = [feet(0, 0, 0), feet(20, 0, 0)];
+
+  test("starts over only for an edit, load or eviction where it has looked", async () => {
+    const run = async (disturb) => {
+      const voxels = await streamedPlain();
+      voxels.fill(cells(10, 0, -6, 11, 4, 6), Wall);
+      const search = new VoxelPathfinder(voxels).begin(...ends);
+      for (let slices = 1; ; slices++) {
+        const path = search.step(10);
+        if (path) return { slices, cost: path.cost };
+        if (slices === 5) await disturb(voxels);
+      }
+    };
+    const calm = await run(() => {});
+    expect(await run((voxels) => voxels.set(-20, 0, -20, Wall))).toEqual(calm);
+    expect(await run((voxels) => voxels.unload(cells(-32, -16, -32, -16, 16, -16)))).toEqual(calm);
+    expect(await run((voxels) => voxels.load(cells(32, -16, 0, 48, 16, 16)))).toEqual(calm);
+    expect((await run((voxels) => voxels.set(2, -1, 1, Road))).slices).toBe(calm.slices + 5);
+    expect((await run((voxels) => voxels.fill(cells(10, 0, 0, 11, 4, 1), Air))).cost).toBe(20);
+  });
+
+  test("takes a line that an edit has cleared ahead of it", () => {
+    const voxels = plain();
+    voxels.fill(cells(15, 0, -6, 16, 4, 6), Wall);
+    const search = new VoxelPathfinder(voxels).begin(ends[0], feet(20, 0, 3));
+    search.step(2);
+    voxels.fill(cells(15, 0, -6, 16, 4, 6), Air);
+    expect(search.step(2).direct).toBe(true);
+  });
+
+  test("is not slowed by a cheap kind that is nowhere near, and takes it where it is", () => {
+    const voxels = plain();
+    voxels.set(150, -1, 150, Road);
+    const finder = new VoxelPathfinder(voxels, { costs: { [Road]: 0.1 } });
+    expect(inSlices(finder.begin(...ends, SEARCH)).nodes).toBeLessThan(50);
+    expect(finder.findPath(...ends).direct).toBe(true);
+    voxels.fill(cells(0, -1, 4, 21, 0, 5), Road);
+    expect(finder.findPath(...ends).cost).toBeLessThan(10);
+  });
+});
+
+describe("a field", () => {
+  test("leads down a cliff and not up it", () => {
+    const voxels = plain();
+    voxels.fill(cells(5, 0, -2, 8, 3, 2), Wall);
+    const finder = new VoxelPathfinder(voxels, { maxDrop: 3 });
+    const [low, high] = [feet(4, 0, 0), feet(5, 3, 0)];
+    expect(new FlowField(finder, [low], { maxCost: 9 }).costAt(high)).toBe(Math.sqrt(10));
+    expect(new FlowField(finder, [high], { maxCost: 9 }).directionAt(low)).toBeNull();
+  });
+
+  test("follows chunks as they leave and arrive, and stays whole through edits beyond it", async () => {
+    const voxels = await streamedPlain();
+    const field = new FlowField(new VoxelPathfinder(voxels), [feet(-3, 0, 0)], { maxCost: 24 });
+    const strip = cells(0, -16, -32, 16, 16, 32);
+    expect([field.costAt(feet(20, 0, 0)), field.advance(Infinity)]).toEqual([23, true]);
+    voxels.set(30, 0, 30, Wall);
+    expect(field.advance(1)).toBe(true);
+    voxels.set(30, 0, 30, Air);
+    await voxels.unload(strip);
+    expect([field.costAt(feet(20, 0, 0)), field.costAt(feet(-1, 0, 0))]).toEqual([Infinity, 2]);
+    await voxels.load(strip);
+    expect(field.directionAt(feet(20, 0, 0))).toEqual({ x: -1, y: 0, z: 0 });
+  });
+
+  test("is mended around an edit at its rim, and not spread again", () => {
+    const voxels = plain();
+    const field = new FlowField(new VoxelPathfinder(voxels), [feet(0, 0, 0)], { maxCost: 40 });
+    field.advance(Infinity);
+    voxels.fill(cells(36, 0, 0, 37, 3, 1), Wall);
+    expect([field.advance(100), field.costAt(feet(37, 0, 0))]).toEqual([true, expect.closeTo(37 + Math.SQRT2, 9)]);
+  });
+});
