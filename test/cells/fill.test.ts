@@ -130,6 +130,30 @@ test("a grid fills from a view of itself as it was, and the view sees the edit",
   expect([tiles.size, changes.length]).toEqual([0, 1]);
 });
 
+test("balls of many values, as palettes grow and shrink, leave and save what a plain array holds", async () => {
+  const [random, storage, range] = [new Random(3), new Map(), block(0, 16)];
+  const [voxels, reader] = [0, 1].map(() => new VoxelStore({ storage, chunkSize: 8 }));
+  await voxels.load(block(-16, 32));
+  const model = new Uint16Array(16 ** 3);
+  const gap = (point, cell) => Math.max(cell - point, point - cell - 1, 0);
+  for (let round = 0; round < 12; round++) {
+    for (let edit = 0; edit < 25; edit++) {
+      const [x, y, z] = [0, 1, 2].map(() => random.float(0, 16));
+      const radius = random.float(0, round % 3 === 2 ? 12 : 3);
+      const value = random.chance(0.3) ? 0 : random.int(1, round % 3 === 2 ? 2 : 60);
+      voxels.fill(ball(x, y, z, radius), value);
+      for (let i = 0; i < model.length; i++) {
+        if (gap(x, i & 15) ** 2 + gap(y, (i >> 4) & 15) ** 2 + gap(z, i >> 8) ** 2 < radius ** 2) model[i] = value;
+      }
+    }
+    await voxels.flush();
+    await reader.unload(range);
+    await reader.load(range);
+    expect([voxels.read(range).join(), reader.read(range).join()]).toEqual([model.join(), model.join()]);
+    expect(voxels.overlap({ min: range.from, max: range.to }).length).toBe(model.filter(Boolean).length);
+  }
+});
+
 test("a fill is saved as the voxels that it changed", async () => {
   const storage = new Map();
   const [first, second, third] = [0, 1, 2].map(() => new VoxelStore({ storage, chunkSize: 4 }));

@@ -46,20 +46,20 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
 /** Gives a value to the cells of one chunk that have a bit in `words`. */
 export function fillMarked(store: ChunkStore, x: number, y: number, z: number, words: Int32Array, value: number): void {
   const old = store.table.find(x, y, z);
-  let chunk: Chunk | undefined;
-  let changed: CellMask | undefined;
-  for (let word = 0; word < words.length; word++) {
-    for (let bits = words[word]; bits !== 0; bits &= bits - 1) {
-      const index = 32 * word + 31 - Math.clz32(bits & -bits);
-      if (chunk === undefined) {
-        if ((old?.valueAt(index) ?? 0) === value) continue;
-        chunk = store.open(x, y, z);
-        changed = store.keeper?.changesOf(chunk);
-      }
-      if (chunk.exchange(index, value) !== value) changed?.add(index);
+  const differs = (marks: number, word: number): boolean => {
+    for (let left = marks; left !== 0; left &= left - 1) {
+      if ((old?.valueAt(32 * word + 31 - Math.clz32(left & -left)) ?? 0) !== value) return true;
     }
+    return false;
+  };
+  if (!words.some(differs)) return;
+  const chunk = store.open(x, y, z);
+  const changed = store.keeper?.changesOf(chunk);
+  for (let word = 0; word < words.length; word++) {
+    if (words[word] === 0) continue;
+    const bits = chunk.assign(32 * word, words[word], value);
+    changed?.add(32 * word, bits);
   }
-  if (chunk === undefined) return;
   store.cellsOfChunk(x, y, z, whole);
   fitBounds(chunk);
   store.close(chunk);

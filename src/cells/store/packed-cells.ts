@@ -131,6 +131,33 @@ export class PackedCells extends TableEntry implements Allocation {
     return old;
   }
 
+  /** Gives a value to the cells from `start`, a multiple of 32, that `marks` has a bit for. Returns those that changed. */
+  assign(start: number, marks: number, value: number): number {
+    const { data, bits, slotsStart, airSlot } = this;
+    const counts = this.#countsStart;
+    const slot = this.findSlot(value);
+    let changed = 0;
+    for (let left = marks; left !== 0; left &= left - 1) {
+      const mark = left & -left;
+      const index = (start + 31 - Math.clz32(mark)) | 0;
+      const bit = Math.imul(index, bits);
+      const at = (slotsStart + (bit >> 5)) | 0;
+      const oldSlot = (data[at] >> bit) & ~(-1 << bits);
+      if (oldSlot === slot) continue;
+      if (slot === VACANT || data[counts + oldSlot] === 1) {
+        // The palette changes, and may move. The value is new to this cell, or else to none.
+        if (this.exchange(index, value) === value) return 0;
+        return changed | mark | this.assign(start, left ^ mark, value);
+      }
+      data[at] ^= (oldSlot ^ slot) << bit;
+      if (bits >= WIDE && (slot === airSlot || oldSlot === airSlot)) data[this.solidStart + (start >> 5)] ^= mark;
+      data[counts + slot]++;
+      data[counts + oldSlot]--;
+      changed |= mark;
+    }
+    return changed;
+  }
+
   #exchangeForNew(index: number, value: number): number {
     if (this.bits === 0 || this.#slotsInUse === this.capacity) this.#repack(this.#slotsInUse + 1);
     this.#addSlot(value);
