@@ -8,6 +8,7 @@ import { NodeLabels } from "./node-labels.js";
 import { NodeSet } from "./node-set.js";
 import {
   CELL_COST,
+  CELL_STRIDE,
   FLOOR,
   IN_TILE,
   LINKED,
@@ -140,8 +141,8 @@ export class AStar {
         // The rest of the goal's bucket may still hold a cheaper way.
         if ((cost + this.#boundAt(node).estimate) * TIE_FACTOR >= this.labels.costOf(goal)) continue;
       } else {
-        const dx = nodes.word(node, X) - placeX;
-        const dz = nodes.word(node, Z) - placeZ;
+        const dx = nodes.cell(node, X) - placeX;
+        const dz = nodes.cell(node, Z) - placeZ;
         if (dx * dx + dz * dz <= this.distance) this.#noteDistance(node);
         if (node === goal) continue;
         if ((state & EXPANDED) === 0 && (this.expanded++ === maxNodes || nodes.size > MAX_NODES - SPARE_NODES)) {
@@ -156,7 +157,7 @@ export class AStar {
       }
       if (nodes.marks[node] & OUT_TO_UNLOADED) this.metUnloaded = true;
 
-      const { words, numbers } = nodes;
+      const { cells, words, numbers } = nodes;
       const { firsts } = labels;
       let { costs } = labels;
       for (let at = Math.imul(node, stride) + LINKS, end = at - LINKS + stride; at < end; at++) {
@@ -164,10 +165,9 @@ export class AStar {
         if (link === NONE) continue;
         const target = link >> MOVE_BITS;
         let slot = firsts[target >> TILE_SHIFT] | (target & IN_TILE);
-        const record = Math.imul(target, stride);
         let length = lengths[link & MOVE_MASK];
-        if (length === UNLISTED) length = graph.lengthOf(link, node, target);
-        const total = cost + length * (isEven ? minCost : numbers[(record >> 1) + CELL_COST]);
+        if (length === UNLISTED) length = graph.measure(link, node, target).length;
+        const total = cost + length * (isEven ? minCost : numbers[Math.imul(target, stride >> 1) + CELL_COST]);
         if (total * TIE_FACTOR >= costs[slot] || (prunes && !this.#isNearer(target, node))) continue;
         if (slot <= IN_TILE) {
           slot = labels.claim(target);
@@ -175,7 +175,8 @@ export class AStar {
         }
         costs[slot] = total;
         labels.links[slot] = (node << PARENT_SHIFT) | (labels.links[slot] & EXPANDED) | OPEN;
-        const { estimate } = bound.measure(words[record + X], words[record + Y], words[record + Z]);
+        const cell = target * CELL_STRIDE;
+        const { estimate } = bound.measure(cells[cell + X], cells[cell + Y], cells[cell + Z]);
         queue.key = (total + estimate) * keyPerCost;
         queue.add(target);
       }
@@ -193,11 +194,11 @@ export class AStar {
     for (let i = way.length - 1; i > 0; i--) {
       const from = way[i];
       const to = way[i - 1];
-      const dx = nodes.word(to, X) - nodes.word(from, X);
+      const dx = nodes.cell(to, X) - nodes.cell(from, X);
       const dy = nodes.number(to, FLOOR) - nodes.number(from, FLOOR);
-      const dz = nodes.word(to, Z) - nodes.word(from, Z);
+      const dz = nodes.cell(to, Z) - nodes.cell(from, Z);
       if (dy === 0 || metric.movement !== WALKING) builder.go(dx, dy, dz);
-      else builder.add(nodes.word(to, X), nodes.number(to, FLOOR), nodes.word(to, Z));
+      else builder.add(nodes.cell(to, X), nodes.number(to, FLOOR), nodes.cell(to, Z));
       // A label may be out of date where the budget ran out.
       builder.cost += metric.length(dx, dy, dz) * nodes.number(to, CELL_COST);
     }
@@ -214,7 +215,7 @@ export class AStar {
 
   #boundAt(node: number): CostBound {
     const { nodes } = this.#graph;
-    return this.#aim.bound.measure(nodes.word(node, X), nodes.word(node, Y), nodes.word(node, Z));
+    return this.#aim.bound.measure(nodes.cell(node, X), nodes.cell(node, Y), nodes.cell(node, Z));
   }
 
   #isNearer(node: number, than: number): boolean {

@@ -39,6 +39,11 @@ export class Floor {
   above(other: Floor): number {
     return (this.y - other.y) * VOXEL + this.surface.top - other.surface.top;
   }
+
+  /** The same for its lowest part. */
+  lowAbove(other: Floor): number {
+    return this.above(other) - this.surface.top + this.surface.low;
+  }
 }
 
 /** Finds a walker's floors in the columns of voxels. */

@@ -5,6 +5,7 @@ import type { Metric } from "../search/metric.js";
 import { FlyLine } from "./fly-line.js";
 import {
   CELL_COST,
+  CELL_STRIDE,
   FLOOR,
   IN_FROM_UNLOADED,
   KNOWN,
@@ -37,7 +38,7 @@ export class FlyGraph extends VoxelGraph {
   readonly #height: number = 0;
   readonly #directions = listDirections();
   readonly #overlaps: Overlaps;
-  readonly #chunks = new Block();
+  readonly #found = new Block();
 
   constructor(clearance: VoxelClearance, metric: Metric, width: number, height: number) {
     super(clearance, metric, new NodeTable(DEGREE));
@@ -86,9 +87,9 @@ export class FlyGraph extends VoxelGraph {
 
   link(node: number): void {
     const { nodes } = this;
-    const x = nodes.word(node, X);
-    const y = nodes.word(node, Y);
-    const z = nodes.word(node, Z);
+    const x = nodes.cell(node, X);
+    const y = nodes.cell(node, Y);
+    const z = nodes.cell(node, Z);
     let mark = KNOWN | LINKED | SOURCED;
     let open = 0;
     for (let move = 0; move < DEGREE; move++) {
@@ -98,7 +99,7 @@ export class FlyGraph extends VoxelGraph {
       if (target >= 0) open |= 1 << move;
       nodes.words[node * nodes.stride + LINKS + move] = target >= 0 ? (target << MOVE_BITS) | move : NONE;
     }
-    nodes.words[node * nodes.stride + TWO_WAY] = open;
+    nodes.cells[node * CELL_STRIDE + TWO_WAY] = open;
     nodes.marks[node] = mark;
   }
 
@@ -112,10 +113,14 @@ export class FlyGraph extends VoxelGraph {
     return out;
   }
 
-  mayHoldNodes(cells: Block): boolean {
+  narrow(cells: Block): boolean {
     const { store, kinds } = this.clearance;
-    if (!kinds.isPaidFor(0)) return this.clearance.holdsAnything(cells);
-    return store.keeper === null || store.table.list(store.chunksOfCells(cells, this.#chunks)).length > 0;
+    const found = this.#found;
+    if (kinds.isPaidFor(0))
+      return store.keeper === null || store.table.list(store.chunksOfCells(cells, found)).length > 0;
+    found.set(0, 0, 0, 0, 0, 0);
+    this.clearance.includeContents(cells, found);
+    return cells.setIntersection(cells, found);
   }
 }
 

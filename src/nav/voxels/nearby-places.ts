@@ -66,6 +66,7 @@ export class NearbyPlaces {
   readonly #graph: VoxelGraph;
   readonly #patches: Patches;
   readonly #center: Vec3;
+  readonly #narrowed = new Block();
   /** A binary heap. */
   readonly #heap: Entry[] = [];
 
@@ -106,7 +107,7 @@ export class NearbyPlaces {
   /** Passes the next node, or opens the next block and queues those of its nodes that `skips` is false of. */
   advance(skips: (node: number) => boolean): void {
     const { item } = this.#pop();
-    if (typeof item === "number" || !this.#graph.mayHoldNodes(item)) return;
+    if (typeof item === "number") return;
     const { shift } = this.#patches;
     const longest = Math.max(item.maxX - item.minX, item.maxY - item.minY, item.maxZ - item.minZ);
     if (longest === 1 << shift) {
@@ -115,21 +116,26 @@ export class NearbyPlaces {
       }
       return;
     }
-    const axis = item.maxX - item.minX === longest ? "X" : item.maxY - item.minY === longest ? "Y" : "Z";
+    const half = (longest >> (shift + 1)) << shift;
     const upper = new Block();
     upper.copy(item);
-    item[`max${axis}`] = upper[`min${axis}`] = (item[`min${axis}`] + ((longest >> (shift + 1)) << shift)) | 0;
+    if (item.maxX - item.minX === longest) item.maxX = upper.minX += half;
+    else if (item.maxY - item.minY === longest) item.maxY = upper.minY += half;
+    else item.maxZ = upper.minZ += half;
     this.#offer(item);
     this.#offer(upper);
   }
 
-  #offer(cells: Block): void {
+  #offer(item: Block): void {
+    const cells = this.#narrowed;
+    cells.copy(item);
+    if (item.empty || !this.#graph.narrow(cells)) return;
     const { x, y, z } = this.#center;
     // A walker's floor is up to a voxel below its cell.
     const dx = Math.max(cells.minX - x, x - cells.maxX + 1, 0);
     const dy = Math.max(cells.minY - 1 - y, y - cells.maxY + 1, 0);
     const dz = Math.max(cells.minZ - z, z - cells.maxZ + 1, 0);
-    if (!cells.empty) this.#push({ distance: dx * dx + dy * dy + dz * dz, item: cells });
+    this.#push({ distance: dx * dx + dy * dy + dz * dz, item });
   }
 
   #push(entry: Entry): void {
@@ -159,8 +165,8 @@ export class NearbyPlaces {
 
 /** Squared, in cells. */
 export function distanceTo({ nodes }: VoxelGraph, node: number, { x, y, z }: Vec3): number {
-  const dx = nodes.word(node, X) - x;
+  const dx = nodes.cell(node, X) - x;
   const dy = nodes.number(node, FLOOR) - y;
-  const dz = nodes.word(node, Z) - z;
+  const dz = nodes.cell(node, Z) - z;
   return dx * dx + dy * dy + dz * dz;
 }

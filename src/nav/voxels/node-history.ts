@@ -1,5 +1,5 @@
 import { NO_INTEGERS } from "../../internal/arrays.js";
-import { MIN_CAPACITY, type NodeTable } from "./node-table.js";
+import { CELL_STRIDE, MIN_CAPACITY, type NodeTable } from "./node-table.js";
 
 /** A power of two. */
 const LOG_LENGTH = 65_536;
@@ -62,6 +62,9 @@ export class NodeHistory {
       this.#spell++;
     }
     const held = Math.max(this.#held, this.#heldBefore);
-    return (size - 2 * held) * stride > MAX_KEPT_WORDS || (held === 0 && capacity > Math.max(16 * size, MIN_CAPACITY));
+    return (
+      (size - 2 * held) * (stride + CELL_STRIDE) > MAX_KEPT_WORDS ||
+      (held === 0 && capacity > Math.max(16 * size, MIN_CAPACITY))
+    );
   }
 }

@@ -21,20 +21,23 @@ export const OUT_TO_UNLOADED = 2;
 export const SOURCED = 4;
 export const IN_FROM_UNLOADED = 8;
 
-// A node is one record, so that visiting it takes one trip to memory. It begins with two `numbers`:
+// Each node has these `cells`. They are apart from its record, since a search reads them for many more nodes.
+export const X = 0;
+export const Y = 1;
+export const Z = 2;
+/** A bit for each link that can be taken the other way too. */
+export const TWO_WAY = 3;
+/** A further bit there: there are ways in that are none of these. */
+export const HAS_ONE_WAY = 0x2000_0000;
+export const CELL_STRIDE = 4;
+
+// Its record begins with two `numbers`:
 /** Its y as a place, which for a walker is the true height of the floor. */
 export const FLOOR = 0;
 /** Per unit of distance, for entering the cell. */
 export const CELL_COST = 1;
-// The rest are `words`:
-export const X = 4;
-export const Y = 5;
-export const Z = 6;
-/** A bit for each link that can be taken the other way too. */
-export const TWO_WAY = 7;
-/** A further bit there: there are ways in that are none of these. */
-export const HAS_ONE_WAY = 0x2000_0000;
-export const LINKS = 8;
+/** The rest are `words`. */
+export const LINKS = 4;
 
 export const MIN_CAPACITY = 256;
 
@@ -62,6 +65,7 @@ export class NodeTable {
   size = 0;
   /** The words in a record, which begins at `node * stride`, or at half that in `numbers`. */
   readonly stride: number = 0;
+  cells = new Int32Array(0);
   words = new Int32Array(0);
   numbers = new Float64Array(0);
   marks = new Uint8Array(0);
@@ -82,6 +86,10 @@ export class NodeTable {
   /** Above the number of every node. */
   get capacity(): number {
     return this.marks.length;
+  }
+
+  cell(node: number, field: number): number {
+    return this.cells[node * CELL_STRIDE + field];
   }
 
   word(node: number, field: number): number {
@@ -109,7 +117,7 @@ export class NodeTable {
       if (tiles[at + TILE_X] === x >> 2 && tiles[at + TILE_Z] === z >> 2 && tiles[at + TILE_Y] === run) {
         const node = (tile << TILE_SHIFT) | column;
         if (((tiles[at + USED] >> column) & 1) === 0) vacant = tile;
-        else if (this.word(node, Y) === y) return node;
+        else if (this.cell(node, Y) === y) return node;
       }
       tile = tiles[at + NEXT];
     }
@@ -165,7 +173,7 @@ export class NodeTable {
   }
 
   #isIn(block: Block, node: number): boolean {
-    return block.has(this.word(node, X), this.word(node, Y), this.word(node, Z));
+    return block.has(this.cell(node, X), this.cell(node, Y), this.cell(node, Z));
   }
 
   #bucketOf(x: number, y: number, z: number): number {
@@ -174,11 +182,11 @@ export class NodeTable {
 
   #add(x: number, y: number, z: number, tile: number, column: number): number {
     const node = (tile << TILE_SHIFT) | column;
-    const { words } = this;
-    const at = Math.imul(node, this.stride);
-    words[at + X] = x;
-    words[at + Y] = y;
-    words[at + Z] = z;
+    const { cells } = this;
+    const at = node * CELL_STRIDE;
+    cells[at + X] = x;
+    cells[at + Y] = y;
+    cells[at + Z] = z;
     this.#tiles[tile * TILE_STRIDE + USED] |= 1 << column;
     return node;
   }
@@ -211,6 +219,7 @@ export class NodeTable {
     const { size, stride } = this;
     const count = size >> TILE_SHIFT;
     this.words = ensureCapacity(this.words.subarray(0, size * stride), capacity * stride);
+    this.cells = ensureCapacity(this.cells.subarray(0, size * CELL_STRIDE), capacity * CELL_STRIDE);
     this.numbers = new Float64Array(this.words.buffer);
     this.marks = ensureCapacity(this.marks.subarray(0, size), capacity);
     this.#tiles = ensureCapacity(this.#tiles.subarray(0, count * TILE_STRIDE), (capacity >> TILE_SHIFT) * TILE_STRIDE);

@@ -74,10 +74,11 @@ export class VoxelClearance {
     return false;
   }
 
-  /** False only if the block is all air. */
-  holdsAnything(cells: Block, node: TreeNode | null = this.store.tree.root): boolean {
-    if (node === null || !common.setIntersection(cells, node.bounds)) return false;
-    return node.children?.some((child) => this.holdsAnything(cells, child)) ?? true;
+  /** Grows `out` to hold all that is not air in a block. */
+  includeContents(cells: Block, out: Block, node: TreeNode | null = this.store.tree.root): void {
+    if (node === null || !common.setIntersection(cells, node.bounds)) return;
+    if (node.children === null || common.equals(node.bounds)) out.include(common);
+    else for (const child of node.children) this.includeContents(cells, out, child);
   }
 
   /** What a walker pays on a layer. A wide one whose middle is over a hollow pays for the dearest voxel that bears it. */

@@ -75,7 +75,7 @@ export class VoxelFlow implements Flow {
     const standing: number[] = [];
     for (const node of wiped) {
       if (wiped.length + this.#repaired > LEAST_REPAIR + labels.size / 4) return false;
-      if (graph.nodeAt(nodes.word(node, X), nodes.word(node, Y), nodes.word(node, Z)) !== node) continue;
+      if (graph.nodeAt(nodes.cell(node, X), nodes.cell(node, Y), nodes.cell(node, Z)) !== node) continue;
       standing.push(node);
       graph.forEachSource(node, (source) => {
         labels.reserve(nodes.capacity);
@@ -106,8 +106,12 @@ export class VoxelFlow implements Flow {
       const link = nodes.word(node, field);
       if (link === NONE) continue;
       const next = link >> MOVE_BITS;
-      const rest = labels.costOf(next);
-      if (rest >= cost || rest + graph.lengthOf(link, node, next) * nodes.number(next, CELL_COST) > cost * TIE_FACTOR)
+      const rest = labels.costs[labels.slotOf(next)];
+      if (
+        rest >= cost ||
+        rest + graph.measure(link, node, next).length * nodes.numbers[next * (nodes.stride >> 1) + CELL_COST] >
+          cost * TIE_FACTOR
+      )
         continue;
       graph.aim(node, next, this.#navigator.place, cell);
       return true;
@@ -156,7 +160,7 @@ export class VoxelFlow implements Flow {
       const { firsts } = labels;
       let { costs } = labels;
       const record = Math.imul(node, stride);
-      const twoWay = words[record + TWO_WAY];
+      const twoWay = nodes.cell(node, TWO_WAY);
       const cost = costs[own];
       const rate = nodes.numbers[(record >> 1) + CELL_COST];
       for (let bits = twoWay & ~HAS_ONE_WAY, at = record + LINKS; bits !== 0; bits >>= 1, at++) {
@@ -164,7 +168,7 @@ export class VoxelFlow implements Flow {
         const link = words[at];
         const source = link >> MOVE_BITS;
         let length = lengths[link & MOVE_MASK];
-        if (length === UNLISTED) length = graph.lengthOf(link, source, node);
+        if (length === UNLISTED) length = graph.measure(link, source, node).length;
         const total = cost + length * rate;
         let slot = firsts[source >> TILE_SHIFT] | (source & IN_TILE);
         if (total >= costs[slot] || total > maxCost) continue;
@@ -204,7 +208,9 @@ export class VoxelFlow implements Flow {
     const queue = this.#queue;
     labels.reserve(graph.nodes.capacity);
     const cost =
-      next === NONE ? 0 : labels.costOf(next) + graph.lengthOf(link, node, next) * graph.nodes.number(next, CELL_COST);
+      next === NONE
+        ? 0
+        : labels.costOf(next) + graph.measure(link, node, next).length * graph.nodes.number(next, CELL_COST);
     if (cost >= labels.costOf(node) || cost > this.#maxCost) return;
     const slot = labels.claim(node);
     labels.costs[slot] = cost;

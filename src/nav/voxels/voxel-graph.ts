@@ -27,6 +27,8 @@ export abstract class VoxelGraph {
   abstract readonly line: LineOfSight;
   /** Of each move. */
   readonly lengths = new Float64Array(MOVE_MASK + 1);
+  /** What `measure` found. V8 would allocate for a returned number wherever it does not inline the call. */
+  length = 0.5;
   /** The links that have no twin the other way, by the node that they lead to. Each names the node that it leaves. */
   readonly oneWaySources = new Map<number, number[]>();
 
@@ -51,13 +53,13 @@ export abstract class VoxelGraph {
   /** Writes the cells whose nodes, or their links in or out, may depend on `cells`. */
   abstract affectedBy(cells: Block, out: Block): Block;
 
-  /** False only if no cell of the block has a node. */
-  abstract mayHoldNodes(cells: Block): boolean;
+  /** Shrinks a block, but not past any cell that has a node. Returns whether anything is left. */
+  abstract narrow(cells: Block): boolean;
 
   /** A node's `TWO_WAY` word. */
   twoWayOf(node: number): number {
     if ((this.nodes.marks[node] & SOURCED) === 0) this.linkSources(node);
-    return this.nodes.word(node, TWO_WAY);
+    return this.nodes.cell(node, TWO_WAY);
   }
 
   /** Visits the nodes that have a move to this one. */
@@ -70,24 +72,25 @@ export abstract class VoxelGraph {
     if (twoWay & HAS_ONE_WAY) for (const link of this.oneWaySources.get(node) as number[]) visit(link >> MOVE_BITS);
   }
 
-  /** Of the move of a link between two nodes, either way. */
-  lengthOf(link: number, node: number, other: number): number {
-    const length = this.lengths[link & MOVE_MASK];
-    if (length !== UNLISTED) return length;
+  /** Sets `length` to that of a link's move between two nodes, either way. */
+  measure(link: number, node: number, other: number): this {
     const { nodes } = this;
-    return this.metric.length(
-      nodes.word(node, X) - nodes.word(other, X),
-      nodes.number(node, FLOOR) - nodes.number(other, FLOOR),
-      nodes.word(node, Z) - nodes.word(other, Z),
-    );
+    this.length = this.lengths[link & MOVE_MASK];
+    if (this.length !== UNLISTED) return this;
+    const half = nodes.stride >> 1;
+    const dx = nodes.cell(node, X) - nodes.cell(other, X);
+    const dy = nodes.numbers[node * half + FLOOR] - nodes.numbers[other * half + FLOOR];
+    const dz = nodes.cell(node, Z) - nodes.cell(other, Z);
+    this.length = this.metric.unit * Math.sqrt(dx * dx + dy * dy + dz * dz);
+    return this;
   }
 
   /** Writes where a node is. */
   placeOf(node: number, out: Vec3): Vec3 {
     const { nodes } = this;
-    out.x = nodes.word(node, X);
+    out.x = nodes.cell(node, X);
     out.y = nodes.number(node, FLOOR);
-    out.z = nodes.word(node, Z);
+    out.z = nodes.cell(node, Z);
     return out;
   }
 

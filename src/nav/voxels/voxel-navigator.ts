@@ -100,7 +100,7 @@ export class VoxelNavigator implements Navigator {
     const node = graph.nodeNear(x, y, z, place);
     if (node < 0) return -node;
     if (isGoal) {
-      const isAside = graph.nodes.word(node, X) !== x || graph.nodes.word(node, Z) !== z;
+      const isAside = graph.nodes.cell(node, X) !== x || graph.nodes.cell(node, Z) !== z;
       if (graph.clearance.isBuried(x, y, z, isAside ? this.#height : 1)) return BLOCKED;
     }
     graph.placeOf(node, cell);

@@ -6,6 +6,7 @@ import { Floor, Floors, type WalkerBody } from "./floors.js";
 import { Footing } from "./footing.js";
 import {
   CELL_COST,
+  CELL_STRIDE,
   FLOOR,
   HAS_ONE_WAY,
   IN_FROM_UNLOADED,
@@ -57,6 +58,7 @@ export class WalkGraph extends VoxelGraph {
   readonly #corner: Floor;
   /** Where each straight direction leads. */
   readonly #sides: Floor[];
+  readonly #under = new Block();
   readonly #bearers = new Block();
 
   constructor(clearance: VoxelClearance, metric: Metric, body: WalkerBody) {
@@ -91,7 +93,7 @@ export class WalkGraph extends VoxelGraph {
     const here = this.#here;
     const first = node * nodes.stride + LINKS;
     clearance.met = FREE;
-    floors.read(nodes.word(node, X), nodes.word(node, Y), nodes.word(node, Z), here);
+    floors.read(nodes.cell(node, X), nodes.cell(node, Y), nodes.cell(node, Z), here);
     floors.metUnloaded = false;
     let open = 0;
     for (let direction = 0; direction < 8; direction++) {
@@ -113,19 +115,32 @@ export class WalkGraph extends VoxelGraph {
     return out;
   }
 
-  mayHoldNodes({ minX, minY, minZ, maxX, maxY, maxZ }: Block): boolean {
+  narrow(cells: Block): boolean {
     const { before, after } = this.clearance;
-    this.#bearers.set(minX - before, minY - 1, minZ - before, maxX + after, maxY - 1, maxZ + after);
-    return this.clearance.holdsAnything(this.#bearers);
+    const under = this.#under;
+    const bearers = this.#bearers;
+    under.set(
+      cells.minX - before,
+      cells.minY - 1,
+      cells.minZ - before,
+      cells.maxX + after,
+      cells.maxY - 1,
+      cells.maxZ + after,
+    );
+    bearers.set(0, 0, 0, 0, 0, 0);
+    this.clearance.includeContents(under, bearers);
+    const { minX, minY, minZ, maxX, maxY, maxZ, empty } = bearers;
+    bearers.set(minX - after, minY + 1, minZ - after, maxX + before, maxY + 1, maxZ + before);
+    return !empty && cells.setIntersection(cells, bearers);
   }
 
   /** A mover climbs whatever it brushes, so one that would cut a corner is first steered onto the line of the move. */
   override aim(node: number, next: number, place: Vec3, out: Vec3): void {
     const { nodes } = this;
-    const x = nodes.word(node, X);
-    const z = nodes.word(node, Z);
-    const dx = nodes.word(next, X) - x;
-    const dz = nodes.word(next, Z) - z;
+    const x = nodes.cell(node, X);
+    const z = nodes.cell(node, Z);
+    const dx = nodes.cell(next, X) - x;
+    const dz = nodes.cell(next, Z) - z;
     const sideX = +(place.x - x > ON_LINE) - +(x - place.x > ON_LINE);
     const sideZ = +(place.z - z > ON_LINE) - +(z - place.z > ON_LINE);
     this.placeOf(next, out);
@@ -160,7 +175,11 @@ export class WalkGraph extends VoxelGraph {
     const { nodes } = this;
     const link = nodes.word(node, this.fieldOf(dx, dz));
     if (link === NONE || (link & MOVE_MASK) === OVER_CORNER) return true;
-    return nodes.number(link >> MOVE_BITS, FLOOR) > Math.max(nodes.number(node, FLOOR), nodes.number(next, FLOOR));
+    const { numbers } = nodes;
+    const half = nodes.stride >> 1;
+    return (
+      numbers[(link >> MOVE_BITS) * half + FLOOR] > Math.max(numbers[node * half + FLOOR], numbers[next * half + FLOOR])
+    );
   }
 
   #nodeOn({ x, y, z, surface }: Floor): number {
@@ -238,20 +257,20 @@ export class WalkGraph extends VoxelGraph {
   /** A line may cross the square of a diagonal anywhere, so no two points of an uneven one may be over a step apart. */
   #crossesShapes(left: Floor, right: Floor, top: number): boolean {
     const from = this.#here;
-    const square = [from, left, right, this.#corner];
-    const low = Math.min(...square.map((floor) => floor.above(from) - floor.surface.top + floor.surface.low));
+    const to = this.#corner;
+    const low = Math.min(from.lowAbove(from), left.lowAbove(from), right.lowAbove(from), to.lowAbove(from));
     if (top - low <= ROUNDING) return true;
     if (this.clearance.met & PLATFORM) return false;
-    if (square.every((floor) => floor.surface.isLevel)) return true;
+    if (from.surface.isLevel && left.surface.isLevel && right.surface.isLevel && to.surface.isLevel) return true;
     const stride = Math.min(this.#floors.stepUp, this.#floors.maxDrop);
-    return top - low <= stride + ROUNDING && square.every((floor) => floor.isBacked);
+    return top - low <= stride + ROUNDING && from.isBacked && left.isBacked && right.isBacked && to.isBacked;
   }
 
   protected linkSources(node: number): void {
     const { nodes } = this;
     const floors = this.#floors;
     if ((nodes.marks[node] & LINKED) === 0) this.link(node);
-    const y = nodes.word(node, Y);
+    const y = nodes.cell(node, Y);
     const slack = this.clearance.kinds.hasShapes ? 2 : 0;
     const lowest = y - (floors.stepUp >> HEIGHT_SHIFT) - slack;
     const highest = y + (floors.maxDrop >> HEIGHT_SHIFT) + slack;
@@ -259,8 +278,8 @@ export class WalkGraph extends VoxelGraph {
     let twoWay = 0;
     let mark = SOURCED;
     for (let direction = 0; direction < 8; direction++) {
-      const x = nodes.word(node, X) + DIRECTION_X[direction];
-      const z = nodes.word(node, Z) + DIRECTION_Z[direction];
+      const x = nodes.cell(node, X) + DIRECTION_X[direction];
+      const z = nodes.cell(node, Z) + DIRECTION_Z[direction];
       for (let floor = lowest; floor <= highest; floor++) {
         floors.metUnloaded = false;
         const source = this.nodeAt(x, floor, z);
@@ -276,7 +295,7 @@ export class WalkGraph extends VoxelGraph {
       }
     }
     if (oneWay !== undefined) this.oneWaySources.set(node, oneWay);
-    nodes.words[node * nodes.stride + TWO_WAY] = twoWay | (oneWay === undefined ? 0 : HAS_ONE_WAY);
+    nodes.cells[node * CELL_STRIDE + TWO_WAY] = twoWay | (oneWay === undefined ? 0 : HAS_ONE_WAY);
     nodes.marks[node] |= mark;
   }
 }

@@ -36,7 +36,7 @@ export class WalkLine extends LineOfSight {
     let height = nodes.number(under, FLOOR);
     // One that begins off the floor comes to it at the first centre that it passes.
     if (span > 0 && Math.abs(height - from.y) > FLOOR_TOLERANCE) height = from.y;
-    const [backX, backZ] = [x - nodes.word(under, X), z - nodes.word(under, Z)];
+    const [backX, backZ] = [x - nodes.cell(under, X), z - nodes.cell(under, Z)];
     // An agent of even width may count as being in a cell that is no corner of the square.
     if ((backX !== 0 && backX !== -signX) || (backZ !== 0 && backZ !== -signZ)) return false;
     let node = graph.step(under, backX, backZ);
@@ -120,8 +120,8 @@ export class WalkLine extends LineOfSight {
   #findsSameFloors(corner: number, other: number, signX: number, signZ: number): boolean {
     const graph = this.#graph;
     const { nodes } = graph;
-    const backX = nodes.word(corner, X) - nodes.word(other, X);
-    const backZ = nodes.word(corner, Z) - nodes.word(other, Z);
+    const backX = nodes.cell(corner, X) - nodes.cell(other, X);
+    const backZ = nodes.cell(corner, Z) - nodes.cell(other, Z);
     return [0, signX].every((dx) =>
       [0, signZ].every((dz) => graph.step(corner, dx, dz) === graph.step(other, backX + dx, backZ + dz)),
     );
