@@ -1,7 +1,7 @@
 // Each structure with `count` items of about one unit, equally dense whatever their number. The world runs from 0 to
 // `side` along x, and along y in 2D or z in 3D, where it is `HEIGHT` high.
 
-import { BodyGrid, BspTree, HeightField, Instances, MeshTree, TileGrid, VoxelStore } from "../library.js";
+import { BodyGrid, BspTree, HeightField, HexGrid, Instances, MeshTree, TileGrid, VoxelStore } from "../library.js";
 import { Random } from "../worlds/random.js";
 
 export const HEIGHT = 8;
@@ -66,6 +66,7 @@ export const aboutY = (angle) => ({ x: 0, y: Math.sin(angle / 2), z: 0, w: Math.
 
 export const STRUCTURES = {
   tiles: (count) => filled(new TileGrid(), count),
+  hexagons: (count) => filled(new HexGrid({ tileSize: { x: 1, y: 4 / 3 }, side: 2 / 3 }), count),
   voxels: (count) => filled(new VoxelStore(), count),
   "streamed voxels": streamed,
   "2D bodies": (count) => bodies(2, count),

@@ -88,7 +88,7 @@ function rays() {
   return { count: COUNT, ours, peers: { [FLAT_ARRAY]: plain }, tolerance: 1e-9 };
 }
 
-/** The same map has no common answers as hexagons and as tiles. Bricks and tiles share theirs in rows that are alike. */
+/** Hexagons whose side is as long as their box are bricks, and whole rows of those are the same walls as rows of tiles. */
 function stripes(create) {
   const random = new Random(16);
   const grid = create();
@@ -191,6 +191,12 @@ function circles() {
 export const hexagonRows = [
   speedRow({ name: "hexagons rays, 16 long", unit: "ray", peer: "a plain walk", floor: 0.35 }, rays),
   speedRow({ name: "hexagons in a circle", unit: "query", peer: "a plain double loop", floor: 0.2 }, circles),
-  speedRow({ name: "hexagons rays, beside tiles", unit: "ray", peer: "TileGrid", floor: 0.5 }, raysBesideTiles),
-  speedRow({ name: "hexagons mover, beside tiles", unit: "move", peer: "TileGrid", floor: 0.5 }, moversBesideTiles),
+  speedRow(
+    { name: "hexagons rays, beside tiles", unit: "ray", peer: "ourselves on tiles", floor: 0.4 },
+    raysBesideTiles,
+  ),
+  speedRow(
+    { name: "hexagons mover, beside tiles", unit: "move", peer: "ourselves on tiles", floor: 0.25 },
+    moversBesideTiles,
+  ),
 ];

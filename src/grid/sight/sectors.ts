@@ -21,6 +21,9 @@ export class Sector {
   alongX = 0;
   alongY = 0;
   lowestSlope = 0;
+  // A bit for the line that its first columns share with another sector, and one for that of its last.
+  lowBorder = 0;
+  highBorder = 0;
   /** Of the last row that comes within the radius. */
   lastDepth = 0;
   #near = NO_INTEGERS;
@@ -39,15 +42,20 @@ export class Sector {
     this.lowestSlope = sides === 4 ? -1 : 0;
     this.outX = steps[2 * side];
     this.outY = steps[2 * side + 1];
-    this.alongX = steps[2 * along];
-    this.alongY = steps[2 * along + 1];
+    // A quarter is its own mirror image, and rows that run towards +x are the quickest to read.
+    const isMirrored = sides === 4 && steps[2 * along] < 0;
+    this.alongX = isMirrored ? 0 - steps[2 * along] : steps[2 * along];
+    this.alongY = isMirrored ? 0 - steps[2 * along + 1] : steps[2 * along + 1];
+    const before = (side + sides - 1) % sides;
+    this.lowBorder = 1 << (isMirrored ? side : before);
+    this.highBorder = 1 << (isMirrored ? before : side);
     const outX = this.outX * unit.x;
     const outY = this.outY * unit.y;
     const alongX = this.alongX * unit.x;
     const alongY = this.alongY * unit.y;
     const columnSquared = alongX * alongX + alongY * alongY;
     this.#centerSlope = -(outX * alongX + outY * alongY) / columnSquared;
-    this.#rowGap = (outX * alongY - outY * alongX) / columnSquared;
+    this.#rowGap = Math.abs(outX * alongY - outY * alongX) / columnSquared;
     this.#radius = radius / Math.sqrt(columnSquared);
     this.#nearDepth = 0;
     const depth = Math.floor(this.#radius / this.#rowGap);

@@ -7,6 +7,8 @@ import { WallWindow } from "./wall-window.js";
 
 /** Slopes are fractions over at most `2 * MAX_DEPTH`, so columns that differ by less than this are equal. */
 const TIE = 1e-6;
+/** Makes any column positive, so that `| 0` rounds it down. */
+const BIAS = 4096;
 /** A beam is the depth of its next row, its lowest slope and its highest. */
 const BEAM_STRIDE = 3;
 /** The depth of a beam that goes no further. */
@@ -52,8 +54,7 @@ export class Shadowcaster {
     // Shadows are at least a cell wide, so there are no more beams than cells in the last row.
     this.#beams = ensureCapacity(this.#beams, BEAM_STRIDE * (2 * sectors.deepest + 2));
     for (let index = 0; index < sectors.count; index++) {
-      const before = index === 0 ? sectors.count - 1 : index - 1;
-      this.#castSector(footprint, sectors.list[index], 1 << index, 1 << before);
+      this.#castSector(footprint, sectors.list[index]);
       this.#sectorEnds[index] = this.#runsEnd;
     }
   }
@@ -94,8 +95,7 @@ export class Shadowcaster {
     this.#walls.load(field, this.viewer, spreadX * reach, spreadY * reach);
   }
 
-  /** `highBorder` and `lowBorder` are the bits of the lines that it shares with the next sector and the one before. */
-  #castSector(field: CellField, sector: Sector, highBorder: number, lowBorder: number): void {
+  #castSector(field: CellField, sector: Sector): void {
     const { lastDepth, lowestSlope } = sector;
     let near = NO_INTEGERS;
     let reach = 0;
@@ -125,8 +125,8 @@ export class Shadowcaster {
       const lastNear = near[(depth << 1) | 1];
       const lowColumn = depth * low;
       const highColumn = depth * high;
-      const first = larger(Math.floor(lowColumn + (0.5 + TIE)) | 0, firstNear - 1);
-      const last = smaller(Math.ceil(highColumn - (0.5 + TIE)) | 0, lastNear + 1);
+      const first = larger((((lowColumn + (BIAS + 0.5 + TIE)) | 0) - BIAS) | 0, (firstNear - 1) | 0);
+      const last = smaller((((highColumn + (BIAS + 0.5 - TIE)) | 0) - BIAS) | 0, (lastNear + 1) | 0);
       if (first > last) {
         depth = ENDED;
         continue;
@@ -139,39 +139,43 @@ export class Shadowcaster {
         const walls = window.read(depth, column, last);
         if (column === first) wasWall = firstIsWall = walls & 1;
         const spare = larger((31 - last + column) | 0, 0);
-        for (let changes = (walls ^ ((walls << 1) | wasWall)) & (-1 >>> spare); changes !== 0; changes &= changes - 1) {
+        let changes = depth < lastDepth ? (walls ^ ((walls << 1) | wasWall)) & (-1 >>> spare) : 0;
+        for (; changes !== 0; changes &= changes - 1) {
           const i = 31 - Math.clz32(changes & (0 - changes));
           const slope = (((column + i) | 0) - 0.5) / depth;
           // Written either way, and kept only for a wall, which saves a branch.
           beams[beamsEnd] = depth + 1;
           beams[beamsEnd + 1] = low;
           beams[beamsEnd + 2] = slope;
-          beamsEnd = (beamsEnd + Math.imul(BEAM_STRIDE, (walls >> i) & +(depth < lastDepth))) | 0;
+          beamsEnd = (beamsEnd + Math.imul(BEAM_STRIDE, (walls >> i) & 1)) | 0;
           low = slope;
         }
         wasWall = (walls << spare) >>> 31;
       }
       // An open cell at either end is seen only if its centre is in the beam.
-      const firstSeen = larger((first + (+(first + TIE < lowColumn) & ~firstIsWall)) | 0, firstNear);
-      const lastSeen = smaller((last - (+(last - TIE > highColumn) & ~wasWall)) | 0, lastNear);
+      let firstSeen = larger((first + (+(first + TIE < lowColumn) & ~firstIsWall)) | 0, firstNear);
+      let lastSeen = smaller((last - (+(last - TIE > highColumn) & ~wasWall)) | 0, lastNear);
       if (firstSeen <= lastSeen) {
-        const onLow = lowBorder & (0 - +(firstSeen === Math.imul(depth, lowestSlope)));
-        this.#keep(depth, firstSeen, lastSeen, onLow, highBorder & (0 - +(lastSeen === depth)));
+        if (firstSeen === Math.imul(depth, lowestSlope)) firstSeen += this.#seeOnBorder(depth, sector.lowBorder);
+        if (lastSeen === depth) lastSeen -= this.#seeOnBorder(depth, sector.highBorder);
+        this.#keepRun(depth, firstSeen, lastSeen);
       }
       depth = wasWall === 0 ? (depth + 1) | 0 : ENDED;
     }
   }
 
-  /** Keeps a run of columns, less an end that is on a border where it has been seen already. */
-  #keep(depth: number, first: number, last: number, onLow: number, onHigh: number): void {
+  /** Marks the cell on a border as seen, and returns 1 if it was already. */
+  #seeOnBorder(depth: number, border: number): number {
     const seen = this.#seenOnBorders[depth];
-    this.#seenOnBorders[depth] = seen | onLow | onHigh;
-    const from = (first + +((seen & onLow) !== 0)) | 0;
-    const to = (last - +((seen & onHigh) !== 0)) | 0;
+    this.#seenOnBorders[depth] = seen | border;
+    return +((seen & border) !== 0);
+  }
+
+  #keepRun(depth: number, first: number, last: number): void {
     const at = this.#runsEnd;
     if (at === this.#runs.length) this.#runs = ensureCapacity(this.#runs, at + RUN_STRIDE);
     this.#runs[at] = depth;
-    this.#runs[at + 1] = (from << 16) | (to & 0xffff);
+    this.#runs[at + 1] = (first << 16) | (last & 0xffff);
     this.#runsEnd = (at + RUN_STRIDE) | 0;
   }
 }

@@ -4,6 +4,7 @@ import { TILE_SHIFT } from "../../cells/fast/step-tile-ray.js";
 import type { Kinds } from "../../cells/kinds.js";
 import type { Chunk } from "../../cells/store/chunk.js";
 import { ensureCapacity, NO_INTEGERS } from "../../internal/arrays.js";
+import { SOLID } from "../../query/constants.js";
 import type { Vec3 } from "../../query/types.js";
 
 import type { Sector, Sectors } from "./sectors.js";
@@ -39,15 +40,16 @@ export class WallWindow {
     const width = (lastX >> TILE_SHIFT) - (minX >> TILE_SHIFT) + 1;
     // `read` takes a word too many.
     this.words = ensureCapacity(this.words, width * (maxY - minY) + 1);
+    const areAllWalls = kinds.version === 0 && (this.mask & SOLID) !== 0;
     this.#stride = width << TILE_SHIFT;
     this.#center = Math.imul(reachY, this.#stride) + (minX & LAST) + reachX;
     for (let y = minY, endY = y; y < maxY; y = endY) {
       endY = Math.min((y | LAST) + 1, maxY);
       for (let x = minX, at = Math.imul(y - minY, width); x <= lastX; x = (x | LAST) + 1, at++) {
         const chunk = store.table.find(x >> TILE_SHIFT, y >> TILE_SHIFT, 0);
-        this.#copySolids(chunk, y & LAST, endY - y, at);
-        if (chunk === null || !findClearSlots(chunk, kinds, this.mask)) continue;
         const columns = (-1 << x) & (-1 >>> (LAST - (Math.min(x | LAST, lastX) & LAST)));
+        this.#copySolids(chunk, y & LAST, endY - y, at, columns);
+        if (chunk === null || areAllWalls || !findClearSlots(chunk, kinds, this.mask)) continue;
         this.#dropClear(chunk, y & LAST, endY - y, at, columns);
       }
     }
@@ -77,7 +79,7 @@ export class WallWindow {
       return (words[bit >> 5] >>> bit) | ((words[(bit >> 5) + 1] << 1) << ~bit);
     }
     let walls = 0;
-    for (let at = (start + Math.imul(last - first < 32 ? last - first : 31, along)) | 0; ; at = (at - along) | 0) {
+    for (let at = (start + Math.imul(Math.min(last - first, 31), along)) | 0; ; at = (at - along) | 0) {
       const bit = at >> shift;
       walls = (walls << 1) | ((words[bit >> 5] >> bit) & 1);
       if (at === start) return walls;
@@ -95,8 +97,8 @@ export class WallWindow {
     return walls;
   }
 
-  /** Sets the bits of the cells that are not air. */
-  #copySolids(chunk: Chunk | null, firstRow: number, rows: number, start: number): void {
+  /** Sets the bits of the cells that are not air, at least in the `columns` whose bits are set. */
+  #copySolids(chunk: Chunk | null, firstRow: number, rows: number, start: number, columns: number): void {
     const { words } = this;
     const width = this.#stride >> TILE_SHIFT;
     const end = start + Math.imul(rows, width);
@@ -107,8 +109,12 @@ export class WallWindow {
     const { data, solidBits: bits } = chunk;
     const air = Math.imul(chunk.solidAir, bits === 1 ? -1 : 0x5555_5555);
     for (let at = start, from = chunk.solidStart + firstRow * bits; at < end; at += width, from += bits) {
-      words[at] =
-        bits === 1 ? data[from] ^ air : anyOfPairs(data[from] ^ air) | (anyOfPairs(data[from + 1] ^ air) << 16);
+      let word = data[from] ^ air;
+      if (bits === 2) {
+        if (columns << 16 !== 0) word = anyOfPairs(word);
+        if (columns >> 16 !== 0) word = (word & 0xffff) | (anyOfPairs(data[from + 1] ^ air) << 16);
+      }
+      words[at] = word;
     }
   }
 
