@@ -55,6 +55,10 @@ describe.each([
           const options = { maxNodes: random.pick([Infinity, 5, 70]), prune: random.chance(0.3) };
           const quick = finder.findPath(...ends, options);
           expect(finish(makeFinder().begin(...ends, options), random.pick([1, 7, 100])), label).toEqual(quick);
+          // A crowd has one goal, and not all of it has the same ways.
+          for (const other of goals.map(world.pointOf)) {
+            expect(finder.findPath(other, ends[1]), label).toEqual(makeFinder().findPath(other, ends[1]));
+          }
           if (mode === "walk") continue;
           for (const { points } of [quick, finder.smooth(path, { cornerRadius: 2 * world.voxelSize })]) {
             expect(firstCollision(world.voxels, points, bodyOf(world, 1e-6)), label).toBeUndefined();

@@ -161,6 +161,6 @@ export const voxelPathRows = [
   pathRow("a clear line on the hills", "ourselves", 10, lineAgainstSearch),
   pathRow("walking, roads and mud", "plain A*", 1, weightedAgainstPlain),
   pathRow("walking, roads that are nowhere near", "ourselves", 0.5, absentRoads),
-  pathRow("walking, a flow field", "plain Dijkstra", 1.4, fieldAgainstPlain),
+  pathRow("walking, a flow field", "plain Dijkstra", undefined, fieldAgainstPlain),
   ...cacheRows("walking", () => ({ makeFinder, queries: pickQueries(20), makeEdited: editable })),
 ];

@@ -103,6 +103,8 @@ export class CostBound {
   #survey(clearance: VoxelClearance, node: TreeNode): void {
     const costs = this.#costs;
     const { minX, minY, minZ, maxX, maxY, maxZ } = node.bounds;
+    const { area } = clearance;
+    if (minX >= area.maxX || maxX <= area.minX || minZ >= area.maxZ || maxZ <= area.minZ) return;
     // A wide walker may be this far from the voxel that it pays for.
     const margin = clearance.after;
     const { distance } = this.measure(

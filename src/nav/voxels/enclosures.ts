@@ -19,6 +19,11 @@ export function separates({ nodes, isShutTo }: Enclosure, from: number, to: numb
   return nodes.has(to) === holdsEnd && nodes.has(from) !== holdsEnd;
 }
 
+/** Whether it might keep an agent at `start` from somewhere. */
+export function isAgainst({ nodes, isShutTo }: Enclosure, start: number): boolean {
+  return nodes.has(start) === (isShutTo === "leaving");
+}
+
 /** The enclosures that searches have lately found. Each holds until one of its nodes goes stale. */
 export class Enclosures {
   /** The last to be used comes first. */
@@ -28,9 +33,8 @@ export class Enclosures {
     this.#kept = [enclosure, ...this.#kept.filter((other) => other !== enclosure)].slice(0, MAX_KEPT);
   }
 
-  /** Those that might keep an agent at `start` from somewhere. */
   against(start: number): Enclosure[] {
-    return this.#kept.filter(({ nodes, isShutTo }) => nodes.has(start) === (isShutTo === "leaving"));
+    return this.#kept.filter((enclosure) => isAgainst(enclosure, start));
   }
 
   invalidate(node: number): void {

@@ -1,5 +1,5 @@
 import type { Block } from "../../cells/block.js";
-import { ensureCapacity } from "../../internal/arrays.js";
+import { powerOfTwoFor, resized } from "../../internal/arrays.js";
 
 export const NONE = -1;
 
@@ -193,7 +193,7 @@ export class NodeTable {
 
   #addTile(x: number, y: number, z: number): number {
     if (this.size === MAX_NODES) throw new RangeError(`A pathfinder holds at most ${MAX_NODES} cells; lower maxCost.`);
-    if (this.size === this.capacity) this.#resize(2 * this.size);
+    if (this.size === this.capacity) this.#resize(((3 * this.size) >> 1) & -TILE);
     const tiles = this.#tiles;
     const tile = this.#free === NONE ? this.size >> TILE_SHIFT : this.#free;
     const at = tile * TILE_STRIDE;
@@ -218,12 +218,12 @@ export class NodeTable {
   #resize(capacity: number): void {
     const { size, stride } = this;
     const count = size >> TILE_SHIFT;
-    this.words = ensureCapacity(this.words.subarray(0, size * stride), capacity * stride);
-    this.cells = ensureCapacity(this.cells.subarray(0, size * CELL_STRIDE), capacity * CELL_STRIDE);
+    this.words = resized(this.words.subarray(0, size * stride), capacity * stride);
+    this.cells = resized(this.cells.subarray(0, size * CELL_STRIDE), capacity * CELL_STRIDE);
     this.numbers = new Float64Array(this.words.buffer);
-    this.marks = ensureCapacity(this.marks.subarray(0, size), capacity);
-    this.#tiles = ensureCapacity(this.#tiles.subarray(0, count * TILE_STRIDE), (capacity >> TILE_SHIFT) * TILE_STRIDE);
-    this.#buckets = new Int32Array((2 * capacity) >> TILE_SHIFT).fill(NONE);
+    this.marks = resized(this.marks.subarray(0, size), capacity);
+    this.#tiles = resized(this.#tiles.subarray(0, count * TILE_STRIDE), (capacity >> TILE_SHIFT) * TILE_STRIDE);
+    this.#buckets = new Int32Array(powerOfTwoFor(capacity >> TILE_SHIFT) << 1).fill(NONE);
     for (let tile = 0; tile < count; tile++) this.#insert(tile);
   }
 }

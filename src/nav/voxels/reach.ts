@@ -1,10 +1,26 @@
+import type { Vec3 } from "../../query/types.js";
 import { NOT_LOADED } from "../search/cell-costs.js";
 import type { Aim, AStar } from "./a-star.js";
 import type { BackFlood } from "./back-flood.js";
-import { type Enclosure, LEAST_KEPT_SIZE, separates } from "./enclosures.js";
+import { type Enclosure, isAgainst, LEAST_KEPT_SIZE, separates } from "./enclosures.js";
 import { NearbyPlaces } from "./nearby-places.js";
 import { NONE } from "./node-table.js";
 import type { VoxelNavigator } from "./voxel-navigator.js";
+
+/** A search is stuck when it has been no nearer for this many nodes, and for much of its time. */
+export const PATIENCE = 512;
+/** Each approach inherits the enclosures of the one before, up to so many. */
+const MAX_RELIED_ON = 16;
+
+/** What a search has shown of the places around a goal that was out of reach. It holds until the next edit. */
+export interface Approach {
+  readonly place: Vec3;
+  /** Every node that is nearer than this, squared, is shut off by one of `enclosures`. */
+  readonly distance: number;
+  readonly enclosures: readonly Enclosure[];
+  /** The others at just that distance. */
+  readonly ties: readonly number[];
+}
 
 /**
  * Works beside a search, to show that its goal cannot be reached, and then that no place is nearer than one that it
@@ -31,9 +47,11 @@ export class Reach {
   #awaited = NONE;
   /** The nodes that are as near as the search's nearest. */
   #ties: number[] = [];
+  /** An earlier search's, which spares this one the work if it gets as near. */
+  #approach: Approach | undefined = undefined;
 
   constructor(navigator: VoxelNavigator, aim: Aim, search: AStar, flood: BackFlood) {
-    const { start, goal, maxNodes } = aim;
+    const { start, goal, place, maxNodes } = aim;
     this.#navigator = navigator;
     this.#aim = aim;
     this.#search = search;
@@ -43,6 +61,12 @@ export class Reach {
     const known =
       goal >= 0 && this.#enclosures.find((one) => one.isSealed && one.size <= maxNodes && separates(one, start, goal));
     if (known) navigator.enclosures.add(known);
+    const { approach } = navigator;
+    const isSameGoal = approach?.place.x === place.x && approach.place.y === place.y && approach.place.z === place.z;
+    if (isSameGoal && approach.enclosures.every((enclosure) => isAgainst(enclosure, start))) {
+      this.#approach = approach;
+      this.#enclosures = [...new Set([...this.#enclosures, ...approach.enclosures])];
+    }
     if (goal === -NOT_LOADED) this.verdict = "unloaded";
     else if (goal < 0 || known) this.verdict = "sealed";
     else this.#flood.begin(goal);
@@ -56,10 +80,9 @@ export class Reach {
   /** Whether the search will find nothing better than its nearest node. */
   get isSettled(): boolean {
     const search = this.#search;
-    const ties = this.#ties;
-    if (this.#places === undefined || this.#places.distance <= search.distance) return false;
-    while (ties.length > 0 && search.hasPassed(ties[ties.length - 1])) ties.pop();
-    return ties.length === 0;
+    const isKnown = this.#approach?.distance === search.distance;
+    const ties = isKnown ? this.#approach?.ties : this.#hasAllTies() ? this.#ties : undefined;
+    return ties?.every((node) => search.hasPassed(node)) ?? false;
   }
 
   /** Whether the answer may hang on this node's moves. */
@@ -69,7 +92,7 @@ export class Reach {
 
   /** After an edit that may have added or removed places near the goal. */
   forgetPlaces(): void {
-    this.#places = undefined;
+    this.#places = this.#approach = undefined;
     this.#awaited = NONE;
     this.#ties = [];
   }
@@ -91,12 +114,26 @@ export class Reach {
 
   /** Leaves what it has found to later searches. */
   finish(): void {
-    if (!this.#flood.isUnderWay) this.#keepFlood();
+    if (this.#flood.isUnderWay) return;
+    this.#keepFlood();
+    if (!this.#hasAllTies() || this.#enclosures.length > MAX_RELIED_ON) return;
+    const enclosures = [...this.#enclosures, this.#flood.toEnclosure()];
+    const { distance } = this.#search;
+    this.#navigator.approach = { place: { ...this.#aim.place }, distance, enclosures, ties: this.#ties };
+  }
+
+  #hasAllTies(): boolean {
+    return this.#places !== undefined && this.#places.distance > this.#search.distance;
   }
 
   #advancePlaces(): number {
     const { graph, patches } = this.#navigator;
     const search = this.#search;
+    if (this.#approach !== undefined) {
+      // From another start, the same places may be out of reach.
+      const isStuck = search.expanded > PATIENCE + 2 * search.nearerAt;
+      if (search.distance === this.#approach.distance || !isStuck) return 0;
+    }
     this.#places ??= new NearbyPlaces(graph, patches, this.#aim.place, search.distance);
     const places = this.#places;
     const { node, distance } = places;

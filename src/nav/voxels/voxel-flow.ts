@@ -25,6 +25,8 @@ import type { VoxelNavigator } from "./voxel-navigator.js";
 const TIE_FACTOR = 1 + 1e-12;
 /** A label's link is the next node on its way, with this bit below it until it is expanded. */
 const OPEN = 1;
+/** 2^30 - 1. V8 would allocate to count down from infinity. */
+const ENDLESS = 1_073_741_823;
 /** A repair may always touch this many nodes. Beyond that, and a quarter of the field, starting over is cheaper. */
 const LEAST_REPAIR = 256;
 
@@ -140,7 +142,7 @@ export class VoxelFlow implements Flow {
     const keyPerCost = this.#keyPerCost;
     const maxCost = this.#maxCost;
     labels.reserve(nodes.capacity);
-    for (let left = this.#isWhole ? 0 : count; left > 0; ) {
+    for (let left = this.#isWhole ? 0 : Math.min(count, ENDLESS) | 0; left > 0; ) {
       if (until !== NONE && queue.floor > labels.costOf(until) * keyPerCost) break;
       const node = queue.take();
       if (node === EMPTY) {

@@ -15,6 +15,7 @@ import { FLOOR_TOLERANCE } from "./footing.js";
 import { Patches } from "./nearby-places.js";
 import { NodeHistory } from "./node-history.js";
 import { CELL_COST, X, Z } from "./node-table.js";
+import type { Approach } from "./reach.js";
 import type { VoxelGraph } from "./voxel-graph.js";
 import { type SearchMemory, VoxelSearch } from "./voxel-search.js";
 
@@ -34,6 +35,8 @@ export class VoxelNavigator implements Navigator {
   readonly patches: Patches;
   /** The last point that was located. */
   readonly place = new Point();
+  /** To the last goal that was out of reach. */
+  approach: Approach | undefined = undefined;
   /** The memory of the last search that ended. */
   spare: SearchMemory | undefined = undefined;
 
@@ -62,7 +65,7 @@ export class VoxelNavigator implements Navigator {
     const { graph } = this;
     const around = graph.affectedBy(cells, this.#around);
     graph.clearance.voxels.invalidate();
-    this.#bound = undefined;
+    this.#bound = this.approach = undefined;
     this.edits.add(around);
     this.patches.invalidate(around);
     if (graph.nodes.size > 0) graph.nodes.invalidate(cells, around, this.#onStale);
@@ -79,7 +82,7 @@ export class VoxelNavigator implements Navigator {
     this.history.forget();
     this.enclosures.clear();
     this.patches.clear();
-    this.#bound = this.spare = undefined;
+    this.#bound = this.approach = this.spare = undefined;
   }
 
   locate(point: Vec3, cell: Vec3, name: string, isGoal: boolean): number {

@@ -8,7 +8,7 @@ import type { BackFlood } from "./back-flood.js";
 import { LEAST_KEPT_SIZE } from "./enclosures.js";
 import { Bookmark } from "./node-history.js";
 import type { NodeSet } from "./node-set.js";
-import { Reach } from "./reach.js";
+import { PATIENCE, Reach } from "./reach.js";
 import type { VoxelNavigator } from "./voxel-navigator.js";
 
 /** The nodes that A* expands in its first turn. Later ones are longer. */
@@ -17,8 +17,6 @@ const TURN = 32;
 const SHARE_WHILE_NEARING = 1 / 32;
 const SHARE_WHILE_STUCK = 1;
 const SHARE_OUT_OF_REACH = 4;
-/** A search is stuck when it has been no nearer for this many nodes, and for a third of its time. */
-const PATIENCE = 512;
 
 /** What one search leaves to the next, to spare it the allocation. */
 export interface SearchMemory {

@@ -25,6 +25,7 @@ import {
   Y,
   Z,
 } from "./node-table.js";
+import { steer } from "./steering.js";
 import { HEIGHT_SHIFT, ROUNDING, stepBetween, VOXEL } from "./surface.js";
 import type { VoxelClearance } from "./voxel-clearance.js";
 import { UNLISTED, VoxelGraph } from "./voxel-graph.js";
@@ -43,10 +44,6 @@ const OVER_CORNER = MOVE_MASK;
 const FRACTIONAL = MOVE_MASK - 1;
 /** A walker has about one floor in this many cells of a column, as a power of two. */
 const FLOOR_SPACING_SHIFT = 4;
-
-// In cells: how far off its line a walker may be, and how far ahead on that it is steered to when it is further.
-const ON_LINE = 1 / 16;
-const LOOK_AHEAD = 1 / 16;
 
 /** The moves of an agent that needs a floor. */
 export class WalkGraph extends VoxelGraph {
@@ -134,22 +131,8 @@ export class WalkGraph extends VoxelGraph {
     return !empty && cells.setIntersection(cells, bearers);
   }
 
-  /** A mover climbs whatever it brushes, so one that would cut a corner is first steered onto the line of the move. */
   override aim(node: number, next: number, place: Vec3, out: Vec3): void {
-    const { nodes } = this;
-    const x = nodes.cell(node, X);
-    const z = nodes.cell(node, Z);
-    const dx = nodes.cell(next, X) - x;
-    const dz = nodes.cell(next, Z) - z;
-    const sideX = +(place.x - x > ON_LINE) - +(x - place.x > ON_LINE);
-    const sideZ = +(place.z - z > ON_LINE) - +(z - place.z > ON_LINE);
-    this.placeOf(next, out);
-    if (!(this.#isCorner(node, next, sideX, dz) || this.#isCorner(node, next, dx, sideZ))) return;
-    const along = Math.max(((place.x - x) * dx + (place.z - z) * dz) / (dx * dx + dz * dz), 0) + LOOK_AHEAD;
-    if (along >= 1) return;
-    out.x = x + along * dx;
-    out.y = place.y + LOOK_AHEAD * (out.y - place.y);
-    out.z = z + along * dz;
+    steer(this, node, next, place, out);
   }
 
   /** The field of a node that links it to a column beside it. */
@@ -167,19 +150,6 @@ export class WalkGraph extends VoxelGraph {
   /** The same for an offset, which may be zero. */
   step(node: number, dx: number, dz: number): number {
     return (dx | dz) === 0 ? node : this.neighbor(node, this.fieldOf(dx, dz));
-  }
-
-  /** Whether a diagonal from a node is blocked, or has anything higher than both ends of the move to `next`. */
-  #isCorner(node: number, next: number, dx: number, dz: number): boolean {
-    if (dx * dz === 0) return false;
-    const { nodes } = this;
-    const link = nodes.word(node, this.fieldOf(dx, dz));
-    if (link === NONE || (link & MOVE_MASK) === OVER_CORNER) return true;
-    const { numbers } = nodes;
-    const half = nodes.stride >> 1;
-    return (
-      numbers[(link >> MOVE_BITS) * half + FLOOR] > Math.max(numbers[node * half + FLOOR], numbers[next * half + FLOOR])
-    );
   }
 
   #nodeOn({ x, y, z, surface }: Floor): number {
