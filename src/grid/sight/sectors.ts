@@ -24,6 +24,8 @@ export class Sector {
   // A bit for the line that its first columns share with another sector, and one for that of its last.
   lowBorder = 0;
   highBorder = 0;
+  /** 1 if the rows are skewed, so that a cell just outside the radius can shade one within it. */
+  fringe = 0;
   /** Of the last row that comes within the radius. */
   lastDepth = 0;
   #near = NO_INTEGERS;
@@ -55,6 +57,7 @@ export class Sector {
     const alongY = this.alongY * unit.y;
     const columnSquared = alongX * alongX + alongY * alongY;
     this.#centerSlope = -(outX * alongX + outY * alongY) / columnSquared;
+    this.fringe = +(this.#centerSlope !== 0);
     this.#rowGap = Math.abs(outX * alongY - outY * alongX) / columnSquared;
     this.#radius = radius / Math.sqrt(columnSquared);
     this.#nearDepth = 0;

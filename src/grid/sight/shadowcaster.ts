@@ -96,7 +96,7 @@ export class Shadowcaster {
   }
 
   #castSector(field: CellField, sector: Sector): void {
-    const { lastDepth, lowestSlope } = sector;
+    const { lastDepth, lowestSlope, fringe } = sector;
     let near = NO_INTEGERS;
     let reach = 0;
     const window = this.#walls;
@@ -120,13 +120,12 @@ export class Shadowcaster {
         near = sector.nearColumns(reach);
         window.aim(sector, this.sectors);
       }
-      // A cell on either side of those within the radius can still shade one further on.
       const firstNear = near[depth << 1];
       const lastNear = near[(depth << 1) | 1];
       const lowColumn = depth * low;
       const highColumn = depth * high;
-      const first = larger((((lowColumn + (BIAS + 0.5 + TIE)) | 0) - BIAS) | 0, (firstNear - 1) | 0);
-      const last = smaller((((highColumn + (BIAS + 0.5 - TIE)) | 0) - BIAS) | 0, (lastNear + 1) | 0);
+      const first = larger((((lowColumn + (BIAS + 0.5 + TIE)) | 0) - BIAS) | 0, (firstNear - fringe) | 0);
+      const last = smaller((((highColumn + (BIAS + 0.5 - TIE)) | 0) - BIAS) | 0, (lastNear + fringe) | 0);
       if (first > last) {
         depth = ENDED;
         continue;
