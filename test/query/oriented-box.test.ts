@@ -109,3 +109,15 @@ describe("as a mover's shape", () => {
     expect(() => new Mover(tree, { shape: { ...crate(aboutY(0.5)), halfSize: vec(1, 1, 0) } })).toThrow(/no volume/);
   });
 });
+
+test.each([2, 3] as const)("in %dD, a turned box that is read back and set again keeps its bits", (dimensions) => {
+  const random = new Random(dimensions);
+  const bodies = new BodyGrid({ dimensions });
+  for (let i = 0; i < 500; i++) {
+    const quaternion = { ...random.direction(), w: random.float(-2, 2) };
+    const rotation = dimensions === 2 ? random.float(-7, 7) : quaternion;
+    bodies.set(0, { center: random.direction(), halfSize: { x: 1.1, y: 0.1, z: 3 }, rotation });
+    bodies.set(1, bodies.get(0));
+    expect(bodies.get(1)).toEqual(bodies.get(0));
+  }
+});

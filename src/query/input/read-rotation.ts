@@ -7,6 +7,8 @@ type AnyRotation = Readonly<Record<"x" | "y" | "z" | "w", number>> & { elements:
 const MAX_SKEW = 1e-4;
 /** Less is the rounding of a quarter turn, which must leave boxes as boxes. */
 const NEGLIGIBLE = 1e-15;
+/** A matrix that is straight but for this keeps its bits, so that a box that is read back and set again is the same. */
+const STRAIGHT = 2e-14;
 
 /** Checks a caller's rotation, and writes it as the first nine numbers of `out`: a column-major matrix. */
 export function readRotation(rotation: Rotation, flat: boolean, out: Float64Array, name: string): void {
@@ -78,7 +80,9 @@ export function straighten(matrix: Float64Array): boolean {
   for (let a = 0; a < 9; a += 3) {
     for (let b = 0; b <= a; b += 3) {
       const dot = matrix[a] * matrix[b] + matrix[a + 1] * matrix[b + 1] + matrix[a + 2] * matrix[b + 2];
-      if (!(Math.abs(a === b ? dot - 1 : dot) < MAX_SKEW)) return false;
+      const skew = Math.abs(a === b ? dot - 1 : dot);
+      if (!(skew < MAX_SKEW)) return false;
+      if (skew < STRAIGHT) continue;
       for (let i = 0; i < 3; i++) {
         matrix[a + i] = a === b ? matrix[a + i] / Math.sqrt(dot) : matrix[a + i] - dot * matrix[b + i];
       }
