@@ -21,6 +21,8 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
+      # npm takes this job's identity in place of a token. It knows the workflow by this file's name.
+      id-token: write
     steps:
       - uses: actions/checkout@v4
         with:
@@ -28,9 +30,12 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
-          cache: npm
+          # Trusted publishing needs npm 11.5.1, which no earlier Node has.
+          node-version: 24
       - run: npm ci
+      - name: Name this repository in package.json, which npm compares with the job's
+        run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+      # v2 needs version 3 of @changesets/cli.
       - uses: changesets/action@v1
         with:
           version: npm run release:version
@@ -39,4 +44,3 @@ jobs:
           commit: Release the waiting changes
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -1,3 +1,4 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe } from "vitest";
@@ -11,6 +12,9 @@ beforeAll(async () => {
   const repository = join(folder, "repository");
   await copySources(repository);
   await commitAll(repository);
+  const [, setting] = readFileSync("README.md", "utf8").match(/^echo (.+) >> \.npmrc$/m);
+  mkdirSync(project);
+  writeFileSync(join(project, ".npmrc"), `${setting}\n`);
   await installIntoEmptyProject(project, [`git+${pathToFileURL(repository)}`]);
 }, PATIENCE);
 

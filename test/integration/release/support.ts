@@ -61,7 +61,7 @@ export async function commitAll(folder: string) {
 }
 
 export async function installIntoEmptyProject(project: string, args: string[], env = shell) {
-  mkdirSync(project);
+  mkdirSync(project, { recursive: true });
   writeJson(join(project, "package.json"), { private: true });
   await run(project, ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...args], env);
 }
