@@ -1,10 +1,11 @@
-import { BodyGrid, HeightField, Instances, MeshTree } from "partitia";
+import { BodyGrid, HeightField } from "partitia";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { OBB } from "three/addons/math/OBB.js";
 import { expect, test } from "vitest";
-import { blocksOf } from "../../docs/blocks.js";
 import { Random } from "../../support/random.js";
+import { glbWriter } from "../recipes/glb.js";
+import { recipe } from "../recipes/recipe.js";
 
 const random = new Random(12);
 const numbers = (count, min, max) => Array.from({ length: count }, () => random.float(min, max));
@@ -13,14 +14,8 @@ const quaternion = () => new THREE.Quaternion(...numbers(4, -1, 1)).normalize();
 
 /** Nested nodes, stretched and mirrored, with a plain, an interleaved and a quantised mesh, and one drawn 40 times. */
 function makeGlb() {
-  const [chunks, bufferViews, accessors] = [[], [], []];
-  function accessor(array, type, count, view = {}, more = {}) {
-    const byteOffset = Buffer.concat(chunks).length;
-    chunks.push(Buffer.from(array.buffer), Buffer.alloc(-array.byteLength & 3));
-    const bufferView = bufferViews.push({ buffer: 0, byteOffset, byteLength: array.byteLength, ...view }) - 1;
-    const componentType = { Float32Array: 5126, Int16Array: 5122, Uint16Array: 5123 }[array.constructor.name];
-    return accessors.push({ bufferView, componentType, type, count, ...more }) - 1;
-  }
+  const glb = glbWriter();
+  const { accessor } = glb;
   const { attributes, index } = new THREE.TorusGeometry(0.6, 0.3, 6, 9);
   const { count, array } = attributes.position;
   const padded = (before, after) =>
@@ -54,39 +49,18 @@ function makeGlb() {
   };
   nodes[29].extensions = { EXT_mesh_gpu_instancing: { attributes: instancing } };
 
-  const binary = Buffer.concat(chunks);
-  const text = JSON.stringify({
-    asset: { version: "2.0" },
+  return glb.pack({
     extensionsUsed: ["EXT_mesh_gpu_instancing", "KHR_mesh_quantization"],
     scenes: [{ nodes: [...Array(10).keys()] }],
     materials: [{ doubleSided: true }],
-    buffers: [{ byteLength: binary.length }],
-    ...{ nodes, meshes, accessors, bufferViews },
+    nodes,
+    meshes,
   });
-  const json = Buffer.from(text.padEnd(Math.ceil(text.length / 4) * 4));
-  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  const body = Buffer.concat([
-    words(json.length),
-    Buffer.from("JSON"),
-    json,
-    words(binary.length),
-    Buffer.from("BIN\0"),
-    binary,
-  ]);
-  return new Uint8Array(Buffer.concat([Buffer.from("glTF"), words(2, 12 + body.length), body])).buffer;
-}
-
-/** A function of the guide, as it stands there. */
-function recipe(name) {
-  const { code } = blocksOf("docs/renderers.md").find((block) => block.code.includes(`function ${name}`));
-  const names = { ...THREE, Instances, MeshTree };
-  const body = code.replace(/^import .*/gm, "").replace("export", "return");
-  return new Function(...Object.keys(names), body)(...Object.values(names));
 }
 
 test("the guide's recipe picks a glTF scene as a Raycaster does", async () => {
   const { scene } = await new GLTFLoader().parseAsync(makeGlb(), "");
-  const { world, owners } = recipe("indexScene")(scene);
+  const { world, owners } = recipe("indexScene", { ...THREE, GLTFLoader })(scene);
   expect(world.size).toBe(29 + 39);
 
   const seen = new Set();
@@ -153,7 +127,7 @@ test("the guide's recipe picks a skinned mesh as a Raycaster does", () => {
   const arm = new THREE.SkinnedMesh(geometry, new THREE.MeshBasicMaterial({ side: THREE.DoubleSide }));
   const [shoulder, elbow] = [new THREE.Bone(), new THREE.Bone()];
   arm.add(shoulder.add(elbow)).bind(new THREE.Skeleton([shoulder, elbow]));
-  const { tree, update } = recipe("followSkin")(arm);
+  const { tree, update } = recipe("followSkin", THREE)(arm);
 
   let hits = 0;
   for (let frame = 0; frame < 10; frame++) {
