@@ -53,7 +53,12 @@ export function encodeVoxels(voxels: VoxelStore, cells: CellRange): Uint8Array<A
 export function decodeVoxels(
   bytes: Uint8Array,
   options: { maxCells?: number } = {},
-): { cells: Cells; values: Uint16Array } {
+): {
+  /** The block's range. */
+  cells: Cells;
+  /** Its voxels, along x, then y, then z. */
+  values: Uint16Array;
+} {
   if (tagOf(bytes) !== "Uint8Array") throw badType("bytes", bytes, "a Uint8Array");
   checkObject("options", options);
   const { maxCells = DEFAULT_MAX_CELLS } = options;

@@ -1,7 +1,9 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { beforeAll, expect, test } from "vitest";
+import { inflateSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { launchChromium } from "./chromium.js";
 import { copySources, lendTools, PATIENCE, run, temporaryFolder } from "./release/support.js";
 
 const clone = temporaryFolder();
@@ -13,6 +15,9 @@ beforeAll(async () => {
   await run(clone, ["npm", "run", "docs"]);
 }, PATIENCE);
 
+const allPages = () => readdirSync(site, { recursive: true }).filter((name) => name.endsWith(".html"));
+const urlOf = (page: string) => new URL(page, pathToFileURL(`${site}/`));
+
 /** A link that leaves the site's folder is broken wherever the site is served. */
 function leadsSomewhere(url: URL) {
   const file = fileURLToPath(url);
@@ -22,10 +27,9 @@ function leadsSomewhere(url: URL) {
 }
 
 test("every link and picture within the site leads somewhere", () => {
-  const pages = readdirSync(site, { recursive: true }).filter((name) => name.endsWith(".html"));
-  const links = pages.flatMap((page) => {
+  const links = allPages().flatMap((page) => {
     const found = readFileSync(join(site, page), "utf8").matchAll(/ (?:href|src)="([^"]+)"/g);
-    return [...found].map(([, link]) => ({ page, link, url: new URL(link, pathToFileURL(join(site, page))) }));
+    return [...found].map(([, link]) => ({ page, link, url: new URL(link, urlOf(page)) }));
   });
   const broken = links.filter(({ url }) => url.protocol === "file:" && !leadsSomewhere(url));
   expect(broken.map(({ page, link }) => `${page}: ${link}`)).toEqual([]);
@@ -45,6 +49,107 @@ test.each(["grid.TileGrid", "grid.BodyGrid", "voxel.VoxelStore", "bsp.BspTree", 
     expect(queries.filter((query) => !page.includes(`id="${query}"`))).toEqual([]);
   },
 );
+
+test("every entry of the search leads somewhere", () => {
+  const [, packed] = readFileSync(join(site, "assets/search.js"), "utf8").split('"');
+  const { rows } = JSON.parse(inflateSync(Buffer.from(packed, "base64")).toString());
+  expect(rows.length).toBeGreaterThan(500);
+  expect(rows.filter(({ url }) => !leadsSomewhere(urlOf(url)))).toEqual([]);
+});
+
+describe("on a phone", { timeout: PATIENCE }, () => {
+  let browser = null;
+  let page = null;
+  beforeAll(async () => {
+    browser = await launchChromium();
+    page = await browser.newPage({ viewport: { width: 390, height: 844 } });
+  });
+  afterAll(() => browser?.close());
+
+  async function open(name: string) {
+    await page.goto(urlOf(name).href);
+    await page.locator("h1, h2").first().waitFor();
+  }
+
+  /** The text and address of each link that `selector` finds. */
+  const linksAt = (selector: string) =>
+    page.$$eval(selector, (links) => links.map((link) => [link.textContent.trim(), link.href]));
+
+  test("no page scrolls sideways, and every exported name in a guide links to its page", async () => {
+    const exported = new Map(
+      allPages().flatMap((name) => {
+        const found = name.match(/^(?:classes|functions|variables).*\.(\w+)\.html$/);
+        return found ? [[found[1], urlOf(name).href]] : [];
+      }),
+    );
+    const faults = [];
+    let linked = 0;
+    // The games have tests of their own.
+    for (const name of allPages().filter((name) => !/^gallery.+[\\/]index/.test(name))) {
+      await open(name);
+      const width = await page.evaluate(() => document.documentElement.scrollWidth);
+      if (width > 390) faults.push(`${name} is ${width} px wide`);
+      if (!/^(documents|index)/.test(name)) continue;
+      const spans = await page.$$eval(".col-content :is(p, li, td) code:not(pre *)", (spans) =>
+        spans.map((span) => [span.textContent, span.closest("a")?.href]),
+      );
+      for (const [text, href] of spans.filter(([text]) => exported.has(text))) {
+        if (href === exported.get(text)) linked++;
+        else if (!href?.includes("/documents/")) faults.push(`${name} leads from ${text} to ${href}`);
+      }
+    }
+    expect(faults).toEqual([]);
+    expect(linked).toBeGreaterThan(100);
+  });
+
+  test.each([
+    ["Motion", "maxSlope", /\.Mover\.html#constructor$/],
+    ["Streaming_and_saving", "maxBytes", /\.VoxelStore\.html#constructor$/],
+    ["Streaming_and_saving", "update(key, merge)", /\.ChunkStorage\.html#update$/],
+    ["Queries", "raycast(ray)", /\.SpatialQuery\.html#raycast$/],
+  ])("in the guide %s, %s links to its owner", async (guide, text, address) => {
+    await open(`documents/${guide}.html`);
+    expect(await linksAt(".col-content a:has(code)")).toContainEqual([text, expect.stringMatching(address)]);
+  });
+
+  test("a renderer's name does not link to ours", async () => {
+    await open("documents/Renderers.html");
+    const texts = await page.$$eval(".col-content code:not(a *)", (spans) => spans.map((span) => span.textContent));
+    expect(texts).toEqual(expect.arrayContaining(["Ray", "Sphere", "Polygon"]));
+  });
+
+  test.each([
+    ["API reference", "partitia/voxel"],
+    ["Playable examples", /platform/i],
+  ])("the front page's first screen leads to the %s", async (name, sign) => {
+    await open("index.html");
+    const link = page.locator(".col-content").getByRole("link", { name, exact: true }).first();
+    expect((await link.boundingBox()).y).toBeLessThan(400);
+    await link.click();
+    await page.getByRole("link", { name: sign }).first().waitFor();
+  });
+
+  test.each([
+    ["maxBytes", [/VoxelStore\.html#constructor/, /Streaming_and_saving/]],
+    ["IndexedDB", [/indexedDbStorage/, /Streaming_and_saving/]],
+    ["slope", [/Mover\.html#constructor/, /Motion\.html#/]],
+    ["maxDistance", [/RayOptions/, /Queries/]],
+    ["keepGround", [/Mover\.html#teleport/]],
+    ["trigger", [/Recipes\.html#know-who/]],
+    ["Redis", [/Streaming_and_saving\.html#/]],
+    ["raycast", [/SpatialQuery\.html#raycast$/]],
+  ])("a search for %s finds it", async (word, addresses) => {
+    await open("index.html");
+    await page.click("#tsd-search-trigger");
+    // The index loads late, and only typing searches it.
+    const search = async () => {
+      await page.fill("#tsd-search-input", word);
+      return (await linksAt("#tsd-search-results a")).map(([, href]) => href);
+    };
+    const expected = expect.arrayContaining(addresses.map((address) => expect.stringMatching(address)));
+    await expect.poll(search, { interval: 500, timeout: 20_000 }).toEqual(expected);
+  });
+});
 
 test("each kind of missing comment fails the build", { timeout: PATIENCE }, async () => {
   appendFileSync(

@@ -39,8 +39,13 @@ const box = /* @__PURE__ */ new Convex();
 export class HexGrid extends TileGrid {
   /** The length of the two sides that run along the staggered axis; 0 for diamonds. */
   readonly side: number;
-  /** Which lines of cells are shifted by half a cell: rows for "y", columns for "x". */
-  readonly stagger: Readonly<{ axis: "x" | "y"; index: "odd" | "even" }>;
+  /** Which lines of cells are shifted by half a cell. */
+  readonly stagger: Readonly<{
+    /** Rows for "y", columns for "x". */
+    axis: "x" | "y";
+    /** Which of them. */
+    index: "odd" | "even";
+  }>;
   /** @internal */
   declare readonly layout: HexLayout;
   readonly #space: HexSpace;

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Application, Comment, Converter, JSX, ReflectionKind } from "typedoc";
+import { linkNames } from "./links.js";
+import { widenSearch } from "./search.js";
 
 const BEFORE_TYPEDOC = 1000;
 
@@ -38,10 +40,16 @@ function titleGuides({ project }) {
 }
 
 /** The `navigationLinks` option takes only absolute addresses, and the site may be served from any folder. */
-function galleryLink(context) {
-  const link = JSX.createElement("a", { href: context.relativeURL("gallery/index.html") }, "Playable examples");
-  return JSX.createElement("nav", { id: "tsd-sidebar-links", class: "tsd-navigation" }, link);
+function siteLinks(context, attributes) {
+  const pages = { "API reference": "modules.html#modules", "Playable examples": "gallery/index.html" };
+  const link = ([text, page]) => JSX.createElement("a", { href: context.relativeURL(page) }, text);
+  return JSX.createElement("nav", attributes, Object.entries(pages).map(link));
 }
+
+const sidebarLinks = (context) => siteLinks(context, { id: "tsd-sidebar-links", class: "tsd-navigation" });
+
+/** A phone hides the sidebar. */
+const frontLinks = (context) => context.page.url === "index.html" && siteLinks(context, { class: "front-links" });
 
 /** An option has a comment of its own, or the comment of its function names it. */
 function undocumentedOptions(parameter) {
@@ -66,6 +74,9 @@ export function load(app) {
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, nameSubpaths);
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, orderGuides);
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, titleGuides);
-  app.renderer.hooks.on("sidebar.begin", galleryLink);
+  app.renderer.hooks.on("sidebar.begin", sidebarLinks);
+  app.renderer.hooks.on("content.begin", frontLinks);
+  linkNames(app);
+  widenSearch(app);
   app.on(Application.EVENT_VALIDATE_PROJECT, (project) => checkComments(project, app.logger));
 }
