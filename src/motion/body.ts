@@ -18,6 +18,9 @@ const shadow = /* @__PURE__ */ new Float64Array(2);
 
 /** What a mover's options and shape come to. */
 export class MoverBody extends SweptBody {
+  readonly #givenSkin: number | undefined;
+  #otherShape: SweptBody["shape"] | undefined = undefined;
+
   readonly up = new Point();
   readonly stepHeight: number = 0;
   readonly maxSlope: number = 0;
@@ -43,9 +46,6 @@ export class MoverBody extends SweptBody {
   width = 0;
   /** What moves less than this, and ends outside the shape, has at most grazed it. */
   graze = 0;
-
-  readonly #givenSkin: number | undefined;
-  #otherShape: SweptBody["shape"] | undefined = undefined;
 
   constructor(world: SpatialQuery, options: MoverOptions) {
     super(world, options);

@@ -26,20 +26,19 @@ const checkedPoint = /* @__PURE__ */ createVec3();
 export class SegmentStream<Design, Content = Design> extends View {
   readonly #track: Track<Design>;
   readonly #reach: Reach;
-  readonly #trackMoves: boolean;
   readonly #loader: Loader<Design, Content>;
   readonly #layout: Layout<Design, Content>;
-  readonly #passes = new Listeners<[index: number]>();
-  readonly #finishes = new Listeners<[]>();
-  /** Advances whose events are due, as the windows before and after. */
-  readonly #unannounced: [Window<Design>, Window<Design>][] = [];
+  readonly #events = {
+    pass: new Listeners<[index: number]>(),
+    finish: new Listeners<[]>(),
+    /** Advances whose events are due, as the windows before and after. */
+    due: [] as [Window<Design>, Window<Design>][],
+  };
+  /** `error` is what rounding has left out of the distance, so that many small moves add up to one large one. */
+  readonly #travel = { distance: 0, error: 0, nextChange: 0, movesTrack: true };
 
   #window: Window<Design>;
   #live: readonly Segment<Design, Content>[] = [];
-  #distance = 0;
-  /** What rounding has left out of the distance, so that many small moves add up to one large one. */
-  #distanceError = 0;
-  #nextChange = 0;
   #disposed = false;
 
   /**
@@ -50,7 +49,7 @@ export class SegmentStream<Design, Content = Design> extends View {
     super(checkOptions(options), []);
     this.#reach = readReach(options);
     this.#layout = new Layout(readHeading(options.axis, this.dimensions));
-    this.#trackMoves = options.frame !== "track";
+    this.#travel.movesTrack = options.frame !== "track";
     this.#track = new Track(options.track, options.segmentLength, options.loop ?? false);
     this.#loader = new Loader(options, this);
     this.#window = this.#plan(0);
@@ -61,7 +60,7 @@ export class SegmentStream<Design, Content = Design> extends View {
 
   /** Travelled since the start of the track. It keeps counting past the end. */
   get distance(): number {
-    return this.#distance;
+    return this.#travel.distance;
   }
 
   /** In running order. A change of segments makes a new array. */
@@ -86,12 +85,12 @@ export class SegmentStream<Design, Content = Design> extends View {
    */
   advance(distance: number): void {
     this.#checkMovable();
-    const step = checkNonNegative("distance", distance) + this.#distanceError;
-    const total = checkNonNegative("The total distance", this.#distance + step);
+    const step = checkNonNegative("distance", distance) + this.#travel.error;
+    const total = checkNonNegative("The total distance", this.#travel.distance + step);
     const before = this.#window;
-    const after = total < this.#nextChange ? before : this.#plan(total, before);
-    this.#distanceError = sumError(this.#distance, step, total);
-    this.#distance = total;
+    const after = total < this.#travel.nextChange ? before : this.#plan(total, before);
+    this.#travel.error = sumError(this.#travel.distance, step, total);
+    this.#travel.distance = total;
     if (after === before) {
       this.#place();
     } else {
@@ -109,8 +108,8 @@ export class SegmentStream<Design, Content = Design> extends View {
   seek(distance: number): void {
     this.#checkMovable();
     const window = this.#plan(checkNonNegative("distance", distance));
-    this.#distance = distance + 0;
-    this.#distanceError = 0;
+    this.#travel.distance = distance + 0;
+    this.#travel.error = 0;
     this.#show(window, true);
     this.#loader.report();
   }
@@ -149,7 +148,11 @@ export class SegmentStream<Design, Content = Design> extends View {
   /** Calls `listener` when `load`, `geometry` or `unload` fails. Returns the function that removes it. */
   on(event: "error", listener: (error: unknown, index: number) => void): () => void;
   on(event: string, listener: unknown): () => void {
-    return subscribe({ pass: this.#passes, finish: this.#finishes, error: this.#loader.errors }, event, listener);
+    return subscribe(
+      { pass: this.#events.pass, finish: this.#events.finish, error: this.#loader.errors },
+      event,
+      listener,
+    );
   }
 
   /** @internal */
@@ -187,7 +190,7 @@ export class SegmentStream<Design, Content = Design> extends View {
     });
 
     this.#window = window;
-    this.#nextChange = nextChange(window, this.#reach);
+    this.#travel.nextChange = nextChange(window, this.#reach);
     const leaving = old.filter((slot) => slots[slot.stretch.index - window.first] !== slot);
     if (arriving.length + leaving.length > 0) this.#live = slots.map((slot) => slot.segment);
     layout.slots = slots;
@@ -204,23 +207,23 @@ export class SegmentStream<Design, Content = Design> extends View {
 
   #place(): void {
     const layout = this.#layout;
-    layout.trackStart = this.#trackMoves ? -this.#distance : 0;
+    layout.trackStart = this.#travel.movesTrack ? -this.#travel.distance : 0;
     layout.trackEnd = layout.trackStart + this.#track.end;
-    if (!this.#trackMoves) {
+    if (!this.#travel.movesTrack) {
       layout.placeAtRest();
       return;
     }
     const { current, first } = this.#window;
     const at = layout.slots.length > 0 ? current.index - first : 0;
     // A joint is passed by the rounded distance, so the error must not put the player back before it.
-    const position = Math.min(current.start - this.#distance - this.#distanceError, 0);
+    const position = Math.min(current.start - this.#travel.distance - this.#travel.error, 0);
     if (layout.slots.length > 0) layout.slots[at].position = position;
     layout.placeAround(at);
   }
 
   /** A listener that throws does not keep the later events from the others, and one that advances waits its turn. */
   #announce(from: Window<Design>, to: Window<Design>): void {
-    if (this.#unannounced.push([from, to]) > 1) return;
+    if (this.#events.due.push([from, to]) > 1) return;
     const errors: unknown[] = [];
     const attempt = (emit: () => void): void => {
       try {
@@ -230,11 +233,11 @@ export class SegmentStream<Design, Content = Design> extends View {
       }
     };
     const passed = ({ current, finished }: Window<Design>): number => current.index + Number(finished);
-    for (const [before, after] of this.#unannounced) {
-      for (let index = passed(before); index < passed(after); index++) attempt(() => this.#passes.emit(index));
-      if (after.finished && !before.finished) attempt(() => this.#finishes.emit());
+    for (const [before, after] of this.#events.due) {
+      for (let index = passed(before); index < passed(after); index++) attempt(() => this.#events.pass.emit(index));
+      if (after.finished && !before.finished) attempt(() => this.#events.finish.emit());
     }
-    this.#unannounced.length = 0;
+    this.#events.due.length = 0;
     if (errors.length > 0) throw errors[0];
   }
 }

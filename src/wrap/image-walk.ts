@@ -19,57 +19,57 @@ function triple(): Float64Array {
 
 /** Takes one search through the images of a wrapped index that it can reach. Arrays hold x, y and z. */
 export class ImageWalk {
-  readonly #index: SpatialQuery;
-  readonly #min: Float64Array;
-  readonly #max: Float64Array;
-  readonly #period: Float64Array;
+  private readonly index: SpatialQuery;
+  private readonly min: Float64Array;
+  private readonly max: Float64Array;
+  private readonly period: Float64Array;
 
-  readonly #extent = new Extent();
+  private readonly extent = new Extent();
   /** Around all that one image shows: the bounds, and the items that hang over them. */
-  readonly #contentMin = triple();
-  readonly #contentMax = triple();
-  readonly #itemSize = triple();
-  readonly #shapeSize = triple();
+  private readonly contentMin = triple();
+  private readonly contentMax = triple();
+  private readonly itemSize = triple();
+  private readonly shapeSize = triple();
 
-  readonly #queryMin = triple();
-  readonly #queryMax = triple();
-  readonly #direction = triple();
+  private readonly queryMin = triple();
+  private readonly queryMax = triple();
+  private readonly direction = triple();
 
   // Images are counted in periods from the bounds themselves.
-  readonly #first = triple();
-  readonly #count = new Int32Array(3);
+  private readonly first = triple();
+  private readonly count = new Int32Array(3);
   /** The image that holds the query's start. */
-  readonly #home = triple();
-  readonly #image = triple();
+  private readonly home = triple();
+  private readonly image = triple();
 
   /** Around the images left to choose from, given those chosen on earlier axes. */
-  readonly #choice = new Float64Array(6);
-  readonly #full: FullImage;
-  #usesFull = false;
+  private readonly choice = new Float64Array(6);
+  private readonly full: FullImage;
+  private usesFull = false;
   /** The clip of any `wrapAround` around this one, in the caller's frame. */
-  readonly #outerClipMin = triple();
-  readonly #outerClipMax = triple();
+  private readonly outerClipMin = triple();
+  private readonly outerClipMax = triple();
   /** What the views around this one add to its coordinates. */
-  readonly #outerOffset = triple();
-  readonly #pose = { position: new Point() };
+  private readonly outerOffset = triple();
+  private readonly pose = { position: new Point() };
 
   constructor(index: SpatialQuery, { min, max, period }: WrapBounds) {
-    this.#index = index;
-    this.#min = storeVec(min, triple(), 0);
-    this.#max = storeVec(max, triple(), 0);
-    this.#period = storeVec(period, triple(), 0);
-    this.#full = new FullImage(this.#period);
+    this.index = index;
+    this.min = storeVec(min, triple(), 0);
+    this.max = storeVec(max, triple(), 0);
+    this.period = storeVec(period, triple(), 0);
+    this.full = new FullImage(this.period);
     for (let axis = 0; axis < 3; axis++) {
-      if (this.#min[axis] !== this.#max[axis]) continue;
-      this.#min[axis] = -Infinity;
-      this.#max[axis] = Infinity;
+      if (this.min[axis] !== this.max[axis]) continue;
+      this.min[axis] = -Infinity;
+      this.max[axis] = Infinity;
     }
   }
 
   search(frames: Frames): void {
     const { clipped, clipMin, clipMax } = frames;
-    const outerMin = clipped ? storeVec(clipMin, this.#outerClipMin, 0) : this.#outerClipMin.fill(-Infinity);
-    const outerMax = clipped ? storeVec(clipMax, this.#outerClipMax, 0) : this.#outerClipMax.fill(Infinity);
+    const outerMin = clipped ? storeVec(clipMin, this.outerClipMin, 0) : this.outerClipMin.fill(-Infinity);
+    const outerMax = clipped ? storeVec(clipMax, this.outerClipMax, 0) : this.outerClipMax.fill(Infinity);
     const { limit } = frames;
     const isEndless = frames.walk === PATH && frames.unlimited;
     if (isEndless) this.#limitRay(frames);
@@ -81,12 +81,12 @@ export class ImageWalk {
     startRepeating(frames);
 
     // The home image most often draws the limit in.
-    for (let axis = 0; axis < 3; axis++) this.#image[axis] = this.#home[axis];
+    for (let axis = 0; axis < 3; axis++) this.image[axis] = this.home[axis];
     this.#searchImage(frames);
-    const images = this.#count[0] * this.#count[1] * this.#count[2];
+    const images = this.count[0] * this.count[1] * this.count[2];
     // A filter or an outer clip may refuse an item at one image and take it at another.
     const isPlainRegion = frames.walk === REGION && !frames.isFiltered && !clipped;
-    this.#usesFull = images > FEW_IMAGES && isPlainRegion && this.#beginFull(frames);
+    this.usesFull = images > FEW_IMAGES && isPlainRegion && this.#beginFull(frames);
     if (images > 1 && this.#reachesChoice(frames, 0)) this.#searchAlong(frames, 0);
 
     // The default length holds for this view alone, not for parts beside it.
@@ -98,31 +98,31 @@ export class ImageWalk {
 
   /** Gives a ray without a length the longest that is allowed, or less if it only repeats itself from there on. */
   #limitRay(frames: Frames): void {
-    const direction = storeVec(frames.direction, this.#direction, 0);
+    const direction = storeVec(frames.direction, this.direction, 0);
     const isAlongAxis = +(direction[0] !== 0) + +(direction[1] !== 0) + +(direction[2] !== 0) === 1;
     // A filter or an outer clip may refuse an item at one image and take it at another.
     const periods = isAlongAxis && !frames.isFiltered && !frames.clipped ? 2 : MAX_PERIODS;
     for (let axis = 0; axis < 3; axis++) {
-      if (this.#period[axis] === 0 || direction[axis] === 0) continue;
+      if (this.period[axis] === 0 || direction[axis] === 0) continue;
       frames.limit = Math.min(
         frames.limit,
-        (periods * this.#period[axis]) / Math.abs(direction[axis]),
+        (periods * this.period[axis]) / Math.abs(direction[axis]),
         Number.MAX_VALUE,
       );
     }
   }
 
   #measureContent(clipped: boolean): void {
-    const extent = this.#extent;
-    this.#index.measure(extent);
-    const low = storeVec(extent.min, this.#contentMin, 0);
-    const high = storeVec(extent.max, this.#contentMax, 0);
-    const itemSize = storeVec(extent.itemSize, this.#itemSize, 0);
-    const shapeSize = storeVec(extent.shapeSize, this.#shapeSize, 0);
+    const extent = this.extent;
+    this.index.measure(extent);
+    const low = storeVec(extent.min, this.contentMin, 0);
+    const high = storeVec(extent.max, this.contentMax, 0);
+    const itemSize = storeVec(extent.itemSize, this.itemSize, 0);
+    const shapeSize = storeVec(extent.shapeSize, this.shapeSize, 0);
     for (let axis = 0; axis < 3; axis++) {
-      const min = this.#min[axis];
-      const max = this.#max[axis];
-      const period = this.#period[axis] || Infinity;
+      const min = this.min[axis];
+      const max = this.max[axis];
+      const period = this.period[axis] || Infinity;
       // One period of a wide box shows all that the rest would, unless an outer clip hides the next image.
       const size = clipped ? itemSize[axis] : Math.max(Math.min(itemSize[axis], period), shapeSize[axis]);
       const overhang = Math.min(size, MAX_PERIODS * period);
@@ -133,38 +133,38 @@ export class ImageWalk {
 
   /** Call once the home image is searched. */
   #beginFull(frames: Frames): boolean {
-    const full = this.#full;
-    const low = storeVec(this.#extent.min, full.min, 0);
-    const high = storeVec(this.#extent.max, full.max, 0);
+    const full = this.full;
+    const low = storeVec(this.extent.min, full.min, 0);
+    const high = storeVec(this.extent.max, full.max, 0);
     // Unloaded space may be anywhere in the bounds, and the list must say so if the region meets any.
-    const seeksUnloaded = this.#extent.mayBeUnloaded && frames.unloadedAt === Infinity;
+    const seeksUnloaded = this.extent.mayBeUnloaded && frames.unloadedAt === Infinity;
     for (let axis = 0; axis < (frames.flat ? 2 : 3); axis++) {
-      low[axis] = Math.max(seeksUnloaded ? -Infinity : low[axis], this.#min[axis] - this.#itemSize[axis]);
-      high[axis] = Math.min(seeksUnloaded ? Infinity : high[axis], this.#max[axis] + this.#itemSize[axis]);
+      low[axis] = Math.max(seeksUnloaded ? -Infinity : low[axis], this.min[axis] - this.itemSize[axis]);
+      high[axis] = Math.min(seeksUnloaded ? Infinity : high[axis], this.max[axis] + this.itemSize[axis]);
     }
     if (!full.begin(frames)) return false;
-    full.consider(frames, this.#home);
+    full.consider(frames, this.home);
     return true;
   }
 
   #chooseImages(frames: Frames, isEndless: boolean): void {
     const { walk, limit, tolerance, clipped } = frames;
-    const queryMin = this.#queryMin;
-    const queryMax = this.#queryMax;
+    const queryMin = this.queryMin;
+    const queryMax = this.queryMax;
     queryMin[0] = frames.minX;
     queryMin[1] = frames.minY;
     queryMin[2] = frames.minZ;
     queryMax[0] = frames.maxX;
     queryMax[1] = frames.maxY;
     queryMax[2] = frames.maxZ;
-    const direction = walk === PATH ? storeVec(frames.direction, this.#direction, 0) : this.#direction.fill(0);
+    const direction = walk === PATH ? storeVec(frames.direction, this.direction, 0) : this.direction.fill(0);
     const isBox = frames.mode !== FRUSTUM && frames.shape.kind === BOX;
-    const outerOffset = storeVec(frames.offset, this.#outerOffset, 0);
+    const outerOffset = storeVec(frames.offset, this.outerOffset, 0);
 
     for (let axis = 0; axis < 3; axis++) {
-      const period = this.#period[axis];
-      this.#first[axis] = 0;
-      this.#count[axis] = 1;
+      const period = this.period[axis];
+      this.first[axis] = 0;
+      this.count[axis] = 1;
       if (period === 0) continue;
 
       const middle = queryMin[axis] / 2 + queryMax[axis] / 2;
@@ -183,37 +183,37 @@ export class ImageWalk {
       let least = -Infinity;
       let most = Infinity;
       if (clipped) {
-        const clipMin = this.#outerClipMin[axis] - outerOffset[axis];
-        const clipMax = this.#outerClipMax[axis] - outerOffset[axis];
+        const clipMin = this.outerClipMin[axis] - outerOffset[axis];
+        const clipMax = this.outerClipMax[axis] - outerOffset[axis];
         // The clip may hide that image. The nearest that it shows is within a period of the nearest place inside it.
         if (takesNearest) low = Math.min(Math.max(low, clipMin), clipMax) - period - tolerance;
         if (takesNearest) high = Math.max(Math.min(high, clipMax), clipMin) + period + tolerance;
-        least = Math.floor((clipMin - this.#max[axis] - this.#itemSize[axis]) / period);
-        most = Math.ceil((clipMax - this.#min[axis] + this.#itemSize[axis]) / period);
+        least = Math.floor((clipMin - this.max[axis] - this.itemSize[axis]) / period);
+        most = Math.ceil((clipMax - this.min[axis] + this.itemSize[axis]) / period);
       }
 
-      const first = Math.max(Math.ceil((low - this.#contentMax[axis]) / period), least);
-      const last = Math.max(Math.min(Math.floor((high - this.#contentMin[axis]) / period), most), first);
-      this.#first[axis] = first;
-      this.#count[axis] = Math.min(last - first + 1, 4 * MAX_PERIODS);
-      this.#home[axis] = Math.min(Math.max(Math.floor((middle - this.#min[axis]) / period), first), last);
+      const first = Math.max(Math.ceil((low - this.contentMax[axis]) / period), least);
+      const last = Math.max(Math.min(Math.floor((high - this.contentMin[axis]) / period), most), first);
+      this.first[axis] = first;
+      this.count[axis] = Math.min(last - first + 1, 4 * MAX_PERIODS);
+      this.home[axis] = Math.min(Math.max(Math.floor((middle - this.min[axis]) / period), first), last);
     }
   }
 
   /** Chooses the image on `axis`, in the order in which a path meets them, and then on the later axes. */
   #searchAlong(frames: Frames, axis: number): void {
-    const image = this.#image;
+    const image = this.image;
     if (axis === 3) {
-      const home = this.#home;
+      const home = this.home;
       if (image[0] === home[0] && image[1] === home[1] && image[2] === home[2]) return;
-      if (this.#usesFull && this.#full.outdoes(image)) return;
+      if (this.usesFull && this.full.outdoes(image)) return;
       this.#searchImage(frames);
-      if (this.#usesFull) this.#full.consider(frames, image);
+      if (this.usesFull) this.full.consider(frames, image);
       return;
     }
-    const count = this.#count[axis];
-    const first = this.#first[axis];
-    const speed = this.#direction[axis];
+    const count = this.count[axis];
+    const first = this.first[axis];
+    const speed = this.direction[axis];
     if (count === 1) {
       image[axis] = first;
       this.#searchAlong(frames, axis + 1);
@@ -230,47 +230,47 @@ export class ImageWalk {
 
   /** How many of the images on `axis` a path has left behind at `frames.entry`, give or take one for rounding. */
   #countPassed(frames: Frames, axis: number): number {
-    const speed = this.#direction[axis];
-    const period = this.#period[axis];
-    const first = this.#first[axis];
-    const count = this.#count[axis];
+    const speed = this.direction[axis];
+    const period = this.period[axis];
+    const first = this.first[axis];
+    const count = this.count[axis];
     const travel = speed * frames.entry;
     const passed =
       speed > 0
-        ? (this.#queryMin[axis] + travel - this.#contentMax[axis]) / period - first
-        : first + count - 1 - (this.#queryMax[axis] + travel - this.#contentMin[axis]) / period;
+        ? (this.queryMin[axis] + travel - this.contentMax[axis]) / period - first
+        : first + count - 1 - (this.queryMax[axis] + travel - this.contentMin[axis]) / period;
     return Math.min(Math.max(Math.ceil(passed), 0), count) | 0;
   }
 
   /** Whether the search reaches any image that agrees with `#image` on the first `chosen` axes. */
   #reachesChoice(frames: Frames, chosen: number): boolean {
-    const choice = this.#choice;
+    const choice = this.choice;
     for (let axis = 0; axis < 3; axis++) {
-      const low = axis < chosen ? this.#image[axis] : this.#first[axis];
-      const high = axis < chosen ? low : low + this.#count[axis] - 1;
-      choice[axis] = this.#contentMin[axis] + low * this.#period[axis];
-      choice[3 + axis] = this.#contentMax[axis] + high * this.#period[axis];
+      const low = axis < chosen ? this.image[axis] : this.first[axis];
+      const high = axis < chosen ? low : low + this.count[axis] - 1;
+      choice[axis] = this.contentMin[axis] + low * this.period[axis];
+      choice[3 + axis] = this.contentMax[axis] + high * this.period[axis];
     }
     frames.item.loadBox(choice, 0, 3);
     return frames.reaches(frames.item);
   }
 
   #searchImage(frames: Frames): void {
-    const offset = this.#pose.position;
-    offset.x = this.#image[0] * this.#period[0];
-    offset.y = this.#image[1] * this.#period[1];
-    offset.z = this.#image[2] * this.#period[2];
+    const offset = this.pose.position;
+    offset.x = this.image[0] * this.period[0];
+    offset.y = this.image[1] * this.period[1];
+    offset.z = this.image[2] * this.period[2];
     const x = frames.offset.x + offset.x;
     const y = frames.offset.y + offset.y;
     const z = frames.offset.z + offset.z;
     const { clipMin, clipMax } = frames;
-    clipMin.x = Math.max(this.#min[0] + x, this.#outerClipMin[0]);
-    clipMin.y = Math.max(this.#min[1] + y, this.#outerClipMin[1]);
-    clipMin.z = Math.max(this.#min[2] + z, this.#outerClipMin[2]);
-    clipMax.x = Math.min(this.#max[0] + x, this.#outerClipMax[0]);
-    clipMax.y = Math.min(this.#max[1] + y, this.#outerClipMax[1]);
-    clipMax.z = Math.min(this.#max[2] + z, this.#outerClipMax[2]);
-    descend(frames, this.#index, this.#pose, 0);
+    clipMin.x = Math.max(this.min[0] + x, this.outerClipMin[0]);
+    clipMin.y = Math.max(this.min[1] + y, this.outerClipMin[1]);
+    clipMin.z = Math.max(this.min[2] + z, this.outerClipMin[2]);
+    clipMax.x = Math.min(this.max[0] + x, this.outerClipMax[0]);
+    clipMax.y = Math.min(this.max[1] + y, this.outerClipMax[1]);
+    clipMax.z = Math.min(this.max[2] + z, this.outerClipMax[2]);
+    descend(frames, this.index, this.pose, 0);
   }
 }
 

@@ -22,19 +22,20 @@ const MIN_JOURNAL = 16;
 
 /** The bodies themselves, packed into slots without gaps. Ids are signed here. */
 export class BodyStore extends BoxList {
+  /** The numbers of polygons and oriented boxes, by id. */
+  readonly #outlines = new Map<number, Float64Array>();
+  readonly #oneWays = new Map<number, Point>();
+  /** Only the ids that differ from their slots: bodies numbered from 0 need no table. */
+  readonly #displaced = new IdTable();
+
   layers = NO_INTEGERS;
   /** How many bodies are on no layer. While none is, a search without a mask skips a look-up. */
   layerlessCount = 0;
 
   /** Empty while every body has been a box. */
   cores = NO_REALS;
-  /** The numbers of polygons and oriented boxes, by id. */
-  readonly #outlines = new Map<number, Float64Array>();
-  readonly #oneWays = new Map<number, Point>();
   /** What `kindOf` has given out, by the blocking side, or without one by the layers. */
-  readonly #kinds = new Map<Point | number, Readonly<ItemKind>>();
-  /** Only the ids that differ from their slots: bodies numbered from 0 need no table. */
-  readonly #displaced = new IdTable();
+  private readonly kinds = new Map<Point | number, Readonly<ItemKind>>();
 
   override get idsAreSlots(): boolean {
     return this.#displaced.size === 0;
@@ -78,14 +79,14 @@ export class BodyStore extends BoxList {
       const side = this.#oneWays.get(id) ?? new Point();
       side.copy(oneWay);
       this.#oneWays.set(id, side);
-      this.#kinds.delete(side);
+      this.kinds.delete(side);
     } else if (this.#oneWays.size > 0) {
       this.#oneWays.delete(id);
     }
   }
 
   kindOf(slot: number): Readonly<ItemKind> {
-    const kinds = this.#kinds;
+    const kinds = this.kinds;
     const side = this.oneWayOf(this.ids[slot]);
     const key = side ?? this.layers[slot];
     let kind = kinds.get(key);

@@ -35,13 +35,6 @@ const samples = /* @__PURE__ */ new Float64Array(SAMPLES);
 
 /** The grid proper: a tier of cells for each class of sizes. It serves small regions and pairs. */
 export class BodyCells extends Follower {
-  readonly buckets: Buckets;
-  /** The first `tierCount` are those in use, smallest bodies first. */
-  readonly tiers: Tier[] = [];
-  tierCount = 0;
-  /** About how wide the cells of ordinary bodies are. */
-  width = 0;
-
   readonly #byClass: (Tier | undefined)[] = Array.from({ length: LARGEST + 1 }, () => undefined);
   /** 0 to choose one. */
   readonly #cellSize: number = 0;
@@ -52,6 +45,13 @@ export class BodyCells extends Follower {
   #stretch = 1;
   /** During a rebuild, this many slots of bodies that are not ordinary wait in `buckets.slots`. */
   #unusualCount = 0;
+
+  readonly buckets: Buckets;
+  /** The first `tierCount` are those in use, smallest bodies first. */
+  readonly tiers: Tier[] = [];
+  tierCount = 0;
+  /** About how wide the cells of ordinary bodies are. */
+  width = 0;
 
   constructor(list: BoxList, cellSize: number) {
     super(list);

@@ -23,6 +23,12 @@ const ROW_COST = 3;
  * a body. Cells are numbered row by row, and those numbers wrap round a table of buckets.
  */
 export class Tier {
+  // The block of cells that `cover` chose.
+  #corner = 0;
+  #columnCount = 0;
+  #rowCount = 0;
+  #layerCount = 0;
+
   readonly is3D: boolean;
   /** The bodies that it had when it was laid out. */
   count = 0;
@@ -53,12 +59,6 @@ export class Tier {
   /** How far apart the numbers of neighbouring cells are, along y and z. */
   rowStep = 0;
   layerStep = 0;
-
-  // The block of cells that `cover` chose.
-  #corner = 0;
-  #columnCount = 0;
-  #rowCount = 0;
-  #layerCount = 0;
 
   constructor(dimensions: number, stretch: number) {
     this.is3D = dimensions === 3;
