@@ -7,7 +7,7 @@ import { Random } from "../../worlds/random.js";
 
 const MOBS = 200;
 /** In frames, of which a second has 60: the run, how long the player flees and then hides, and a mob's time on one path. */
-const [WARM_UP, FRAMES, SPELL, REPATH_EVERY] = [360, 2880, 180, 15];
+const [WARM_UP, FRAMES, SPELL, REPATH_EVERY] = [720, 2880, 180, 15];
 /** In voxels a second. */
 const [PLAYER_SPEED, MOB_SPEED] = [5, 4];
 /** In voxels. A mob that is left behind or gets to the player is replaced by one between these distances. */
