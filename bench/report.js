@@ -2,10 +2,21 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { chartOf } from "./chart.js";
+import { headlineTable } from "./headlines.js";
 
 const fromRoot = (path) => new URL(`../${path}`, import.meta.url);
-const PAGE = fromRoot("docs/performance.md");
-const FIGURES = /(?<=<!-- The benchmark writes from here. -->\n).*/s;
+const PAGE = "docs/performance.md";
+
+/** Replaces what stands between a page's two comments of this name. */
+function writePart(page, name, blocks) {
+  const part = new RegExp(`(?<=<!-- ${name}: the benchmark writes from here. -->\n).*?(?=<!-- To here. -->)`, "s");
+  const text = readFileSync(fromRoot(page), "utf8");
+  if (!part.test(text)) throw new Error(`${page} has no place for "${name}".`);
+  writeFileSync(
+    fromRoot(page),
+    text.replace(part, () => `\n${blocks.join("\n\n")}\n\n`),
+  );
+}
 
 const line = (cells) => `| ${cells.map((cell) => cell ?? "").join(" | ")} |`;
 const list = (rows, describe) => rows.map((row) => `${row.name} (${describe(row)})`).join("; ") || "none";
@@ -35,10 +46,10 @@ export function writeReport(sections, machine) {
   const versions = JSON.parse(readFileSync(fromRoot("bench/package.json"), "utf8")).dependencies;
   const peers = Object.entries(versions).map((peer) => peer.join(" "));
   const raced = results.filter(({ ratio, peer }) => ratio && !/^(ourselves|VoxelStore)/.test(peer));
-  const figures = [
-    "",
+  writePart("README.md", "Headlines", [headlineTable(results)]);
+  writePart(PAGE, "Headlines", [headlineTable(results)]);
+  writePart(PAGE, "Figures", [
     `${machine} Peers: ${peers.join(", ")}.`,
-    "![Our speed as a multiple of each peer's](images/performance.svg)",
     `**Rows that we lose:** ${list(
       raced.filter(({ ratio }) => ratio < 1),
       figureOf,
@@ -48,10 +59,6 @@ export function writeReport(sections, machine) {
       shortfallOf,
     )}.`,
     ...Object.entries(sections).map(([title, rows]) => `### ${title}\n\n${tableOf(rows)}`),
-  ];
-  writeFileSync(
-    PAGE,
-    readFileSync(PAGE, "utf8").replace(FIGURES, () => `${figures.join("\n\n").slice(1)}\n`),
-  );
+  ]);
   writeFileSync(fromRoot("docs/images/performance.svg"), chartOf(raced.filter(({ floor }) => floor?.startsWith("≥"))));
 }
