@@ -106,6 +106,15 @@ describe("findPath", () => {
     expect(endFrom(0, 3)).toEqual(at(2, 4));
   });
 
+  test("a budget that is just enough finds the path", () => {
+    const { tiles, finder } = open(9, 9);
+    const status = () => finder.findPath(at(0, 0), at(8, 0), { ...SEARCH, maxNodes: 1 }).status;
+    expect(status()).toBe("found");
+    tiles.define(3, { cost: 1.01 });
+    tiles.set(8, 0, 3);
+    expect(finder.findPath(at(7, 0), at(8, 0), { ...SEARCH, maxNodes: 1 }).status).toBe("found");
+  });
+
   test("knows a goal to be unreachable whatever the budget", () => {
     const { tiles, finder } = open(300, 300);
     tiles.fill(block(150, 0, 151, 300), 1);

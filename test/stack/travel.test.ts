@@ -1,5 +1,5 @@
+import { SegmentStream } from "partitia";
 import { describe, expect, test } from "vitest";
-import { SegmentStream } from "../../src/index.js";
 import { Random } from "../support/random.js";
 import { liveIndices, loggedStream } from "./streams.js";
 

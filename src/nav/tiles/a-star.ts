@@ -98,6 +98,13 @@ export class AStar {
     this.queue.add(node);
   }
 
+  /** Puts a node that has just been taken back, to be the next. The search is then not over. */
+  pause(node: number): false {
+    this.queue.key = this.queue.floor;
+    this.queue.add(node);
+    return false;
+  }
+
   include(u: number, v: number): void {
     this.minU = Math.min(this.minU, u);
     this.minV = Math.min(this.minV, v);

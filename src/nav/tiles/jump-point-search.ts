@@ -53,20 +53,21 @@ export class JumpPointSearch implements Jumper {
     const sightsEnd = this.#lookFrom(search.targets);
     const isSliced = nodes < Infinity;
     labels.reserve(table.size);
-    for (const end = search.expanded + nodes; search.expanded < end; ) {
+    for (const end = search.expanded + nodes; ; ) {
       const node = queue.take();
       if (node === EMPTY) return true;
       const slot = labels.slotOf(node);
       const link = labels.links[slot];
       if ((link & OPEN) === 0) continue;
-      labels.links[slot] = link ^ OPEN;
       const x = table.nodes[node << NODE_SHIFT];
       const y = table.nodes[(node << NODE_SHIFT) + 1];
       if (search.best < Infinity) {
         if (search.isSettled) return true;
         if (!search.isPromising(slot, x, y)) continue;
       }
+      if (search.expanded >= end) return search.pause(node);
       search.expanded++;
+      labels.links[slot] = link ^ OPEN;
       for (let sight = 0; sight < sightsEnd; sight += 7) {
         if (this.#canJumpToTarget(x, y, sight)) this.#arrive(search, node, x, y, sight);
       }
@@ -91,7 +92,6 @@ export class JumpPointSearch implements Jumper {
         search.reach(next, nextSlot, places[next << NODE_SHIFT], places[(next << NODE_SHIFT) + 1]);
       }
     }
-    return false;
   }
 
   cellOf(node: number): number {

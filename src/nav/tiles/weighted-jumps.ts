@@ -67,21 +67,21 @@ export class WeightedJumps implements Jumper {
     this.#firstPatch = Math.min(...targets) >> 8;
     this.#patchSpan = (Math.max(...targets) >> 8) - this.#firstPatch;
     const isSliced = nodes < Infinity;
-    for (const end = search.expanded + nodes; search.expanded < end; ) {
+    for (const end = search.expanded + nodes; ; ) {
       const cell = queue.take();
       if (cell === EMPTY) return true;
       const slot = labels.slotOf(cell);
       const link = labels.links[slot];
       if ((link & MOVES) === 0) continue;
-      labels.links[slot] = link & ~MOVES;
       if (search.best < Infinity) {
         if (search.isSettled) return true;
         if (!search.isPromising(slot, area.uOf(cell), area.vOf(cell))) continue;
       }
+      if (search.expanded >= end) return search.pause(cell);
       search.expanded++;
+      labels.links[slot] = link & ~MOVES;
       this.#jumpFrom(search, cell, slot, link & MOVES, isSliced);
     }
-    return false;
   }
 
   cellOf(node: number): number {
