@@ -31,7 +31,7 @@ export function showPoint(name: string, ...coordinates: number[]): void {
 export function tell(message: string): void {
   notice.textContent = message;
 }
-const dismiss = (): void => tell("");
+const dismiss = ({ repeat }: KeyboardEvent): unknown => repeat || tell("");
 addEventListener("keydown", dismiss);
 
 /** Call it before making a renderer. Without WebGL it says so, and stops the page's script. */

@@ -13,6 +13,7 @@ export function createStage(haze: string, sight: number) {
     renderer.setPixelRatio(devicePixelRatio);
     renderer.setSize(width, height, false);
     camera.aspect = width / height;
+    camera.fov = width < height ? 80 : 62;
     camera.updateProjectionMatrix();
   });
   return { scene, camera, render: () => renderer.render(scene, camera) };

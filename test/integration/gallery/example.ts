@@ -12,14 +12,23 @@ export function useExample(name: string) {
   }, 180_000);
   afterAll(() => site?.close());
 
-  return async () => {
-    const game = await site.open();
+  async function open(prepare?: () => void) {
+    const game = await site.open(undefined, prepare);
     onTestFinished(async () => {
       await game.page.close();
       expect(game.problems).toEqual([]);
     });
     return game;
-  };
+  }
+
+  let kept: Game | undefined;
+  /** Opening a page takes longer than most tests, so those that can start from the R key share one. */
+  async function restart() {
+    kept ??= await site.open();
+    await kept.press("KeyR");
+    return kept;
+  }
+  return Object.assign(open, { restart });
 }
 
 async function expectFitsPhone({ page }: Game) {
@@ -37,16 +46,14 @@ async function expectFitsPhone({ page }: Game) {
 }
 
 /** For the examples that need WebGL. */
-export function testWithoutWebGL(open: () => Promise<Game>) {
+export function testWithoutWebGL(open: (prepare: () => void) => Promise<Game>) {
   test("without WebGL there is a message that stays, and a way back", async () => {
-    const game = await open();
-    await game.page.addInitScript(() => {
+    const game = await open(() => {
       const { getContext } = HTMLCanvasElement.prototype;
       HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
         return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
       };
     });
-    await game.page.reload();
     await game.notice();
     await game.page.keyboard.press("Tab");
     expect(await game.page.locator("#notice").textContent()).toMatch(/needs WebGL/);

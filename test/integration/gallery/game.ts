@@ -82,7 +82,7 @@ export class Game {
 
   constructor(readonly page: Page) {}
 
-  static async open(browser: Browser, url: string, viewport = VIEWPORT) {
+  static async open(browser: Browser, url: string, viewport = VIEWPORT, prepare?: () => void) {
     const game = new Game(await browser.newPage({ viewport }));
     const { page, problems } = game;
     page.setDefaultTimeout(HANG);
@@ -94,6 +94,7 @@ export class Game {
       if (protocol !== "data:" && origin !== new URL(url).origin) problems.push(`Outside: ${request.url()}`);
     });
     await page.addInitScript(takeOverFrames);
+    if (prepare) await page.addInitScript(prepare);
     await page.goto(url);
     return game;
   }

@@ -23,9 +23,10 @@ export async function serveExample(name: string) {
   const server = await preview({ ...config, base: "/gallery/", preview: { host: "127.0.0.1", port: 0 } });
   const browser = await launchChromium(SOFTWARE_GL);
   return {
-    async open(viewport?: { width: number; height: number }) {
-      const game = await Game.open(browser, `${server.resolvedUrls.local[0]}${name}/index.html`, viewport);
-      await game.settle();
+    /** `prepare` runs in the page before its scripts, and then nothing waits for the game to start. */
+    async open(viewport?: { width: number; height: number }, prepare?: () => void) {
+      const game = await Game.open(browser, `${server.resolvedUrls.local[0]}${name}/index.html`, viewport, prepare);
+      if (!prepare) await game.settle();
       return game;
     },
     async close() {
