@@ -40,10 +40,11 @@ function drawPart({ kind, box }: Part): THREE.BufferGeometry[] {
 }
 
 export function drawSegment(parts: Part[]): THREE.Group {
-  const shapes = [...parts.flatMap(drawPart), block("#d98b5f", 400, 1, LENGTH).translate(0, -0.7, -LENGTH / 2)];
+  const length = -parts[0].box.min.z;
+  const shapes = [...parts.flatMap(drawPart), block("#d98b5f", 400, 1, length).translate(0, -0.7, -length / 2)];
   for (const side of [-1, 1]) {
     shapes.push(block("#fff3e6", 0.35, 6, 0.35).translate(5.3 * side, 2.8, -LENGTH));
-    for (let z = -3; z > -LENGTH; z -= 6) {
+    for (let z = -3; z > -length; z -= 6) {
       shapes.push(block("#f3dfd0", 0.14, 0.02, 2.6).translate((side * LANE) / 2, 0, z));
       const [x, height] = [side * random(8, 32), random(4, 9)];
       shapes.push(block("#6b4034", 0.4, 2, 0.4).translate(x, 0.5, z));
@@ -55,10 +56,16 @@ export function drawSegment(parts: Part[]): THREE.Group {
     const hill = paint(new THREE.ConeGeometry(28, random(14, 30), 5), "#b5665c");
     shapes.push(hill.translate(side * random(55, 75), 6, -LENGTH / 2));
   }
-  // The checkpoint's chequered banner.
-  for (let i = 0; i < 42; i++) {
-    const square = block(i % 2 ? "#fff3e6" : "#f0476c", 0.5, 0.5, 0.1);
-    shapes.push(square.translate((i % 21) / 2 - 5, 5 + Math.floor(i / 21) / 2, -LENGTH));
+  // A checkpoint has a chequered banner. The finish has a tall one, and a line on the road.
+  const finish = length > LENGTH;
+  for (let i = 0; i < 21 * (finish ? 5 : 2); i++) {
+    const [color, x, row] = [
+      i % 2 ? "#fff3e6" : finish ? "#1b1a29" : "#f0476c",
+      (i % 21) / 2 - 5,
+      Math.floor(i / 21) / 2,
+    ];
+    shapes.push(block(color, 0.5, 0.5, 0.1).translate(x, 5 + row, -LENGTH));
+    if (finish) shapes.push(block(color, 0.5, 0.05, 0.5).translate(x, 0, row - LENGTH - 1));
   }
 
   const whole = new THREE.Box3(new THREE.Vector3(-6, -0.1, -LENGTH), new THREE.Vector3(6, 8, 0));

@@ -1,11 +1,11 @@
-// An endless runner. The rider stays at z = 0 and the track moves, so coordinates stay small however long the run.
+// A timed course and an endless road. The rider stays at z = 0 and the track moves, so coordinates stay small.
 import { type BodyGrid, Mover, SegmentStream } from "partitia";
 import type { Group } from "three";
 import { between } from "../shared/between.js";
 import { axis, held, onKey } from "../shared/input.js";
-import { overlay, show, showPoint, startLoop } from "../shared/page.js";
+import { overlay, show, showPoint, startLoop, tell } from "../shared/page.js";
 import { camera, drawSegment, OVERLAY, poseBike, render } from "./art.js";
-import { buildSegment, LANE, LENGTH, layoutAt } from "./track.js";
+import { buildSegment, COURSE, LANE, LENGTH, layoutAt } from "./track.js";
 
 interface Piece {
   layout: string[];
@@ -22,36 +22,57 @@ function takePiece(layout: string[]): Piece {
   return { layout, bodies, model: drawSegment(parts) };
 }
 
-const stream = new SegmentStream({
-  dimensions: 3,
-  axis: "-z",
-  track: layoutAt,
-  segmentLength: LENGTH,
-  ahead: 200,
-  load: takePiece,
-  unload: (piece) => pool.push(piece),
-  geometry: (piece) => piece.bodies,
-});
-// The bike's position is its tail, so at the very start it is wholly on the road.
-const bike = new Mover(stream, { shape: { min: { x: -0.35, y: 0, z: -2 }, max: { x: 0.35, y: 1.7, z: 0 } } });
-const velocity = { x: 0, y: 0, z: 0 };
-let crashes = 0;
-let stunned = 0;
+function createRun(endless: boolean) {
+  const stream = new SegmentStream({
+    dimensions: 3,
+    axis: "-z",
+    track: endless ? layoutAt : COURSE,
+    segmentLength: LENGTH,
+    ahead: 200,
+    load: takePiece,
+    unload: (piece) => pool.push(piece),
+    geometry: (piece) => piece.bodies,
+  });
+  stream.on("finish", () => {
+    best = Math.min(best, time);
+    tell(`Finished in ${time.toFixed(2)} s. Press R to ride again.`);
+  });
+  // The bike's position is its tail, so at the very start it is wholly on the road.
+  const bike = new Mover(stream, { shape: { min: { x: -0.35, y: 0, z: -2 }, max: { x: 0.35, y: 1.7, z: 0 } } });
+  return { endless, stream, bike };
+}
 
-function restartAt(distance: number): void {
+let { endless, stream, bike } = createRun(false);
+const velocity = { x: 0, y: 0, z: 0 };
+let [time, crashes, stunned, best] = [0, 0, 0, Infinity];
+
+function resumeAt(distance: number): void {
   stream.seek(distance);
   bike.teleport({ x: 0, y: 0, z: 0 });
   Object.assign(velocity, { x: 0, y: 0, z: 0 });
   stunned = 0;
 }
-onKey("KeyR", () => restartAt(0));
+
+function restart(): void {
+  resumeAt(0);
+  [time, crashes] = [0, 0];
+}
+onKey("KeyR", restart);
+onKey("KeyC", () => {
+  // This gives its segments back to the pool.
+  stream.dispose();
+  ({ endless, stream, bike } = createRun(!endless));
+  restart();
+});
 
 const loop = startLoop();
 
 loop.add("motion", (seconds) => {
+  if (stream.finished) return;
+  time += seconds;
   if (stunned > 0) {
     stunned -= seconds;
-    if (stunned <= 0) restartAt(stream.checkpoint);
+    if (stunned <= 0) resumeAt(stream.checkpoint);
     return;
   }
   const topSpeed = Math.min(20 + stream.distance / 150, 32);
@@ -77,7 +98,7 @@ loop.add("motion", (seconds) => {
 });
 
 loop.add("draw", () => {
-  const { x, y, z } = between(bike, stunned > 0 ? 1 : loop.alpha);
+  const { x, y, z } = between(bike, stunned > 0 || stream.finished ? 1 : loop.alpha);
   for (const { model } of pool) model.visible = false;
   for (const { content, offset } of stream.live) {
     if (!content) continue;
@@ -88,6 +109,9 @@ loop.add("draw", () => {
   camera.layers[overlay.visible ? "enable" : "disable"](OVERLAY);
   render();
 
+  show("Track", endless ? "endless" : `${COURSE.length * LENGTH} m course`);
+  show("Time", `${time.toFixed(2)} s`);
+  show("Course record", best < Infinity ? `${best.toFixed(2)} s` : "none");
   show("Distance", `${Math.floor(stream.distance)} m`);
   show("Checkpoint", `${stream.checkpoint} m`);
   show("Crashes", crashes);

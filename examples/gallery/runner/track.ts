@@ -15,7 +15,20 @@ const LAYOUTS = [
   ["...", "---", "...", "...", "...", "-#-", "...", "...", "...", "..."],
 ];
 
-/** The track is a pure function of the index, so it is the same after a crash. It opens with each layout in turn. */
+/** Its road runs on past its end, into the haze. */
+export const HOME_STRAIGHT = ["...", "...", "...", "...", "#.#", "#.#", "#.#", "...", "...", "..."];
+
+/** A list of designs is a track that ends: a gate, a slalom, hurdles, a chicane, a leap and the home straight. */
+export const COURSE = [
+  LAYOUTS[0],
+  ["...", "...", "...", ".##", "...", "...", "...", "...", "##.", "..."],
+  ["...", "---", "...", "...", "...", "...", "---", "...", "...", "..."],
+  ["...", "##.", "##.", "...", "...", "...", "...", ".##", ".##", "..."],
+  ["...", "...", "#.#", "#-#", "#.#", "...", "...", "...", "...", "..."],
+  HOME_STRAIGHT,
+];
+
+/** The endless track is a pure function of the index, so it is the same after a crash. It opens with each layout in turn. */
 export const layoutAt = (index: number): string[] =>
   LAYOUTS[index < LAYOUTS.length ? index : Math.floor(hash(index, 1) * LAYOUTS.length)];
 
@@ -30,8 +43,9 @@ export function buildSegment(layout: string[]): { parts: Part[]; bodies: BodyGri
   const add = (kind: Part["kind"], x: number, y: number, z: number, size: Vector3): number =>
     parts.push({ kind, box: new Box3().setFromCenterAndSize(new Vector3(x, y + size.y / 2, z), size) });
 
-  add("road", 0, -1, -LENGTH / 2, new Vector3(3 * LANE + 1, 1, LENGTH));
-  for (const x of [-4.75, 4.75]) add("rail", x, 0, -LENGTH / 2, new Vector3(0.5, 0.5, LENGTH));
+  const length = layout === HOME_STRAIGHT ? 5 * LENGTH : LENGTH;
+  add("road", 0, -1, -length / 2, new Vector3(3 * LANE + 1, 1, length));
+  for (const x of [-4.75, 4.75]) add("rail", x, 0, -length / 2, new Vector3(0.5, 0.5, length));
   for (const [row, lanes] of layout.entries()) {
     for (const [lane, mark] of [...lanes].entries()) {
       const [x, z] = [(lane - 1) * LANE, 6 * row + 3 - LENGTH];
