@@ -1,4 +1,4 @@
-import { PathFollower, Terrain, type Vec3, VoxelPathfinder, type VoxelStore } from "partitia";
+import { FlowField, PathFollower, Terrain, type Vec3, VoxelPathfinder, type VoxelStore } from "partitia";
 import * as THREE from "three";
 import { seeded } from "../shared/noise.js";
 import { drawSheep } from "./sheep.js";
@@ -17,14 +17,17 @@ const random = seeded(8);
 const trailMaterial = new THREE.LineBasicMaterial({ color: "#ff2f68", depthTest: false });
 
 interface Sheep {
+  position: THREE.Vector3;
   follower: PathFollower;
   model: THREE.Object3D;
   trail: THREE.Line;
   /** Where it is going; undefined until it has been put into the world. */
   goal?: Vec3;
+  /** What it follows instead of a path, while it answers a call. */
+  call?: FlowField;
 }
 
-/** Sheep that wander near the player, and come when called. */
+/** Sheep that wander near the player, each by a path of its own, and come by one flow field when called. */
 export class Flock {
   readonly models = new THREE.Group();
   readonly trails = new THREE.Group();
@@ -40,17 +43,18 @@ export class Flock {
   ) {
     this.#pathfinder = new VoxelPathfinder(world, { height: 1, maxDrop: 2, costs: COSTS });
     this.#sheep = Array.from({ length: count }, () => ({
+      position: new THREE.Vector3(),
       follower: new PathFollower({ speed: AMBLE, ground: world, gravity: 25 }),
       model: drawSheep(),
       trail: new THREE.Line(undefined, trailMaterial),
     }));
     world.on("change", () => {
-      for (const sheep of this.#placed) this.#rerouting.add(sheep);
+      for (const sheep of this.#placed) if (!sheep.call) this.#rerouting.add(sheep);
     });
   }
 
   get positions(): Vec3[] {
-    return this.#placed.map(({ follower }) => follower.position);
+    return this.#placed.map(({ position }) => position);
   }
 
   get #placed(): Sheep[] {
@@ -58,46 +62,57 @@ export class Flock {
   }
 
   call(to: Vec3): void {
-    for (const sheep of this.#placed) {
-      sheep.goal = this.#groundNear(to, 3) ?? { ...to };
-      sheep.follower.speed = TROT;
-      this.#rerouting.add(sheep);
-    }
+    // Each makes for the nearest of several places, so they gather round. The field follows edits by itself.
+    const places = Array.from({ length: 12 }, () => this.#groundNear(to, 3) ?? to);
+    const field = new FlowField(this.#pathfinder, places, { maxCost: 150 });
+    for (const sheep of this.#placed) sheep.call = field;
+    this.#rerouting.clear();
   }
 
   step(seconds: number, player: Vec3): void {
     const [next] = this.#rerouting;
-    if (next?.goal) this.#send(next, next.follower.position, next.goal);
+    if (next?.goal) this.#send(next, next.goal);
     else this.#wander(this.#sheep[this.#turn++ % this.#sheep.length], player);
 
-    for (const { follower, model } of this.#placed) {
-      follower.advance(seconds);
-      model.position.lerp(follower.position, 0.25);
-      const turn = Math.atan2(follower.heading.x, follower.heading.z) - model.rotation.y;
+    for (const sheep of this.#placed) {
+      const { position, follower, model, trail } = sheep;
+      const way = sheep.call?.directionAt(position);
+      if (way) position.addScaledVector(new THREE.Vector3().copy(way), TROT * seconds);
+      // It has arrived, or cannot come.
+      else if (sheep.call) this.#send(sheep, this.#groundNear(position, 2) ?? position.clone());
+      else {
+        follower.advance(seconds);
+        position.copy(follower.position);
+      }
+      trail.visible = !way;
+      model.position.lerp(position, 0.25);
+      const { x, z } = way ?? follower.heading;
+      const turn = Math.atan2(x, z) - model.rotation.y;
       model.rotation.y += 0.15 * Math.atan2(Math.sin(turn), Math.cos(turn));
     }
   }
 
   #wander(sheep: Sheep, player: Vec3): void {
-    const { follower, model } = sheep;
-    const lost = !sheep.goal || model.position.distanceTo(player) > 60;
-    if (!lost && (!follower.arrived || random(0, 1) > 0.03)) return;
-    const from = lost ? this.#groundNear(player, 22) : follower.position;
+    const { position, follower, model } = sheep;
+    const lost = !sheep.goal || position.distanceTo(player) > 60;
+    if (!lost && (sheep.call || !follower.arrived || random(0, 1) > 0.03)) return;
+    const from = lost ? this.#groundNear(player, 22) : position;
     const goal = from && this.#groundNear(from, 12);
     if (!from || !goal) return;
     if (lost) {
-      model.position.copy(from);
+      model.position.copy(position.copy(from));
       this.models.add(model);
       this.trails.add(sheep.trail);
     }
-    follower.speed = AMBLE;
-    this.#send(sheep, from, goal);
+    this.#send(sheep, goal);
   }
 
-  #send(sheep: Sheep, from: Vec3, goal: Vec3): void {
-    // Where the goal cannot be reached, the path leads as near to it as it can.
-    const path = this.#pathfinder.smooth(this.#pathfinder.findPath(from, goal, { exactStart: true, maxNodes: 6000 }));
+  #send(sheep: Sheep, goal: Vec3): void {
+    // With exactStart it turns where it is, without a jump. A goal that cannot be reached is walked up to.
+    const found = this.#pathfinder.findPath(sheep.position, goal, { exactStart: true, maxNodes: 6000 });
+    const path = this.#pathfinder.smooth(found);
     sheep.goal = goal;
+    sheep.call = undefined;
     sheep.follower.follow(path);
     sheep.trail.geometry.dispose();
     sheep.trail.geometry = new THREE.BufferGeometry().setFromPoints(

@@ -18,23 +18,22 @@ import { overlay, show, showPoint, startLoop, tell } from "../shared/page.js";
 import { createStage } from "../shared/three-stage.js";
 import { Walker } from "../shared/walker.js";
 import { ChunkMeshes } from "./chunk-meshes.js";
+import { adoptEarlierWorld } from "./earlier-world.js";
 import { Flock } from "./flock.js";
 import { createResidencyMap } from "./residency-map.js";
 import { stampModel } from "./stamp.js";
 import { columnAt, generate, LEAVES, PAINTED, SAND, WOOD } from "./terrain.js";
 
-const world = new VoxelStore({
-  kinds: terrainKinds,
-  generate,
-  storage: indexedDbStorage("partitia-gallery-voxels"),
-  maxChunks: 900,
-});
-world.on("error", (error) => tell(`The browser's storage failed: ${error}`));
+const storage = indexedDbStorage("partitia-gallery-voxels");
+const complain = (error: unknown): void => tell(`The browser's storage failed: ${error}`);
+await adoptEarlierWorld(storage).catch(complain);
+const world = new VoxelStore({ kinds: terrainKinds, generate, storage, maxChunks: 900 });
+world.on("error", complain);
 
 const groundAt = (x: number, z: number): Vec3 => ({ x, y: columnAt(Math.floor(x), Math.floor(z)).height, z });
 const body = new THREE.Box3(new THREE.Vector3(-0.3, 0, -0.3), new THREE.Vector3(0.3, 1.8, 0.3));
 const player = new Mover(world, { shape: body, position: groundAt(0.5, 0.5), stepHeight: 1 });
-const walker = new Walker(player, 0, -0.2, dig);
+const walker = new Walker(player, 0, -0.3, dig);
 const anchor = world.anchor(player.position, { x: 5, y: 2, z: 5 });
 
 const { scene, camera, render } = createStage("#bfe4fa", 80);
@@ -67,7 +66,12 @@ function build(): void {
   const hit = aim();
   if (!hit || hit.inside) return;
   const { x, y, z } = new THREE.Vector3().addVectors(hit.cell, hit.normal);
-  world.set(x, y, z, Terrain.Wall);
+  const block = new THREE.Box3();
+  world.cellBox(x, y, z, block);
+  // To three.js, boxes that only touch intersect, so the block is shrunk a little.
+  if (block.expandByScalar(-1e-6).intersectsBox(body.clone().translate(new THREE.Vector3().copy(player.position)))) {
+    tell("You are standing there. Step back, or jump and build under your feet.");
+  } else world.set(x, y, z, Terrain.Wall);
 }
 
 const ahead = (distance: number): Vec3 =>
@@ -87,7 +91,11 @@ const swimming = (): boolean =>
   world.overlapPoint(new THREE.Vector3(0, 0.6, 0).add(player.position), { mask: WATER }).length > 0;
 
 const loop = startLoop();
-loop.add("motion", (seconds) => walker.step(seconds, swimming()));
+loop.add("motion", (seconds) => {
+  walker.step(seconds, swimming());
+  // A player who arrives inside something that they built earlier rises to its top.
+  if (player.crushed && anchor.ready) player.teleport(new THREE.Vector3(0, 1, 0).add(player.position));
+});
 loop.add("motion", (seconds) => flock.step(seconds, player.position));
 
 loop.add("draw", (seconds) => {

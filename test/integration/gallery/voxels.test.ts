@@ -1,3 +1,4 @@
+import { VoxelStore } from "partitia";
 import { expect, test } from "vitest";
 import { chunk, model, vox } from "../../formats/vox-files.js";
 import { testOverlayAndCost, testWithoutWebGL, useExample } from "./example.js";
@@ -15,7 +16,7 @@ async function open() {
 testOverlayAndCost(open);
 testWithoutWebGL(openPage);
 
-const lookDown = (game: Game) => game.hold(["ArrowDown"], 0.5);
+const lookDown = (game: Game) => game.hold(["ArrowDown"], 0.4);
 
 test("what is dug, built and dropped as a .vox file is still there after a reload", async () => {
   const game = await open();
@@ -45,6 +46,51 @@ test("what is dug, built and dropped as a .vox file is still there after a reloa
   expect(await redPixels()).toBeGreaterThan(5000);
   await lookDown(game);
   expect(game.shown["Aiming at"]).toBe(built);
+});
+
+test("it opens aimed at something, builds nothing in the player, and takes over the first release's world", async () => {
+  const game = await open();
+  expect(game.shown["Aiming at"]).toBe("Ground 0, 9, -8");
+  await game.hold(["ArrowDown"], 1);
+  const under = game.shown["Aiming at"];
+  expect(await game.press("KeyQ")).toMatchObject({ "Aiming at": under, Unsaved: "0" });
+  expect(await game.notice()).toMatch(/standing there/);
+
+  // That release kept its records in idb-keyval's store. These bury the starting place in wood.
+  const records = new Map();
+  const earlier = new VoxelStore({ storage: records });
+  const cells = { from: { x: -16, y: 0, z: -16 }, to: { x: 16, y: 16, z: 16 } };
+  await earlier.load(cells);
+  earlier.fill(cells, 11);
+  await earlier.flush();
+  await game.page.evaluate(
+    async (records) => {
+      const request = indexedDB.open("keyval-store");
+      await new Promise((resolve) => request.addEventListener("success", resolve));
+      const transaction = request.result.transaction("keyval", "readwrite");
+      for (const [key, bytes] of records)
+        transaction.objectStore("keyval").put(Uint8Array.from(bytes), `voxels/${key}`);
+      await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+    },
+    [...records].map(([key, bytes]) => [key, [...bytes]]),
+  );
+  const reopen = async () => {
+    await game.reload();
+    await game.settle(({ Resident }) => numbers(Resident)[0] >= 605);
+    await game.hold(["ArrowDown"], 1);
+  };
+  await reopen();
+  expect(game.shown).toMatchObject({ Underfoot: "Wood", Feet: "0.5, 16.0, 0.5" });
+
+  // What is dug since is not overwritten by the old records.
+  expect((await game.press("KeyE"))["Aiming at"]).toBe("Wood 0, 14, 0");
+  await game.hold([], 0.5);
+  // A block fits under a jump.
+  await game.until(["Space"], ({ Feet }) => numbers(Feet)[1] > 16.1);
+  expect((await game.press("KeyQ"))["Aiming at"]).toBe("Wall 0, 15, 0");
+  await game.settle(saved);
+  await reopen();
+  expect(game.shown).toMatchObject({ Underfoot: "Wall", Feet: "0.5, 16.0, 0.5" });
 });
 
 test("sheep come when called, the lake can be swum, and travel streams chunks within the budget", async () => {
