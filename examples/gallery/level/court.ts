@@ -1,38 +1,26 @@
-// The level, as Babylon geometry in world coordinates.
+// The court, in world coordinates.
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
-import { CreateBoxVertexData } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateCylinderVertexData } from "@babylonjs/core/Meshes/Builders/cylinderBuilder.js";
-import { CreateSphereVertexData } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
-import type { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
+import { ball, box, drum, type Piece, piece } from "./shapes.js";
 
-export interface Prop {
-  name: string;
-  color: string;
-  data: VertexData;
-}
-
-/** The width of the square floor, which is the first prop. */
+/** The width of the square floor, which is the first piece. */
 export const WIDTH = 36;
-export const props: Prop[] = [];
+export const pieces: Piece[] = [];
 const [STONE, CLAY, SLATE, HEDGE] = ["#f3e7d3", "#dd8f6b", "#7d8fb3", "#5aa469"];
-
-const box = (width: number, height: number, depth: number): VertexData => CreateBoxVertexData({ width, height, depth });
-const ball = (diameter: number): VertexData => CreateSphereVertexData({ diameter, segments: 8 });
-const drum = (diameter: number, height: number): VertexData =>
-  CreateCylinderVertexData({ diameter, height, tessellation: 20 });
-function add(name: string, color: string, data: VertexData, x: number, y: number, z: number): void {
-  props.push({ name, color, data: data.transform(Matrix.Translation(x, y, z)) });
-}
+const add = (...what: Parameters<typeof piece>): number => pieces.push(piece(...what));
 
 add("floor", "#ffffff", box(WIDTH, 1, WIDTH), 0, -0.5, 0);
+add("wall", CLAY, box(WIDTH, 5, 1), 0, 2.5, -18);
 for (const side of [-1, 1]) {
-  add("wall", CLAY, box(WIDTH, 5, 1), 0, 2.5, 18 * side);
-  add("wall", CLAY, box(1, 5, WIDTH), 18 * side, 2.5, 0);
+  add("wall", CLAY, box(15.5, 1, 0.6), 10.75 * side, 0.4, 18);
+  add("wall", CLAY, box(0.6, 1, WIDTH), 18 * side, 0.4, 0);
+  add("gatepost", STONE, box(1, 3.4, 1), 2.5 * side, 1.6, 18);
+  add("gatepost", SLATE, ball(0.9), 2.5 * side, 3.7, 18);
   add("beam", STONE, box(1.3, 0.6, 26), 11 * side, 5.6, 0);
   for (let z = -12; z <= 12; z += 4) {
     add("column", STONE, drum(0.9, 5), 11 * side, 2.5, z);
     for (const y of [0.15, 5.15]) add("column", STONE, box(1.3, 0.3, 1.3), 11 * side, y, z);
-    add("rafter", "#a8694a", box(8.5, 0.3, 0.4), 14.2 * side, 6.05, z);
+    add("rafter", "#a8694a", box(4, 0.3, 0.4), 11 * side, 6.05, z);
     add("pot", SLATE, drum(1.1, 0.8), 16 * side, 0.4, z);
     add("shrub", HEDGE, ball(1.7), 16 * side, 1.4, z);
   }
@@ -51,15 +39,3 @@ for (const [i, color] of ["#ff3d6e", "#18c8ff", "#ffd21f"].entries()) {
 }
 const ring = CreateCylinderVertexData({ diameter: 4.4, height: 0.9, tessellation: 12, cap: 0 });
 add("glass", "#41f0a5", ring.transform(Matrix.RotationZ(0.25)), 0, 2.4, -1);
-
-/** Several props as one mesh for partitia, with the prop that each triangle came from. */
-export function join(some: Prop[]): { positions: number[]; indices: number[]; owners: Prop[] } {
-  const joined = { positions: [] as number[], indices: [] as number[], owners: [] as Prop[] };
-  for (const prop of some) {
-    const first = joined.positions.length / 3;
-    joined.positions.push(...(prop.data.positions ?? []));
-    for (const index of prop.data.indices ?? []) joined.indices.push(first + index);
-    while (joined.owners.length < joined.indices.length / 3) joined.owners.push(prop);
-  }
-  return joined;
-}

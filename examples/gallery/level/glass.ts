@@ -2,11 +2,11 @@ import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { PolygonBsp, type Vec } from "partitia";
-import { join, type Prop } from "./court.js";
+import { join, type Piece } from "./shapes.js";
 
 /** Makes one mesh of all the glass. Returns what orders it for an eye, which gives the number of its pieces. */
-export function createGlass(panes: Prop[]): (eye: Vec) => number {
-  const { positions, indices, owners } = join(panes);
+export function createGlass(panes: Piece[]): (eye: Vec) => number {
+  const { positions, indices, owners } = join(...panes);
   const bsp = new PolygonBsp({ positions, indices });
   const { count, sources } = bsp.pieces;
   const colors = [...sources].flatMap((source) => {

@@ -27,9 +27,10 @@ const POSES: Record<string, (game: Game) => Promise<unknown>> = {
     await game.hold([], 0.25);
   },
   async level(game) {
-    await game.hold(["KeyD"], 0.4);
-    await game.hold(["KeyW"], 0.5);
+    await game.hold(["KeyD"], 0.3);
     await game.hold(["ArrowRight"], 0.08);
+    await game.hold([], 0.7);
+    await game.hold(["Space"], 0.3);
   },
 };
 
