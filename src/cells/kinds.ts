@@ -41,8 +41,8 @@ export interface DrawnKinds {
   /** Each takes what was defined, and adds the drawn shape. */
   kindOf(id: number, kind: CellKind | undefined): CellKind | undefined;
   colliderOf(value: number, collider: CellCollider, kind: CellKind | undefined): CellCollider;
-  /** The cells that the shapes cover, where those may be other than their own. */
-  footprint(): CellField<Uint32Array> | undefined;
+  /** The cells that the shapes cover, where those may be other than their own. An empty shape still blocks sight. */
+  footprint(forSight?: boolean): CellField<Uint32Array> | undefined;
 }
 
 /** What the ids of a grid mean. */

@@ -43,8 +43,8 @@ export interface Level {
   bounds: Bounds;
   /** The way that the cells of a row, and then the rows, of an orthogonal or oblique map are drawn. */
   renderOrder: "right-down" | "right-up" | "left-down" | "left-up";
-  /** For a Tiled map, how many pixels to add to a view before culling: no tile reaches further out of its cell. */
-  drawMargin?: number;
+  /** How many pixels to add to a view before culling: no tile reaches further out of its cell. */
+  drawMargin: number;
   /** What lies behind all layers. */
   backgroundColor?: string;
   /** When the middle of the view is on this point of the screen, parallax moves no layer. */
@@ -90,7 +90,7 @@ export interface LevelLayer {
   tintColor?: string;
   /** Tiled's blend mode, such as "multiply" or "add"; absent for the normal one. A group passes on none. */
   blendMode?: string;
-  /** Its custom properties in Tiled; in LDtk, the layer's `type`, and the names of an IntGrid's `values`. */
+  /** Its custom properties in Tiled; in LDtk, the layer's `type` and `iid`, and the names of an IntGrid's `values`. */
   properties: Record<string, unknown>;
 }
 
@@ -154,7 +154,7 @@ export interface LevelObject {
   pivot: Vec3;
   /** Its width and height in pixels, before rotation. */
   size: Vec3;
-  /** Degrees clockwise about `position`. `shapes` and `polyline` are turned already. */
+  /** Degrees clockwise about `position`. `shapes`, `polygon` and `polyline` are turned already. */
   rotation: number;
   /** 0 unless it shows a tile. */
   tile: number;
@@ -168,6 +168,8 @@ export interface LevelObject {
   color?: string;
   /** Concave outlines arrive as convex parts. Points and polylines have none. */
   shapes: StoredShape[];
+  /** The corners of a Tiled polygon, in the order that they were drawn; absent for other objects. */
+  polygon?: Vec3[];
   /** The points of a Tiled polyline; absent for other objects. */
   polyline?: Vec3[];
   /** What a Tiled text object shows, in a box of `size`. */

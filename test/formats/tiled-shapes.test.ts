@@ -61,6 +61,14 @@ describe("objects", () => {
     }
   });
 
+  test("a concave polygon also has its corners as they were drawn, placed and turned", async () => {
+    const { polygon, shapes } = await objectOf(
+      '<object x="10" y="20" rotation="90"><polygon points="0,0 0,8 2,2 8,0"/></object>',
+    );
+    expect(polygon).toEqual([vec(10, 20), vec(2, 20), vec(8, 22), vec(10, 28)]);
+    expect(shapes.length).toBe(2);
+  });
+
   test("a convex polygon stays whole", async () => {
     const { shapes } = await objectOf('<object><polygon points="0,3 1,0 5,1 7,4 4,9 2,7"/></object>');
     expect(shapes.map(({ points }) => points.length)).toEqual([6]);

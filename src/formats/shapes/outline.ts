@@ -11,28 +11,30 @@ export interface Outline {
   readonly kind: "box" | "ellipse" | "capsule" | "polygon" | "polyline";
   /** The first three kinds reach from the origin to here. */
   readonly size: Vec3;
-  /** A polygon's convex parts, or a polyline's points as one part. */
+  /** Of the last two kinds, as they were drawn. */
+  readonly points: readonly Vec3[];
+  /** A polygon's convex parts. */
   readonly parts: readonly Vec3[][];
 }
 
 export function boxOutline(size: Vec3): Outline {
-  return { kind: "box", size, parts: [] };
+  return { kind: "box", size, points: [], parts: [] };
 }
 
 /** The most corners that its shapes can have, where each shape counts as a few more. */
-export function cornerCountOf({ kind, parts }: Outline): number {
+export function cornerCountOf({ kind, points, parts }: Outline): number {
   if (kind === "ellipse" || kind === "capsule") return CURVE_CORNERS + 2;
-  if (kind === "polyline") return 4 * parts[0].length;
+  if (kind === "polyline") return 4 * points.length;
   return parts.reduce((count, part) => count + 2 + part.length, 4);
 }
 
 /** The simplest shapes that an outline is once transformed. Without `round`, curves become polygons. */
 export function shapesOf(outline: Outline, transform: Affine, round = true): StoredShape[] {
   const { kind, size, parts } = outline;
-  const transformed = (corners: Vec3[]): Vec3[] => corners.map((corner) => apply(transform, corner));
+  const transformed = (corners: readonly Vec3[]): Vec3[] => corners.map((corner) => apply(transform, corner));
   if (kind === "polygon") return parts.flatMap((part) => polygonAround(transformed(part)));
   if (kind === "polyline") {
-    const points = transformed(parts[0]);
+    const points = transformed(outline.points);
     return points.slice(1).map((end, i) => ({ start: points[i], end, radius: 0 }));
   }
   const { xx, xy, yx, yy } = transform;

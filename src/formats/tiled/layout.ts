@@ -61,6 +61,11 @@ export class Layout implements Projection {
     this.key = JSON.stringify([orientation, tileSize, this.toScreen, this.#hex]);
   }
 
+  /** 1 in the odd lines of a staggered map. Cells of the same parity have their neighbours at the same steps. */
+  parityOf(x: number, y: number): number {
+    return this.#hex ? (this.#hex.stagger.axis === "x" ? x : y) & 1 : 0;
+  }
+
   /** An empty layer. If its tiles may reach out of their cells, `overhangs`. */
   createGrid(origin: Vec3, overhangs: boolean): TileGrid {
     const options = { tileSize: this.cellSize, origin };

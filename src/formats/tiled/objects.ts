@@ -15,7 +15,7 @@ import { readProperties, readType } from "./properties.js";
 import { applyTemplate } from "./template.js";
 import type { Tilesets } from "./tilesets.js";
 
-type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polyline"> & { pivot?: Vec3 };
+type Geometry = Pick<LevelObject, "position" | "size" | "shapes" | "polygon" | "polyline"> & { pivot?: Vec3 };
 
 /** Reads the objects of one map. */
 export class ObjectReader {
@@ -73,10 +73,12 @@ export class ObjectReader {
   #drawnGeometry(object: Fields, position: Vec3, rotation: number): Geometry {
     const outline = readOutline(object, this.#budget);
     if (outline === undefined) return { position, size: point(0, 0), shapes: [] };
-    const { kind, size, parts } = outline;
+    const { kind, size, points } = outline;
     const toWorld = inOrder(rotationIn(this.#layout, rotation), shift(position.x, position.y));
-    if (kind !== "polyline") return { position, size, shapes: this.#shapesOf(outline, toWorld, object) };
-    return { position, size, shapes: [], polyline: parts[0].map((corner) => apply(toWorld, corner)) };
+    const placed = points.map((corner) => apply(toWorld, corner));
+    if (kind === "polyline") return { position, size, shapes: [], polyline: placed };
+    const shapes = this.#shapesOf(outline, toWorld, object);
+    return { position, size, shapes, ...(kind === "polygon" && { polygon: placed }) };
   }
 
   /** A tile stands upright on the screen, whatever the map's orientation. */

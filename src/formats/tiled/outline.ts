@@ -11,10 +11,10 @@ export function readOutline(object: Fields, budget: Budget): Outline | undefined
     if (!object.has(kind)) continue;
     budget.spend("corner", 3 * object.array(kind).length, object);
     const points = object.children(kind, "point").map((corner) => point(corner.number("x"), corner.number("y")));
-    if (kind === "polyline") return { kind, size, parts: [points] };
-    return { kind, size, parts: convexParts(points, (cost, count) => budget.spend(cost, count, object)) };
+    if (kind === "polyline") return { kind, size, points, parts: [] };
+    return { kind, size, points, parts: convexParts(points, (cost, count) => budget.spend(cost, count, object)) };
   }
   if (object.flag("point", false) || (size.x === 0 && size.y === 0)) return undefined;
   const kind = (["ellipse", "capsule"] as const).find((key) => object.flag(key, false)) ?? "box";
-  return { kind, size, parts: [] };
+  return { kind, size, points: [], parts: [] };
 }

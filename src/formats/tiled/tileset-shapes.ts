@@ -24,7 +24,7 @@ export class TilesetShapes {
   overhangs = false;
   readonly #tileset: Tileset;
   readonly #layout: Layout;
-  // By `FLIPS * id + flip`; the second also by whether the cell's x and y are odd.
+  // By `FLIPS * id + flip`; the second also by the cell's parity.
   readonly #shapes = new Map<number, StoredShape[]>();
   readonly #covered = new Map<number, number[]>();
 
@@ -64,9 +64,10 @@ export class TilesetShapes {
 
   /** The steps from cell (x, y) to those that a tile in it covers, as x, y. */
   coveredBy(id: number, flip: number, x: number, y: number): number[] {
-    const key = 4 * (FLIPS * id + flip) + 2 * (y & 1) + (x & 1);
+    const parity = this.#layout.parityOf(x, y);
+    const key = 2 * (FLIPS * id + flip) + parity;
     const steps =
-      this.#covered.get(key) ?? (this.#isCut(id, flip) ? [0, 0] : this.#findCovered(id, flip, x & 1, y & 1));
+      this.#covered.get(key) ?? (this.#isCut(id, flip) ? [0, 0] : this.#findCovered(id, flip, parity, parity));
     this.#covered.set(key, steps);
     return steps;
   }

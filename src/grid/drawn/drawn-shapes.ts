@@ -19,6 +19,8 @@ export interface ShapeSource {
   coveredBy(value: number, x: number, y: number): readonly number[];
 }
 
+const OWN_CELL = [0, 0];
+
 // All layers of a level share these.
 const knownParts = /* @__PURE__ */ new WeakMap<object, Convex[] | null>();
 const frozenShapes = /* @__PURE__ */ new WeakMap<object, unknown>();
@@ -36,7 +38,8 @@ export class DrawnShapes implements DrawnKinds {
   readonly #colliders = new Map<number, { defined: CellCollider; drawn: CellCollider }>();
   /** The values that `spill` has room for. */
   readonly admitted = new Set<number>();
-  #footprint: Footprint | undefined;
+  /** For paths, then for sight. Each is made when it is first needed. */
+  readonly #footprints: (Footprint | undefined)[] = [];
   #storeChanges = 0;
 
   constructor({ field }: TileGrid, source: ShapeSource) {
@@ -86,14 +89,15 @@ export class DrawnShapes implements DrawnKinds {
     return drawn;
   }
 
-  footprint(): CellField<Uint32Array> | undefined {
+  footprint(forSight = false): CellField<Uint32Array> | undefined {
     if (!this.#source.overhangs) return undefined;
-    this.#footprint ??= new Footprint(this.#field, this.spill, (value, x, y) => {
+    this.#footprints[+forSight] ??= new Footprint(this.#field, this.spill, (value, x, y) => {
       const { parts } = this.#field.kinds.colliderOf(value);
+      if (parts?.length === 0) return forSight ? OWN_CELL : [];
       const isDrawn = parts !== null && parts === partsOf(this.#source.shapesOf(value));
-      return isDrawn ? this.#source.coveredBy(value, x, y) : undefined;
+      return isDrawn ? this.#source.coveredBy(value, x, y) : OWN_CELL;
     });
-    return this.#footprint.field;
+    return this.#footprints[+forSight]?.field;
   }
 
   #changed(cells: Cells): void {
@@ -102,7 +106,7 @@ export class DrawnShapes implements DrawnKinds {
     // A definition announces every cell, and brings no new value.
     if (store.changes !== this.#storeChanges) forEachTile(store, block, (_x, _y, value) => this.admit(value));
     this.#storeChanges = store.changes;
-    this.#footprint?.update(block);
+    for (const footprint of this.#footprints) footprint?.update(block);
   }
 }
 
@@ -118,6 +122,7 @@ function partsOf(shapes: readonly StoredShape[] | undefined): Convex[] | null {
   });
   const isInside = ({ minX, minY, maxX, maxY, radius }: Convex): boolean =>
     Math.min(minX, minY) - radius >= 0 && Math.max(maxX, maxY) + radius <= 1;
-  knownParts.set(shapes, parts.some((part) => fillsCell(part, true)) && parts.every(isInside) ? null : parts);
-  return partsOf(shapes);
+  const needed = parts.some((part) => fillsCell(part, true)) && parts.every(isInside) ? null : parts;
+  knownParts.set(shapes, needed);
+  return needed;
 }

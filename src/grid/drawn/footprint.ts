@@ -7,10 +7,8 @@ import type { ChunkStore } from "../../cells/store/chunk-store.js";
 import type { Vec } from "../../query/types.js";
 import { TileGrid } from "../tiles/tile-grid.js";
 
-/** The steps from a tile to the cells that it covers, as x, y; undefined if it keeps to its own. */
-type Coverage = (value: number, x: number, y: number) => readonly number[] | undefined;
-
-const OWN_CELL = [0, 0];
+/** The steps from a tile to the cells that it covers, as x, y. */
+type Coverage = (value: number, x: number, y: number) => readonly number[];
 
 /**
  * A grid as paths and sight take it, where tiles reach into other cells: each cell is full, with the layers of all the
@@ -43,12 +41,11 @@ export class Footprint {
       if (stale.has(x, y, 0)) store.set(x, y, 0, this.#merge(store.get(x, y, 0), layers, cost));
     };
     forEachTile(this.#tiles.store, this.#withinReach(stale), (x, y, value) => {
-      const { layers, parts } = kinds.colliderOf(value);
+      const { layers } = kinds.colliderOf(value);
       const cost = kinds.kindOf(value & ID_MASK)?.cost;
       // Its cost holds in its own cell, whether a shape lies there or not.
       if (cost !== undefined) cover(x, y, 0, cost);
-      if (parts?.length === 0) return;
-      const steps = this.#coverage(value, x, y) ?? OWN_CELL;
+      const steps = this.#coverage(value, x, y);
       for (let at = 0; at < steps.length; at += 2) cover(x + steps[at], y + steps[at + 1], layers, cost);
     });
     edits?.add(stale);

@@ -46,7 +46,7 @@ export class Shadowcaster {
   /** Finds what `viewer` sees within the radius of `sectors`. */
   cast(tiles: TileGrid, mask: number): void {
     const { sectors } = this;
-    const { footprint } = tiles;
+    const footprint = tiles.field.kinds.drawn?.footprint(true) ?? tiles.field;
     sectors.begin(tiles, this.viewer);
     this.#walls.mask = mask;
     this.#reach = 0;

@@ -6,7 +6,6 @@ import type { Chunk } from "../../cells/store/chunk.js";
 import { ensureCapacity, NO_INTEGERS } from "../../internal/arrays.js";
 import { SOLID } from "../../query/constants.js";
 import type { Vec3 } from "../../query/types.js";
-
 import type { Sector, Sectors } from "./sectors.js";
 
 const SIDE = 1 << TILE_SHIFT;

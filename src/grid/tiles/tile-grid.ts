@@ -85,7 +85,7 @@ export class TileGrid extends SpatialQuery {
   }
 
   /**
-   * The cells as paths and sight take them, which differ where a level's tiles reach into other cells.
+   * The cells as paths take them, which differ where a level's tiles reach into other cells.
    * @internal
    */
   get footprint(): CellField<Uint32Array> {
