@@ -1,21 +1,13 @@
 import { Point } from "../geometry/point.js";
 import { checkNonNegative, checkObject } from "../internal/checks.js";
-import { SOLID } from "../query/constants.js";
-import { createHit } from "../query/results/hit.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
-import type { Hit, Vec3 } from "../query/types.js";
-import { readPoints } from "./read-path.js";
+import type { Vec3 } from "../query/types.js";
+import { GroundProbe } from "./ground-probe.js";
+import { readFootprint, readPoints } from "./read-path.js";
 import type { Path } from "./types.js";
 
-/**
- * Rays for the floor start this far above the path, and twice as high each time that is inside. It is a share of a
- * world unit, or of a leg that is shorter.
- */
-const FIRST_LIFT = 1 / 1024;
-const MAX_LIFTS = 20;
 /** Ground may fall away this much more steeply than its normal says, for rounding, and still be a slope. */
 const SLOPE_SLACK = 1 / 1024;
-const ON_SOLID = { mask: SOLID };
 
 /**
  * Travels a path at an even speed. With `ground`, where y is up, the speed is horizontal: it keeps to the surface
@@ -29,7 +21,7 @@ export class PathFollower {
 
   readonly #position = new Point();
   readonly #heading = new Point();
-  readonly #ground: SpatialQuery | undefined;
+  readonly #ground: GroundProbe | undefined;
   readonly #gravity: number = 0.5;
   #speed = 0.5;
   #points: Vec3[] = [];
@@ -41,11 +33,6 @@ export class PathFollower {
   #fallSpeed = 0.5;
   /** The height that it is falling to. */
   #floor = 0.5;
-
-  readonly #origin = new Point();
-  readonly #down = { origin: this.#origin, direction: { x: 0, y: -1, z: 0 } };
-  readonly #ahead = { origin: this.#position, direction: this.#heading, length: 0.5 };
-  readonly #hit = createHit();
 
   /** @throws `RangeError` or `TypeError` if an option is not valid. */
   constructor(options: {
@@ -61,7 +48,7 @@ export class PathFollower {
     if (ground !== undefined) checkIndex("options.ground", ground);
     this.#speed = checkNonNegative("options.speed", speed);
     this.#gravity = checkNonNegative("options.gravity", gravity);
-    this.#ground = ground;
+    this.#ground = ground && new GroundProbe(ground, this.#position, this.#heading);
     this.position = this.#position;
     this.heading = this.#heading;
   }
@@ -86,6 +73,7 @@ export class PathFollower {
    */
   follow(path: Path): void {
     const points = readPoints(path, false);
+    if (this.#ground) this.#ground.footprint = readFootprint(path);
     const { x, y, z } = points[0];
     const position = this.#position;
     // A path that begins just where the follower is carries on its fall.
@@ -147,9 +135,7 @@ export class PathFollower {
 
   /** Whether it is still so far above the path that it would fly into an overhang. */
   #isHeldUp(distance: number): boolean {
-    if (!this.#falling || this.#position.y <= this.#pathHeight()) return false;
-    this.#ahead.length = distance;
-    return this.#ground?.raycast(this.#ahead, ON_SOLID, this.#hit) != null;
+    return this.#falling && this.#position.y > this.#pathHeight() && this.#ground?.isBlocked(distance) === true;
   }
 
   /** Rises or falls towards the floor after a level move of `distance`. Returns the time until it landed, or all. */
@@ -157,7 +143,7 @@ export class PathFollower {
     if (this.#ground === undefined) return seconds;
     const position = this.#position;
     const gravity = this.#gravity;
-    const hit = this.#findFloor(this.#ground);
+    const hit = this.#ground.findFloor(this.#pathHeight(), this.#length);
     const floor = hit?.point.y ?? this.#heightOnLeg();
     const gap = position.y - floor;
     this.#floor = floor;
@@ -184,18 +170,5 @@ export class PathFollower {
     const from = this.#points[this.#target - 1].y;
     const to = this.#points[this.#target]?.y ?? from;
     return to + ((from - to) * this.#left) / this.#length;
-  }
-
-  /** Looks down from the path's own height, and so finds the floor under a bridge and not its deck. */
-  #findFloor(ground: SpatialQuery): Hit | null {
-    const { x, z } = this.#position;
-    const height = this.#pathHeight();
-    for (let tries = 0, lift = Math.min(this.#length, 1) * FIRST_LIFT; tries < MAX_LIFTS; tries++, lift *= 2) {
-      this.#origin.set(x, height + lift, z);
-      const hit = ground.raycast(this.#down, ON_SOLID, this.#hit);
-      if (hit === null || hit.unloaded) break;
-      if (!hit.inside) return hit;
-    }
-    return null;
   }
 }

@@ -9,9 +9,21 @@ export function readPoints(path: Path, flat: boolean): Vec3[] {
   const { points } = path;
   if (!Array.isArray(points)) throw badType("path.points", points, "an array of points");
   if (points.length === 0) throw new RangeError("path.points is empty; give at least the start.");
-  return Array.from(points, (point, i) => {
-    const copy = createVec3();
-    readVec(point, flat, copy, `path.points[${i}]`);
-    return copy;
-  });
+  return Array.from(points, (point, i) => copyOf(point, flat, `path.points[${i}]`));
+}
+
+/** The same for its footprint, if it has one. */
+export function readFootprint({ footprint }: Path): Path["footprint"] {
+  if (footprint === undefined) return;
+  checkObject("path.footprint", footprint, "{ min, max }");
+  const min = copyOf(footprint.min, false, "path.footprint.min");
+  const max = copyOf(footprint.max, false, "path.footprint.max");
+  if (min.x < max.x && min.y <= max.y && min.z < max.z) return { min, max };
+  throw new RangeError("path.footprint is empty; its max must be above its min.");
+}
+
+function copyOf(point: Vec3, flat: boolean, name: string): Vec3 {
+  const copy = createVec3();
+  readVec(point, flat, copy, name);
+  return copy;
 }

@@ -116,6 +116,23 @@ describe("with ground", () => {
     expect(track(follower).at(-1)).toEqual(feet(8, 0, 0));
   });
 
+  test.each([2, 3])("a walker of width %i stays on what bears it, over a trench and past a ledge", (width) => {
+    const ground = new VoxelStore({ voxelSize: 0.25 });
+    ground.fill(cells(0, -9, 0, 20, 0, width), 1);
+    ground.fill(cells(0, 0, 0, 10, 1, width), 1);
+    ground.fill(cells(5, -8, 0, 6, 1, width), 0);
+    const finder = new VoxelPathfinder(ground, { width });
+    const z = (width - 1.5) / 4;
+    const path = finder.findPath({ x: 0.375, y: 0.25, z }, { x: 4.125, y: 0, z });
+    for (const way of [path, structuredClone(finder.smooth(path))]) {
+      const positions = track(following(way, { speed: 1, ground, gravity: 0 }));
+      const edge = (8 + width) / 4;
+      const misplaced = ({ x, y }) => Math.abs(x - edge) > 0.01 && Math.abs(y - (x < edge ? 0.25 : 0)) > 1e-9;
+      expect(positions.filter(misplaced)).toEqual([]);
+      expect(positions.at(-1)).toEqual(near(4.125, 0, z));
+    }
+  });
+
   test("stays on a slope that goes down, and on the path where the ground ends", () => {
     const ramp = new BspTree({ positions: [0, 4, -9, 0, 4, 9, 8, 0, 0] });
     const follower = following(pathOf({ x: 0, y: 4, z: 0 }, { x: 12, y: -2, z: 0 }), { speed: 9, ground: ramp });
@@ -131,6 +148,14 @@ test.each([
   [/options.ground/, () => new PathFollower({ speed: 1, ground: {} })],
   [/speed must be/, () => Object.assign(new PathFollower({ speed: 1 }), { speed: NaN })],
   [/seconds must be/, () => new PathFollower({ speed: 1 }).advance(Infinity)],
+  [
+    /path.footprint.max/,
+    () =>
+      following(
+        { ...pathOf(feet(0, 0, 0)), footprint: { min: feet(0, 0, 0) } },
+        { speed: 1, ground: new VoxelStore() },
+      ),
+  ],
   [/path.points is empty/, () => following(pathOf(), { speed: 1 })],
   [/path.points\[0\].x/, () => following(pathOf({ x: NaN, y: 0, z: 0 }), { speed: 1 })],
 ])("bad input: %s", (message, act) => {

@@ -1,6 +1,7 @@
 import { FlowField, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
 import { cells, centre, feet } from "./paths.js";
+import { SLAB, shapeKinds } from "./voxel-worlds.js";
 
 const { Air, Ground, Road, Wall } = Terrain;
 const SEARCH = { lineFirst: false };
@@ -74,6 +75,43 @@ describe("a goal out of reach is known without visiting the world", () => {
     expect([first.path.status, ask().path.status]).toEqual(["unreachable", "found"]);
   });
 
+  test("an island that is larger than the default budget is flooded once, and mended around edits", () => {
+    const voxels = plain();
+    voxels.fill(cells(165, -1, -130, 425, 0, 130), Ground);
+    const finder = new VoxelPathfinder(voxels);
+    const ask = () => inSlices(finder.begin(feet(150, 0, 0), feet(170, 0, 0)));
+    expect(ask().path).toMatchObject({ status: "unreachable", points: [feet(150, 0, 0), feet(159, 0, 0)] });
+    voxels.set(171, 0, 0, Wall);
+    voxels.set(164, -1, 100, Ground);
+    expect(ask()).toMatchObject({ path: { status: "unreachable" }, nodes: expect.toSatisfy((nodes) => nodes < 3000) });
+    voxels.fill(cells(160, -1, 100, 164, 0, 101), Ground);
+    expect(ask().path.status).toBe("found");
+  });
+
+  test("so is the yard that holds the start", () => {
+    const voxels = plain();
+    wallIn(voxels, 0, 0, 30);
+    const finder = new VoxelPathfinder(voxels);
+    const ends = [feet(25, 0, 0), feet(33, 0, 0)];
+    const path = finder.findPath(...ends);
+    voxels.set(0, 0, 0, Wall);
+    expect(inSlices(finder.begin(...ends))).toEqual({ path, nodes: expect.toSatisfy((nodes) => nodes < 1500) });
+    voxels.fill(cells(-30, 0, 0, -29, 4, 1), Air);
+    expect([path.status, finder.findPath(...ends).status]).toEqual(["unreachable", "found"]);
+  });
+
+  test.each([
+    ["walk", "unreachable"],
+    ["fly", "budget"],
+  ])("a goal further than the default budget could lead gets a small one, in mode %s", (mode, status) => {
+    const voxels = plain();
+    voxels.set(150, 0, 150, Wall);
+    const { path, nodes } = inSlices(new VoxelPathfinder(voxels, { mode }).begin(feet(0, 0, 0), feet(9, 1e6, 0)));
+    expect(path.status).toBe(status);
+    expect(path.points.at(-1)).not.toEqual(path.points[0]);
+    expect(nodes).toBeLessThan(25_000);
+  });
+
   test("a yard that is larger than the budget is out of budget, even if it is known", () => {
     const voxels = plain();
     wallIn(voxels, 20, 0, 8);
@@ -140,6 +178,24 @@ describe("a search in slices", () => {
     voxels.fill(cells(0, -1, 4, 21, 0, 5), Road);
     expect(finder.findPath(...ends).cost).toBeLessThan(10);
   });
+});
+
+test("a shaped kind changes no search until one is placed, nor once the last has gone", () => {
+  const worlds = [plain(), plain()];
+  worlds[1].define(SLAB, shapeKinds[SLAB]);
+  const [even, shaped] = worlds.map((voxels) => {
+    for (let x = 1; x <= 20; x++) voxels.fill(cells(x, 0, -20, 21, x, 20), Ground);
+    const finder = new VoxelPathfinder(voxels);
+    return () => inSlices(finder.begin(feet(0, 0, 0), feet(20, 20, 0), SEARCH));
+  });
+  expect(shaped()).toEqual(even());
+  worlds[1].set(-100, 0, 0, SLAB);
+  expect(shaped().path.cost).toBeCloseTo(even().path.cost, 9);
+  worlds[1].fill(cells(20, 19, 0, 21, 20, 1), SLAB);
+  worlds[1].set(-100, 0, 0, Air);
+  expect(shaped().path.points.at(-1)).toEqual(feet(20, 19.5, 0));
+  worlds[1].set(20, 19, 0, Ground);
+  expect(shaped()).toEqual(even());
 });
 
 describe("a field", () => {

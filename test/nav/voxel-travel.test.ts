@@ -47,14 +47,13 @@ describe.each([
 ])("a walker on %s", (_, shapes) => {
   test("is replayed through Mover and PathFollower along raw, straight and smoothed paths", () => {
     const trips = countTrips("walk", 25, shapes, ({ world, finder, from, to, margin, near, label }) => {
-      const { voxels, voxelSize, options } = world;
+      const { voxels, voxelSize } = world;
       const raw = finder.findPath(from, to, { lineFirst: false });
       const smoothed = [0, 0.5, 3].map((radius) => finder.smooth(raw, { cornerRadius: radius * voxelSize }));
       expect(smoothed[0].cost, label).toBeLessThan(raw.cost + 1e-6);
       for (const path of [raw, ...smoothed, finder.findPath(from, to)]) {
         expect(distance(path.points.at(-1), to), label).toBeLessThan(1e-9);
         expect(replay(world, path, margin), label).toSatisfy(near);
-        if (options.width > 1) continue;
         const follower = new PathFollower({ speed: 4 * voxelSize, ground: voxels, gravity: 20 * voxelSize });
         follower.follow(path);
         for (let tick = 0; tick < 2000 && !follower.arrived; tick++) {
@@ -86,7 +85,7 @@ describe.each([
   test("arrives as a PathFollower that asks for a path at every tick, with ground or without", () => {
     countTrips("walk", 15, shapes, ({ world, finder, from, to, near, random, label }) => {
       const { voxels, voxelSize } = world;
-      const ground = world.options.width === 1 && random.chance(0.6) ? voxels : undefined;
+      const ground = random.chance(0.6) ? voxels : undefined;
       const follower = new PathFollower({ speed: 4 * voxelSize, ground, gravity: 40 * voxelSize });
       follower.follow(finder.findPath(from, to));
       const options = { exactStart: true, lineFirst: random.chance(0.7) };

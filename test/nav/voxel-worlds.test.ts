@@ -1,7 +1,7 @@
-import { FlowField, VoxelPathfinder } from "partitia";
+import { FlowField, Terrain, VoxelPathfinder } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
-import { type Cell, costOfRoute, dijkstra, firstCollision } from "./paths.js";
+import { type Cell, costOfRoute, dijkstra, firstCollision, legsOf } from "./paths.js";
 import { bodyOf, makeWorld, pickPlaces, rulesOf, SEEDS, SLABS } from "./voxel-worlds.js";
 
 const SEARCH = { lineFirst: false };
@@ -68,6 +68,18 @@ describe.each([
       }
     });
     expect([...seen].sort()).toEqual(["found", "unreachable"]);
+  });
+
+  test("what is known to be shut off is mended rightly, one edit after another", () => {
+    forEachWorld(({ world, finder, makeFinder, label }) => {
+      const { from, to } = world.options.area;
+      world.voxels.fill({ from: { ...from, x: 1 }, to: { ...to, x: 2 } }, Terrain.Wall);
+      const places = pickPlaces(world, rulesOf(world), 5).map(world.pointOf);
+      for (let round = 0; round < 6; round++, world.edit()) {
+        for (const ends of legsOf(places))
+          expect(finder.findPath(...ends), label).toEqual(makeFinder().findPath(...ends));
+      }
+    });
   });
 
   test("searches that take turns with edits end with the path of the world as it then is", () => {

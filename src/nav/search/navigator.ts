@@ -35,6 +35,8 @@ export interface Navigator {
   /** No way between two places is cheaper than a line over cells that cost this. */
   leastCost(from: Vec3, goal: Vec3): number;
   search(query: PathQuery): PathSearch;
+  /** A new one for a path, if the agent needs one. */
+  footprint?(): Path["footprint"];
 }
 
 export interface PathQuery {
@@ -46,6 +48,8 @@ export interface PathQuery {
   readonly goalState: number;
   readonly prune: boolean;
   readonly maxNodes: number;
+  /** Whether the caller chose that. */
+  readonly hasBudget: boolean;
 }
 
 /** One search under way. However it is sliced, it ends with the same path. */

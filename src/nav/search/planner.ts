@@ -24,6 +24,7 @@ class Request {
   exactStart = false;
   prune = false;
   maxNodes = 0.5;
+  hasBudget = false;
 
   readonly start = createVec3();
   readonly goal = createVec3();
@@ -111,7 +112,7 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
       cornerRadius,
       builder,
     );
-    return { status: path.status, points: builder.toWorld(), cost: builder.cost, direct: path.direct };
+    return this.#toPath(path.status, path.direct);
   }
 
   dispose(): void {
@@ -142,6 +143,7 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
     request.exactStart = checkBoolean("options.exactStart", exactStart);
     request.prune = checkBoolean("options.prune", prune);
     request.maxNodes = checkNodes("options.maxNodes", maxNodes);
+    request.hasBudget = options.maxNodes !== undefined;
     request.search = undefined;
     readVec(from, this.isFlat, request.from, "from");
     readVec(to, this.isFlat, request.to, "to");
@@ -199,12 +201,19 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
 
   /** With `lead`, the path that has been written is yet to be joined to that place. */
   #finish(request: Request, status: Path["status"], direct: boolean, lead?: Vec3): Path {
-    const { builder } = this;
-    if (lead !== undefined) startAt(lead, this.navigator, builder);
-    const points = builder.toWorld();
+    if (lead !== undefined) startAt(lead, this.navigator, this.builder);
+    const path = this.#toPath(status, direct);
     // The way through places and back rounds.
-    if (request.exactStart) points[0] = { ...request.from };
-    return { status, points, cost: builder.cost, direct };
+    if (request.exactStart) path.points[0] = { ...request.from };
+    return path;
+  }
+
+  #toPath(status: Path["status"], direct: boolean): Path {
+    const { builder } = this;
+    const path: Path = { status, points: builder.toWorld(), cost: builder.cost, direct };
+    const footprint = this.navigator.footprint?.();
+    if (footprint !== undefined) path.footprint = footprint;
+    return path;
   }
 }
 

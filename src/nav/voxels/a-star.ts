@@ -45,6 +45,8 @@ export interface Aim {
   /** The cost of the cheapest ground around. */
   readonly rate: number;
   readonly maxNodes: number;
+  /** The most nodes in a flood that shows the goal to be sealed off. */
+  readonly maxFlood: number;
 }
 
 /** A* (Hart, Nilsson and Raphael), which can be stopped and resumed. It also keeps the node nearest to the goal. */

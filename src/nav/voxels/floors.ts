@@ -82,7 +82,7 @@ export class Floors {
     const feet = from.surface.top - VOXEL;
     if (!clearance.inArea(x, feet < 0 ? y - 1 : y, z)) return false;
     // Between uneven floors, the steps may all be lower than the difference of their tops.
-    const slack = ROUNDING + (clearance.kinds.hasShapes ? VOXEL : 0);
+    const slack = ROUNDING + (clearance.hasShapes ? VOXEL : 0);
     if (this.isFree(x, y, z, feet, feet + this.height)) {
       for (let up = 0; up * VOXEL >= feet - this.maxDrop - slack; up--) {
         const under = clearance.layer(x, y + up - 1, z);

@@ -30,7 +30,7 @@ export interface Approach {
 export class Reach {
   /**
    * What the places that have a way to the goal are like: "sealed" off from the start, "unloaded" if only as far as is
-   * loaded, and "open" if they hold the start or are more than `maxNodes`.
+   * loaded, and "open" if they hold the start or are too many.
    */
   verdict: "sealed" | "unloaded" | "open" | undefined = undefined;
 
@@ -51,15 +51,17 @@ export class Reach {
   #approach: Approach | undefined = undefined;
 
   constructor(navigator: VoxelNavigator, aim: Aim, search: AStar, flood: BackFlood) {
-    const { start, goal, place, maxNodes } = aim;
+    const { start, goal, place, maxNodes, maxFlood } = aim;
     this.#navigator = navigator;
     this.#aim = aim;
     this.#search = search;
     this.#flood = flood;
     flood.clear();
     this.#enclosures = navigator.enclosures.against(start);
+    // One that this search could not have found for itself must not change its answer.
+    const isSmall = ({ size, isShutTo }: Enclosure): boolean => size <= (isShutTo === "entering" ? maxFlood : maxNodes);
     const known =
-      goal >= 0 && this.#enclosures.find((one) => one.isSealed && one.size <= maxNodes && separates(one, start, goal));
+      goal >= 0 && this.#enclosures.find((one) => one.isSealed && isSmall(one) && separates(one, start, goal));
     if (known) navigator.enclosures.add(known);
     const { approach } = navigator;
     const isSameGoal = approach?.place.x === place.x && approach.place.y === place.y && approach.place.z === place.z;
@@ -101,7 +103,8 @@ export class Reach {
   advance(): number {
     const flood = this.#flood;
     if (this.verdict === undefined) {
-      if (!flood.advance(this.#search, this.#aim.maxNodes)) this.verdict = "open";
+      const { maxNodes, maxFlood } = this.#aim;
+      if (!flood.advance(this.#search, flood.metUnloaded ? maxNodes : maxFlood)) this.verdict = "open";
       else if (!flood.isUnderWay) this.verdict = flood.metUnloaded ? "unloaded" : "sealed";
       if (this.verdict !== undefined) this.#keepFlood();
       return 1;

@@ -17,6 +17,8 @@ export class VoxelClearance {
   /** How far the body reaches from its cell, towards the negative and the positive axes. */
   readonly before: number = 0;
   readonly after: number = 0;
+  /** Whether the world holds a voxel that is `SHAPED` to a walker. */
+  hasShapes = false;
   /** The bits of all that `layer` has read since this was reset. */
   met = FREE;
   /** The lowest top that the last `#unite` met. */

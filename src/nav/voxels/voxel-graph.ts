@@ -5,9 +5,11 @@ import type { Metric } from "../search/metric.js";
 import {
   FLOOR,
   HAS_ONE_WAY,
+  LINKED,
   LINKS,
   MOVE_BITS,
   MOVE_MASK,
+  NONE,
   type NodeTable,
   SOURCED,
   TWO_WAY,
@@ -70,6 +72,16 @@ export abstract class VoxelGraph {
       if ((twoWay >> link) & 1) visit(nodes.word(node, LINKS + link) >> MOVE_BITS);
     }
     if (twoWay & HAS_ONE_WAY) for (const link of this.oneWaySources.get(node) as number[]) visit(link >> MOVE_BITS);
+  }
+
+  /** Visits the nodes that this one has a move to. */
+  forEachTarget(node: number, visit: (target: number) => void): void {
+    const { nodes } = this;
+    if ((nodes.marks[node] & LINKED) === 0) this.link(node);
+    for (let field = LINKS; field < nodes.stride; field++) {
+      const link = nodes.word(node, field);
+      if (link !== NONE && this.lengths[link & MOVE_MASK] !== Infinity) visit(link >> MOVE_BITS);
+    }
   }
 
   /** Sets `length` to that of a link's move between two nodes, either way. */

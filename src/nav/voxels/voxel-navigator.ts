@@ -7,6 +7,7 @@ import { BLOCKED, FREE } from "../search/cell-costs.js";
 import { centerOf, type LineOfSight } from "../search/line-of-sight.js";
 import { type Metric, WALKING } from "../search/metric.js";
 import type { Navigator, PathQuery, PathSearch } from "../search/navigator.js";
+import type { Path } from "../types.js";
 import { AStar } from "./a-star.js";
 import { BackFlood } from "./back-flood.js";
 import { CostBound } from "./cost-bound.js";
@@ -16,6 +17,7 @@ import { Patches } from "./nearby-places.js";
 import { NodeHistory } from "./node-history.js";
 import { CELL_COST, X, Z } from "./node-table.js";
 import type { Approach } from "./reach.js";
+import { ShapeWatch } from "./shape-watch.js";
 import type { VoxelGraph } from "./voxel-graph.js";
 import { type SearchMemory, VoxelSearch } from "./voxel-search.js";
 
@@ -23,6 +25,20 @@ const EDITS_KEPT_FOR_SEARCHES = 256;
 
 /** One kind of agent among voxels, and all that is cached for it. */
 export class VoxelNavigator implements Navigator {
+  readonly #lattice: Lattice;
+  readonly #walks: boolean;
+  /** The whole voxels in the agent's height. */
+  readonly #height: number = 0;
+  readonly #shapes: ShapeWatch;
+  /** The last one made, until the next edit. */
+  #bound: CostBound | undefined = undefined;
+  readonly #around = new Block();
+  readonly #onStale = (node: number): void => {
+    this.history.add(node);
+    this.enclosures.invalidate(node);
+    this.graph.oneWaySources.delete(node);
+  };
+
   readonly graph: VoxelGraph;
   readonly metric: Metric;
   readonly line: LineOfSight;
@@ -31,7 +47,7 @@ export class VoxelNavigator implements Navigator {
   readonly history = new NodeHistory();
   /** The cells whose nodes each edit may have changed. */
   readonly edits = new EditLog();
-  readonly enclosures = new Enclosures();
+  readonly enclosures: Enclosures;
   readonly patches: Patches;
   /** The last point that was located. */
   readonly place = new Point();
@@ -39,14 +55,6 @@ export class VoxelNavigator implements Navigator {
   approach: Approach | undefined = undefined;
   /** The memory of the last search that ended. */
   spare: SearchMemory | undefined = undefined;
-
-  readonly #lattice: Lattice;
-  readonly #walks: boolean;
-  /** The whole voxels in the agent's height. */
-  readonly #height: number = 0;
-  /** The last one made, until the next edit. */
-  #bound: CostBound | undefined = undefined;
-  readonly #around = new Block();
 
   constructor(lattice: Lattice, graph: VoxelGraph, height: number) {
     this.graph = graph;
@@ -56,6 +64,8 @@ export class VoxelNavigator implements Navigator {
     this.#lattice = lattice;
     this.#height = Math.floor(height) | 0;
     this.#walks = graph.metric.movement === WALKING;
+    this.#shapes = new ShapeWatch(graph.clearance);
+    this.enclosures = new Enclosures(graph);
     // Either way, a patch has about 64 nodes.
     this.patches = new Patches(graph, this.#walks ? 3 : 2);
     this.edits.reserve(EDITS_KEPT_FOR_SEARCHES);
@@ -63,6 +73,7 @@ export class VoxelNavigator implements Navigator {
 
   changed(cells: Block): void {
     const { graph } = this;
+    if (this.#shapes.changed(cells)) this.clear();
     const around = graph.affectedBy(cells, this.#around);
     graph.clearance.voxels.invalidate();
     this.#bound = this.approach = undefined;
@@ -73,7 +84,9 @@ export class VoxelNavigator implements Navigator {
 
   refresh(): void {
     const { nodes, clearance } = this.graph;
-    if (clearance.kinds.refresh() || this.history.isWasteful(nodes)) this.clear();
+    const isRedefined = clearance.kinds.refresh();
+    if (isRedefined) this.#shapes.reset();
+    if (isRedefined || this.history.isWasteful(nodes)) this.clear();
   }
 
   clear(): void {
@@ -127,20 +140,25 @@ export class VoxelNavigator implements Navigator {
     return new VoxelSearch(this, query, memory);
   }
 
+  /** It spans the middles of the body's voxels, and so has the floor of the cell that the feet are in. */
+  footprint(): Path["footprint"] {
+    const { before, after } = this.graph.clearance;
+    if (after === 0 || !this.#walks) return;
+    const { unit } = this.metric;
+    // Without a margin, it could slip into a slot that is just as wide.
+    const margin = FLOOR_TOLERANCE * unit;
+    const [min, max] = [-before * unit - margin, after * unit + margin];
+    return { min: { x: min, y: 0, z: min }, max: { x: max, y: margin, z: max } };
+  }
+
   /** The heuristic for a way between two cells. */
   boundFor(start: Vec3, goal: Vec3, goalState: number): CostBound {
     const { clearance } = this.graph;
     const rings = CostBound.ringsFor(clearance, start, goal);
     // The estimate for a climb holds only for whole voxels, and is no guide to a goal that is off the ground.
-    const countsHeight = !this.#walks || (goalState === FREE && !clearance.kinds.hasShapes);
+    const countsHeight = !this.#walks || (goalState === FREE && !clearance.hasShapes);
     if (this.#bound?.isFor(goal, rings, countsHeight)) return this.#bound;
     this.#bound = new CostBound(clearance, this.metric, goal, rings, countsHeight);
     return this.#bound;
   }
-
-  readonly #onStale = (node: number): void => {
-    this.history.add(node);
-    this.enclosures.invalidate(node);
-    this.graph.oneWaySources.delete(node);
-  };
 }

@@ -1,5 +1,6 @@
 import type { Block } from "../../cells/block.js";
 import { FREE } from "../search/cell-costs.js";
+import { WALKING } from "../search/metric.js";
 import type { PathQuery, PathSearch } from "../search/navigator.js";
 import type { PathBuilder } from "../search/path-builder.js";
 import type { Path } from "../types.js";
@@ -17,6 +18,10 @@ const TURN = 32;
 const SHARE_WHILE_NEARING = 1 / 32;
 const SHARE_WHILE_STUCK = 1;
 const SHARE_OUT_OF_REACH = 4;
+/** 512², for walkers. A flood is cheaper than a search and is kept, so it may go further. Flyers' caches hold too few. */
+const DEFAULT_MAX_FLOOD = 262_144;
+/** For a goal that is further than the default budget could lead. All of that would take a flyer seconds. */
+const FAR_GOAL_NODES = 4096;
 
 /** What one search leaves to the next, to spare it the allocation. */
 export interface SearchMemory {
@@ -43,7 +48,7 @@ export class VoxelSearch implements PathSearch {
   constructor(navigator: VoxelNavigator, query: PathQuery, memory: SearchMemory) {
     const { aStar, flood } = memory;
     const { graph } = navigator;
-    const { start, goal, goalState, maxNodes, prune } = query;
+    const { start, goal, goalState, prune } = query;
     const bound = navigator.boundFor(start, goal, goalState);
     this.#navigator = navigator;
     this.#query = query;
@@ -53,7 +58,7 @@ export class VoxelSearch implements PathSearch {
       place: goal,
       bound,
       rate: bound.leastCost(start),
-      maxNodes,
+      ...limitsOf(query, graph.metric.movement === WALKING),
     };
     this.#memory = memory;
     this.#aStar = aStar;
@@ -146,4 +151,12 @@ export class VoxelSearch implements PathSearch {
     const nodes = this.#aStar.reached();
     this.#navigator.enclosures.add({ nodes, size: expanded, isShutTo: "leaving", isSealed: true });
   }
+}
+
+function limitsOf(query: PathQuery, walks: boolean): Pick<Aim, "maxNodes" | "maxFlood"> {
+  const { start, goal, maxNodes, hasBudget } = query;
+  if (hasBudget) return { maxNodes, maxFlood: maxNodes };
+  const span = Math.max(Math.abs(goal.x - start.x), Math.abs(goal.y - start.y), Math.abs(goal.z - start.z));
+  if (span > maxNodes) return { maxNodes: FAR_GOAL_NODES, maxFlood: FAR_GOAL_NODES };
+  return { maxNodes, maxFlood: walks ? Math.max(maxNodes, DEFAULT_MAX_FLOOD) : maxNodes };
 }

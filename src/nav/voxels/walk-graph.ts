@@ -47,7 +47,6 @@ const FLOOR_SPACING_SHIFT = 4;
 
 /** The moves of an agent that needs a floor. */
 export class WalkGraph extends VoxelGraph {
-  readonly line: WalkLine = new WalkLine(this);
   readonly #body: WalkerBody;
   readonly #floors: Floors;
   readonly #footing: Footing;
@@ -57,6 +56,7 @@ export class WalkGraph extends VoxelGraph {
   readonly #sides: Floor[];
   readonly #under = new Block();
   readonly #bearers = new Block();
+  readonly line: WalkLine = new WalkLine(this);
 
   constructor(clearance: VoxelClearance, metric: Metric, body: WalkerBody) {
     super(clearance, metric, new NodeTable(8, FLOOR_SPACING_SHIFT));
@@ -107,7 +107,7 @@ export class WalkGraph extends VoxelGraph {
     const { height, stepUp, maxDrop } = this.#body;
     const side = this.clearance.after + 1;
     // The way in from a floor depends on all that the ways out of that floor do.
-    const reach = Math.ceil(stepUp) + Math.ceil(maxDrop) + (this.clearance.kinds.hasShapes ? 5 : 1);
+    const reach = Math.ceil(stepUp) + Math.ceil(maxDrop) + (this.clearance.hasShapes ? 5 : 1);
     out.set(minX - side, minY - Math.ceil(height) - reach, minZ - side, maxX + side, maxY + reach, maxZ + side);
     return out;
   }
@@ -168,7 +168,7 @@ export class WalkGraph extends VoxelGraph {
     const here = this.#here;
     const x = here.x + DIRECTION_X[direction];
     const z = here.z + DIRECTION_Z[direction];
-    const isWhole = !this.clearance.kinds.hasShapes;
+    const isWhole = !this.clearance.hasShapes;
     const level = isWhole ? this.nodes.findKnown(x, here.y, z) : NONE;
     if (level !== NONE) to.set(x, here.y, z, here.surface);
     else if (!this.#floors.beside(here, x, z, to)) return NONE;
@@ -215,7 +215,7 @@ export class WalkGraph extends VoxelGraph {
     if (Math.max(highSide, 0) - rise > maxDrop + ROUNDING) return NONE;
     // The body is over all four columns at once, and so as high as the highest.
     const top = Math.max(0, rise, highSide);
-    if (this.clearance.kinds.hasShapes && !this.#crossesShapes(left, right, top)) return NONE;
+    if (this.clearance.hasShapes && !this.#crossesShapes(left, right, top)) return NONE;
     const fits =
       floors.hasRoom(left, top - left.above(from)) &&
       floors.hasRoom(right, top - right.above(from)) &&
@@ -241,7 +241,7 @@ export class WalkGraph extends VoxelGraph {
     const floors = this.#floors;
     if ((nodes.marks[node] & LINKED) === 0) this.link(node);
     const y = nodes.cell(node, Y);
-    const slack = this.clearance.kinds.hasShapes ? 2 : 0;
+    const slack = this.clearance.hasShapes ? 2 : 0;
     const lowest = y - (floors.stepUp >> HEIGHT_SHIFT) - slack;
     const highest = y + (floors.maxDrop >> HEIGHT_SHIFT) + slack;
     let oneWay: number[] | undefined;
