@@ -1,165 +1,135 @@
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, Matches, type Shape, type TileGrid, type Vec } from "partitia";
-import type { Level } from "partitia/formats";
-import { autoDetectRenderer, Container, Graphics, Matrix, Rectangle, Sprite, Texture } from "pixi.js";
+import { Matches, type TileGrid, type Vec } from "partitia";
+import type { Frame, Level } from "partitia/formats";
+import { drawLevel } from "../shared/draw-level.js";
 import { canvas, onResize, overlay } from "../shared/page.js";
-import { findFile } from "./open.js";
+import { outline, outlineTile } from "./outlines.js";
+import type { Pictures } from "./pictures.js";
 import type { Stage } from "./stage.js";
 
-const TILES_HIGH = 15;
-const FULL_CELL = { min: { x: 0, y: 0 }, max: { x: 1, y: 1 } };
-
-const renderer = await autoDetectRenderer({
-  canvas,
-  background: "#9fdcf7",
-  resolution: devicePixelRatio,
-  antialias: true,
+const TILES_ACROSS = 15;
+const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+onResize((width, height) => {
+  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
 });
-onResize((width, height) => renderer.resize(width, height));
 
-const clouds = new Graphics();
-const hills = [new Graphics(), new Graphics()];
+const [clouds, peaks, hills] = [new Path2D(), new Path2D(), new Path2D()];
 for (let i = 0; i < 40; i++) {
-  const [x, y] = [7 * i, 3 + 1.8 * Math.sin(2.2 * i)];
-  clouds
-    .roundRect(32 * x, 32 * y, 110, 26, 13)
-    .circle(32 * x + 45, 32 * y + 2, 22)
-    .circle(32 * x + 72, 32 * y + 6, 16)
-    .fill("#fff");
-  hills[0].poly([32 * x - 260, 480, 32 * x, 190 + 50 * Math.sin(1.7 * i), 32 * x + 260, 480]).fill("#86bfe0");
-  hills[1].ellipse(32 * x, 480, 190, 150 + 40 * Math.sin(2.6 * i)).fill("#79c7a4");
+  const [x, y] = [224 * i, 96 + 58 * Math.sin(2.2 * i)];
+  clouds.addPath(
+    new Path2D(`M${x + 13} ${y + 26}a13 13 0 0 1 10-26a22 22 0 0 1 42-8a16 16 0 0 1 24 8a13 13 0 0 1 8 26z`),
+  );
+  peaks.addPath(new Path2D(`M${x - 260} 480L${x} ${190 + 50 * Math.sin(1.7 * i)}L${x + 260} 480z`));
+  hills.addPath(new Path2D(`M${x - 190} 480a190 ${150 + 40 * Math.sin(2.6 * i)} 0 0 1 380 0z`));
 }
-const hero = new Graphics()
-  .roundRect(-10, -29, 20, 26, 8)
-  .fill("#f0476c")
-  .roundRect(-8, -5, 6, 5, 2)
-  .roundRect(2, -5, 6, 5, 2)
-  .fill("#5b2144")
-  .ellipse(0, -20, 3, 4)
-  .ellipse(6.5, -20, 3, 4)
-  .fill("#fff")
-  .circle(1, -20, 1.6)
-  .circle(7.5, -20, 1.6)
-  .fill("#2b2940");
-const [sprites, shapes, map, backdrop] = [new Container(), new Graphics(), new Container(), new Container()];
-map.addChild(sprites, shapes, hero);
-backdrop.addChild(clouds, ...hills);
-const root = new Container({ children: [backdrop, map] });
+const BACKDROP = { "#fff": clouds, "#86bfe0": peaks, "#79c7a4": hills };
+const HERO = {
+  "#f0476c": new Path2D("M-2-29h4a8 8 0 0 1 8 8v10a8 8 0 0 1-8 8h-4a8 8 0 0 1-8-8v-10a8 8 0 0 1 8-8"),
+  "#5b2144": new Path2D("M-8-4h6v4h-6zM2-4h6v4H2z"),
+  "#fff": new Path2D("M0-24a3 4 0 1 0 .01 0M6.5-24a3 4 0 1 0 .01 0"),
+  "#2b2940": new Path2D("M1-21.6a1.6 1.6 0 1 0 .01 0M7.5-21.6a1.6 1.6 0 1 0 .01 0"),
+};
+let facing = 1;
 
-let imageFiles: File[] = [];
-let images = new Map<File | undefined, Texture>();
-/** By tile id; null where the tile has no image, or its image was not dropped. */
-const textures = new Map<number, Texture | null>();
-
-/** Decodes the images among `files`, and returns what puts them in the place of the present ones. */
-export async function loadImages(files: File[]): Promise<() => void> {
-  const loaded: typeof images = new Map();
-  for (const file of files.filter(({ type }) => type.startsWith("image/"))) {
-    const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
-    await image
-      .decode()
-      .catch(() => Promise.reject(new Error(`${file.name} cannot be read as an image.`)))
-      .finally(() => URL.revokeObjectURL(image.src));
-    const texture = Texture.from(await createImageBitmap(image), true);
-    texture.source.scaleMode = "nearest";
-    loaded.set(file, texture);
-  }
-  return () => {
-    for (const { source } of images.values()) source.unload();
-    [imageFiles, images] = [files, loaded];
-    textures.clear();
-  };
+function fill(path: Path2D, color: string): void {
+  pen.fillStyle = color;
+  pen.fill(path);
 }
 
-function textureOf(level: Level, id: number): Texture | null {
-  if (!textures.has(id)) {
-    const { image = "", frame } = level.tile(id) ?? {};
-    const source = images.get(findFile(imageFiles, image))?.source;
-    const area = frame && new Rectangle(frame.x, frame.y, frame.width, frame.height);
-    textures.set(id, source ? new Texture({ source, frame: area }) : null);
-  }
-  return textures.get(id) ?? null;
+function stroke(path: Path2D, color: string, width: number): void {
+  Object.assign(pen, { strokeStyle: color, lineWidth: width });
+  pen.stroke(path);
 }
 
-/** Takes the square from 0 to 1 to a tile's place, with its flips. A tall tile stands on the bottom of its cell. */
-function placeOf(tiles: TileGrid, { x, y }: Vec, width: number, height: number): Matrix {
-  const [flip, { min, max }] = [tiles.flipAt(x, y), tiles.cellBox(x, y)];
-  const matrix = flip & FLIP_DIAGONAL ? new Matrix(0, 1, 1, 0) : new Matrix();
-  if (flip & FLIP_X) matrix.scale(-1, 1).translate(1, 0);
-  if (flip & FLIP_Y) matrix.scale(1, -1).translate(0, 1);
-  return matrix.scale(width, height).translate(min.x, max.y - height);
-}
-
-function trace(shape: Shape, matrix: Matrix): void {
-  const polygon = (points: readonly Vec[]): Graphics => shapes.poly(points.map((point) => matrix.apply(point)));
-  if ("points" in shape) polygon(shape.points);
-  else if ("start" in shape) polygon([shape.start, shape.end]);
-  else if ("min" in shape)
-    polygon([shape.min, { x: shape.max.x, y: shape.min.y }, shape.max, { x: shape.min.x, y: shape.max.y }]);
-  else if ("center" in shape && "radius" in shape) {
-    const { x, y } = matrix.apply(shape.center);
-    shapes.circle(x, y, shape.radius * Math.hypot(matrix.a, matrix.b));
+function drawBackdrop({ grids }: Stage, scrolled: number): void {
+  pen.resetTransform();
+  pen.fillStyle = grids.length > 0 ? "#9fdcf7" : "#1c2540";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  if (grids.length === 0) return;
+  const scale = canvas.height / 480;
+  for (const [depth, [color, path]] of Object.entries(BACKDROP).entries()) {
+    pen.setTransform(scale, 0, 0, scale, -4 * (depth + 1) * scrolled * scale, 0);
+    fill(path, color);
   }
 }
 
-function traceTile(tiles: TileGrid, id: number, cell: Vec): Graphics {
-  const matrix = placeOf(tiles, cell, tiles.tileSize.x, tiles.tileSize.y);
-  for (const shape of [tiles.kindOf(id)?.shape ?? FULL_CELL].flat()) trace(shape, matrix);
-  return shapes;
+/** The box around a rectangle, after `place` has moved its corners. */
+function boxAround(min: Vec, max: Vec, place: Level["toScreen"]): Frame {
+  const corners = [min, max, { x: min.x, y: max.y }, { x: max.x, y: min.y }].map((corner) => place(corner));
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
-const view = new Rectangle();
-const visible = new Matches();
-
-function moveCamera({ level: { bounds }, unit }: Stage, feet: Vec): void {
-  const zoom = renderer.screen.height / (TILES_HIGH * unit);
-  view.set(0, 0, renderer.screen.width / zoom, TILES_HIGH * unit);
-  view.x = Math.max(bounds.min.x, Math.min(bounds.max.x - view.width, feet.x - view.width / 2));
-  view.y = Math.min(bounds.max.y - view.height, feet.y - view.height / 2);
-  map.scale = zoom;
-  map.position.set(-view.x * zoom, -view.y * zoom);
-  backdrop.scale = renderer.screen.height / 480;
-  for (const [depth, layer] of backdrop.children.entries())
-    layer.x = ((bounds.min.x - view.x) / unit) * 4 * (depth + 1);
+/** Follows `feet` as far as the level's edges. Tiles begin on whole pixels, so that no seam shows. */
+function aim({ level, unit }: Stage, feet: Vec): Frame & { zoom: number } {
+  const zoom = Math.ceil(Math.min(canvas.height, 1.4 * canvas.width) / TILES_ACROSS) / unit;
+  const [width, height] = [canvas.width / zoom, canvas.height / zoom];
+  const edges = boxAround(level.bounds.min, level.bounds.max, level.toScreen);
+  const x = Math.min(edges.x + edges.width - width, Math.max(edges.x, feet.x - width / 2));
+  // On an upright phone, the buttons would hide the ground.
+  const below = height > width ? 4 * unit : 0;
+  const y = Math.min(edges.y + edges.height + below - height, feet.y - height / 2);
+  const left = edges.width < width ? edges.x + (edges.width - width) / 2 : x;
+  return { x: Math.round(left * zoom) / zoom, y: Math.round(y * zoom) / zoom, width, height, zoom };
 }
 
-/** Only the tiles in view get a sprite, so a level's size costs nothing. */
-function drawTiles({ level, grids }: Stage): void {
-  let used = 0;
-  for (const { tiles, opacity, properties, visible: shown } of level.layers) {
-    for (const { id, cell } of tiles.overlap(view, undefined, visible)) {
-      const texture = shown && properties.type !== "IntGrid" && textureOf(level, id);
-      if (texture) {
-        const sprite = (sprites.children[used++] ?? sprites.addChild(new Sprite({ roundPixels: true }))) as Sprite;
-        const { width, height } = texture;
-        Object.assign(sprite, { texture, alpha: opacity });
-        sprite.setFromMatrix(placeOf(tiles, cell, width, height).append(new Matrix(1 / width, 0, 0, 1 / height)));
-      } else if (images.size === 0 && grids.includes(tiles)) {
-        traceTile(tiles, id, cell).fill(`hsl(${(200 + 47 * id) % 360}, 30%, 38%)`);
-      }
+const matches = new Matches();
+function cellsIn(level: Level, tiles: TileGrid, { x, y, width, height }: Frame): Matches {
+  return tiles.overlap(boxAround({ x, y }, { x: x + width, y: y + height }, level.toWorld), undefined, matches);
+}
+
+/** What has no picture gets a plain shape. From the side, decoration would pass for ground, so it is left out. */
+function drawStandIns({ level, grids, unit }: Stage, { blank, wanted }: Pictures, view: Frame): void {
+  const isBare = wanted.length > 0 || level.layers.every(({ visible }) => !visible);
+  for (const { tiles, tile, visible, opacity, properties } of level.layers) {
+    const [isShown, hasValues] = [visible && opacity > 0, properties.type === "IntGrid"];
+    if (grids.length > 0 && !grids.includes(tiles)) continue;
+    // `drawLevel` has drawn LDtk's values where they show. A hidden layer is needed only if pictures are lacking.
+    if (isShown ? hasValues : !isBare) continue;
+    for (const { id, cell } of cellsIn(level, tiles, view)) {
+      if (isShown && !blank.has(id)) continue;
+      const color = hasValues ? String(tile(id)?.properties.color) : `hsl(${200 + ((47 * id) % 90)} 30% 38%)`;
+      fill(outlineTile(level, tiles, cell), color);
     }
   }
-  for (const [i, sprite] of sprites.children.entries()) sprite.visible = i < used;
+  for (const { visible, tile, shapes, color, type } of level.objects) {
+    if (visible && type !== "lift" && blank.has(tile)) stroke(outline(level, shapes), color ?? "#fff8", unit / 16);
+  }
 }
 
-export function draw(stage: Stage, feet: Vec, alpha: number): void {
-  const { unit, player, grids, lifts } = stage;
-  shapes.clear();
-  moveCamera(stage, feet);
-  drawTiles(stage);
+function drawWords({ objects, toScreen }: Level): void {
+  for (const { text, visible, position } of objects) {
+    if (!text || !visible) continue;
+    Object.assign(pen, { font: `${text.pixelSize}px ${text.fontFamily}`, fillStyle: text.color, textBaseline: "top" });
+    const { x, y } = toScreen(position);
+    for (const [i, line] of text.text.split("\n").entries()) pen.fillText(line, x, y + 1.2 * i * text.pixelSize);
+  }
+}
+
+export function draw(stage: Stage, pictures: Pictures, feet: Vec, alpha: number, seconds: number): void {
+  const { level, unit, player, grids, lifts } = stage;
+  const hero = level.toScreen(feet);
+  const view = aim(stage, hero);
+  drawBackdrop(stage, Math.max(0, view.x - level.bounds.min.x) / unit);
+  pen.setTransform(view.zoom, 0, 0, view.zoom, -view.x * view.zoom, -view.y * view.zoom);
+  pen.imageSmoothingEnabled = false;
+  drawLevel(pen, level, pictures.images, view, 1000 * seconds);
+  drawStandIns(stage, pictures, view);
+  drawWords(level);
+
   for (const { object, offset, moved } of lifts) {
-    for (const shape of object.shapes) trace(shape, new Matrix().translate(0, offset.y - (1 - alpha) * moved.y));
-    shapes.fill("#ffc933").stroke({ color: "#5b5878", width: unit / 10, alignment: 1 });
+    const path = outline(level, object.shapes, ({ x, y }) => ({ x, y: y + offset.y - (1 - alpha) * moved.y }));
+    fill(path, "#ffc933");
+    stroke(path, "#5b5878", unit / 12);
   }
   if (overlay.visible) {
     for (const tiles of grids) {
-      for (const { id, cell } of tiles.overlap(view, undefined, visible)) traceTile(tiles, id, cell);
+      for (const { cell } of cellsIn(level, tiles, view))
+        stroke(outlineTile(level, tiles, cell), "#fff", 1 / view.zoom);
+      if (player.ground?.source === tiles) fill(outlineTile(level, tiles, player.ground.cell), "#ffe27ac0");
     }
-    shapes.stroke({ color: "#fff", pixelLine: true });
-    const { ground } = player;
-    const tiles = grids.find((grid) => grid === ground?.source);
-    if (ground && tiles) traceTile(tiles, ground.id, ground.cell).fill("#ffe27ac0");
   }
-  hero.position.copyFrom(feet);
-  hero.scale.set((Math.sign(player.moved.x || hero.scale.x) * unit) / 32, unit / 32);
-  renderer.render(root);
+  facing = Math.sign(player.moved.x) || facing;
+  pen.transform((facing * unit) / 32, 0, 0, unit / 32, hero.x, hero.y);
+  for (const [color, path] of Object.entries(HERO)) fill(path, color);
 }

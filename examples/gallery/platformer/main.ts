@@ -5,44 +5,58 @@ import { between } from "../shared/between.js";
 import { onFiles } from "../shared/drop.js";
 import { axis, held, onKey } from "../shared/input.js";
 import { show, showPoint, startLoop, tell } from "../shared/page.js";
-import { draw, loadImages } from "./art.js";
+import { draw } from "./art.js";
 import tileset from "./meadow.svg?raw";
 import mapUrl from "./meadow.tmx?url";
 import { readLevels } from "./open.js";
+import { loadPictures, type Pictures } from "./pictures.js";
 import { COIN, createStage, PLANK, type Stage } from "./stage.js";
 
 /** In tiles and seconds. */
 const [RUN, JUMP, GRAVITY, FASTEST_FALL] = [7, 18, 48, 30];
+const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
 
-let levels: Level[];
+let opened: { levels: Level[]; files: File[]; index: number };
 let stage: Stage;
+let pictures: Pictures;
 let [fall, time, coins] = [0, 0, 0];
 
-function play(level: Level): void {
-  stage = createStage(level);
+async function play(levels: Level[], files: File[], index = 0): Promise<void> {
+  // Nothing changes until the level is known to be playable.
+  [pictures, stage] = [await loadPictures(levels[index], files), createStage(levels[index])];
+  opened = { levels, files, index };
   [fall, time, coins] = [0, 0, 0];
+  const { wanted } = pictures;
+  const names = wanted.length > 3 ? `${wanted[0]} and ${wanted.length - 1} more` : wanted.join(", ");
+  const notes = [
+    stage.grids.length === 0 && "This level has no ledge to stand on, so the arrows walk over it from above.",
+    names && `Plain shapes stand in for missing pictures. Drop the level together with its own ${names}.`,
+  ];
+  tell(notes.filter(Boolean).join(" "));
 }
 
-async function open(opened: Level[], files: File[]): Promise<void> {
-  if (opened.length === 0) throw new Error("This project has no levels.");
-  // Nothing changes until the files are known to be playable.
-  const useImages = await loadImages(files);
-  play(opened[0]);
-  useImages();
-  levels = opened;
+function walkFromAbove(seconds: number): void {
+  const { player, unit, level } = stage;
+  const { x, y } = level.toScreen(player.position);
+  const reach = RUN * unit * seconds;
+  const to = level.toWorld({
+    x: x + reach * axis("ArrowLeft", "ArrowRight"),
+    y: y + reach * axis("ArrowUp", "ArrowDown"),
+  });
+  const { min, max } = level.bounds;
+  player.move({ x: clamp(to.x, min.x, max.x) - player.position.x, y: clamp(to.y, min.y, max.y) - player.position.y });
 }
 
-function step(seconds: number): void {
+function runAndJump(seconds: number): void {
   const { player, unit, lifts, level } = stage;
-  time += seconds;
   // Lifts move first, and the mover's `carry` then takes the player along.
   for (const { object, offset, moved } of lifts) {
-    const raised = Math.max(0, Math.min(1, 0.5 - 0.7 * Math.cos(0.8 * time)));
+    const raised = clamp(0.5 - 0.7 * Math.cos(0.8 * time), 0, 1);
     moved.y = -raised * Number(object.properties.rise ?? 0) - offset.y;
     offset.y += moved.y;
   }
 
-  if (player.ground) fall = held("Space") ? -JUMP : 0;
+  if (player.ground) fall = held("Space") || held("ArrowUp") ? -JUMP : 0;
   else if (player.onCeiling) fall = Math.max(fall, 0);
   fall = Math.min(fall + GRAVITY * seconds, FASTEST_FALL);
   player.mask = held("ArrowDown") ? SOLID : SOLID | PLANK;
@@ -50,7 +64,7 @@ function step(seconds: number): void {
 
   const { x, y } = player.position;
   const { min, max } = level.bounds;
-  const inside = { x: Math.max(min.x + unit / 2, Math.min(max.x - unit / 2, x)), y };
+  const inside = { x: clamp(x, min.x + unit / 2, max.x - unit / 2), y };
   if (y > max.y + 8 * unit) player.teleport(stage.start);
   else player.teleport(inside, { keepGround: player.ground !== null });
 }
@@ -66,7 +80,8 @@ function collectCoins(): void {
   }
 }
 
-function underfoot({ player: { ground }, lifts, level }: Stage): string {
+function underfoot({ player: { ground }, grids, lifts, level }: Stage): string {
+  if (grids.length === 0) return "seen from above";
   if (!ground) return "air";
   if (lifts.some(({ bodies }) => bodies === ground.source)) return "lift";
   return `tile ${ground.id} ${level.tile(ground.id)?.type ?? ""}`.trim();
@@ -74,24 +89,24 @@ function underfoot({ player: { ground }, lifts, level }: Stage): string {
 
 const resolve = resolveUrl(mapUrl);
 const meadow = await readTiled(await resolve(""), { resolve });
-await open([meadow], [new File([tileset], "meadow.svg", { type: "image/svg+xml" })]);
-onFiles(async (files) => open(await readLevels(files), files));
+await play([{ ...meadow, name: "Meadow" }], [new File([tileset], "meadow.svg", { type: "image/svg+xml" })]);
+onFiles(async (files) => play(await readLevels(files), files));
 onKey("KeyN", () => {
-  levels.push(levels.shift() as Level);
-  try {
-    play(levels[0]);
-  } catch (error) {
-    tell((error as Error).message);
-  }
+  const { levels, files, index } = opened;
+  play(levels, files, (index + 1) % levels.length).catch((error: Error) => tell(error.message));
 });
 
 const loop = startLoop();
-loop.add("motion", step);
+loop.add("motion", (seconds) => {
+  time += seconds;
+  if (stage.grids.length > 0) runAndJump(seconds);
+  else walkFromAbove(seconds);
+});
 loop.add("collision", collectCoins);
 loop.add("draw", () => {
   const { player, unit, level } = stage;
-  draw(stage, between(player, loop.alpha), loop.alpha);
-  show("Level", level.name || "Tiled map");
+  draw(stage, pictures, between(player, loop.alpha), loop.alpha, time);
+  show("Level", level.name);
   show("Underfoot", underfoot(stage));
   showPoint("Feet", player.position.x / unit, player.position.y / unit);
   show("Coins", coins);

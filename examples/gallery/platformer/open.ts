@@ -1,23 +1,38 @@
-import { type Level, readLdtk, readTiled } from "partitia/formats";
+import { type Level, readLdtk, readTiled, readTiledWorld } from "partitia/formats";
 
 /** Dropped files have no folders, so a path is matched by its last part. */
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const findFile = (files: File[], path: string): File | undefined =>
-  files.find(({ name }) => name === path.split("/").pop());
+  files.find(({ name }) => name === nameOf(path));
 
-/** The levels of the Tiled map or LDtk project among `files`. The others may be its tilesets and level files. */
-export async function readLevels(files: File[]): Promise<Level[]> {
+async function read(file: File, files: File[]): Promise<Level[]> {
+  let missing: string | undefined;
   const resolve = (path: string): Promise<ArrayBuffer> => {
-    const file = findFile(files, path);
-    if (!file) throw new Error("drop it together with the map");
-    return file.arrayBuffer();
+    const other = findFile(files, path);
+    if (other) return other.arrayBuffer();
+    missing = nameOf(path);
+    throw new Error("Not dropped.");
   };
-  for (const file of files) {
-    // Maps, projects and tilesets may all end in .json.
-    const json = file.name.endsWith(".json") ? await file.text() : "";
-    if (file.name.endsWith(".ldtk") || json.includes('"defs"')) return readLdtk(await file.arrayBuffer(), { resolve });
-    if (/\.tm[xj]$/.test(file.name) || json.includes('"layers"')) {
-      return [await readTiled(await file.arrayBuffer(), { resolve })];
-    }
+  try {
+    const text = await file.text();
+    if (file.name.endsWith(".world")) return await readTiledWorld(text, { resolve });
+    if (file.name.endsWith(".ldtk") || text.includes('"defs"')) return await readLdtk(text, { resolve });
+    return [{ ...(await readTiled(text, { resolve })), name: file.name }];
+  } catch (error) {
+    if (missing) throw new Error(`${file.name} needs ${missing}. Drop them together.`);
+    throw new Error(`${file.name} could not be opened. ${(error as Error).message}`);
   }
-  throw new Error("None of these is a Tiled map (.tmx, .tmj, .json) or an LDtk project (.ldtk).");
+}
+
+/** The levels of the map, world or project among `files`. The others may be its tilesets and level files. */
+export async function readLevels(files: File[]): Promise<Level[]> {
+  const isMap = async (file: File): Promise<boolean> =>
+    // Maps, projects and tilesets may all end in .json.
+    file.name.endsWith(".json") ? /"(defs|layers)"/.test(await file.text()) : /\.(tm[xj]|ldtk)$/.test(file.name);
+  const areMaps = await Promise.all(files.map(isMap));
+  const file = files.find(({ name }) => name.endsWith(".world")) ?? files[areMaps.indexOf(true)];
+  if (!file) throw new Error("None of these is a Tiled map (.tmx, .tmj, .json, .world) or an LDtk project (.ldtk).");
+  const levels = await read(file, files);
+  if (levels.length === 0) throw new Error(`${file.name} has no levels.`);
+  return levels;
 }

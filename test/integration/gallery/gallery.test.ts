@@ -9,9 +9,9 @@ import { launchChromium } from "../chromium.js";
 import { Game } from "./game.js";
 import { GALLERY, SOFTWARE_GL } from "./site.js";
 
-const EXAMPLES = ["runner", "asteroids", "platformer", "voxels", "level"];
+const EXAMPLES = ["runner", "asteroids", "platformer", "voxels", "level", "march"];
 
-test("the server of `npm run demo` shows five pictures, and each leads to a game that starts", async () => {
+test("the server of `npm run demo` shows six pictures, and each leads to a game that starts", async () => {
   const cacheDir = mkdtempSync(join(tmpdir(), "partitia-gallery-"));
   const server = await createServer({
     root: GALLERY,
@@ -31,6 +31,8 @@ test("the server of `npm run demo` shows five pictures, and each leads to a game
   const { page } = game;
   const widths = await page.locator("main img").evaluateAll((images) => images.map((image) => image.naturalWidth));
   expect(widths).toEqual(EXAMPLES.map(() => 960));
+  await page.setViewportSize({ width: 390, height: 240 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   for (const [i, name] of EXAMPLES.entries()) {
     await page.locator("main a").nth(i).dispatchEvent("click");
     await page.waitForURL(`**/${name}/index.html`);

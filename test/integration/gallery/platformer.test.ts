@@ -1,12 +1,12 @@
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { encode } from "fast-png";
 import { expect, test } from "vitest";
 import { layer, level, project } from "../../formats/ldtk-files.js";
 import { csvLayer, tmx } from "../../formats/tiled-files.js";
 import { dataPath, hasData } from "../../support/data.js";
 import { testOverlayAndCost, useExample } from "./example.js";
-import { numbers } from "./game.js";
+import { type Game, numbers } from "./game.js";
 
 const open = useExample("platformer");
 testOverlayAndCost(open);
@@ -66,14 +66,16 @@ const ROOM = tmx(
 const ICE = `<tileset name="ice" tilewidth="8" tileheight="8" tilecount="1" columns="1">
   <image source="ice.png" width="8" height="8"/><tile id="0" type="ice"/></tileset>`;
 const MAGENTA = [255, 0, 255];
+const png = (color: number[]) =>
+  encode({ width: 8, height: 8, data: Uint8Array.from({ length: 4 * 64 }, (_, i) => color[i % 4]) });
+const noticeOf = ({ page }: Game) => page.locator("#notice").textContent();
 
 test("a dropped Tiled map is played with its tileset and image, and a bad drop changes nothing", async () => {
   const game = await open();
   await game.until([], landed);
   for (const [files, message] of [
-    [{ "room.tmx": ROOM }, /ice\.tsx.*drop it together with the map/],
-    [{ "room.tmx": ROOM.slice(0, 60) }, /XML/],
-    [{ "room.tmx": ROOM, "ice.tsx": ICE, "ice.png": "no picture" }, /ice\.png/],
+    [{ "room.tmx": ROOM }, /^room\.tmx needs ice\.tsx\. Drop them together\.$/],
+    [{ "room.tmx": ROOM.slice(0, 60) }, /^room\.tmx could not be opened.*XML/],
     [{ "notes.txt": "hello" }, /None of these is a Tiled map/],
   ]) {
     await game.drop(files);
@@ -81,13 +83,55 @@ test("a dropped Tiled map is played with its tileset and image, and a bad drop c
     expect(await game.frame()).toMatchObject({ Feet: "3.5, 14.0", Underfoot: "tile 1 grass" });
   }
 
-  const data = Uint8Array.from({ length: 3 * 64 }, (_, i) => MAGENTA[i % 3]);
-  await game.drop({ "ice.png": encode({ width: 8, height: 8, channels: 3, data }), "ice.tsx": ICE, "room.tmx": ROOM });
+  await game.drop({ "ice.png": png([...MAGENTA, 255]), "ice.tsx": ICE, "room.tmx": ROOM });
   await game.settle(({ Feet }) => Feet !== "3.5, 14.0");
   await game.hold(["ArrowRight"], 1);
   expect(game.shown).toMatchObject({ Feet: "3.5, 2.0", Underfoot: "tile 1 ice" });
   // Four tiles, in a view that is 15 tiles and 240 pixels high.
   expect((await game.picture()).find(MAGENTA)).toHaveLength(4 * 16 * 16);
+});
+
+test("with no image, a broken one, an empty one or another one, plain shapes show the level", async () => {
+  const game = await open();
+  const PLAIN = [75, 68, 126];
+  const images = [
+    {},
+    { "ice.png": "no picture" },
+    { "ice.png": png([0, 0, 0, 0]) },
+    { "cat.png": png([9, 9, 9, 255]) },
+  ];
+  for (const [i, image] of images.entries()) {
+    const name = `<b>${i}.tmx`;
+    await game.drop({ [name]: ROOM, "ice.tsx": ICE, ...image });
+    await game.settle(({ Level }) => Level === name);
+    expect(await noticeOf(game)).toMatch(/^Plain shapes stand in.*ice\.png\.$/);
+    expect((await game.picture()).find(PLAIN, 2)).toHaveLength(4 * 16 * 16);
+  }
+});
+
+test("a backdrop layer is drawn and not collided with, and so are image layers and tile objects", async () => {
+  const game = await open();
+  const [full, empty] = [
+    [1, 1, 1, 1],
+    [0, 0, 0, 0],
+  ];
+  const content = `<tileset firstgid="1" source="ice.tsx"/>${csvLayer([full, full, full])}${csvLayer([empty, empty, full])}
+    <imagelayer><image source="sun.png"/></imagelayer>
+    <objectgroup><object gid="1" x="0" y="-8" width="8" height="8"/></objectgroup>`;
+  const map = tmx(content, { width: 4, height: 3, tilewidth: 8, tileheight: 8 });
+  await game.drop({
+    "a.tmx": map,
+    "ice.tsx": ICE,
+    "ice.png": png([...MAGENTA, 255]),
+    "sun.png": png([255, 255, 0, 255]),
+  });
+  await game.settle(({ Level }) => Level === "a.tmx");
+  await game.hold(["ArrowRight"], 1);
+  expect(game.shown).toMatchObject({ Feet: "3.5, 2.0", Underfoot: "tile 1 ice" });
+  expect(await noticeOf(game)).toBe("");
+  const picture = await game.picture();
+  expect(picture.find([255, 255, 0])).toHaveLength(16 * 16);
+  expect(picture.find(MAGENTA).filter(({ y }) => y < 240 - 3 * 16)).toHaveLength(16 * 16);
 });
 
 test("an LDtk project from the file dialog is played, and N steps through its levels", async () => {
@@ -100,25 +144,68 @@ test("an LDtk project from the file dialog is played, and N steps through its le
   await game.hold(["ArrowLeft"], 1);
   expect(game.shown).toMatchObject({ Feet: "0.5, 1.0", Underfoot: "tile 1 rock" });
   await game.press("KeyN");
+  await game.settle(({ Level }) => Level !== "Cave");
   await game.until([], landed);
   expect(game.shown).toMatchObject({ Level: "Crater", Underfoot: "tile 3 lava" });
-  expect((await game.press("KeyN")).Level).toBe("Cave");
+  await game.press("KeyN");
+  await game.settle(({ Level }) => Level === "Cave");
 });
 
-test.skipIf(!hasData)("levels made in the real editors can be stood on and jumped in", async () => {
-  const game = await open();
-  for (const path of [
-    "tiled/phaser/platformer.json",
-    "ldtk/Typical_2D_platformer_example.ldtk",
-    "tiled/phaser/platformer.tmx",
-    "ldtk/WorldMap_GridVania_layout.ldtk",
-  ]) {
-    const before = game.shown;
-    await game.drop({ [basename(path)]: readFileSync(dataPath(path)) });
-    await game.settle(({ Level, Feet }) => Level !== before.Level || Feet !== before.Feet);
-    await game.until([], landed, 2);
-    const standing = numbers(game.shown.Feet)[1];
-    await game.hold(["Space"], 0);
-    expect(numbers(game.shown.Feet)[1], path).toBeLessThan(standing - 0.5);
-  }
-});
+/** Runs in the page, to spare some thousand round trips. What the readouts show after each key has been held. */
+function tryKeys() {
+  const hold = (code: string, frames: number) => {
+    dispatchEvent(new KeyboardEvent("keydown", { code }));
+    const shown = Array.from({ length: frames }, () => window.runFrame(5 / 60, false)).at(-1);
+    dispatchEvent(new KeyboardEvent("keyup", { code }));
+    return shown;
+  };
+  return [hold("", 1), hold("", 1), hold("ArrowUp", 1), hold("ArrowLeft", 1), hold("ArrowRight", 2)];
+}
+
+async function expectPlayable(game: Game, name: string) {
+  const notice = await noticeOf(game);
+  const seen = await game.page.evaluate(tryKeys);
+  const [start, still, up, left, right] = seen.map(({ Feet }) => numbers(Feet));
+  if (seen[0].Underfoot === "seen from above") expect(notice, name).toMatch(/no ledge to stand on/);
+  else expect(seen[1].Underfoot, name).toMatch(/^tile/);
+  expect(still, name).toEqual(start);
+  expect(up[1], name).toBeLessThan(still[1]);
+  expect(right[0], name).toBeGreaterThan(left[0]);
+  return seen[0].Underfoot;
+}
+
+test.skipIf(!hasData)(
+  "in every level made in the real editors, the player stands still, and moves when asked",
+  async () => {
+    const game = await open();
+    const files = ["tiled", "ldtk"].flatMap((folder) =>
+      readdirSync(dataPath(folder), { recursive: true }).map((path) => join(dataPath(folder), path)),
+    );
+    const maps = files.filter((path) => /(\.(tm[xj]|ldtk)|(map|platformer)\.json)$/.test(path));
+    const parts = files.filter((path) => /(\.(ts[xj]|tx|ldtkl)|tileset\.json)$/.test(path));
+    expect(maps.length).toBeGreaterThan(50);
+    for (const [i, path] of maps.entries()) {
+      // Of two with one name, the later is dropped: the one beside the map.
+      const companions = [...parts, ...parts.filter((part) => part.startsWith(`${dirname(path)}/`))];
+      const content = readFileSync(path);
+      const project = path.endsWith(".ldtk") && JSON.parse(content.toString());
+      const name = `${i} ${basename(path)}`;
+      const levels = project
+        ? [project, ...(project.worlds ?? [])].flatMap(({ levels }) => levels.map(({ identifier }) => identifier))
+        : [name];
+      await game.drop({
+        [name]: content,
+        ...Object.fromEntries(companions.map((other) => [basename(other), readFileSync(other)])),
+      });
+      for (const [n, level] of levels.entries()) {
+        if (n > 0) await game.press("KeyN");
+        await game.settle(async ({ Level }) => {
+          expect(await noticeOf(game), path).not.toMatch(/needs|could not/);
+          return Level === level;
+        });
+        const underfoot = await expectPlayable(game, `${path} ${level}`);
+        if (/platformer|GridVania/.test(path)) expect(underfoot, `${path} ${level}`).not.toBe("seen from above");
+      }
+    }
+  },
+);

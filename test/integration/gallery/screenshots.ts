@@ -17,6 +17,14 @@ const POSES: Record<string, (game: Game) => Promise<unknown>> = {
     await game.until(["ArrowRight"], (shown) => Number.parseFloat(shown.Feet) > 14);
     await game.hold(["ArrowRight", "Space"], 0.4);
   },
+  async march(game) {
+    await game.press("KeyB");
+    await game.page.mouse.move(235, 190);
+    await game.page.mouse.down();
+    await game.page.mouse.move(330, 260);
+    await game.page.mouse.up();
+    await game.hold([], 9);
+  },
   async voxels(game) {
     await game.settle((shown) => shown.World === "ready");
     await game.hold([], 2);
