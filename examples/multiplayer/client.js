@@ -1,7 +1,7 @@
 import { decodeVoxels, UNLOADED, VoxelStore } from "partitia";
 // A browser has its own.
 import WebSocket from "ws";
-import { CHUNK_SIZE, cellsOf, HEARTBEAT_MS, keyAt } from "./chunks.js";
+import { CHUNK_SIZE, cellsOf, checkVoxel, HEARTBEAT_MS, keyAt } from "./chunks.js";
 
 const RECONNECT_MS = 500;
 
@@ -9,14 +9,29 @@ const RECONNECT_MS = 500;
 export function connect(url, { maxChunks = 512 } = {}) {
   /** For each chunk that is resident or awaited, the `bytes` that last came, and what to `resolve` at the first. */
   const watched = new Map();
+  /** The digs that no server has confirmed, each with its `message` and what to `resolve` then. */
+  const digs = new Set();
   let socket;
   let timer;
 
-  /** False if there is no connection. */
-  function send(type, { x, y, z }) {
-    if (socket.readyState !== WebSocket.OPEN) return false;
-    socket.send(JSON.stringify([type, x, y, z]));
-    return true;
+  function send(message) {
+    if (socket.readyState === WebSocket.OPEN) socket.send(message);
+  }
+
+  /** Resolves once the dig is saved. */
+  function dig(cell) {
+    const message = messageOf("dig", cell);
+    send(message);
+    return new Promise((resolve) => digs.add({ message, resolve }));
+  }
+
+  function confirm(message) {
+    for (const waiting of digs) if (waiting.message === message && digs.delete(waiting)) waiting.resolve();
+  }
+
+  /** Digging twice does no harm. */
+  function repeatDigs() {
+    for (const { message } of digs) send(message);
   }
 
   const world = new VoxelStore({
@@ -24,9 +39,9 @@ export function connect(url, { maxChunks = 512 } = {}) {
     maxChunks,
     keepEdits: false,
     async generate({ from }, values) {
+      send(messageOf("watch", from));
       const chunk = {};
       watched.set(keyAt(from), chunk);
-      send("watch", from);
       await new Promise((resolve) => Object.assign(chunk, { resolve }));
       values.set(decode(chunk.bytes).values);
     },
@@ -37,7 +52,7 @@ export function connect(url, { maxChunks = 512 } = {}) {
   });
   world.on("evict", ({ from }) => {
     watched.delete(keyAt(from));
-    send("forget", from);
+    send(messageOf("forget", from));
   });
 
   function receive(bytes) {
@@ -71,11 +86,14 @@ export function connect(url, { maxChunks = 512 } = {}) {
     after(3 * HEARTBEAT_MS, reconnect);
     socket.onopen = () => {
       // Any of them may have changed meanwhile.
-      for (const key of watched.keys()) send("watch", cellsOf(key).from);
+      for (const key of watched.keys()) send(messageOf("watch", cellsOf(key).from));
+      repeatDigs();
     };
     socket.onmessage = ({ data }) => {
       after(3 * HEARTBEAT_MS, reconnect);
-      if (data !== "") receive(new Uint8Array(data));
+      if (data === "") repeatDigs();
+      else if (typeof data === "string") confirm(data);
+      else receive(new Uint8Array(data));
     };
     socket.onclose = reconnect;
     // A "close" follows.
@@ -83,7 +101,13 @@ export function connect(url, { maxChunks = 512 } = {}) {
   }
 
   open();
-  return { world, dig: (cell) => send("dig", cell), close: hangUp };
+  return { world, dig, close: hangUp };
+}
+
+/** It throws for what the server would hang up on. */
+function messageOf(type, { x, y, z }) {
+  checkVoxel({ x, y, z });
+  return JSON.stringify([type, x, y, z]);
 }
 
 const decode = (bytes) => decodeVoxels(bytes, { maxCells: CHUNK_SIZE ** 3 });

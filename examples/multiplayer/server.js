@@ -2,12 +2,10 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { encodeVoxels, VoxelStore } from "partitia/voxel";
 import { WebSocketServer } from "ws";
-import { CHUNK_SIZE, cellsOf, DIG_RADIUS, HEARTBEAT_MS, keyAt } from "./chunks.js";
+import { CHUNK_SIZE, cellsOf, checkVoxel, DIG_RADIUS, HEARTBEAT_MS, keyAt, WORLD_RADIUS } from "./chunks.js";
 
 const TICK_MS = 20;
 const RETRY_MS = 1000;
-/** In voxels from the origin. */
-const WORLD_RADIUS = 1_000_000;
 // For each client.
 const MAX_WATCHED = 8192;
 const MAX_SENT_IN_TICK = 64;
@@ -38,7 +36,7 @@ export async function serve({ storage, generate, port, host = "127.0.0.1" }) {
 
   function receive({ socket, watched, owed }, text) {
     const [type, x, y, z] = JSON.parse(text);
-    if (![x, y, z].every((at) => Number.isInteger(at) && Math.abs(at) <= WORLD_RADIUS)) throw new Error("Bad voxel");
+    checkVoxel({ x, y, z });
     const key = keyAt({ x, y, z });
     if (type === "watch" && watched.size < MAX_WATCHED) {
       watched.add(key);
@@ -47,7 +45,7 @@ export async function serve({ storage, generate, port, host = "127.0.0.1" }) {
       watched.delete(key);
       owed.delete(key);
     } else if (type === "dig") {
-      digs.push({ x, y, z });
+      digs.push({ socket, x, y, z });
       // Until the tick is over, so that digs cannot pile up.
       socket.pause();
     } else {
@@ -55,9 +53,14 @@ export async function serve({ storage, generate, port, host = "127.0.0.1" }) {
     }
   }
 
-  async function dig({ x, y, z }) {
-    await world.load(around({ x, y, z }, DIG_RADIUS));
+  /** If it fails, the client asks again. */
+  async function dig({ socket, x, y, z }) {
+    const cells = around({ x, y, z }, DIG_RADIUS);
+    await world.load(cells);
     world.fill({ center: { x: x + 0.5, y: y + 0.5, z: z + 0.5 }, radius: DIG_RADIUS }, 0);
+    // Unlike `flush`, this waits for no other chunk's save.
+    await world.unload(cells);
+    socket.send(JSON.stringify(["dig", x, y, z]));
   }
 
   /** Saves and drops the chunk, so that its next load has every server's edits. */
@@ -75,7 +78,7 @@ export async function serve({ storage, generate, port, host = "127.0.0.1" }) {
 
   /** Each step waits for the one before: a chunk that is being loaded would not be dropped, and so would stay stale. */
   async function tick() {
-    await Promise.all(digs.splice(0).map((cell) => dig(cell).catch(console.error)));
+    await Promise.all(digs.splice(0).map((asked) => dig(asked).catch(console.error)));
     await takeFrom(stale, Infinity, drop, refresh);
     const sending = Array.from(clients, ({ socket, watched, owed }) => {
       const room = socket.bufferedAmount < MAX_UNSENT_BYTES ? MAX_SENT_IN_TICK : 0;
@@ -83,7 +86,7 @@ export async function serve({ storage, generate, port, host = "127.0.0.1" }) {
       return takeFrom(owed, room, (key) => send(socket, key), owe);
     });
     await Promise.all(sending);
-    for (const { socket } of clients) socket.resume();
+    for (const { socket } of clients) if (socket.bufferedAmount < MAX_UNSENT_BYTES) socket.resume();
   }
 
   const server = new WebSocketServer({ host, port, maxPayload: 256 });

@@ -111,6 +111,7 @@ test("three clients of two servers walk, dig and reconnect, and end with the ser
     });
     return { ...client, mover, anchor: client.world.anchor(position), digs: [] };
   });
+  const confirmations = [];
   const cutSubscribers = () => Promise.all(cluster.nodes.map(({ client }) => client.client("KILL", "TYPE", "pubsub")));
   const mishaps = {
     100: () => lines[0].cut(),
@@ -133,16 +134,18 @@ test("three clients of two servers walk, dig and reconnect, and end with the ser
       world.update();
       expect(world.stats.chunks).toBeLessThanOrEqual(BUDGET);
       const cell = at(Math.floor(mover.position.x) + random.int(-12, 12), random.int(-6, 2), random.int(-14, -5));
-      if (random.chance(0.15) && dig(cell)) digs.push(cell);
+      if (!random.chance(0.15)) continue;
+      digs.push(cell);
+      confirmations.push(dig(cell));
     }
     await sleep(10);
   }
 
-  // With every line up, each digs at a place that all hold, and no such dig may be lost.
+  // Each digs at a place that all hold.
   const last = players.map((_, i) => at(4 * i, -12, 8));
   for (const { anchor } of players) anchor.moveTo(at(4, 0, 0));
   await Promise.all(players.map(({ world }) => world.settle()));
-  for (const [i, { dig }] of players.entries()) await vi.waitUntil(() => dig(last[i]), 30_000);
+  await Promise.all([...confirmations, ...players.map(({ dig }, i) => dig(last[i]))]);
   const redis = new Cluster(cluster.nodes.map(({ address }) => address));
   onTestFinished(() => redis.disconnect());
   const storage = { get: (key) => redis.getBuffer(`overworld:${key}`), set: () => expect.unreachable() };
@@ -158,19 +161,17 @@ test("three clients of two servers walk, dig and reconnect, and end with the ser
     for (const player of players) expect(await staleChunks(player, newcomer.world)).toEqual([]);
   }
 
-  // The stored world is the generated one, less balls that were asked for. Only a mishap loses a dig on its way.
+  // The stored world is the generated one, less every ball that was asked for.
   const [stored, expected] = [new VoxelStore({ storage, generate }), new VoxelStore({ generate })];
   const region = { from: at(-32, -16, -32), to: at(144, 16, 16) };
   await Promise.all([stored.load(region), expected.load(region)]);
   const digs = [...players.flatMap((player) => player.digs), ...last];
   const ballAt = ({ x, y, z }) => ({ center: at(x + 0.5, y + 0.5, z + 0.5), radius: DIG_RADIUS });
-  const landed = digs.filter((cell) => stored.overlap(ballAt(cell)).length === 0);
-  expect(landed.length).toBeGreaterThan(Math.max(100, 0.9 * digs.length));
   const count = (world) => world.read(region).filter(Boolean).length;
   const [whole, left] = [count(expected), count(stored)];
   for (const cell of digs) expected.fill(ballAt(cell), 0);
   const values = stored.read(region);
-  expect(expected.read(region).findIndex((value, i) => value !== 0 && value !== values[i])).toBe(-1);
+  expect(expected.read(region).findIndex((value, i) => value !== values[i])).toBe(-1);
   expect(whole - left).toBeGreaterThan(3000);
   for (const { world } of players) {
     expect(world.stats).toMatchObject({ chunks: BUDGET, dirty: 0, overBudget: false });
@@ -192,11 +193,25 @@ test("what a server did not hear of, and what it could not save at first, reach 
   await eventually(() => expect(watcher.world.get(4, -24, 1608)).toBe(0));
 
   await onEveryNode((client) => client.config("SET", "maxmemory", 1));
-  digger.dig(at(12, -24, 1608));
-  await sleep(500);
+  const confirmation = digger.dig(at(12, -24, 1608));
+  expect(await Promise.race([confirmation, sleep(500, "unconfirmed")])).toBe("unconfirmed");
   expect(watcher.world.get(12, -24, 1608)).not.toBe(0);
   await onEveryNode((client) => client.config("SET", "maxmemory", 0));
   await eventually(() => expect([digger, watcher].map(({ world }) => world.get(12, -24, 1608))).toEqual([0, 0]));
+  await confirmation;
+});
+
+test("a dig outlives a server that is killed before it can save", async () => {
+  const [first, second] = await Promise.all([startOnRedis(), startOnRedis()]);
+  const line = await lineTo(first);
+  const { world, dig } = startClient(line.url);
+  await world.load(cellsOf("0_-2_200"));
+  first.child.kill("SIGSTOP");
+  const confirmation = dig(at(8, -24, 3208));
+  line.server = second;
+  first.child.kill("SIGKILL");
+  await confirmation;
+  await eventually(() => expect(world.get(8, -24, 3208)).toBe(0));
 });
 
 test("a client whose line goes silent connects again", async () => {
@@ -222,6 +237,8 @@ test("a server listens on loopback, and a bad message ends only its own connecti
     const [code] = await once(socket, "close");
     expect(code).toBe(message.length > 256 ? 1009 : 1008);
   }
+  // Or else it would be repeated, and hung up on, for ever.
+  expect(() => client.dig(at(0.5, 0, 0))).toThrow("not a voxel");
   client.dig(at(8, -8, 8));
   await eventually(() => expect(client.world.get(8, -8, 8)).toBe(0));
 });
