@@ -99,6 +99,10 @@ class Span {
  * of Amanatides and Woo, for a box. It works out for itself where a box meets a full cell squarely, and offers the rest.
  */
 export class CellSweep extends FaceHit {
+  #stoppedAt = 0;
+  /** The one that the spans have copied. */
+  #lattice: Lattice | null = null;
+
   // What is asked.
   readonly x = new Span();
   readonly y = new Span();
@@ -113,10 +117,6 @@ export class CellSweep extends FaceHit {
   outset = 0;
   /** Well above the tolerance anywhere on the way. */
   margin = 0;
-
-  #stoppedAt = 0;
-  /** The one that the spans have copied. */
-  #lattice: Lattice | null = null;
 
   /** With a search, it is only unsure before it has offered anything. Without one, it also watches for unloaded space. */
   run(space: CellSpace, search: Search | null): number {

@@ -49,15 +49,14 @@ function siftCell(space: CellSpace, search: Search, x: number, y: number, z: num
   const { item, shape, tolerance } = search;
   const { kind, radius } = shape;
   space.lattice.boxOfCell(x, y, z, item);
+  const isFull = collider.parts === null;
   let isSure = false;
-  if (collider.parts !== null) {
-    isSure = false;
-  } else if (kind === BOX) {
+  if (isFull && kind === BOX) {
     if (item.minX - shape.maxX >= -tolerance || shape.minX - item.maxX >= -tolerance) return;
     if (item.minY - shape.maxY >= -tolerance || shape.minY - item.maxY >= -tolerance) return;
     if (!search.flat && (item.minZ - shape.maxZ >= -tolerance || shape.minZ - item.maxZ >= -tolerance)) return;
     isSure = true;
-  } else if (kind === POINT || kind === SEGMENT) {
+  } else if (isFull && (kind === POINT || kind === SEGMENT)) {
     const gapX = forwardPart(item.minX - shape.maxX) + forwardPart(shape.minX - item.maxX);
     const gapY = forwardPart(item.minY - shape.maxY) + forwardPart(shape.minY - item.maxY);
     const gapZ = forwardPart(item.minZ - shape.maxZ) + forwardPart(shape.minZ - item.maxZ);

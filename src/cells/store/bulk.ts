@@ -32,7 +32,7 @@ export function fillCells(store: ChunkStore, cells: Block, value: number): boole
       const chunk = store.open(x, y, z);
       store.keeper?.changesOf(chunk)?.addOthers(chunk, value);
       chunk.fill(value);
-      fitBounds(chunk);
+      fitBounds(store, chunk);
       store.close(chunk);
     } else {
       editPart(store, x, y, z, cells, [value], 0);
@@ -60,8 +60,7 @@ export function fillMarked(store: ChunkStore, x: number, y: number, z: number, w
     const bits = chunk.assign(32 * word, words[word], value);
     changed?.add(32 * word, bits);
   }
-  store.cellsOfChunk(x, y, z, whole);
-  fitBounds(chunk);
+  fitBounds(store, chunk);
   store.close(chunk);
 }
 
@@ -83,11 +82,10 @@ export function writeCells(store: ChunkStore, cells: Block, values: ArrayLike<nu
 
 /** Gives all its cells to a chunk that is open, or not yet in the store. */
 export function packChunk(store: ChunkStore, chunk: Chunk, values: ArrayLike<number>): void {
-  store.cellsOfChunk(chunk.x, chunk.y, chunk.z, whole);
-  const held = scratchFor(whole.volume);
+  const held = scratchFor(store.chunkVolume);
   held.set(values);
   chunk.pack(held);
-  fitBounds(chunk);
+  fitBounds(store, chunk);
 }
 
 /** Puts `absent` where there is no chunk. */
@@ -161,7 +159,7 @@ function editPart(
   }
   if (chunk === undefined) return;
   chunk.pack(held);
-  fitBounds(chunk);
+  fitBounds(store, chunk);
   store.close(chunk);
 }
 
@@ -188,7 +186,7 @@ function stored(value: number): number {
   return value & ((0 - (value & ID_MASK)) >> 31);
 }
 
-function fitBounds(chunk: Chunk): void {
-  chunk.bounds.copy(whole);
+function fitBounds(store: ChunkStore, chunk: Chunk): void {
+  store.cellsOfChunk(chunk.x, chunk.y, chunk.z, chunk.bounds);
   chunk.shrinkBounds();
 }

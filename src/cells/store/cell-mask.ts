@@ -1,4 +1,5 @@
-import { lowestBitsOf, type PackedCells } from "./packed-cells.js";
+import type { PackedCells } from "./packed-cells.js";
+import { lowestBitsOf } from "./slot-bits.js";
 
 /** A set of one chunk's cells, by their index in it. */
 export class CellMask {

@@ -2,6 +2,7 @@ import { powerOfTwoFor } from "../../internal/arrays.js";
 import { TableEntry } from "./chunk-table.js";
 import { hashOf, runs } from "./runs.js";
 import type { Allocation, SlabPool, SlabPools } from "./slab-pool.js";
+import { bitsFor, lowestBitsOf, prefixXor } from "./slot-bits.js";
 
 /** Marks a free slot of a palette, and the `airSlot` of cells without air. As a value it would be air with a flip. */
 const VACANT = -0x1000_0000;
@@ -39,27 +40,28 @@ export class PackedCells extends TableEntry implements Allocation {
   /** No value is more slots than this past the one that it hashes to. */
   #longestProbe = 0;
   #slotsInUse = 1;
-  #length = 0;
-  readonly #pools: SlabPools;
-  #pool: SlabPool | null = null;
+  // A `#` field past the fifteenth slot can make V8 turn the object into a hash table.
+  private readonly length: number = 0;
+  private readonly pools: SlabPools;
+  private pool: SlabPool | null = null;
   poolIndex = 0;
 
   /** Starts as air. Before it is dropped, `fill` must give its block back. */
   constructor(length: number, pools: SlabPools) {
     super();
-    this.#length = length;
-    this.#pools = pools;
+    this.length = length;
+    this.pools = pools;
   }
 
   /** The cells that are not air. */
   get filled(): number {
-    if (this.airSlot === VACANT) return this.#length;
-    return this.bits === 0 ? 0 : this.#length - this.data[this.#countsStart + this.airSlot];
+    if (this.airSlot === VACANT) return this.length;
+    return this.bits === 0 ? 0 : this.length - this.data[this.#countsStart + this.airSlot];
   }
 
   /** The memory that the cells take, beside this object. */
   get dataBytes(): number {
-    return this.#pool === null ? 0 : Int32Array.BYTES_PER_ELEMENT * this.#pool.blockSize;
+    return this.pool === null ? 0 : Int32Array.BYTES_PER_ELEMENT * this.pool.blockSize;
   }
 
   /** The bits that each cell has from `solidStart` on: 0, 1 or 2. */
@@ -174,8 +176,8 @@ export class PackedCells extends TableEntry implements Allocation {
   }
 
   fill(value: number): void {
-    this.#pool?.remove(this);
-    this.#pool = null;
+    this.pool?.remove(this);
+    this.pool = null;
     this.data = NO_DATA;
     this.bits = 0;
     this.blockStart = 0;
@@ -188,7 +190,7 @@ export class PackedCells extends TableEntry implements Allocation {
 
   unpack(out: Int32Array): Int32Array {
     const { data, bits, blockStart, airSlot } = this;
-    const length = this.#length;
+    const length = this.length;
     out.fill(this.#uniformValue, 0, length);
     if (bits === 0) return out;
     const mask = (1 << bits) - 1;
@@ -205,7 +207,7 @@ export class PackedCells extends TableEntry implements Allocation {
 
   /** Takes all its cells from `values`. Leaves room for at least `room` different ones. */
   pack(values: Int32Array, room = 1): void {
-    const length = this.#length;
+    const length = this.length;
     const { palette, slots, ends, count } = runs.read(values, length);
     const needed = Math.max(palette.length, room);
     if (needed === 1) {
@@ -261,10 +263,10 @@ export class PackedCells extends TableEntry implements Allocation {
       const value = this.#uniformValue;
       this.#allocate(room);
       const slot = this.#addSlot(value);
-      this.data[this.#countsStart + slot] = this.#length;
-      if (slot === 1) this.data.fill(-1, this.slotsStart, this.slotsStart + (this.#length >> 5));
+      this.data[this.#countsStart + slot] = this.length;
+      if (slot === 1) this.data.fill(-1, this.slotsStart, this.slotsStart + (this.length >> 5));
     } else {
-      this.pack(this.unpack(scratchFor(this.#length)), room);
+      this.pack(this.unpack(scratchFor(this.length)), room);
     }
   }
 
@@ -272,12 +274,12 @@ export class PackedCells extends TableEntry implements Allocation {
   #allocate(room: number): void {
     const bits = bitsFor(room);
     const capacity = bits <= 4 ? 1 << bits : powerOfTwoFor(room);
-    const words = this.#length >> 5;
-    const pool = this.#pools.of(2 * capacity + words * (bits >= WIDE ? bits + 1 : bits));
-    if (pool !== this.#pool) {
+    const words = this.length >> 5;
+    const pool = this.pools.of(2 * capacity + words * (bits >= WIDE ? bits + 1 : bits));
+    if (pool !== this.pool) {
       this.fill(0);
       pool.add(this);
-      this.#pool = pool;
+      this.pool = pool;
     }
     const start = this.blockStart;
     this.data.fill(0, start, start + pool.blockSize).fill(VACANT, start, start + capacity);
@@ -289,30 +291,4 @@ export class PackedCells extends TableEntry implements Allocation {
     this.#slotsInUse = 0;
     this.#longestProbe = 0;
   }
-}
-
-/** Times a slot of this many bits, it repeats the slot all through a word. */
-export function lowestBitsOf(bits: number): number {
-  return bits === 4 ? 0x1111_1111 : bits === 2 ? 0x5555_5555 : bits === 1 ? -1 : bits === 8 ? 0x0101_0101 : 0x1_0001;
-}
-
-/** Makes each number of `bits` bits in these words the exclusive or of itself and all before it. */
-function prefixXor(data: Int32Array, start: number, words: number, bits: number): void {
-  for (let at = start, carry = 0; at < start + words; at++) {
-    let word = data[at] ^ carry;
-    if (bits < 2) word ^= word << 1;
-    if (bits < 4) word ^= word << 2;
-    if (bits < 8) word ^= word << 4;
-    if (bits < 16) word ^= word << 8;
-    word ^= word << 16;
-    data[at] = word;
-    carry = (word >>> -bits) | 0;
-  }
-}
-
-/** The bits that a slot takes in a palette of this many values. */
-export function bitsFor(count: number): number {
-  let bits = 0;
-  while (1 << bits < count) bits = 2 * bits || 1;
-  return bits;
 }

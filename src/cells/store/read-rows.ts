@@ -1,7 +1,7 @@
 import { LITTLE_ENDIAN } from "../../internal/arrays.js";
 import type { Block } from "../block.js";
 import type { Chunk } from "./chunk.js";
-import { lowestBitsOf } from "./packed-cells.js";
+import { lowestBitsOf } from "./slot-bits.js";
 
 /** Copies `part` of a chunk to `out`, which runs over `cells` and holds air so far. It may narrow `part`. */
 export type RowReader<Ids> = (chunk: Chunk, part: Block, cells: Block, out: Ids) => void;

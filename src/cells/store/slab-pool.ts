@@ -14,8 +14,8 @@ export interface Allocation {
 }
 
 /**
- * A slab allocator: blocks of one size, without gaps, in a few large arrays. An array for each chunk would cost 200 bytes, and another
- * cache miss at every read.
+ * A slab allocator: blocks of one size, without gaps, in a few large arrays. An array for each chunk would cost
+ * 200 bytes, and another cache miss at every read.
  */
 export class SlabPool {
   /** In words. */

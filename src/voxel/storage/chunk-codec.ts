@@ -1,7 +1,7 @@
 import type { CellMask } from "../../cells/store/cell-mask.js";
 import type { Chunk } from "../../cells/store/chunk.js";
-import { bitsFor } from "../../cells/store/packed-cells.js";
 import { runs } from "../../cells/store/runs.js";
+import { bitsFor } from "../../cells/store/slot-bits.js";
 import { type Format, HEADER_BYTES, isSealed, seal, unseal, viewOf } from "../../internal/envelope.js";
 import { FormatError } from "../../internal/format-error.js";
 
