@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { inflateSync } from "node:zlib";
+import { preview } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchChromium } from "./chromium.js";
 import { copySources, lendTools, PATIENCE, run, temporaryFolder } from "./release/support.js";
@@ -58,16 +59,31 @@ test("every entry of the search leads somewhere", () => {
 });
 
 describe("on a phone", { timeout: PATIENCE }, () => {
+  const viewport = { width: 390, height: 844 };
+  let server = null;
   let browser = null;
   let page = null;
   beforeAll(async () => {
+    const address = { host: "127.0.0.1", port: 0 };
+    server = await preview({
+      root: clone,
+      configFile: false,
+      base: "/partitia/",
+      build: { outDir: site },
+      preview: address,
+    });
     browser = await launchChromium();
-    page = await browser.newPage({ viewport: { width: 390, height: 844 } });
+    page = await browser.newPage({ viewport });
   });
-  afterAll(() => browser?.close());
+  afterAll(async () => {
+    await browser?.close();
+    await server?.close();
+  });
+
+  const served = (name: string) => new URL(name, server.resolvedUrls.local[0]).href;
 
   async function open(name: string) {
-    await page.goto(urlOf(name).href);
+    await page.goto(served(name));
     await page.locator("h1, h2").first().waitFor();
   }
 
@@ -79,16 +95,17 @@ describe("on a phone", { timeout: PATIENCE }, () => {
     const exported = new Map(
       allPages().flatMap((name) => {
         const found = name.match(/^(?:classes|functions|variables).*\.(\w+)\.html$/);
-        return found ? [[found[1], urlOf(name).href]] : [];
+        return found ? [[found[1], served(name)]] : [];
       }),
     );
+    // Scripts only fill the menu and the search, and would take most of the time. The games have tests of their own.
+    const page = await browser.newPage({ viewport, javaScriptEnabled: false });
     const faults = [];
     let linked = 0;
-    // The games have tests of their own.
-    for (const name of allPages().filter((name) => !/^gallery.+[\\/]index/.test(name))) {
-      await open(name);
+    for (const name of allPages()) {
+      await page.goto(served(name));
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
-      if (width > 390) faults.push(`${name} is ${width} px wide`);
+      if (width > viewport.width) faults.push(`${name} is ${width} px wide`);
       if (!/^(documents|index)/.test(name)) continue;
       const spans = await page.$$eval(".col-content :is(p, li, td) code:not(pre *)", (spans) =>
         spans.map((span) => [span.textContent, span.closest("a")?.href]),
