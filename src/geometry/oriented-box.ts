@@ -36,6 +36,11 @@ function makeOutline(box: Convex): void {
   box.fitBounds();
 }
 
+/** Oriented or not. */
+export function isAnyBox({ kind }: Convex): boolean {
+  return kind === BOX || kind === ORIENTED;
+}
+
 /** Of a box, oriented or not. Bits 0, 1 and 2 of `index` pick the upper side along its three axes. */
 export function loadCorner(box: Convex, index: number, out: Point): void {
   if (box.kind !== ORIENTED) {

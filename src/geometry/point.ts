@@ -44,7 +44,7 @@ export class Point {
     this.set(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
   }
 
-  /** Becomes `vector` times a column-major 3×3 matrix. */
+  /** Becomes a vector times a column-major 3×3 matrix. */
   setTransformed(matrix: Float64Array, { x, y, z }: Coordinates): void {
     this.x = matrix[0] * x + matrix[3] * y + matrix[6] * z;
     this.y = matrix[1] * x + matrix[4] * y + matrix[7] * z;
@@ -97,3 +97,6 @@ export class Point {
     return true;
   }
 }
+
+/** No move, or no offset. */
+export const ZERO: Readonly<Point> = /* @__PURE__ */ new Point();

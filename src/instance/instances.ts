@@ -14,7 +14,7 @@ import { type Pose, readPose, unstretch } from "./read-pose.js";
 import { Scene } from "./scene.js";
 import { TreeWalk } from "./tree-walk.js";
 
-const pose = /* @__PURE__ */ new TurnedPose();
+const stored = /* @__PURE__ */ new TurnedPose();
 const given = /* @__PURE__ */ new TurnedPose();
 const inverse = /* @__PURE__ */ new TurnedPose();
 const place = /* @__PURE__ */ new Point();
@@ -102,15 +102,15 @@ export class Instances extends SpatialQuery {
    * @throws `RangeError` or `TypeError` if there is no such instance, or `point` is not finite.
    */
   toLocal(id: number, point: Vec, out: Vec3 = createVec3()): Vec3 {
-    this.#scene.slots.loadPose(this.#slotOf(id), pose);
-    inverse.invert(pose);
+    this.#scene.slots.loadPose(this.#slotOf(id), stored);
+    inverse.invert(stored);
     return this.#map(inverse, point, out);
   }
 
   /** The reverse of `toLocal`, with the same errors. */
   toWorld(id: number, point: Vec, out: Vec3 = createVec3()): Vec3 {
-    this.#scene.slots.loadPose(this.#slotOf(id), pose);
-    return this.#map(pose, point, out);
+    this.#scene.slots.loadPose(this.#slotOf(id), stored);
+    return this.#map(stored, point, out);
   }
 
   /** @internal */
@@ -167,12 +167,12 @@ export class Instances extends SpatialQuery {
     const mask = slots.maskFor(slot, frames.mask);
     if (mask === 0 && !part.mayBeUnloaded) return;
     const id = slots.idOf(slot);
-    slots.loadPose(slot, pose);
+    slots.loadPose(slot, stored);
     // A view may have gained other items since the pose was set.
-    if (!(part.isMesh || unstretch(pose))) throw about(`Instance ${id}`, stretched());
-    pose.isBounded = !part.isUnbounded;
+    if (!(part.isMesh || unstretch(stored))) throw about(`Instance ${id}`, stretched());
+    stored.isBounded = !part.isUnbounded;
     frames.instance = id;
-    descendTurned(frames, part.index, pose, id, mask);
+    descendTurned(frames, part.index, stored, id, mask);
     frames.instance = -1;
   }
 

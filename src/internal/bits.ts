@@ -1,3 +1,5 @@
+import { resized } from "./arrays.js";
+
 // Streams of numbers, each lowest bit first, from the low bit of each byte.
 
 export class BitWriter {
@@ -14,11 +16,7 @@ export class BitWriter {
 
   /** `value` must fit in `bits`, which are at most 30. */
   write(value: number, bits: number): void {
-    if (this.#length + 5 > this.#bytes.length) {
-      const larger = new Uint8Array(2 * this.#bytes.length);
-      larger.set(this.#bytes);
-      this.#bytes = larger;
-    }
+    if (this.#length + 5 > this.#bytes.length) this.#bytes = resized(this.#bytes, 2 * this.#bytes.length);
     const bytes = this.#bytes;
     const used = this.#used;
     let at = this.#length;

@@ -1,3 +1,6 @@
+/** What pooled scratch holds between uses, in place of the caller's objects. It is never read. */
+export const IDLE = null as never;
+
 /** Scratch for each depth of nesting, since a caller's filter may start another query while one is under way. */
 export class Pool<Scratch> {
   readonly #items: Scratch[] = [];

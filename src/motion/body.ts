@@ -1,7 +1,7 @@
 import { Point } from "../geometry/point.js";
 import { checkLimit, checkNonNegative, checkObject } from "../internal/checks.js";
 import { readDirection } from "../query/input/read-vec.js";
-import { SweptBody } from "../query/search/shape-caster.js";
+import { SweptBody } from "../query/search/swept-body.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Shape } from "../query/types.js";
 import type { MoverOptions } from "./options.js";
@@ -68,8 +68,7 @@ export class MoverBody extends SweptBody {
   }
 
   takeShape(shape: Shape, name: string): void {
-    const read = this.read(shape, name, this.#otherShape);
-    this.#otherShape = read;
+    this.#otherShape = this.read(shape, name, this.#otherShape);
     this.swapShapes();
   }
 

@@ -1,4 +1,4 @@
-import { Point } from "../geometry/point.js";
+import { Point, ZERO } from "../geometry/point.js";
 import { type Actor, skipInitialOverlaps } from "./actor.js";
 import type { Shove } from "./shove.js";
 
@@ -9,7 +9,6 @@ export class Depenetration {
   readonly #actor: Actor;
   readonly #shove: Shove;
   readonly #start = new Point();
-  readonly #still = new Point();
 
   constructor(actor: Actor, shove: Shove) {
     this.#actor = actor;
@@ -35,7 +34,7 @@ export class Depenetration {
     const shove = this.#shove;
     shove.begin();
     for (let pushes = 0; pushes < MAX_PUSHES; pushes++) {
-      if (!actor.cast(this.#still)) return true;
+      if (!actor.cast(ZERO)) return true;
       const { normal, depth, unloaded } = actor.hit;
       // Deep in space that is not loaded yet, the right thing is to wait for it.
       if (unloaded && depth > actor.body.size) return false;
@@ -44,7 +43,7 @@ export class Depenetration {
       if (!shove.aim(normal)) return false;
       shove.push(skipInitialOverlaps);
     }
-    return !actor.cast(this.#still);
+    return !actor.cast(ZERO);
   }
 
   /** Sunk across a joint in a floor, each item's shallowest way may lead into the other. Up is then the way out. */

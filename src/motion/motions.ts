@@ -1,5 +1,5 @@
 import { Point } from "../geometry/point.js";
-import { Pool } from "../internal/pool.js";
+import { IDLE, Pool } from "../internal/pool.js";
 import type { Nearby } from "../query/nearby/nearby.js";
 import type { Thing } from "../query/nearby/thing.js";
 import type { Vec3 } from "../query/types.js";
@@ -10,7 +10,6 @@ const SIZE_SLACK = 1 + 1e-9;
 /** Below this share of a turn, it is about `up` alone. */
 const LEAST_TILT = 1e-6;
 
-const IDLE = null as never;
 const point = /* @__PURE__ */ new Point();
 const side = /* @__PURE__ */ new Point();
 

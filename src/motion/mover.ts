@@ -1,4 +1,4 @@
-import { Point } from "../geometry/point.js";
+import { Point, ZERO } from "../geometry/point.js";
 import { badType, checkBoolean, checkMask, checkObject } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import { copyVec, readMove, readVec } from "../query/input/read-vec.js";
@@ -6,18 +6,16 @@ import { areSameShape } from "../query/nearby/follow-shape.js";
 import { canMove, Nearby } from "../query/nearby/nearby.js";
 import type { Hits } from "../query/results/lists.js";
 import { queries } from "../query/search/depth.js";
-import { copyShape } from "../query/search/shape-caster.js";
+import { copyShape } from "../query/search/swept-body.js";
 import { checkIndex, type SpatialQuery } from "../query/spatial-query.js";
 import type { Hit, Shape, Vec, Vec3 } from "../query/types.js";
 import type { Actor } from "./actor.js";
 import { MoverBody } from "./body.js";
-import type { MoveSolver } from "./move-solver.js";
-import { solvers } from "./move-solver.js";
+import { type MoveSolver, solvers } from "./move-solver.js";
 import type { MoverOptions } from "./options.js";
 import { Shortcut } from "./shortcut.js";
 import { type MoverState, SavedState, Status } from "./state.js";
 
-const STILL = /* @__PURE__ */ new Point();
 // Done with, or copied, before a callback can move another mover.
 const target = /* @__PURE__ */ new Point();
 
@@ -167,7 +165,7 @@ export class Mover {
     const solver = this.#begin(this.position);
     let fits = false;
     try {
-      fits = !solver.actor.cast(STILL);
+      fits = !solver.actor.cast(ZERO);
     } finally {
       this.#end(solver);
       if (!fits) this.#body.swapShapes();

@@ -1,6 +1,6 @@
-import { Point } from "../geometry/point.js";
+import { type Point, ZERO } from "../geometry/point.js";
 import { Pool } from "../internal/pool.js";
-import { CellCache, FreeMove } from "../query/capabilities.js";
+import { CellCache, FreeMove } from "../query/free-move.js";
 import { copyVec } from "../query/input/read-vec.js";
 import type { Nearby } from "../query/nearby/nearby.js";
 import { clearHits, holdOnly, moveOnlyPoint } from "../query/results/lists.js";
@@ -15,7 +15,6 @@ const LEAST_GAP = 64;
 
 const freeMoves = /* @__PURE__ */ new Pool(() => new FreeMove());
 const loneFilters = /* @__PURE__ */ new Pool(() => new LoneFilter());
-const ZERO = /* @__PURE__ */ new Point();
 
 /** Moves without a sweep, where the world can vouch that the way is free. */
 export class Shortcut {

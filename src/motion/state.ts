@@ -2,7 +2,7 @@ import { copyVec, createVec3 } from "../query/input/read-vec.js";
 import { Survey } from "../query/nearby/survey.js";
 import { createHit } from "../query/results/hit.js";
 import { copyHits, Hits } from "../query/results/lists.js";
-import { createShape } from "../query/search/shape-caster.js";
+import { createShape } from "../query/search/swept-body.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Hit } from "../query/types.js";
 

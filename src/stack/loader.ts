@@ -1,7 +1,7 @@
 import { isPromise } from "../internal/checks.js";
 import { Listeners } from "../internal/events.js";
 import { createVec3 } from "../query/input/read-vec.js";
-import type { Pose } from "../query/search/frames.js";
+import type { MovedPose } from "../query/search/frames.js";
 import type { SpatialQuery } from "../query/spatial-query.js";
 import type { Vec3 } from "../query/types.js";
 import { checkPart, type View } from "../query/views/view.js";
@@ -24,7 +24,7 @@ export class Slot<Design, Content> {
   failure: Failure | undefined;
   /** Where it begins now, in query coordinates along the direction of travel. */
   position = 0;
-  readonly pose: Pose;
+  readonly pose: MovedPose;
 
   constructor(stretch: Stretch<Design>) {
     const { index, design, length } = stretch;

@@ -1,7 +1,7 @@
 import { BOX, POINT, RELATIVE_TOLERANCE, SEGMENT } from "../geometry/convex.js";
 import { Point } from "../geometry/point.js";
 import type { Margin, QueryShape } from "../geometry/query-shape.js";
-import { towardTriangle } from "./tests/toward-triangle.js";
+import { towardTriangle } from "./narrow-phase/toward-triangle.js";
 
 /** Covers the rounding of a move that is far longer than the world. */
 const ROUND_UP = 1 + RELATIVE_TOLERANCE;

@@ -12,6 +12,8 @@ import { AXES, type WrapBounds } from "./wrap-bounds.js";
 
 /** With more images than this in a region, it pays to look for a full one. */
 const FEW_IMAGES = 8;
+/** 2^40. Further out, the tolerance is more than a period. */
+const MAX_LAPS = 1_099_511_627_776;
 
 function triple(): Float64Array {
   return new Float64Array(3);
@@ -242,7 +244,7 @@ export class ImageWalk {
     return Math.min(Math.max(Math.ceil(passed), 0), count) | 0;
   }
 
-  /** Whether the search reaches any image that agrees with `#image` on the first `chosen` axes. */
+  /** Whether the search reaches any image that agrees with `image` on the first `chosen` axes. */
   #reachesChoice(frames: Frames, chosen: number): boolean {
     const choice = this.choice;
     for (let axis = 0; axis < 3; axis++) {
@@ -273,9 +275,6 @@ export class ImageWalk {
     descend(frames, this.index, this.pose, 0);
   }
 }
-
-/** 2^40. Further out, the tolerance is more than a period. */
-const MAX_LAPS = 1_099_511_627_776;
 
 function tooFar(axis: string): RangeError {
   return new RangeError(`The query is more than 2^40 periods out along ${axis}; wrap its position first.`);

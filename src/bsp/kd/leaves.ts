@@ -1,7 +1,7 @@
 import { RAY, type Search } from "../../query/search/search.js";
 import { BATCH, batch } from "../../triangles/batch.js";
 import { loadCorners } from "../../triangles/load-corners.js";
-import { testLoaded } from "../../triangles/tests/test-batch.js";
+import { testLoaded } from "../../triangles/narrow-phase/dispatch.js";
 import type { FlatTree } from "./flat-tree.js";
 import { triangleOf } from "./layout.js";
 import type { Traversal } from "./traversal.js";

@@ -1,9 +1,9 @@
 import { Pool } from "../../internal/pool.js";
 import type { Search } from "../../query/search/search.js";
 import { type BatchTester, borrowBatch, returnBatch } from "../../triangles/batch.js";
+import { SLACK_TOLERANCES } from "../../triangles/narrow-phase/dispatch.js";
 import { RayFrame } from "../../triangles/ray-frame.js";
 import { Shortlist } from "../../triangles/shortlist.js";
-import { SLACK_TOLERANCES } from "../../triangles/tests/test-batch.js";
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import type { FlatTree } from "./flat-tree.js";
 import { MAX } from "./layout.js";

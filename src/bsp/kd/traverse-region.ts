@@ -1,12 +1,10 @@
-import { Point } from "../../geometry/point.js";
+import { ZERO } from "../../geometry/point.js";
 import { FRUSTUM, type Search } from "../../query/search/search.js";
 import type { FlatTree } from "./flat-tree.js";
 import { ABOVE, BELOW, BOX_STRIDE, EMPTY, KIND_BITS, KIND_MASK, LEAF, MAX } from "./layout.js";
 import { addLeaf, testBatch } from "./leaves.js";
 import { scratch } from "./scratch.js";
 import type { Traversal } from "./traversal.js";
-
-const STILL = /* @__PURE__ */ new Point();
 
 /** Visits the leaves whose cells touch the region and, for a frustum, lie outside none of its planes. */
 export function traverseRegion(search: Search, tree: FlatTree, traversal: Traversal): void {
@@ -18,7 +16,7 @@ export function traverseRegion(search: Search, tree: FlatTree, traversal: Traver
     cells[MAX + axis] = bounds[MAX + axis];
   }
   stack[0] = tree.root;
-  if (search.mode !== FRUSTUM) traversal.culler.aim(search, STILL, traversal);
+  if (search.mode !== FRUSTUM) traversal.culler.aim(search, ZERO, traversal);
 
   for (let top = 0; top >= 0; ) {
     const link = stack[top];

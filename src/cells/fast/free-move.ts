@@ -1,5 +1,5 @@
 import { RELATIVE_TOLERANCE } from "../../geometry/convex.js";
-import type { CellCache, FreeMove } from "../../query/capabilities.js";
+import type { CellCache, FreeMove } from "../../query/free-move.js";
 import type { SpatialQuery } from "../../query/spatial-query.js";
 import { ID_MASK } from "../cell-collider.js";
 import type { CellSpace } from "../cell-space.js";

@@ -1,5 +1,5 @@
 import { BOX, POINT, SEGMENT } from "../../geometry/convex.js";
-import { forwardPart } from "../../query/capabilities.js";
+import { forwardPart } from "../../query/free-move.js";
 import type { Search } from "../../query/search/search.js";
 import { NEAREST, OVERLAP, PATH, ROUNDING_MARGIN, SWEEP } from "../../query/search/search.js";
 import { ID_MASK } from "../cell-collider.js";

@@ -1,6 +1,6 @@
 import { Contact, FACE } from "../contact.js";
 import { BOX, type Convex, ORIENTED, POINT, SEGMENT, TRIANGLE } from "../convex.js";
-import { loadCorner } from "../oriented-box.js";
+import { isAnyBox, loadCorner } from "../oriented-box.js";
 import { Point } from "../point.js";
 import { closestToPoint } from "./closest-point.js";
 import { closestToSegment } from "./closest-segment.js";
@@ -25,12 +25,12 @@ export function closestBetween(query: Convex, item: Convex, out: Contact): void 
     start.set(item.minX, item.minY, item.minZ);
     closestToPoint(query, start, out);
     swapSides(out);
-  } else if (isBox(query) && isBox(item)) {
+  } else if (isAnyBox(query) && isAnyBox(item)) {
     out.distance = Infinity;
     tryBoxEdges(query, item, out);
     swapSides(out);
     tryBoxEdges(item, query, out);
-  } else if (isBox(query) || (item.kind === SEGMENT && query.kind !== SEGMENT)) {
+  } else if (isAnyBox(query) || (item.kind === SEGMENT && query.kind !== SEGMENT)) {
     closestToEdges(query, item, out);
     swapSides(out);
     if (item.kind === TRIANGLE) tryCorners(query, item, out);
@@ -38,10 +38,6 @@ export function closestBetween(query: Convex, item: Convex, out: Contact): void 
     closestToEdges(item, query, out);
   }
   if (item.radius > 0) out.feature = FACE;
-}
-
-function isBox({ kind }: Convex): boolean {
-  return kind === BOX || kind === ORIENTED;
 }
 
 /** Two boxes come closest at an edge of one or the other. */

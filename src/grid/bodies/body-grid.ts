@@ -17,28 +17,11 @@ import { BodyExtent } from "./body-extent.js";
 import { BodyIndex } from "./body-index.js";
 import { aboutBody, checkBoxes, checkSpheres, type SphereColumns } from "./body-input.js";
 import { BodyStore } from "./body-store.js";
+import { fixLayouts } from "./fix-layouts.js";
 import { ABSENT } from "./id-table.js";
-import { Tier } from "./index/tier.js";
 
 const body = /* @__PURE__ */ new Convex();
 const blockingSide = /* @__PURE__ */ new Point();
-
-let areLayoutsFixed = false;
-
-/**
- * V8 fixes the size of a class's objects when it makes the seventh. If the others have been collected by then, as from
- * one level to the next, it leaves no room for fields, and they are three times as slow for good. So seven are made at once.
- */
-function fixLayouts(): void {
-  if (areLayoutsFixed) return;
-  areLayoutsFixed = true;
-  for (let i = 0; i < 7; i++) {
-    const store = new BodyStore(2);
-    new BodyIndex(store, 0);
-    new PairSearch(new PairTest(store), 0);
-    new Tier(2, 1);
-  }
-}
 
 /**
  * Moving bodies of any shape and size under the caller's ids, which are integers from 0 to 2^32 - 1.

@@ -1,16 +1,15 @@
-import { Point } from "../../geometry/point.js";
+import { type Point, ZERO } from "../../geometry/point.js";
 import { FRUSTUM, OUTWARDS, PATH, RAY, type Search } from "../../query/search/search.js";
 import { BATCH, type BatchTester, batch } from "../../triangles/batch.js";
 import { TRIANGLE_STRIDE } from "../../triangles/corners.js";
+import { SLACK_TOLERANCES, testLoaded } from "../../triangles/narrow-phase/dispatch.js";
 import { RayFrame } from "../../triangles/ray-frame.js";
 import { Shortlist } from "../../triangles/shortlist.js";
-import { SLACK_TOLERANCES, testLoaded } from "../../triangles/tests/test-batch.js";
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import { BASE_LEVEL, type Samples } from "./samples.js";
 
 /** Each of up to 31 levels leaves three nodes waiting. */
 const MAX_WAITING = 96;
-const STILL = /* @__PURE__ */ new Point();
 
 /** One query on its way through the quadtree of a height field. */
 export class TerrainWalk implements BatchTester {
@@ -37,7 +36,7 @@ export class TerrainWalk implements BatchTester {
     if (mode === FRUSTUM || walk === OUTWARDS) {
       this.#walkByBounds(search, samples);
     } else {
-      const move = walk === PATH ? search.direction : STILL;
+      const move = walk === PATH ? search.direction : ZERO;
       if (mode === RAY) this.ray.aim(search);
       else this.culler.aim(search, move, this);
       this.#walkAlong(search, samples, move);

@@ -1,13 +1,13 @@
 import { POINT, SEGMENT } from "../../geometry/convex.js";
 import { PLANE_STRIDE } from "../../geometry/planes.js";
-import { Point } from "../../geometry/point.js";
+import { ZERO } from "../../geometry/point.js";
 import { FRUSTUM, NEAREST, PATH, RAY, REGION, type Search } from "../../query/search/search.js";
 import { type BatchTester, batch } from "../../triangles/batch.js";
 import type { TriangleLayers } from "../../triangles/layers.js";
+import { SLACK_TOLERANCES, testLoaded } from "../../triangles/narrow-phase/dispatch.js";
 import { RayFrame } from "../../triangles/ray-frame.js";
 import { Shortlist } from "../../triangles/shortlist.js";
 import type { AxisRay } from "../../triangles/solid/axis-ray.js";
-import { SLACK_TOLERANCES, testLoaded } from "../../triangles/tests/test-batch.js";
 import { TriangleCuller } from "../../triangles/triangle-culler.js";
 import {
   ACROSS,
@@ -41,7 +41,6 @@ const LEAST_MARGIN = 1e-18;
 
 const NOT_KEPT = Number.NaN;
 
-const STILL = /* @__PURE__ */ new Point();
 // Before the kernel's frame: the shape's bounds, its move, and half its segment.
 const box = /* @__PURE__ */ new Float64Array(6);
 const move = /* @__PURE__ */ new Float64Array(3);
@@ -140,7 +139,7 @@ export class KernelQuery implements BatchTester {
   #aimTests(search: Search): void {
     this.shortlist.clear();
     if (search.mode === RAY) this.ray.aim(search);
-    else if (search.mode !== NEAREST) this.culler.aim(search, search.walk === PATH ? search.direction : STILL, this);
+    else if (search.mode !== NEAREST) this.culler.aim(search, search.walk === PATH ? search.direction : ZERO, this);
   }
 
   /** `#describe` for a ray, written out, since that would take as long as the walk. */
@@ -199,7 +198,7 @@ export class KernelQuery implements BatchTester {
     const { shape, mode, stepLength } = search;
     const { kind, vertices } = shape;
     const moves = search.walk === PATH && stepLength > 0;
-    const { x, y, z } = moves ? search.direction : STILL;
+    const { x, y, z } = moves ? search.direction : ZERO;
     box[0] = shape.minX;
     box[1] = shape.minY;
     box[2] = shape.minZ;

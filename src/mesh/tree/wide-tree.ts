@@ -34,7 +34,7 @@ export class WideTree {
   readonly origin = new Point();
   scale = 1;
   /** The vertices, unless the kernel's are just the same. */
-  exact: Float64Array | null = null;
+  #exact: Float64Array | null = null;
   /** For each triangle, its offset in the block. */
   #offsets: Int32Array | undefined;
 
@@ -95,7 +95,7 @@ export class WideTree {
   /** Writes the exact corners of the triangle at `offset`, as triangle `place` of `out`. */
   loadCorners(offset: number, out: Float64Array, place: number): void {
     const { words, floats } = this.arena.heap;
-    const { exact } = this;
+    const exact = this.#exact;
     const { at } = this.block;
     const first = (at + offset) >> 2;
     const to = place * TRIANGLE_STRIDE;
@@ -134,7 +134,7 @@ export class WideTree {
       floats.set(vertices, first);
       origin.set(0, 0, 0);
       this.scale = 1;
-      this.exact = null;
+      this.#exact = null;
       return;
     }
     // The point of the bounds nearest to the origin keeps most digits for all the vertices.
@@ -148,7 +148,7 @@ export class WideTree {
       floats[first + at + 2] = (exact[at + 2] - origin.z) * scale;
     }
     this.scale = scale;
-    this.exact = exact;
+    this.#exact = exact;
   }
 }
 

@@ -1,5 +1,4 @@
-import type { Convex } from "../../geometry/convex.js";
-import { BOX } from "../../geometry/convex.js";
+import { BOX, type Convex } from "../../geometry/convex.js";
 import { badNumber, badType, isGiven } from "../../internal/checks.js";
 import type { Box } from "../types.js";
 

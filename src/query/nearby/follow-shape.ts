@@ -1,4 +1,5 @@
-import { BOX, CENTER, type Convex, HALF_SIZE, ORIENTED, POINT, POLYGON, SEGMENT } from "../../geometry/convex.js";
+import { BOX, CENTER, type Convex, HALF_SIZE, POINT, POLYGON, SEGMENT } from "../../geometry/convex.js";
+import { isAnyBox } from "../../geometry/oriented-box.js";
 import { Point } from "../../geometry/point.js";
 
 // A body has a shape and no pose, so its motion is read from two of its shapes.
@@ -29,7 +30,7 @@ export function followShape(from: Convex, to: Convex, flat: boolean, point: Poin
     out.x = (to.minX - from.minX) * (1 - x) + (to.maxX - from.maxX) * x;
     out.y = (to.minY - from.minY) * (1 - y) + (to.maxY - from.maxY) * y;
     out.z = (to.minZ - from.minZ) * (1 - z) + (to.maxZ - from.maxZ) * z;
-  } else if (!flat && isBox(from) && isBox(to)) {
+  } else if (!flat && isAnyBox(from) && isAnyBox(to)) {
     followBox(from, to, point, out);
   } else if (from.kind !== POINT && countCorners(from) === countCorners(to) && (flat || from.kind === to.kind)) {
     followOutline(from, to, point, out);
@@ -40,10 +41,6 @@ export function followShape(from: Convex, to: Convex, flat: boolean, point: Poin
     away.setDifference(point, start);
     if (from.kind === to.kind && away.normalize()) out.setAlong(out, away, to.radius - from.radius);
   }
-}
-
-function isBox({ kind }: Convex): boolean {
-  return kind === BOX || kind === ORIENTED;
 }
 
 /** A box that comes square to the axes forgets which of its own is which, so each goes to the one most like it. */

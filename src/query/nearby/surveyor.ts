@@ -1,10 +1,10 @@
 import { Convex } from "../../geometry/convex.js";
 import { Mapping } from "../../geometry/mapping.js";
-import { Pool } from "../../internal/pool.js";
+import { IDLE, Pool } from "../../internal/pool.js";
 import type { Capable } from "../capabilities.js";
 import { Extent } from "../extent.js";
 import { ID, ITEM_STRIDE } from "../results/rows.js";
-import type { Pose } from "../search/frames.js";
+import type { MovedPose } from "../search/frames.js";
 import type { Probe } from "../search/probe.js";
 import { acquireProbe, releaseProbe } from "../search/probe-pool.js";
 import { prepare } from "../search/run.js";
@@ -23,8 +23,6 @@ class Level extends Thing {
   /** The instance that has been visited out of turn, or -1. */
   visited = -1;
 }
-
-const IDLE = null as never;
 
 /** Walks down through a world's views, and lists the things in a region that can move. It calls no filter. */
 export class Surveyor {
@@ -55,8 +53,8 @@ export class Surveyor {
     out.sort();
   }
 
-  /** In place of `Frames.descend`. */
-  descend({ segment }: Probe, part: SpatialQuery, pose: Pose | null, key: number): void {
+  /** In place of `descend`. */
+  descend({ segment }: Probe, part: SpatialQuery, pose: MovedPose | null, key: number): void {
     const level = this.#enter(key, segment);
     if (pose !== null) {
       const { after } = level.pose;

@@ -1,6 +1,6 @@
 import { Convex } from "../../geometry/convex.js";
 import { Mapping } from "../../geometry/mapping.js";
-import { Point } from "../../geometry/point.js";
+import { Point, ZERO } from "../../geometry/point.js";
 import { NO_SOURCE } from "../results/hit.js";
 import type { SpatialQuery } from "../spatial-query.js";
 import { areSameShape, followShape } from "./follow-shape.js";
@@ -8,7 +8,6 @@ import { areSameShape, followShape } from "./follow-shape.js";
 /** The `id` of a structure that moves as one. */
 export const WHOLE = -1;
 
-const ZERO = /* @__PURE__ */ new Point();
 const inverse = /* @__PURE__ */ new Mapping();
 const local = /* @__PURE__ */ new Point();
 const shift = /* @__PURE__ */ new Point();
@@ -87,7 +86,7 @@ export class Thing {
     const { matrix, after } = this.pose;
     const { pose } = old;
     if (after.x !== pose.after.x || after.y !== pose.after.y || after.z !== pose.after.z) return true;
-    return this.#hasTurnedSince(pose.matrix, matrix) || (this.isBody && !areSameShape(this.shape, old.shape));
+    return differ(pose.matrix, matrix) || (this.isBody && !areSameShape(this.shape, old.shape));
   }
 
   /** Writes how far a point of the world has gone if it has kept its place by this thing. */
@@ -97,7 +96,7 @@ export class Thing {
     inverse.mapPoint(point, local);
     // As a sum of changes, so that what has not changed adds no rounding.
     out.setDifference(after, old.pose.after);
-    if (this.#hasTurnedSince(old.pose.matrix, matrix)) {
+    if (differ(old.pose.matrix, matrix)) {
       for (let i = 0; i < 9; i++) inverse.matrix[i] = matrix[i] - old.pose.matrix[i];
       shift.setTransformed(inverse.matrix, local);
       out.setAlong(out, shift, 1);
@@ -107,9 +106,9 @@ export class Thing {
     shift.setTransformed(matrix, shift);
     out.setAlong(out, shift, 1);
   }
+}
 
-  #hasTurnedSince(old: Float64Array, matrix: Float64Array): boolean {
-    for (let i = 0; i < 9; i++) if (matrix[i] !== old[i]) return true;
-    return false;
-  }
+function differ(a: Float64Array, b: Float64Array): boolean {
+  for (let i = 0; i < 9; i++) if (a[i] !== b[i]) return true;
+  return false;
 }

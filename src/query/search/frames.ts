@@ -6,7 +6,7 @@ import type { Probe } from "./probe.js";
 import type { Search } from "./search.js";
 
 /** Where a part lies in a view. A pose that also turns or scales goes through `descendTurned`, in relay.ts. */
-export interface Pose {
+export interface MovedPose {
   readonly position: Readonly<Vec3>;
 }
 
@@ -45,7 +45,7 @@ const opposite = /* @__PURE__ */ new Point();
  * Searches `part`, which lies at `pose`, or without one just where the view does. Ties go to the lower `key`, and
  * the same item under the same keys is one item, however many poses show it.
  */
-export function descend(frames: Frames, part: SpatialQuery, pose: Pose | null, key: number): void {
+export function descend(frames: Frames, part: SpatialQuery, pose: MovedPose | null, key: number): void {
   const probe = frames as Probe;
   if (probe.surveyor !== null) {
     probe.surveyor.descend(probe, part, pose, key);

@@ -1,9 +1,10 @@
 import { CORNER } from "../../geometry/contact.js";
-import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
+import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { Mapping } from "../../geometry/mapping.js";
+import { isAnyBox } from "../../geometry/oriented-box.js";
 import { PLANE_STRIDE } from "../../geometry/planes.js";
 import { Point } from "../../geometry/point.js";
-import { Pool } from "../../internal/pool.js";
+import { IDLE, Pool } from "../../internal/pool.js";
 import type { Capable } from "../capabilities.js";
 import { NO_SOURCE } from "../results/hit.js";
 import type { SpatialQuery } from "../spatial-query.js";
@@ -24,8 +25,6 @@ const NUDGE = 1 / 32;
 const ROUNDED_SLOPE = 1e-14;
 /** Up every axis, and square to no plane that a level would have. */
 const UPWARDS = { x: 1, y: Math.SQRT2, z: Math.PI };
-
-const IDLE = null as never;
 
 /** A pose that does more than move: a mapping from the part's frame to the view's. */
 export class TurnedPose extends Mapping {
@@ -230,8 +229,7 @@ export class Relay {
   #enclose(pose: TurnedPose): void {
     const { callerShape: enclosing, tolerance, mode } = this.#inner;
     const { shape } = this.outer;
-    const isRound = shape.kind !== BOX && shape.kind !== ORIENTED;
-    if (isRound && (shape.radius === 0 || pose.scale < ROUND_ENOUGH * pose.leastScale)) {
+    if (!isAnyBox(shape) && (shape.radius === 0 || pose.scale < ROUND_ENOUGH * pose.leastScale)) {
       this.#inwards.mapShape(shape, false, enclosing);
       if (mode !== NEAREST) enclosing.radius += ENCLOSING_MARGIN * tolerance;
     } else {
@@ -325,7 +323,7 @@ export class Relay {
 const relays = /* @__PURE__ */ new Pool(() => new Relay());
 const nesting = { depth: 0 };
 
-/** `Frames.descend` for a pose that turns or scales. The part is asked for the layers of `mask`. */
+/** `descend`, for a pose that turns or scales. The part is asked for the layers of `mask`. */
 export function descendTurned(frames: Frames, part: SpatialQuery, pose: TurnedPose, key: number, mask: number): void {
   const { surveyor } = frames as Probe;
   if (surveyor !== null) {

@@ -1,10 +1,8 @@
 import { type Contact, FACE, ONE_WAY_EDGE } from "../../geometry/contact.js";
-import { BOX, Convex, ORIENTED, POLYGON, SEGMENT } from "../../geometry/convex.js";
-import { inOwnFrame } from "../../geometry/oriented-box.js";
+import { Convex, POLYGON } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
+import { IDLE } from "../../internal/pool.js";
 import type { Capable } from "../capabilities.js";
-import { readOptions } from "../input/read-query.js";
-import { readShape } from "../input/read-shape.js";
 import type { Nearby } from "../nearby/nearby.js";
 import type { Survey } from "../nearby/survey.js";
 import type { Thing } from "../nearby/thing.js";
@@ -26,69 +24,15 @@ import {
   Rows,
   T,
 } from "../results/rows.js";
-import type { SpatialQuery } from "../spatial-query.js";
-import type { Hit, Match, QueryOptions, Shape, Vec3 } from "../types.js";
+import type { Hit, Match, QueryOptions, Vec3 } from "../types.js";
 import type { Probe } from "./probe.js";
 import { acquireProbe, releaseProbe } from "./probe-pool.js";
 import { OVERLAP, PATH, REGION, SWEEP } from "./search.js";
+import type { SweptBody } from "./swept-body.js";
 
 /** Whether to pass through an item. `inside` says that the sweep begins in it. */
 export type Skip = (item: Readonly<Match>, inside: boolean) => boolean;
 
-const ZERO = /* @__PURE__ */ new Point();
-
-export function createShape(): Convex {
-  return new Convex();
-}
-
-export function copyShape(from: Convex, to: Convex): void {
-  to.setMoved(from, ZERO);
-}
-
-/** A shape in a world, with options that were checked once. */
-export class SweptBody {
-  readonly world: Capable;
-  readonly flat: boolean;
-  /** Around the position. */
-  shape = new Convex();
-  mask = -1;
-  /** The least `normal · up` of ground. */
-  minGroundDot = 1;
-  /** Too small to see, yet well above rounding. */
-  minGap = 0;
-  readonly filter: QueryOptions["filter"];
-  readonly unloadedIsSolid: boolean;
-
-  constructor(world: SpatialQuery, options: QueryOptions) {
-    this.world = world;
-    this.flat = world.dimensions === 2;
-    const probe = acquireProbe();
-    try {
-      probe.unloadedIsSolid = true;
-      readOptions(probe, options);
-      this.filter = probe.filter;
-      this.unloadedIsSolid = probe.unloadedIsSolid;
-    } finally {
-      releaseProbe(probe);
-    }
-  }
-
-  /** Other shapes only make a `FreeMove` in the air. */
-  get isBox(): boolean {
-    return this.shape.kind === BOX;
-  }
-
-  /** Checks a caller's shape and copies it into something that can become `shape`. */
-  read(shape: Shape, name: string, out: Convex = new Convex()): Convex {
-    readShape(shape, this.flat, out, name);
-    const { kind, minX, minY, minZ, maxX, maxY, maxZ } = out.kind === ORIENTED ? inOwnFrame(out) : out;
-    const thin = kind === SEGMENT || minX === maxX || minY === maxY || (!this.flat && minZ === maxZ);
-    if (thin && out.radius === 0) throw new RangeError(`${name} has no volume; give a mover some size on every axis.`);
-    return out;
-  }
-}
-
-const IDLE = null as never;
 const RANK_OF_ONE_WAY_EDGE = (1 + ONE_WAY_EDGE) * RANK_PER_FEATURE;
 
 /** A polygon's corner passes for a face where the side opposite is square to the normal. */

@@ -1,7 +1,8 @@
 import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { isMask } from "../../internal/checks.js";
-import { type Capabilities, type CellCache, type FreeMove, forwardPart } from "../capabilities.js";
+import type { Capabilities } from "../capabilities.js";
 import { Extent } from "../extent.js";
+import { type CellCache, type FreeMove, forwardPart } from "../free-move.js";
 import { LEAST_SQUARE, MOST_SQUARE } from "../input/read-vec.js";
 import { descend, type Frames } from "../search/frames.js";
 import { findsNothing } from "../search/run.js";

@@ -1,5 +1,5 @@
 import type { Extent } from "../extent.js";
-import type { Frames, Pose } from "../search/frames.js";
+import type { Frames, MovedPose } from "../search/frames.js";
 import { checkIndex, SpatialQuery } from "../spatial-query.js";
 
 /** A world that holds no items itself and shows those of its parts. */
@@ -34,7 +34,7 @@ function shows(index: SpatialQuery, target: SpatialQuery): boolean {
 }
 
 /** False if the query surely finds nothing in `part` at `pose`, so that a view can skip it. `extent` is scratch. */
-export function mayReach(frames: Frames, part: SpatialQuery, pose: Pose, extent: Extent): boolean {
+export function mayReach(frames: Frames, part: SpatialQuery, pose: MovedPose, extent: Extent): boolean {
   part.measure(extent);
   if (extent.mayBeUnloaded) return true;
   if (extent.empty) return false;

@@ -1,8 +1,8 @@
 import { NEAREST, RAY, type Search, SWEEP } from "../../query/search/search.js";
 import type { BatchTester } from "../batch.js";
-import { testForNearest } from "./test-nearest.js";
-import { testOnRay } from "./test-ray.js";
-import { testOverlap, testSweep } from "./test-shape.js";
+import { testForNearest } from "./nearest.js";
+import { testOnRay } from "./ray.js";
+import { testOverlap, testSweep } from "./shape.js";
 
 /** The tolerances by which a structure errs towards visiting: more than any shape test allows, with rounding on top. */
 export const SLACK_TOLERANCES = 4;
