@@ -1,7 +1,8 @@
 // Renderers have objects with the fields of a shape or vector, but another meaning. They give themselves away by what
 // else they have. An object literal is never one of them, so its other fields are its owner's business.
 
-type Members = Readonly<Record<string, number | undefined>>;
+/** Any may be missing, which fails every comparison. */
+type Members = Readonly<Record<string, number>>;
 
 /** Throws if `shape` is an instance whose fields do not say where it is, or what it covers. */
 export function refuseLookAlike(shape: object, name: string): void {
@@ -33,7 +34,7 @@ function reasonToRefuse(shape: Members): string | undefined {
 }
 
 /** An ellipse about x and y is off by half its size. Rounding, or an edge that names the last pixel, is far less. */
-function isOff(end = Number.NaN, start = Number.NaN, size = Number.NaN): boolean {
+function isOff(end: number, start: number, size: number): boolean {
   return size >= 0 && Math.abs(start + size - end) > 0.4 * size;
 }
 
