@@ -127,6 +127,11 @@ describe("a goal out of reach is known without visiting the world", () => {
     expect([status, points.at(-1)]).toEqual(["unloaded", feet(19, 0, 0)]);
   });
 
+  test("but a flyer finds one on the ground that rounding has put just below it", () => {
+    const { status, points } = new VoxelPathfinder(plain(), { mode: "fly" }).findPath(centre(0, 5, 0), feet(9, -1e-15, 0));
+    expect([status, points.at(-1)]).toEqual(["found", centre(9, 0, 0)]);
+  });
+
   test("a flyer goes up to a wall that holds its goal", () => {
     const voxels = new VoxelStore();
     voxels.fill(cells(10, -9, -9, 19, 9, 9), Wall);

@@ -103,7 +103,8 @@ export class VoxelNavigator implements Navigator {
     const { origin, size } = lattice;
     const { place } = this;
     place.x = point.x;
-    place.y = this.#walks ? point.y + FLOOR_TOLERANCE * size.y : point.y;
+    // A point on the ground may have been rounded into it.
+    place.y = point.y + FLOOR_TOLERANCE * size.y;
     place.z = point.z;
     lattice.cellAt(place, cell, name);
     place.x = (point.x - origin.x) / size.x - 0.5;
