@@ -118,7 +118,9 @@ export class PathFollower {
     while (++this.#target < points.length) {
       const from = points[this.#target - 1];
       const to = points[this.#target];
-      const [x, y, z] = [to.x - from.x, this.#ground ? 0 : to.y - from.y, to.z - from.z];
+      const x = to.x - from.x;
+      const y = this.#ground ? 0 : to.y - from.y;
+      const z = to.z - from.z;
       const length = Math.sqrt(x * x + y * y + z * z);
       if (length === 0) continue;
       this.#length = this.#left = length;

@@ -9,7 +9,15 @@ export function readPoints(path: Path, flat: boolean): Vec3[] {
   const { points } = path;
   if (!Array.isArray(points)) throw badType("path.points", points, "an array of points");
   if (points.length === 0) throw new RangeError("path.points is empty; give at least the start.");
-  return Array.from(points, (point, i) => copyOf(point, flat, `path.points[${i}]`));
+  const copies: Vec3[] = [];
+  try {
+    for (const point of points) copies.push(copyOf(point, flat, "A point of path"));
+  } catch (error) {
+    // It throws again, with a name that would be too dear to make for every point.
+    copyOf(points[copies.length], flat, `path.points[${copies.length}]`);
+    throw error;
+  }
+  return copies;
 }
 
 /** The same for its footprint, if it has one. */

@@ -128,7 +128,10 @@ describe("a goal out of reach is known without visiting the world", () => {
   });
 
   test("but a flyer finds one on the ground that rounding has put just below it", () => {
-    const { status, points } = new VoxelPathfinder(plain(), { mode: "fly" }).findPath(centre(0, 5, 0), feet(9, -1e-15, 0));
+    const { status, points } = new VoxelPathfinder(plain(), { mode: "fly" }).findPath(
+      centre(0, 5, 0),
+      feet(9, -1e-15, 0),
+    );
     expect([status, points.at(-1)]).toEqual(["found", centre(9, 0, 0)]);
   });
 

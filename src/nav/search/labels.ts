@@ -1,9 +1,9 @@
 import { ensureCapacity } from "../../internal/arrays.js";
 
 /** Labels come in pages of `1 << PAGE_SHIFT` consecutive nodes. */
-export const PAGE_SHIFT = 8;
-export const PAGE = 1 << PAGE_SHIFT;
-export const IN_PAGE = PAGE - 1;
+const PAGE_SHIFT = 8;
+const PAGE = 1 << PAGE_SHIFT;
+const IN_PAGE = PAGE - 1;
 
 /** 2^20. More room than this is given back when a search ends. */
 const MAX_KEPT_SLOTS = 1_048_576;

@@ -204,7 +204,7 @@ export class Planner<Agent extends Navigator = Navigator> implements Pathfinder 
     if (lead !== undefined) startAt(lead, this.navigator, this.builder);
     const path = this.#toPath(status, direct);
     // The way through places and back rounds.
-    if (request.exactStart) path.points[0] = { ...request.from };
+    if (request.exactStart) replace(path.points[0], request.from);
     return path;
   }
 

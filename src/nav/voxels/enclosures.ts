@@ -47,6 +47,7 @@ export class Enclosures {
   }
 
   add(enclosure: Enclosure): void {
+    if (this.#kept[0]?.enclosure === enclosure) return;
     const others = this.#kept.filter((other) => other.enclosure !== enclosure);
     this.#kept = [{ enclosure, stale: new Set<number>() }, ...others].slice(0, MAX_KEPT);
   }

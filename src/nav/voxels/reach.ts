@@ -39,7 +39,7 @@ export class Reach {
   readonly #search: AStar;
   readonly #flood: BackFlood;
   /** What earlier searches found, and this one relies on. */
-  #enclosures: Enclosure[];
+  readonly #enclosures: Enclosure[];
   /** How much of the flood is kept for later searches. */
   #kept = 0;
   #places: NearbyPlaces | undefined = undefined;
@@ -67,7 +67,7 @@ export class Reach {
     const isSameGoal = approach?.place.x === place.x && approach.place.y === place.y && approach.place.z === place.z;
     if (isSameGoal && approach.enclosures.every((enclosure) => isAgainst(enclosure, start))) {
       this.#approach = approach;
-      this.#enclosures = [...new Set([...this.#enclosures, ...approach.enclosures])];
+      for (const one of approach.enclosures) if (!this.#enclosures.includes(one)) this.#enclosures.push(one);
     }
     if (goal === -NOT_LOADED) this.verdict = "unloaded";
     else if (goal < 0 || known) this.verdict = "sealed";
@@ -84,7 +84,9 @@ export class Reach {
     const search = this.#search;
     const isKnown = this.#approach?.distance === search.distance;
     const ties = isKnown ? this.#approach?.ties : this.#hasAllTies() ? this.#ties : undefined;
-    return ties?.every((node) => search.hasPassed(node)) ?? false;
+    if (ties === undefined) return false;
+    for (const node of ties) if (!search.hasPassed(node)) return false;
+    return true;
   }
 
   /** Whether the answer may hang on this node's moves. */

@@ -36,7 +36,8 @@ export class WalkLine extends LineOfSight {
     let height = nodes.number(under, FLOOR);
     // One that begins off the floor comes to it at the first centre that it passes.
     if (span > 0 && Math.abs(height - from.y) > FLOOR_TOLERANCE) height = from.y;
-    const [backX, backZ] = [x - nodes.cell(under, X), z - nodes.cell(under, Z)];
+    const backX = x - nodes.cell(under, X);
+    const backZ = z - nodes.cell(under, Z);
     // An agent of even width may count as being in a cell that is no corner of the square.
     if ((backX !== 0 && backX !== -signX) || (backZ !== 0 && backZ !== -signZ)) return false;
     let node = graph.step(under, backX, backZ);
@@ -109,8 +110,7 @@ export class WalkLine extends LineOfSight {
     // The way through world coordinates rounds.
     this.height = Math.abs(height - to.y) < FLOOR_TOLERANCE ? to.y : height;
     if (under === node) return true;
-    const [overX, overZ] = [lastX === x ? 0 : signX, lastZ === z ? 0 : signZ];
-    return this.#findsSameFloors(node, under, overX, overZ);
+    return this.#findsSameFloors(node, under, lastX === x ? 0 : signX, lastZ === z ? 0 : signZ);
   }
 
   /**
