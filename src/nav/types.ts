@@ -23,7 +23,12 @@ export interface Path {
   /** The straight line served. */
   direct: boolean;
   /** Only for a walker wider than a voxel: the box, around its feet, under which a `PathFollower` looks for ground. */
-  footprint?: { min: Vec3; max: Vec3 };
+  footprint?: {
+    /** Its lowest corner. */
+    min: Vec3;
+    /** Its highest corner. */
+    max: Vec3;
+  };
 }
 
 /** A search under way. Drop it to cancel it. */
