@@ -54,7 +54,7 @@ export function drawLevel(
 
   function drawCells({ tiles, tile, tintColor, properties }: TileLayer, seen: Frame): void {
     const { from, to } = tiles.extent() ?? { from: { x: 0, y: 0 }, to: { x: 0, y: 0 } };
-    const margin = (level.drawMargin ?? 256) + tiles.tileSize.x + tiles.tileSize.y;
+    const margin = level.drawMargin + tiles.tileSize.x + tiles.tileSize.y;
     const corners = [seen.x - margin, seen.x + seen.width + margin].flatMap((x) =>
       [seen.y - margin, seen.y + seen.height + margin].map((y) => tiles.cellAt(level.toWorld({ x, y }))),
     );

@@ -2,7 +2,7 @@ import type { Block } from "../../cells/block.js";
 import { type Metric, wrapCell } from "../search/metric.js";
 import type { Topology } from "./topology.js";
 
-export const NO_CELL = -1;
+const NO_CELL = -1;
 /** A patch is this many cells a side, and so fills one page of `Labels`. */
 export const PATCH = 16;
 /** No neighbour lies more cells away along an axis. */
