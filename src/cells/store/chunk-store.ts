@@ -123,7 +123,8 @@ export class ChunkStore {
 
   #count(chunk: Chunk, sign: 1 | -1): void {
     this.changes++;
-    this.filled += sign * chunk.filled;
+    // A -0 would make V8 store the count as a double, and recompile all that reads the store.
+    this.filled += (sign * chunk.filled) | 0;
   }
 
   /** Writes all the cells of the chunk at these chunk coordinates. */
