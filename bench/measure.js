@@ -16,6 +16,9 @@ export function cpuSeconds() {
   return (user + system) / 1e6;
 }
 
+/** For what a player waits for. CPU time would add the compiler and the collector, which work beside the frame. */
+export const wallSeconds = () => performance.now() / 1000;
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Gives each runner one turn a round, starting with a different one each time. */

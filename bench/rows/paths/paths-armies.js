@@ -1,5 +1,5 @@
 import { FlowField, TileGrid, TilePathfinder } from "../../library.js";
-import { cpuSeconds, liveBytes, median } from "../../measure.js";
+import { liveBytes, median, wallSeconds } from "../../measure.js";
 import { formatBytes, formatTime } from "../../table.js";
 import { takeTurns } from "../../turns.js";
 import { GROUND_KINDS, mud, roads, WALL } from "../../worlds/grounds.js";
@@ -11,7 +11,7 @@ const FRAMES = 3600;
 /** In frames. */
 const [ORDER_EVERY, WALL_EVERY] = [900, 6];
 /** Cells a frame: how far a unit goes, and how far a new order's field spreads while the units carry on with the last. */
-const [STRIDE, SPREAD] = [0.3, 20_000];
+const [STRIDE, SPREAD] = [0.3, 5000];
 const FRAME_LIMIT = 0.004;
 
 /** An army is sent to and fro over Aftershock, with mud and roads, while ten walls a second go up where it marches. */
@@ -30,7 +30,7 @@ async function measureArmy() {
   let [field, order, steps] = [undefined, undefined, 0];
   for (let frame = -ORDER_EVERY; frame < FRAMES; frame++) {
     if (frame % 60 === 0) takeTurns();
-    const start = cpuSeconds();
+    const start = wallSeconds();
     if (frame % ORDER_EVERY === 0) order = new FlowField(finder, [random.pick(map.scenarios).to]);
     if (order?.advance(SPREAD)) [field, order] = [order, undefined];
     if (frame % WALL_EVERY === 0) {
@@ -44,7 +44,7 @@ async function measureArmy() {
       unit.y += STRIDE * direction.y;
       if (frame >= 0) steps++;
     }
-    if (frame >= 0) times.push(cpuSeconds() - start);
+    if (frame >= 0) times.push(wallSeconds() - start);
   }
 
   const sorted = times.toSorted((a, b) => a - b);
@@ -75,13 +75,13 @@ async function measureIsland() {
   tiles.fill(square(SIDE - 19, SIDE - 499, 7), 0);
   const [times, sizes] = [[], []];
   let failure;
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 7; round++) {
     takeTurns();
     const before = liveBytes();
-    const start = cpuSeconds();
+    const start = wallSeconds();
     const finder = new TilePathfinder(tiles, { area: square(0, 0, SIDE) });
     const { status, points } = finder.findPath({ x: 5, y: 5 }, { x: SIDE - 16, y: SIDE - 496 });
-    times.push(cpuSeconds() - start);
+    times.push(wallSeconds() - start);
     // With no collection, so that what the search has dropped counts too.
     const { heapUsed, external } = process.memoryUsage();
     sizes.push(heapUsed + external - before);

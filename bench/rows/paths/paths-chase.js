@@ -1,5 +1,5 @@
 import { FlowField, PathFollower, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "../../library.js";
-import { cpuSeconds, median } from "../../measure.js";
+import { median, wallSeconds } from "../../measure.js";
 import { formatTime } from "../../table.js";
 import { takeTurns } from "../../turns.js";
 import { generateContinent, groundAt } from "../../worlds/continent.js";
@@ -100,9 +100,9 @@ async function measureChase(makeSteering) {
     player.update(frame);
     anchor.moveTo(middle());
     voxels.update({ maxLoads: 8 });
-    const start = cpuSeconds();
+    const start = wallSeconds();
     steer(frame, mobs, player.position);
-    if (frame >= WARM_UP) times.push(cpuSeconds() - start);
+    if (frame >= WARM_UP) times.push(wallSeconds() - start);
     for (const [i, { x, z }] of mobs.entries()) {
       const distance = Math.hypot(x - player.position.x, z - player.position.z);
       if (distance < 1.5) caught++;

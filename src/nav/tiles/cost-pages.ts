@@ -39,7 +39,9 @@ export class CostPages {
 
   refresh(): void {
     const { changes } = this.#map;
-    if (this.#count > MAX_KEPT_PAGES || (this.#count > 1 && !changes.replay(this.#changesSeen, this))) this.clear();
+    if (this.#count > MAX_KEPT_PAGES) this.clear();
+    if (changes.count === this.#changesSeen) return;
+    if (this.#count > 1 && !changes.replay(this.#changesSeen, this)) this.clear();
     this.#changesSeen = changes.count;
   }
 

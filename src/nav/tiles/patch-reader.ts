@@ -39,6 +39,13 @@ export class PatchReader {
     this.#fitted = new Uint8Array(side * side);
   }
 
+  /** Blocks around all the tiles of the area, if they are few. */
+  sparseBlocks(): Block[] | undefined {
+    const store = this.#store;
+    if (8 * store.table.size > this.#area.patches) return;
+    return store.table.list(store.chunksOfCells(this.#area.block, new Block())).map((chunk) => chunk.bounds);
+  }
+
   /** The cost of all its cells, if whole chunks tell that at a glance; otherwise `MIXED`. */
   evenCost(patch: number): number {
     const { margin } = this;

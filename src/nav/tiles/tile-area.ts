@@ -1,4 +1,5 @@
 import type { Block } from "../../cells/block.js";
+import type { Vec3 } from "../../query/types.js";
 import { type Metric, wrapCell } from "../search/metric.js";
 import type { Topology } from "./topology.js";
 
@@ -93,6 +94,14 @@ export class TileArea {
     const along = (this.#shiftY ? v - this.minV : u - this.minU) - this.shiftOf(across);
     const cell = Math.floor((this.#shiftX | this.#shiftY ? along / 2 : along) + 0.5);
     return this.#shiftY ? this.cellAt(across, cell) : this.cellAt(cell, across);
+  }
+
+  /** The same for a centre, and quicker. */
+  cellOf({ x: u, y: v }: Vec3): number {
+    const x = u - this.minU;
+    const y = v - this.minV;
+    const isInside = x >= 0 && y >= 0 && x < this.width << this.#shiftX && y < this.height << this.#shiftY;
+    return isInside ? this.#number(x >> this.#shiftX, y >> this.#shiftY) : this.cellNear(u, v);
   }
 
   /** Where so many moves lead, or back if negative. */

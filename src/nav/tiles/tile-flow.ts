@@ -14,6 +14,8 @@ const OPEN = 256;
 
 /** 2^13. Prices are rounded as if added to so many of the cheapest move. Their sums are then exact, and so are ties. */
 const EXACT_MOVES = 8192;
+/** Mending a cell costs several times as much as spreading to it, so past this many it is quicker to start over. */
+const MAX_LOST_A_PATCH = 48;
 /** 2^30 - 1: more cells than any area has, and a small integer to V8. */
 const MAX_STEP = 1_073_741_823;
 
@@ -66,13 +68,13 @@ export class TileFlow implements Flow {
     }
   }
 
-  costAt({ x, y }: Vec3): number {
-    const slot = this.#settle(this.#area.cellNear(x, y));
+  costAt(cell: Vec3): number {
+    const slot = this.#settle(this.#area.cellOf(cell));
     return this.#labels.costs[slot];
   }
 
   moveOn(cell: Vec3): boolean {
-    const slot = this.#settle(this.#area.cellNear(cell.x, cell.y));
+    const slot = this.#settle(this.#area.cellOf(cell));
     const ways = this.#labels.links[slot] & WAYS;
     if (ways === 0) return false;
     const { x, y } = this.#area.topology.moves[31 - Math.clz32(ways)];
@@ -139,7 +141,10 @@ export class TileFlow implements Flow {
     this.#touched = [];
     const lost: number[] = [];
     for (const cell of touched) this.#dropBrokenWays(cell, lost);
-    for (let i = 0; i < lost.length; i++) this.#dropWaysThrough(lost[i], lost);
+    for (let i = 0; i < lost.length; i++) {
+      if (i > MAX_LOST_A_PATCH * this.#labels.taken.length) return false;
+      this.#dropWaysThrough(lost[i], lost);
+    }
     this.#reconnect(touched.concat(lost));
     return true;
   }

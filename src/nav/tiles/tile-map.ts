@@ -73,7 +73,7 @@ export class TileMap {
   }
 
   refresh(): void {
-    if (this.reader.kinds.refresh()) this.changed(this.area.block);
+    if (this.reader.kinds.refresh()) this.#startOver();
     if (this.#stale.length === 0) return;
     for (const patch of this.#stale) this.#readPatch(patch);
     this.#stale = [];
@@ -85,6 +85,30 @@ export class TileMap {
   /** Visits each patch that holds a cell of a block from `changes`, or a neighbour of one. */
   forEachAround({ minX, minY, maxX, maxY }: Block, visit: (patch: number) => void): void {
     this.area.forEachPatch(minX - REACH, minY - REACH, maxX + REACH, maxY + REACH, visit);
+  }
+
+  /** Has every patch read again. A new map that is mostly empty is taken for that, and only read where it is not. */
+  #startOver(): void {
+    const { block, width, height, rowShift, patches } = this.area;
+    const isNew = this.changes.count === 0 && this.#costCounts.size === 0;
+    const blocks = isNew ? this.reader.sparseBlocks() : undefined;
+    for (const tiles of blocks ?? [block]) this.changed(tiles);
+    if (blocks === undefined) return;
+
+    for (const [x, y] of [
+      [1, height],
+      [width, 1],
+    ]) {
+      const edge = new Block();
+      edge.set(block.minX, block.minY, 0, block.minX + x, block.minY + y, 1);
+      this.changed(edge);
+      edge.set(block.maxX - x, block.maxY - y, 0, block.maxX, block.maxY, 1);
+      this.changed(edge);
+    }
+    // Empty cells cost 1.
+    for (const summary of [this.least, this.greatest, this.isOpen]) summary.fill(1);
+    this.#costCounts.set(1, { count: 2 * Math.ceil(width / PATCH) * (patches >> rowShift) });
+    this.minCellCost = 1;
   }
 
   #readPatch(patch: number): void {

@@ -1,4 +1,5 @@
 import type { Block } from "../../cells/block.js";
+import { cellOnAxis, MAX_CELL } from "../../cells/lattice.js";
 import type { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Vec3 } from "../../query/types.js";
 import { FORBIDDEN, FREE } from "../search/cell-costs.js";
@@ -77,7 +78,12 @@ export class TileNavigator implements Navigator {
 
   locate(point: Vec3, cell: Vec3, name: string): number {
     const { field, layout } = this.#tiles;
-    field.lattice.cellAt(point, cell, name);
+    const { origin, size } = field.lattice;
+    // A crowd comes here for each unit, and the point has been checked but for its range.
+    cell.x = cellOnAxis(point.x, origin.x, size.x) + 0;
+    cell.y = cellOnAxis(point.y, origin.y, size.y) + 0;
+    cell.z = 0;
+    if (!(Math.abs(cell.x) < MAX_CELL && Math.abs(cell.y) < MAX_CELL)) field.lattice.cellAt(point, cell, name);
     if (layout !== undefined) {
       const { topology } = this.map.area;
       layout.locate(point, cell);
@@ -85,10 +91,9 @@ export class TileNavigator implements Navigator {
       cell.x = topology.placeX(x, y);
       cell.y = topology.placeY(x, y);
     }
-    if (this.#fits(cell.x, cell.y)) return FREE;
+    if (this.map.isFree(this.map.area.cellOf(cell))) return FREE;
     if (!this.#isEvenWidth) return FORBIDDEN;
     // The point may be the middle of the body, which lies half a cell beyond the middle of its cell.
-    const { origin, size } = field.lattice;
     const backX = +(point.x < origin.x + (cell.x + 0.5) * size.x);
     const backY = +(point.y < origin.y + (cell.y + 0.5) * size.y);
     for (let back = 1; back < 4; back++) {

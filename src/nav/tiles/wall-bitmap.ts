@@ -30,9 +30,16 @@ export class WallBitmap {
     this.#width = width + 2;
     this.#height = height + 2;
     this.#words = new Int32Array(((this.#width * this.#height) >> 3) + 3);
-    for (let y = -1; y <= height; y++) {
-      for (let x = -1; x <= width; x += y < 0 || y === height ? 1 : width + 1) {
-        for (let direction = 0; direction < 4; direction++) this.#flip(this.#bitOf(x, y, direction), 1);
+    // In each copy the border is the first lane, the last, and the two cells where one lane gives way to the next.
+    const cells = this.#width * this.#height;
+    for (let direction = 0; direction < 4; direction++) {
+      const lane = direction & 1 ? this.#height : this.#width;
+      const first = direction * cells;
+      for (let at = lane; at < cells; at += lane) this.#flip(first + at - 1, 3);
+      for (let at = 0; at < lane - 1; at += 16) {
+        const bits = ~(-1 << Math.min(16, lane - 1 - at));
+        this.#flip(first + at, bits);
+        this.#flip(first + cells - lane + 1 + at, bits);
       }
     }
   }
