@@ -7,6 +7,7 @@ import { Random } from "../../support/random.ts";
 
 const { BodyGrid, BspTree, combine, Mover, PathFollower, PolygonBsp, SegmentStream, TileGrid } = partitia;
 const {
+  FlowField,
   HeightField,
   Instances,
   MeshTree,
@@ -189,6 +190,10 @@ function travel(finder, random, hash) {
   follower.follow(smooth);
   follower.advance(1.7);
   hash.add([path, smooth, follower.position, follower.heading]);
+  if (finder instanceof TilePathfinder) {
+    const field = new FlowField(finder, [to]);
+    hash.add([field.costAt(from), field.directionAt(from)]);
+  }
   return path.status === "found" && !path.direct;
 }
 

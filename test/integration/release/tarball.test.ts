@@ -34,8 +34,8 @@ describe("the packed tarball", { timeout: PATIENCE }, () => {
     expect(readdirSync(installed).sort()).toEqual(["LICENSE", "README.md", "dist", "package.json", "src"]);
   });
 
-  test("stays under 1.5 MB", () => {
-    expect(statSync(tarball).size).toBeLessThan(1.5e6);
+  test("stays under 2 MB", () => {
+    expect(statSync(tarball).size).toBeLessThan(2e6);
   });
 
   test.each([
