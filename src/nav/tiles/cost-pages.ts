@@ -129,6 +129,18 @@ export class CostPages {
     return true;
   }
 
+  /** Saves looking round each cell in the middle of rows that all cost the same. */
+  #markPlainRows(page: number): void {
+    const { costs, moves } = this;
+    const plain = PLAIN | ~(-1 << this.#area.topology.moves.length);
+    for (let first = page, runStart = page; first < page + 256; first += PATCH) {
+      for (let at = first; at < first + PATCH; at++) if (costs[at] !== costs[runStart]) runStart = at;
+      if (first - runStart < 2 * REACH * PATCH || costs[first] === Infinity) continue;
+      const middle = first - REACH * PATCH;
+      for (let at = middle + REACH; at < middle + PATCH - REACH; at++) moves[at] = plain;
+    }
+  }
+
   #load(patch: number): number {
     const map = this.#map;
     const isPlain = this.#isPlain(patch);
@@ -140,6 +152,7 @@ export class CostPages {
       this.jumps = ensureCapacity(this.jumps, (page + 256) << 3).fill(0, page << 3, (page + 256) << 3);
       if (map.plainCost(patch) > 0) this.costs.fill(map.least[patch], page, page + 256);
       else map.reader.read(patch, this.costs, page);
+      this.#markPlainRows(page);
       if (isPlain) this.#shared.set(map.least[patch], page);
     }
     this.pages[patch] = page;

@@ -2,7 +2,6 @@ import { Block } from "../../cells/block.js";
 import { ID_MASK } from "../../cells/cell-collider.js";
 import type { CellField } from "../../cells/cell-field.js";
 import type { ChunkStore } from "../../cells/store/chunk-store.js";
-import { NO_DATA } from "../../cells/store/packed-cells.js";
 import { CellCosts, FREE } from "../search/cell-costs.js";
 import { wrapCell } from "../search/metric.js";
 import { PATCH, type TileArea } from "./tile-area.js";
@@ -110,12 +109,15 @@ export class PatchReader {
       const tileY = row + block.minY;
       const end = Math.min(count, done + width - column, done + (1 << shift) - (tileX & ~(-1 << shift)));
       const chunk = table.find(tileX >> shift, tileY >> shift, 0);
-      const bits = chunk?.bits ?? 0;
-      const data = chunk?.data ?? NO_DATA;
-      let bit = chunk === null ? 0 : (chunk.slotsStart << 5) + chunk.indexOf(tileX, tileY, 0) * bits;
+      if (chunk === null || tileY < chunk.bounds.minY || tileY >= chunk.bounds.maxY) {
+        for (const air = this.#costOf(0); done < end; done++) out[at + done] = air;
+        continue;
+      }
+      const { bits, data } = chunk;
+      let bit = (chunk.slotsStart << 5) + chunk.indexOf(tileX, tileY, 0) * bits;
       for (let lastSlot = -1, cost = 0.5; done < end; done++, bit += bits) {
         const slot = (data[bit >>> 5] >> bit) & ~(-1 << bits);
-        if (slot !== lastSlot) cost = this.#costOf(chunk?.valueOfSlot(slot) ?? 0);
+        if (slot !== lastSlot) cost = this.#costOf(chunk.valueOfSlot(slot));
         lastSlot = slot;
         out[at + done] = cost;
       }
