@@ -1,8 +1,8 @@
 import type { Vec3 } from "../../query/types.js";
 import { BucketQueue, EMPTY } from "../search/bucket-queue.js";
 import type { Flow } from "../search/navigator.js";
-import { Bookmark } from "./node-history.js";
-import { NodeLabels } from "./node-labels.js";
+import { Bookmark } from "./graph/node-history.js";
+import { NodeLabels } from "./graph/node-labels.js";
 import {
   CELL_COST,
   HAS_ONE_WAY,
@@ -17,8 +17,8 @@ import {
   X,
   Y,
   Z,
-} from "./node-table.js";
-import { UNLISTED, type VoxelGraph } from "./voxel-graph.js";
+} from "./graph/node-table.js";
+import { UNLISTED, type VoxelGraph } from "./graph/voxel-graph.js";
 import type { VoxelNavigator } from "./voxel-navigator.js";
 
 /** Ways whose costs are within this factor are as good as one another. */

@@ -18,11 +18,11 @@ import { MAX_AGENT_SIZE } from "../search/navigator.js";
 import { PathBuilder } from "../search/path-builder.js";
 import { Planner } from "../search/planner.js";
 import type { Path, Pathfinder, PathOptions, PendingPath } from "../types.js";
-import { FlyGraph } from "./fly-graph.js";
-import { VoxelClearance } from "./voxel-clearance.js";
-import { VoxelKinds } from "./voxel-kinds.js";
+import { FlyGraph } from "./graph/fly-graph.js";
+import { VoxelClearance } from "./graph/voxel-clearance.js";
+import { VoxelKinds } from "./graph/voxel-kinds.js";
 import { VoxelNavigator } from "./voxel-navigator.js";
-import { WalkGraph } from "./walk-graph.js";
+import { WalkGraph } from "./walkers/walk-graph.js";
 
 /** 2^30, less what an agent may read beyond its cell. */
 const EDGE_OF_SPACE = 1_073_741_824 - 256;

@@ -1,6 +1,6 @@
-import type { NodeSet } from "./node-set.js";
-import { IN_FROM_UNLOADED, OUT_TO_UNLOADED, X, Y, Z } from "./node-table.js";
-import type { VoxelGraph } from "./voxel-graph.js";
+import type { NodeSet } from "../graph/node-set.js";
+import { IN_FROM_UNLOADED, OUT_TO_UNLOADED, X, Y, Z } from "../graph/node-table.js";
+import type { VoxelGraph } from "../graph/voxel-graph.js";
 
 const MAX_KEPT = 8;
 /** One with fewer nodes is found again as quickly as it is kept. */

@@ -1,7 +1,7 @@
-import { Block } from "../../cells/block.js";
-import type { Vec3 } from "../../query/types.js";
-import { FLOOR, NONE, X, Z } from "./node-table.js";
-import type { VoxelGraph } from "./voxel-graph.js";
+import { Block } from "../../../cells/block.js";
+import type { Vec3 } from "../../../query/types.js";
+import { FLOOR, NONE, X, Z } from "../graph/node-table.js";
+import type { VoxelGraph } from "../graph/voxel-graph.js";
 
 const MAX_KEPT_PATCHES = 16_384;
 /** Reading this many cells for their nodes is about as much work as expanding one. */

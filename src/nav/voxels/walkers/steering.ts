@@ -1,5 +1,5 @@
-import type { Vec3 } from "../../query/types.js";
-import { FLOOR, MOVE_BITS, MOVE_MASK, NONE, X, Z } from "./node-table.js";
+import type { Vec3 } from "../../../query/types.js";
+import { FLOOR, MOVE_BITS, MOVE_MASK, NONE, X, Z } from "../graph/node-table.js";
 import type { WalkGraph } from "./walk-graph.js";
 
 // In cells: how far off its line a walker may be, and how far ahead on that it is steered to when it is further.

@@ -1,5 +1,5 @@
-import { Block } from "../../cells/block.js";
-import type { TreeNode } from "../../cells/store/chunk-tree.js";
+import { Block } from "../../../cells/block.js";
+import type { TreeNode } from "../../../cells/store/chunk-tree.js";
 import type { VoxelClearance } from "./voxel-clearance.js";
 import { SHAPED } from "./voxel-kinds.js";
 

@@ -1,6 +1,6 @@
-import type { Chunk } from "../../cells/store/chunk.js";
-import type { ChunkStore } from "../../cells/store/chunk-store.js";
-import { UNLOADED } from "../../query/constants.js";
+import type { Chunk } from "../../../cells/store/chunk.js";
+import type { ChunkStore } from "../../../cells/store/chunk-store.js";
+import { UNLOADED } from "../../../query/constants.js";
 
 /** No chunk has this coordinate. */
 const NOWHERE = -1_073_741_824;

@@ -1,4 +1,4 @@
-import type { CellCollider } from "../../cells/cell-collider.js";
+import type { CellCollider } from "../../../cells/cell-collider.js";
 
 type Parts = NonNullable<CellCollider["parts"]>;
 

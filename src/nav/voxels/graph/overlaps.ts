@@ -1,4 +1,4 @@
-import type { Vec3 } from "../../query/types.js";
+import type { Vec3 } from "../../../query/types.js";
 
 /** A body that is off the middle of its cell by less than this, in cells, reaches into no other. */
 const OFF_CENTER = 1e-6;

@@ -1,7 +1,7 @@
-import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import type { VoxelClearance } from "../graph/voxel-clearance.js";
+import { bears, PLATFORM, SHAPED } from "../graph/voxel-kinds.js";
 import { HEIGHT_SHIFT, ROUNDING, type Surface, toHeight, VOXEL } from "./surface.js";
-import type { VoxelClearance } from "./voxel-clearance.js";
-import { bears, PLATFORM, SHAPED } from "./voxel-kinds.js";
 
 /** A walker's measures, in voxels. */
 export interface WalkerBody {

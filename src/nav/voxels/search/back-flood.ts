@@ -1,8 +1,8 @@
+import { NodeSet } from "../graph/node-set.js";
+import { IN_FROM_UNLOADED } from "../graph/node-table.js";
+import type { VoxelGraph } from "../graph/voxel-graph.js";
 import type { AStar } from "./a-star.js";
 import type { Enclosure } from "./enclosures.js";
-import { NodeSet } from "./node-set.js";
-import { IN_FROM_UNLOADED } from "./node-table.js";
-import type { VoxelGraph } from "./voxel-graph.js";
 
 /** Floods against the moves, from one node after another, to find the places that a search's start has no way to. */
 export class BackFlood {

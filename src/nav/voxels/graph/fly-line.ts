@@ -1,7 +1,7 @@
-import type { Vec3 } from "../../query/types.js";
-import { FREE } from "../search/cell-costs.js";
-import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../search/line-of-sight.js";
-import type { PathBuilder } from "../search/path-builder.js";
+import type { Vec3 } from "../../../query/types.js";
+import { FREE } from "../../search/cell-costs.js";
+import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../../search/line-of-sight.js";
+import type { PathBuilder } from "../../search/path-builder.js";
 import type { FlyGraph } from "./fly-graph.js";
 
 /** A set of axes has a bit for each, from x up. So has a corner of a cube, for those on which it lies ahead. */

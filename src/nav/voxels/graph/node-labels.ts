@@ -1,4 +1,4 @@
-import { ensureCapacity } from "../../internal/arrays.js";
+import { ensureCapacity } from "../../../internal/arrays.js";
 import { IN_TILE, TILE, TILE_SHIFT } from "./node-table.js";
 
 const MIN_SLOTS = 1024;

@@ -1,9 +1,9 @@
-import { Block } from "../../cells/block.js";
-import type { ChunkStore } from "../../cells/store/chunk-store.js";
-import type { TreeNode } from "../../cells/store/chunk-tree.js";
-import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
+import { Block } from "../../../cells/block.js";
+import type { ChunkStore } from "../../../cells/store/chunk-store.js";
+import type { TreeNode } from "../../../cells/store/chunk-tree.js";
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import { HEIGHT_SHIFT, ROUNDING, type Surface, VOXEL } from "../walkers/surface.js";
 import { CellReader } from "./cell-reader.js";
-import { HEIGHT_SHIFT, ROUNDING, type Surface, VOXEL } from "./surface.js";
 import { PLATFORM, SHAPED, type VoxelKinds } from "./voxel-kinds.js";
 
 const common = /* @__PURE__ */ new Block();

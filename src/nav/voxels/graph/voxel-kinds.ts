@@ -1,7 +1,7 @@
-import type { Kinds } from "../../cells/kinds.js";
-import { UNLOADED } from "../../query/constants.js";
-import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
-import { Surface, surfaceOf } from "./surface.js";
+import type { Kinds } from "../../../cells/kinds.js";
+import { UNLOADED } from "../../../query/constants.js";
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import { Surface, surfaceOf } from "../walkers/surface.js";
 
 // More bits of a voxel's state.
 /** It is not a whole voxel that blocks from every side. */

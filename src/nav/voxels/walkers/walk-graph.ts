@@ -1,9 +1,7 @@
-import { Block } from "../../cells/block.js";
-import type { Vec3 } from "../../query/types.js";
-import { FREE } from "../search/cell-costs.js";
-import type { Metric } from "../search/metric.js";
-import { Floor, Floors, type WalkerBody } from "./floors.js";
-import { Footing } from "./footing.js";
+import { Block } from "../../../cells/block.js";
+import type { Vec3 } from "../../../query/types.js";
+import { FREE } from "../../search/cell-costs.js";
+import type { Metric } from "../../search/metric.js";
 import {
   CELL_COST,
   CELL_STRIDE,
@@ -24,12 +22,14 @@ import {
   X,
   Y,
   Z,
-} from "./node-table.js";
+} from "../graph/node-table.js";
+import type { VoxelClearance } from "../graph/voxel-clearance.js";
+import { UNLISTED, VoxelGraph } from "../graph/voxel-graph.js";
+import { PLATFORM } from "../graph/voxel-kinds.js";
+import { Floor, Floors, type WalkerBody } from "./floors.js";
+import { Footing } from "./footing.js";
 import { steer } from "./steering.js";
 import { HEIGHT_SHIFT, ROUNDING, stepBetween, VOXEL } from "./surface.js";
-import type { VoxelClearance } from "./voxel-clearance.js";
-import { UNLISTED, VoxelGraph } from "./voxel-graph.js";
-import { PLATFORM } from "./voxel-kinds.js";
 import { WalkLine } from "./walk-line.js";
 
 // The links of a node go in these directions: four straight, then the diagonal that follows each.

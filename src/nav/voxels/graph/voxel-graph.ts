@@ -1,7 +1,7 @@
-import type { Block } from "../../cells/block.js";
-import type { Vec3 } from "../../query/types.js";
-import type { LineOfSight } from "../search/line-of-sight.js";
-import type { Metric } from "../search/metric.js";
+import type { Block } from "../../../cells/block.js";
+import type { Vec3 } from "../../../query/types.js";
+import type { LineOfSight } from "../../search/line-of-sight.js";
+import type { Metric } from "../../search/metric.js";
 import {
   FLOOR,
   HAS_ONE_WAY,

@@ -1,16 +1,16 @@
-import type { Block } from "../../cells/block.js";
-import { FREE } from "../search/cell-costs.js";
-import { WALKING } from "../search/metric.js";
-import type { PathQuery, PathSearch } from "../search/navigator.js";
-import type { PathBuilder } from "../search/path-builder.js";
-import type { Path } from "../types.js";
+import type { Block } from "../../../cells/block.js";
+import { FREE } from "../../search/cell-costs.js";
+import { WALKING } from "../../search/metric.js";
+import type { PathQuery, PathSearch } from "../../search/navigator.js";
+import type { PathBuilder } from "../../search/path-builder.js";
+import type { Path } from "../../types.js";
+import { Bookmark } from "../graph/node-history.js";
+import type { NodeSet } from "../graph/node-set.js";
+import type { VoxelNavigator } from "../voxel-navigator.js";
 import type { Aim, AStar } from "./a-star.js";
 import type { BackFlood } from "./back-flood.js";
 import { LEAST_KEPT_SIZE } from "./enclosures.js";
-import { Bookmark } from "./node-history.js";
-import type { NodeSet } from "./node-set.js";
 import { PATIENCE, Reach } from "./reach.js";
-import type { VoxelNavigator } from "./voxel-navigator.js";
 
 /** The nodes that A* expands in its first turn. Later ones are longer. */
 const TURN = 32;

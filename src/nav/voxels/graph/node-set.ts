@@ -1,4 +1,4 @@
-import { ensureCapacity } from "../../internal/arrays.js";
+import { ensureCapacity } from "../../../internal/arrays.js";
 
 /** A bit for each node. */
 export class NodeSet {

@@ -1,8 +1,8 @@
-import type { Chunk } from "../../cells/store/chunk.js";
-import type { TreeNode } from "../../cells/store/chunk-tree.js";
-import type { Vec3 } from "../../query/types.js";
-import { type Metric, minInt, WALKING } from "../search/metric.js";
-import type { VoxelClearance } from "./voxel-clearance.js";
+import type { Chunk } from "../../../cells/store/chunk.js";
+import type { TreeNode } from "../../../cells/store/chunk-tree.js";
+import type { Vec3 } from "../../../query/types.js";
+import { type Metric, minInt, WALKING } from "../../search/metric.js";
+import type { VoxelClearance } from "../graph/voxel-clearance.js";
 
 // What a move between voxels gains in length with a second axis and with a third: √2 - 1 and √3 - √2.
 const SECOND_AXIS = Math.SQRT2 - 1;

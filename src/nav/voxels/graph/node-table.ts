@@ -1,5 +1,5 @@
-import type { Block } from "../../cells/block.js";
-import { powerOfTwoFor, resized } from "../../internal/arrays.js";
+import type { Block } from "../../../cells/block.js";
+import { powerOfTwoFor, resized } from "../../../internal/arrays.js";
 
 export const NONE = -1;
 

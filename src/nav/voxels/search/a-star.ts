@@ -1,11 +1,9 @@
-import type { Vec3 } from "../../query/types.js";
-import { BucketQueue, EMPTY } from "../search/bucket-queue.js";
-import { WALKING } from "../search/metric.js";
-import type { PathBuilder } from "../search/path-builder.js";
-import type { CostBound } from "./cost-bound.js";
-import { distanceTo } from "./nearby-places.js";
-import { NodeLabels } from "./node-labels.js";
-import { NodeSet } from "./node-set.js";
+import type { Vec3 } from "../../../query/types.js";
+import { BucketQueue, EMPTY } from "../../search/bucket-queue.js";
+import { WALKING } from "../../search/metric.js";
+import type { PathBuilder } from "../../search/path-builder.js";
+import { NodeLabels } from "../graph/node-labels.js";
+import { NodeSet } from "../graph/node-set.js";
 import {
   CELL_COST,
   CELL_STRIDE,
@@ -22,8 +20,10 @@ import {
   X,
   Y,
   Z,
-} from "./node-table.js";
-import { UNLISTED, type VoxelGraph } from "./voxel-graph.js";
+} from "../graph/node-table.js";
+import { UNLISTED, type VoxelGraph } from "../graph/voxel-graph.js";
+import type { CostBound } from "./cost-bound.js";
+import { distanceTo } from "./nearby-places.js";
 
 /** Totals within this factor are equal but for rounding. */
 const TIE_FACTOR = 1 + 1e-12;

@@ -1,9 +1,9 @@
-import type { Vec3 } from "../../query/types.js";
-import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
+import type { Vec3 } from "../../../query/types.js";
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import { Overlaps } from "../graph/overlaps.js";
+import type { VoxelClearance } from "../graph/voxel-clearance.js";
 import type { Floor, Floors, WalkerBody } from "./floors.js";
-import { Overlaps } from "./overlaps.js";
 import { VOXEL } from "./surface.js";
-import type { VoxelClearance } from "./voxel-clearance.js";
 
 /** Feet this little off a floor, in voxels, are on it: positions often pass through Float32. */
 export const FLOOR_TOLERANCE = 1 / 1024;

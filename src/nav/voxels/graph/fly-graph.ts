@@ -1,7 +1,7 @@
-import { Block } from "../../cells/block.js";
-import type { Vec3 } from "../../query/types.js";
-import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../search/cell-costs.js";
-import type { Metric } from "../search/metric.js";
+import { Block } from "../../../cells/block.js";
+import type { Vec3 } from "../../../query/types.js";
+import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import type { Metric } from "../../search/metric.js";
 import { FlyLine } from "./fly-line.js";
 import {
   CELL_COST,

@@ -1,8 +1,8 @@
-import type { Vec3 } from "../../query/types.js";
-import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../search/line-of-sight.js";
-import type { PathBuilder } from "../search/path-builder.js";
+import type { Vec3 } from "../../../query/types.js";
+import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../../search/line-of-sight.js";
+import type { PathBuilder } from "../../search/path-builder.js";
+import { CELL_COST, FLOOR, MOVE_BITS, NONE, X, Z } from "../graph/node-table.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
-import { CELL_COST, FLOOR, MOVE_BITS, NONE, X, Z } from "./node-table.js";
 import type { WalkGraph } from "./walk-graph.js";
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */

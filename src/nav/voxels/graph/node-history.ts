@@ -1,4 +1,4 @@
-import { NO_INTEGERS } from "../../internal/arrays.js";
+import { NO_INTEGERS } from "../../../internal/arrays.js";
 import { CELL_STRIDE, MIN_CAPACITY, type NodeTable } from "./node-table.js";
 
 /** A power of two. */

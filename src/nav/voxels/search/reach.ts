@@ -1,11 +1,11 @@
-import type { Vec3 } from "../../query/types.js";
-import { NOT_LOADED } from "../search/cell-costs.js";
+import type { Vec3 } from "../../../query/types.js";
+import { NOT_LOADED } from "../../search/cell-costs.js";
+import { NONE } from "../graph/node-table.js";
+import type { VoxelNavigator } from "../voxel-navigator.js";
 import type { Aim, AStar } from "./a-star.js";
 import type { BackFlood } from "./back-flood.js";
 import { type Enclosure, isAgainst, LEAST_KEPT_SIZE, separates } from "./enclosures.js";
 import { NearbyPlaces } from "./nearby-places.js";
-import { NONE } from "./node-table.js";
-import type { VoxelNavigator } from "./voxel-navigator.js";
 
 /** A search is stuck when it has been no nearer for this many nodes, and for much of its time. */
 export const PATIENCE = 512;
