@@ -128,7 +128,10 @@ function growthRow(name, format, costsOf, describe) {
 async function slowestFile() {
   const { COSTLY_FILES } = await tsImport("../../test/formats/costly-files.ts", import.meta.url);
   const { costOf } = await tsImport("../../test/integration/levels/level-cost.ts", import.meta.url);
-  const costs = Object.entries(COSTLY_FILES).map(([name, make]) => ({ name, ...costOf(make(), resolve("dist")) }));
+  const costs = [];
+  for (const [name, make] of Object.entries(COSTLY_FILES)) {
+    costs.push({ name, ...(await costOf(make(), resolve("dist"))) });
+  }
   const [{ name, seconds }] = costs.sort((a, b) => b.seconds - a.seconds);
   const verdict = { ratio: MOST_SECONDS / seconds, floor: "≥ 1", holds: seconds <= MOST_SECONDS, samples: [seconds] };
   return {

@@ -1,18 +1,13 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { runNode } from "./programs/run.js";
 
-async function run(flag, program, ...rest) {
-  const path = `test/integration/programs/${program}`;
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    flag,
-    "--import=tsx",
-    path,
-    process.env.PARTITIA_TEST_BUILD,
-    ...rest,
-  ]);
-  return JSON.parse(stdout);
-}
+const run = (flag, program, ...rest) =>
+  runNode(flag, "--import=tsx", `test/integration/programs/${program}`, process.env.PARTITIA_TEST_BUILD, ...rest);
+
+test("a program's peak memory is its own, however much this process holds", async () => {
+  const held = Buffer.alloc(2 ** 28, 1);
+  expect(await runNode("--print", "process.resourceUsage().maxRSS * 1024")).toBeLessThan(held.length / 2);
+});
 
 test.each(["tiles", "voxels", "streamed voxels", "2D bodies", "3D bodies", "triangles", "drawing order", "track"])(
   "%s: a million edits and queries leave memory flat and answers right",

@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { runNode } from "../programs/run.js";
 
 /** Reads a map, or a map and its companions, in a process of its own, with the library in the folder `build`. */
-export function costOf(made, build) {
+export async function costOf(made, build) {
   const files = typeof made === "string" || "layers" in made ? { map: made } : made;
   const folder = mkdtempSync(join(tmpdir(), "partitia-level-"));
   let bytes = 0;
@@ -14,10 +14,8 @@ export function costOf(made, build) {
       writeFileSync(join(folder, name.split("/").at(-1)), content);
       bytes += content.length;
     }
-    const program = ["test/integration/programs/level-cost.js", build, join(folder, Object.keys(files)[0])];
-    // On Linux a process starts with its parent's peak memory as its own, so a small shell stands between.
-    const command = ["-c", '"$@"; exit $?', "sh", process.execPath, ...program];
-    return { bytes, ...JSON.parse(execFileSync("sh", command, { encoding: "utf8" })) };
+    const map = join(folder, Object.keys(files)[0]);
+    return { bytes, ...(await runNode("test/integration/programs/level-cost.js", build, map)) };
   } finally {
     rmSync(folder, { recursive: true });
   }
