@@ -6,6 +6,8 @@ import type { TileGrid } from "../tiles/tile-grid.js";
 
 /** The most rows of cells that a radius may reach across. */
 export const MAX_DEPTH = 2048;
+/** `Sector.rowsTo` has four numbers for each depth. */
+export const ROW_SHIFT = 2;
 /** A column that no row has. */
 const FAR = 2 * MAX_DEPTH;
 /** The steps across the sides of a tile as x, y, and the first again. */
@@ -21,16 +23,13 @@ export class Sector {
   alongX = 0;
   alongY = 0;
   lowestSlope = 0;
-  // A bit for the line that its first columns share with another sector, and one for that of its last.
-  lowBorder = 0;
-  highBorder = 0;
-  /** 1 if the rows are skewed, so that a cell just outside the radius can shade one within it. */
-  fringe = 0;
   /** Of the last row that comes within the radius. */
   lastDepth = 0;
-  #near = NO_INTEGERS;
-  /** The depth to which `near` is filled. */
-  #nearDepth = 0;
+  /** 1 if the columns run the other way round the viewer. */
+  #mirrored = 0;
+  #rows = NO_INTEGERS;
+  /** The depth to which `rows` is filled. */
+  #filled = 0;
   /** Of the line that is square to the rows. */
   #centerSlope = 0;
   // In columns.
@@ -48,19 +47,16 @@ export class Sector {
     const isMirrored = sides === 4 && steps[2 * along] < 0;
     this.alongX = isMirrored ? 0 - steps[2 * along] : steps[2 * along];
     this.alongY = isMirrored ? 0 - steps[2 * along + 1] : steps[2 * along + 1];
-    const before = (side + sides - 1) % sides;
-    this.lowBorder = 1 << (isMirrored ? side : before);
-    this.highBorder = 1 << (isMirrored ? before : side);
+    this.#mirrored = +isMirrored;
     const outX = this.outX * unit.x;
     const outY = this.outY * unit.y;
     const alongX = this.alongX * unit.x;
     const alongY = this.alongY * unit.y;
     const columnSquared = alongX * alongX + alongY * alongY;
     this.#centerSlope = -(outX * alongX + outY * alongY) / columnSquared;
-    this.fringe = +(this.#centerSlope !== 0);
     this.#rowGap = Math.abs(outX * alongY - outY * alongX) / columnSquared;
     this.#radius = radius / Math.sqrt(columnSquared);
-    this.#nearDepth = 0;
+    this.#filled = 0;
     const depth = Math.floor(this.#radius / this.#rowGap);
     if (!(depth <= MAX_DEPTH)) {
       throw new RangeError(`options.radius reaches across ${depth} cells, but the limit is ${MAX_DEPTH}.`);
@@ -68,19 +64,27 @@ export class Sector {
     this.lastDepth = depth | 0;
   }
 
-  /** For each depth up to `reach`: the first column within the radius, then the last. */
-  nearColumns(reach: number): Int32Array {
-    if (reach <= this.#nearDepth) return this.#near;
-    const near = ensureCapacity(this.#near, 2 * reach + 2);
-    for (let depth = this.#nearDepth + 1; depth <= reach; depth++) {
+  /** For each depth up to `reach`: the first and last columns that can cast a shadow, then those that it may report. */
+  rowsTo(reach: number): Int32Array {
+    if (reach <= this.#filled) return this.#rows;
+    const rows = ensureCapacity(this.#rows, (reach + 1) << ROW_SHIFT);
+    // In skewed rows, a cell just outside the radius can shade one within it.
+    const fringe = +(this.#centerSlope !== 0);
+    for (let depth = this.#filled + 1; depth <= reach; depth++) {
       const gap = depth * this.#rowGap;
       const halfChord = Math.sqrt(Math.abs(this.#radius * this.#radius - gap * gap));
-      near[2 * depth] = clamp(Math.ceil(depth * this.#centerSlope - halfChord), -FAR, FAR);
-      near[2 * depth + 1] = clamp(Math.floor(depth * this.#centerSlope + halfChord), -FAR, FAR);
+      const first = clamp(Math.ceil(depth * this.#centerSlope - halfChord), -FAR, FAR);
+      const last = clamp(Math.floor(depth * this.#centerSlope + halfChord), -FAR, FAR);
+      const at = depth << ROW_SHIFT;
+      rows[at] = first - fringe;
+      rows[at + 1] = last + fringe;
+      // Only a wall on the line between two sectors can hide a cell on it. So both see the same, and one reports it.
+      rows[at + 2] = Math.max(first, depth * this.lowestSlope + 1 - this.#mirrored);
+      rows[at + 3] = Math.min(last, depth - this.#mirrored);
     }
-    this.#near = near;
-    this.#nearDepth = reach;
-    return near;
+    this.#rows = rows;
+    this.#filled = reach;
+    return rows;
   }
 }
 

@@ -2,7 +2,7 @@ import type { CellField } from "../../cells/cell-field.js";
 import { ensureCapacity, NO_INTEGERS, NO_REALS } from "../../internal/arrays.js";
 import { createVec3 } from "../../query/input/read-vec.js";
 import type { TileGrid } from "../tiles/tile-grid.js";
-import { MAX_DEPTH, type Sector, Sectors } from "./sectors.js";
+import { MAX_DEPTH, ROW_SHIFT, type Sector, Sectors } from "./sectors.js";
 import { WallWindow } from "./wall-window.js";
 
 /** Slopes are fractions over at most `2 * MAX_DEPTH`, so columns that differ by less than this are equal. */
@@ -36,8 +36,6 @@ export class Shadowcaster {
   #runsEnd = 0;
   /** Where the runs of each sector end. */
   readonly #sectorEnds = new Int32Array(6);
-  /** By depth, a bit for each line between two sectors whose cell has been seen. */
-  readonly #seenOnBorders = new Uint8Array(MAX_DEPTH + 1);
 
   get isSmall(): boolean {
     return this.#runs.length + this.#walls.words.length <= SMALL;
@@ -90,14 +88,13 @@ export class Shadowcaster {
   #loadWalls(field: CellField): void {
     const { deepest, spreadX, spreadY } = this.sectors;
     const reach = Math.min(Math.max(2 * this.#reach, FIRST_REACH), deepest);
-    for (let depth = this.#reach + 1; depth <= reach; depth++) this.#seenOnBorders[depth] = 0;
     this.#reach = reach;
     this.#walls.load(field, this.viewer, spreadX * reach, spreadY * reach);
   }
 
   #castSector(field: CellField, sector: Sector): void {
-    const { lastDepth, lowestSlope, fringe } = sector;
-    let near = NO_INTEGERS;
+    const { lastDepth, lowestSlope } = sector;
+    let rows = NO_INTEGERS;
     let reach = 0;
     const window = this.#walls;
     const beams = this.#beams;
@@ -117,15 +114,14 @@ export class Shadowcaster {
       if (depth > reach) {
         if (depth > this.#reach) this.#loadWalls(field);
         reach = this.#reach;
-        near = sector.nearColumns(reach);
+        rows = sector.rowsTo(reach);
         window.aim(sector, this.sectors);
       }
-      const firstNear = near[depth << 1];
-      const lastNear = near[(depth << 1) | 1];
+      const row = depth << ROW_SHIFT;
       const lowColumn = depth * low;
       const highColumn = depth * high;
-      const first = larger((((lowColumn + (BIAS + 0.5 + TIE)) | 0) - BIAS) | 0, (firstNear - fringe) | 0);
-      const last = smaller((((highColumn + (BIAS + 0.5 - TIE)) | 0) - BIAS) | 0, (lastNear + fringe) | 0);
+      const first = larger((((lowColumn + (BIAS + 0.5 + TIE)) | 0) - BIAS) | 0, rows[row]);
+      const last = smaller((((highColumn + (BIAS + 0.5 - TIE)) | 0) - BIAS) | 0, rows[row | 1]);
       if (first > last) {
         depth = ENDED;
         continue;
@@ -152,22 +148,11 @@ export class Shadowcaster {
         wasWall = (walls << spare) >>> 31;
       }
       // An open cell at either end is seen only if its centre is in the beam.
-      let firstSeen = larger((first + (+(first + TIE < lowColumn) & ~firstIsWall)) | 0, firstNear);
-      let lastSeen = smaller((last - (+(last - TIE > highColumn) & ~wasWall)) | 0, lastNear);
-      if (firstSeen <= lastSeen) {
-        if (firstSeen === Math.imul(depth, lowestSlope)) firstSeen += this.#seeOnBorder(depth, sector.lowBorder);
-        if (lastSeen === depth) lastSeen -= this.#seeOnBorder(depth, sector.highBorder);
-        this.#keepRun(depth, firstSeen, lastSeen);
-      }
+      const firstSeen = larger((first + (+(first + TIE < lowColumn) & ~firstIsWall)) | 0, rows[row | 2]);
+      const lastSeen = smaller((last - (+(last - TIE > highColumn) & ~wasWall)) | 0, rows[row | 3]);
+      if (firstSeen <= lastSeen) this.#keepRun(depth, firstSeen, lastSeen);
       depth = wasWall === 0 ? (depth + 1) | 0 : ENDED;
     }
-  }
-
-  /** Marks the cell on a border as seen, and returns 1 if it was already. */
-  #seeOnBorder(depth: number, border: number): number {
-    const seen = this.#seenOnBorders[depth];
-    this.#seenOnBorders[depth] = seen | border;
-    return +((seen & border) !== 0);
   }
 
   #keepRun(depth: number, first: number, last: number): void {
