@@ -1,4 +1,4 @@
-import { badType, checkLimit, checkObject } from "../internal/checks.js";
+import { badType, checkBoolean, checkLimit, checkObject } from "../internal/checks.js";
 import { createVec3, readVec } from "../query/input/read-vec.js";
 import type { Vec, Vec3 } from "../query/types.js";
 import { FREE } from "./search/cell-costs.js";
@@ -22,6 +22,7 @@ const SLACK = 1 + 1e-9;
 export class FlowField {
   readonly #planner: Planner;
   readonly #maxCost: number;
+  readonly #isOutward: boolean;
   readonly #goals: { readonly point: Vec3; readonly cell: Vec3; isFree: boolean }[];
   #flow: Flow | undefined = undefined;
   #version = -1;
@@ -39,13 +40,19 @@ export class FlowField {
     options: {
       /** Cells from which the way costs more have none. Needed if `finder` has no `area`. Default: no limit. */
       maxCost?: number;
+      /**
+       * For a movement range: ways lead out from the goals, which on weighted ground or over a drop is not the same.
+       * `directionAt` then points back along the way. Default false.
+       */
+      outward?: boolean;
     } = {},
   ) {
     const planner: Planner = finder?.planner;
     if (!(planner instanceof Planner)) throw badType("finder", finder, "a TilePathfinder or a VoxelPathfinder");
     if (!Array.isArray(goals)) throw badType("goals", goals, "an array of points");
     checkObject("options", options);
-    const { maxCost = Infinity } = options;
+    const { maxCost = Infinity, outward = false } = options;
+    this.#isOutward = checkBoolean("options.outward", outward);
     this.#maxCost = checkLimit("options.maxCost", maxCost) * SLACK;
     if (maxCost === Infinity && !planner.isBounded) {
       throw new RangeError("options.maxCost must be finite, since the pathfinder has no area to end the field.");
@@ -55,7 +62,7 @@ export class FlowField {
     this.#goals = Array.from(goals, (goal, i) => {
       const [point, cell] = [createVec3(), createVec3()];
       readVec(goal, planner.isFlat, point, `goals[${i}]`);
-      return { point, cell, isFree: planner.navigator.locate(point, cell, `goals[${i}]`, true) === FREE };
+      return { point, cell, isFree: planner.navigator.locate(point, cell, `goals[${i}]`, !outward) === FREE };
     });
   }
 
@@ -91,7 +98,7 @@ export class FlowField {
 
   #locate(point: Vec): boolean {
     readVec(point, this.#planner.isFlat, this.#point, "point");
-    return this.#planner.navigator.locate(this.#point, this.#cell, "point", false) === FREE;
+    return this.#planner.navigator.locate(this.#point, this.#cell, "point", this.#isOutward) === FREE;
   }
 
   #refresh(): Flow {
@@ -101,7 +108,7 @@ export class FlowField {
     this.#version = planner.version;
     if (this.#moveGoals() || !this.#flow?.catchUp()) {
       const cells = this.#goals.filter((goal) => goal.isFree).map((goal) => goal.cell);
-      this.#flow = createFlow(planner, cells, this.#maxCost);
+      this.#flow = createFlow(planner, cells, this.#maxCost, this.#isOutward);
     }
     return this.#flow;
   }
@@ -110,7 +117,7 @@ export class FlowField {
   #moveGoals(): boolean {
     let moved = false;
     for (const goal of this.#goals) {
-      const isFree = this.#planner.navigator.locate(goal.point, this.#cell, "A goal", true) === FREE;
+      const isFree = this.#planner.navigator.locate(goal.point, this.#cell, "A goal", !this.#isOutward) === FREE;
       if (replace(goal.cell, this.#cell) || isFree !== goal.isFree) moved = true;
       goal.isFree = isFree;
     }
@@ -118,7 +125,7 @@ export class FlowField {
   }
 }
 
-function createFlow({ navigator }: Planner, goals: Vec3[], maxCost: number): Flow {
-  if (navigator instanceof TileNavigator) return new TileFlow(navigator, goals, maxCost);
-  return new VoxelFlow(navigator as VoxelNavigator, goals, maxCost);
+function createFlow({ navigator }: Planner, goals: Vec3[], maxCost: number, isOutward: boolean): Flow {
+  if (navigator instanceof TileNavigator) return new TileFlow(navigator, goals, maxCost, isOutward);
+  return new VoxelFlow(navigator as VoxelNavigator, goals, maxCost, isOutward);
 }

@@ -68,6 +68,7 @@ describe("FlowField on tiles", () => {
     [/goals must be an array/, () => new FlowField(finder, at(0, 0))],
     [/goals\[1\].y/, () => new FlowField(finder, [at(0, 0), { x: 1 }])],
     [/options.maxCost/, () => new FlowField(finder, [], { maxCost: -1 })],
+    [/options.outward/, () => new FlowField(finder, [], { outward: 1 })],
     [/maxCost must be finite/, () => new FlowField(new VoxelPathfinder(new VoxelStore()), [])],
     [/point.x/, () => new FlowField(finder, []).costAt({ x: NaN, y: 0 })],
     [/nodes must be/, () => new FlowField(finder, []).advance(0.5)],
@@ -96,4 +97,20 @@ describe("begin on tiles", () => {
     expect(slicesOf(detour(), (tiles, i) => tiles.set(390, 390, i % 2))).toBe(undisturbed);
     expect(slicesOf(detour(), (tiles, i) => tiles.set(12, 12, i % 2))).toBeLessThan(undisturbed);
   });
+});
+
+test("a range on voxels goes outward over a drop that cannot be climbed, and points back along its ways", () => {
+  const voxels = new VoxelStore();
+  voxels.fill(cells(0, -1, 0, 9, 0, 1), 1);
+  voxels.fill(cells(0, 0, 0, 3, 3, 1), 1);
+  const finder = new VoxelPathfinder(voxels, { maxDrop: 3 });
+  const [top, foot] = [
+    { x: 0.5, y: 3, z: 0.5 },
+    { x: 3.5, y: 0, z: 0.5 },
+  ];
+  const [inward, outward] = [false, true].map((outward) => new FlowField(finder, [top], { maxCost: 6, outward }));
+  expect([inward.costAt(foot), outward.costAt(foot)]).toEqual([Infinity, expect.closeTo(2 + Math.sqrt(10), 10)]);
+  const { x, y, z } = outward.directionAt(foot);
+  expect([x, y, z].map((part) => part * Math.sqrt(10))).toEqual([-1, 3, 0].map((part) => expect.closeTo(part, 10)));
+  expect([outward.directionAt(top), outward.costAt({ x: 4.5, y: 0, z: 0.5 })]).toEqual([null, Infinity]);
 });

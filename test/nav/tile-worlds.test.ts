@@ -127,14 +127,16 @@ describe.each([
     });
   });
 
-  test("flow fields agree with Dijkstra through edits, and with a field that has no history", () => {
+  test.each([false, true])("fields agree with Dijkstra and with a new field through edits; outward: %s", (outward) => {
     forEachWorld(traits, seeds, (world, finder, random) => {
       const goals = Array.from({ length: random.pick([1, 1, 3]) }, world.pickCell);
       const maxCost = random.pick([Infinity, Infinity, 9.87 * world.tileSize.x]);
-      const create = (finder) => new FlowField(finder, goals.map(world.pointIn), { maxCost });
+      const create = (finder) => new FlowField(finder, goals.map(world.pointIn), { maxCost, outward });
       const field = create(finder);
       for (let round = 0; round < 4; round++) {
-        const fields = goals.filter(world.fits).map((goal) => dijkstra(goal, world.movesTo));
+        const fields = goals
+          .filter(world.fits)
+          .map((goal) => dijkstra(goal, outward ? world.movesFrom : world.movesTo));
         const costOf = (cell) => Math.min(...fields.map((least) => least.get(`${cell}`) ?? Infinity));
         const fresh = create(new TilePathfinder(world.tiles, world.options));
         // A few questions leave the field half spread for the next edit.
@@ -151,7 +153,8 @@ describe.each([
           expect(direction === null).toBe(cost === 0 || cost === Infinity);
           if (direction === null) continue;
           const [next, price] = world.stepAlong(cell, point, direction);
-          expect(price + costOf(next)).toEqual(near(cost));
+          const [, priceBack] = world.movesTo(cell).find(([other]) => `${other}` === `${next}`);
+          expect((outward ? priceBack : price) + costOf(next)).toEqual(near(cost));
         }
         for (let edits = random.int(1, 3); edits > 0; edits--) world.edit();
       }

@@ -103,35 +103,40 @@ describe.each([
     expect(ended).toBeGreaterThan(seeds);
   });
 
-  test("a field agrees with Dijkstra, and to the last bit with one that has no history", () => {
-    let finite = 0;
-    forEachWorld(({ world, random, finder, makeFinder, label }) => {
-      const goals = pickPlaces(world, rulesOf(world), random.int(1, 3));
-      const options = { maxCost: random.pick([Infinity, 6.1 * world.voxelSize]) };
-      const field = new FlowField(finder, goals.map(world.pointOf), options);
-      for (let round = 0; round < 5; round++) {
-        const rules = rulesOf(world);
-        const fresh = new FlowField(makeFinder(), goals.map(world.pointOf), options);
-        // An edit may move a goal to another floor.
-        const standing: Cell[] = goals
-          .map((goal) => finder.findPath(world.pointOf(goal), world.pointOf(goal)))
-          .flatMap((path) => (path.status === "found" ? world.routeOf(path) : []));
-        if (random.chance(0.3)) field.advance(random.pick([20, Infinity]));
-        pickPlaces(world, rules, random.pick([1, 12])).forEach((place, i) => {
-          const point = world.pointOf(place);
-          expect([field.costAt(point), field.directionAt(point)], label).toEqual([
-            fresh.costAt(point),
-            fresh.directionAt(point),
-          ]);
-          if (i > 1) return;
-          const least = dijkstra(place, rules.movesFrom);
-          const cost = Math.min(...standing.map((goal) => least.get(`${goal}`) ?? Infinity));
-          expect(field.costAt(point), label).toBeCloseTo(cost > options.maxCost ? Infinity : cost, 8);
-          finite += +(cost < options.maxCost);
-        });
-        for (let edits = random.int(1, 3); edits > 0; edits--) world.edit();
-      }
-    });
-    expect(finite).toBeGreaterThan(seeds);
-  });
+  test.each([false, true])(
+    "a field agrees with Dijkstra, and to the last bit with a new one; outward: %s",
+    (outward) => {
+      let finite = 0;
+      forEachWorld(({ world, random, finder, makeFinder, label }) => {
+        const goals = pickPlaces(world, rulesOf(world), random.int(1, 3));
+        const options = { maxCost: random.pick([Infinity, 6.1 * world.voxelSize]), outward };
+        const field = new FlowField(finder, goals.map(world.pointOf), options);
+        for (let round = 0; round < 5; round++) {
+          const rules = rulesOf(world);
+          const fresh = new FlowField(makeFinder(), goals.map(world.pointOf), options);
+          // An edit may move a goal to another floor.
+          const standing: Cell[] = goals
+            .map((goal) => finder.findPath(world.pointOf(goal), world.pointOf(goal)))
+            .flatMap((path) => (path.status === "found" ? world.routeOf(path) : []));
+          if (random.chance(0.3)) field.advance(random.pick([20, Infinity]));
+          pickPlaces(world, rules, random.pick([1, 12])).forEach((place, i) => {
+            const point = world.pointOf(place);
+            expect([field.costAt(point), field.directionAt(point)], label).toEqual([
+              fresh.costAt(point),
+              fresh.directionAt(point),
+            ]);
+            if (i > 1) return;
+            const least = dijkstra(place, rules.movesFrom);
+            const between = (goal) =>
+              outward ? dijkstra(goal, rules.movesFrom).get(`${place}`) : least.get(`${goal}`);
+            const cost = Math.min(...standing.map((goal) => between(goal) ?? Infinity));
+            expect(field.costAt(point), label).toBeCloseTo(cost > options.maxCost ? Infinity : cost, 8);
+            finite += +(cost < options.maxCost);
+          });
+          for (let edits = random.int(1, 3); edits > 0; edits--) world.edit();
+        }
+      });
+      expect(finite).toBeGreaterThan(seeds);
+    },
+  );
 });

@@ -62,13 +62,13 @@ export interface PathSearch {
   release(): void;
 }
 
-/** The cheapest way from each cell to the nearest of some goals, worked out as far as it is asked for. */
+/** The cheapest way between each cell and the nearest of some goals, worked out as far as it is asked for. */
 export interface Flow {
   /** Follows the edits since the last call. False if it cannot, and must be replaced. */
   catchUp(): boolean;
   /** For a cell where the agent can be. */
   costAt(cell: Vec3): number;
-  /** Moves such a cell to the next one on its way, running on past a seam. False at a goal, and where there is no way. */
+  /** Moves such a cell one nearer to a goal, running on past a seam. False at a goal, and where there is no way. */
   moveOn(cell: Vec3): boolean;
   /** Expands up to so many nodes. True once it is whole. */
   advance(nodes: number): boolean;

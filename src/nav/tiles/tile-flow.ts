@@ -31,6 +31,7 @@ export class TileFlow implements Flow {
   readonly #pages: CostPages;
   readonly #labels = new Labels();
   readonly #queue = new BucketQueue();
+  readonly #isOutward: boolean;
   readonly #maxCost: number = 0.5;
   readonly #minCellCost: number = 0.5;
   readonly #keyPerCost: number = 0.5;
@@ -43,12 +44,13 @@ export class TileFlow implements Flow {
   /** The cells by the edits that are being followed. */
   #touched: number[] = [];
 
-  constructor({ map, pages }: TileNavigator, goals: readonly Vec3[], maxCost: number) {
+  constructor({ map, pages }: TileNavigator, goals: readonly Vec3[], maxCost: number, isOutward: boolean) {
     const { area } = map;
     const { moves, shortest } = area.topology;
     this.#map = map;
     this.#area = area;
     this.#pages = pages;
+    this.#isOutward = isOutward;
     this.#maxCost = maxCost;
     this.#minCellCost = map.minCellCost;
     this.#keyPerCost = 1 / (shortest * map.minCellCost);
@@ -90,6 +92,7 @@ export class TileFlow implements Flow {
     const queue = this.#queue;
     const opposites = this.#opposites;
     const rounding = this.#rounding;
+    const isOutward = this.#isOutward;
     const maxCost = this.#maxCost;
     const keyPerCost = this.#keyPerCost;
     const { steps, wraps, topology } = area;
@@ -115,7 +118,7 @@ export class TileFlow implements Flow {
       for (let rest = moves & onward[(moves & PLAIN) | links[slot]]; rest !== 0; rest &= rest - 1) {
         const move = 31 - Math.clz32(rest & -rest);
         const next = (cell + steps[first | move]) | 0;
-        const total = cost + (lengths[move] * rate + rounding - rounding);
+        const total = cost + (lengths[move] * (isOutward ? pages.costOf(next) : rate) + rounding - rounding);
         const known = labels.costs[labelPages[next >> 8] | (next & 255)];
         if (total > known || total > maxCost) continue;
         const nextSlot = labels.claim(next);
@@ -171,10 +174,10 @@ export class TileFlow implements Flow {
     return labels.slotOf(cell);
   }
 
-  /** What it costs to go from a cell to the goal by way of one move. */
+  /** What the way between a cell and the goal costs through one neighbour. A move pays for the cell that it enters. */
   #costBy(cell: number, move: number): number {
     const next = this.#area.next(cell, move);
-    const price = this.#area.topology.lengths[move] * this.#pages.costOf(next);
+    const price = this.#area.topology.lengths[move] * this.#pages.costOf(this.#isOutward ? cell : next);
     return this.#labels.costs[this.#labels.slotOf(next)] + (price + this.#rounding - this.#rounding);
   }
 

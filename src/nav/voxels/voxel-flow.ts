@@ -31,13 +31,14 @@ const ENDLESS = 1_073_741_823;
 const LEAST_REPAIR = 256;
 
 /**
- * Dijkstra's algorithm from the goals, against the moves, on buckets as wide as the cheapest move. Each cost is the
+ * Dijkstra's algorithm from the goals, against the moves or with them, on buckets as wide as the cheapest move. Each cost is the
  * least sum to the last bit, in whatever order it was worked out, and directions go by the costs alone.
  */
 export class VoxelFlow implements Flow {
   readonly #navigator: VoxelNavigator;
   readonly #graph: VoxelGraph;
   readonly #goals: Vec3[];
+  readonly #isOutward: boolean;
   readonly #maxCost: number = 0.5;
   readonly #keyPerCost: number = 0.5;
   readonly #labels = new NodeLabels();
@@ -47,10 +48,11 @@ export class VoxelFlow implements Flow {
   /** The entries that repairs have queued since it was last whole. */
   #repaired = 0;
 
-  constructor(navigator: VoxelNavigator, goals: readonly Vec3[], maxCost: number) {
+  constructor(navigator: VoxelNavigator, goals: readonly Vec3[], maxCost: number, isOutward: boolean) {
     this.#navigator = navigator;
     this.#graph = navigator.graph;
     this.#goals = goals.map((goal) => ({ ...goal }));
+    this.#isOutward = isOutward;
     this.#maxCost = maxCost;
     this.#keyPerCost = 1 / (navigator.graph.clearance.kinds.minCost * navigator.metric.unit);
     this.#queue.reset(0);
@@ -79,13 +81,15 @@ export class VoxelFlow implements Flow {
       if (wiped.length + this.#repaired > LEAST_REPAIR + labels.size / 4) return false;
       if (graph.nodeAt(nodes.cell(node, X), nodes.cell(node, Y), nodes.cell(node, Z)) !== node) continue;
       standing.push(node);
-      graph.forEachSource(node, (source) => {
+      this.#forEachNeighbor(node, this.#isOutward, (further) => {
         labels.reserve(nodes.capacity);
-        if (labels.links[labels.slotOf(source)] >> 1 === node) wipe(source);
+        if (labels.links[labels.slotOf(further)] >> 1 === node) wipe(further);
       });
     }
     if (wiped.length > 0) this.#seed();
-    for (const node of standing) this.#rejoin(node);
+    for (const node of standing) {
+      this.#forEachNeighbor(node, !this.#isOutward, (next, link) => this.#offer(node, link, next));
+    }
     this.#repaired += standing.length;
     this.#mark();
     return true;
@@ -104,6 +108,7 @@ export class VoxelFlow implements Flow {
     const slot = this.#settle(node);
     const cost = labels.costs[slot];
     if (cost === 0 || cost === Infinity) return false;
+    if (this.#isOutward) return this.#moveBack(node, cell);
     for (let field = LINKS; field < nodes.stride; field++) {
       const link = nodes.word(node, field);
       if (link === NONE) continue;
@@ -154,6 +159,10 @@ export class VoxelFlow implements Flow {
       if ((labels.links[own] & OPEN) === 0) continue;
       labels.links[own] ^= OPEN;
       left--;
+      if (this.#isOutward) {
+        this.#offerOnward(node);
+        continue;
+      }
       if ((nodes.marks[node] & SOURCED) === 0) {
         graph.twoWayOf(node);
         labels.reserve(nodes.capacity);
@@ -194,13 +203,33 @@ export class VoxelFlow implements Flow {
     for (const goal of this.#goals) this.#offer(this.#graph.nodeOf(goal), NONE, NONE);
   }
 
-  /** Gives a wiped node the cheapest way through its neighbours. */
-  #rejoin(node: number): void {
-    const { nodes } = this.#graph;
-    for (let field = LINKS; field < nodes.stride; field++) {
-      const link = nodes.word(node, field);
-      if (link !== NONE) this.#offer(node, link, link >> MOVE_BITS);
-    }
+  #forEachNeighbor(node: number, isTarget: boolean, visit: (other: number, link: number) => void): void {
+    if (isTarget) this.#graph.forEachTarget(node, visit);
+    else this.#graph.forEachSource(node, visit);
+  }
+
+  #offerOnward(node: number): void {
+    this.#graph.forEachTarget(node, (target, link) => this.#offer(target, link, node));
+  }
+
+  /** Moves a cell to the one that its way out has come from. */
+  #moveBack(node: number, cell: Vec3): boolean {
+    const labels = this.#labels;
+    const cost = labels.costOf(node);
+    let last = NONE;
+    this.#graph.forEachSource(node, (source, link) => {
+      labels.reserve(this.#graph.nodes.capacity);
+      if (labels.costOf(source) < cost && this.#costBy(node, link, source) <= cost * TIE_FACTOR) last = source;
+    });
+    if (last !== NONE) this.#graph.placeOf(last, cell);
+    return last !== NONE;
+  }
+
+  /** Of a node's way through `next`. A move pays for the cell that it enters. */
+  #costBy(node: number, link: number, next: number): number {
+    const graph = this.#graph;
+    const rate = graph.nodes.number(this.#isOutward ? node : next, CELL_COST);
+    return this.#labels.costOf(next) + graph.measure(link, node, next).length * rate;
   }
 
   /** Offers a node the way through `next`, by the move of `link`. With `NONE` for those, it is a goal. */
@@ -209,10 +238,7 @@ export class VoxelFlow implements Flow {
     const labels = this.#labels;
     const queue = this.#queue;
     labels.reserve(graph.nodes.capacity);
-    const cost =
-      next === NONE
-        ? 0
-        : labels.costOf(next) + graph.measure(link, node, next).length * graph.nodes.number(next, CELL_COST);
+    const cost = next === NONE ? 0 : this.#costBy(node, link, next);
     if (cost >= labels.costOf(node) || cost > this.#maxCost) return;
     const slot = labels.claim(node);
     labels.costs[slot] = cost;

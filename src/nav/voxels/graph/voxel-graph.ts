@@ -65,22 +65,24 @@ export abstract class VoxelGraph {
   }
 
   /** Visits the nodes that have a move to this one. */
-  forEachSource(node: number, visit: (source: number) => void): void {
+  forEachSource(node: number, visit: (source: number, link: number) => void): void {
     const { nodes } = this;
     const twoWay = this.twoWayOf(node);
-    for (let link = 0; link < nodes.stride - LINKS; link++) {
-      if ((twoWay >> link) & 1) visit(nodes.word(node, LINKS + link) >> MOVE_BITS);
+    for (let field = LINKS; field < nodes.stride; field++) {
+      const link = nodes.word(node, field);
+      if ((twoWay >> (field - LINKS)) & 1) visit(link >> MOVE_BITS, link);
     }
-    if (twoWay & HAS_ONE_WAY) for (const link of this.oneWaySources.get(node) as number[]) visit(link >> MOVE_BITS);
+    if (twoWay & HAS_ONE_WAY)
+      for (const link of this.oneWaySources.get(node) as number[]) visit(link >> MOVE_BITS, link);
   }
 
   /** Visits the nodes that this one has a move to. */
-  forEachTarget(node: number, visit: (target: number) => void): void {
+  forEachTarget(node: number, visit: (target: number, link: number) => void): void {
     const { nodes } = this;
     if ((nodes.marks[node] & LINKED) === 0) this.link(node);
     for (let field = LINKS; field < nodes.stride; field++) {
       const link = nodes.word(node, field);
-      if (link !== NONE && this.lengths[link & MOVE_MASK] !== Infinity) visit(link >> MOVE_BITS);
+      if (link !== NONE && this.lengths[link & MOVE_MASK] !== Infinity) visit(link >> MOVE_BITS, link);
     }
   }
 
