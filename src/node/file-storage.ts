@@ -174,7 +174,7 @@ function discard(path: string): Promise<void> {
  * @param directory A relative path starts from the present working directory.
  * @throws `TypeError` if `directory` is not a path.
  */
-export function fileStorage(directory: string): ChunkStorage {
+export function fileStorage(directory: string): ChunkStorage & Required<Pick<ChunkStorage, "keys">> {
   if (typeof directory !== "string" || directory === "") throw badType("directory", directory, "the path of a folder");
   const folder = new Folder(resolve(directory));
   return {

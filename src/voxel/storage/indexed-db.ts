@@ -136,7 +136,7 @@ function read(store: IdbStore, key: string): Promise<Bytes> {
  * @param name Of the database. Without one it opens what idb-keyval's default store holds.
  * @throws `TypeError` if `name` is not a string.
  */
-export function indexedDbStorage(name: string = DEFAULT_NAME): ChunkStorage {
+export function indexedDbStorage(name: string = DEFAULT_NAME): ChunkStorage & Required<Pick<ChunkStorage, "keys">> {
   if (typeof name !== "string") throw badType("name", name, "a string");
   const database = databases.get(name) ?? new Database(name);
   databases.set(name, database);
