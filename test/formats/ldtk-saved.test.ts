@@ -194,6 +194,18 @@ describe("a level", () => {
 });
 
 describe("older versions", () => {
+  test("0.8 reads alike with either numbering of its second list of values", async () => {
+    const intGrid = [
+      { coordId: 1, v: 0 },
+      { coordId: 6, v: 2 },
+    ];
+    const values = [0, 1, 0, 0, 0, 0, 3, 0];
+    for (const intGridCsv of [values, values.map((value) => value - 1)]) {
+      const [{ tiles }] = (await read([layer("IntGrid", { intGrid, intGridCsv })])).layers;
+      expect([...tiles.read({ from: { x: 0, y: 0 }, to: { x: 4, y: 2 } })]).toEqual(values);
+    }
+  });
+
   test("0.6 reads as the same level of today", async () => {
     const today = CAVE["cave/Höhle.ldtkl"];
     const old = structuredClone(today);

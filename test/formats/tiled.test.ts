@@ -215,3 +215,26 @@ test("JSON from before Tiled 1.2 keeps its properties and tiles", async () => {
   const level = await readTiled(tmj({ type: undefined, properties: { lives: 3 }, tilesets: [tileset] }));
   expect([level.properties, level.tile(3)]).toEqual([{ lives: 3 }, { type: "wall", properties: { hp: 4 } }]);
 });
+
+test("a file property in JSON from before Tiled 1.2 is made relative to the map", async () => {
+  const tileset = {
+    tilewidth: 16,
+    tileheight: 16,
+    tileproperties: { 0: { sound: "thud.ogg", label: "thud.ogg" } },
+    tilepropertytypes: { 0: { sound: "file", label: "string" } },
+  };
+  const level = await readTiled(tmj({ tilesets: [{ firstgid: 1, source: "sets/a.json" }] }), {
+    resolve: () => tileset,
+  });
+  expect(level.tile(1).properties).toEqual({ sound: "sets/thud.ogg", label: "thud.ogg" });
+});
+
+test("properties that Tiled 1.0 kept on a tile's collision layer lie under the tile's own", async () => {
+  const { tile } = await readTiled(
+    tmx(`<tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="0">
+      <properties><property name="feel" value="icy"/></properties>
+      <objectgroup><properties><property name="feel" value="dry"/><property name="hurts" value="yes"/></properties></objectgroup>
+    </tile></tileset>`),
+  );
+  expect(tile(1).properties).toEqual({ feel: "icy", hurts: "yes" });
+});

@@ -6,8 +6,9 @@ import { type LayerSource, showsInLevel } from "./layer.js";
 /** A resized layer may be saved with too few values or too many. The editor fills its rows with what there is. */
 export function writeValues(tiles: TileGrid, source: LayerSource, block: TileBlock, size: number): void {
   const { fields, budget } = source;
-  const saved =
-    fields.has("intGrid") && !fields.has("intGridCsv") ? oldValues(source, block) : fields.array("intGridCsv");
+  // The first builds of 0.8 saved both lists, with -1 for an empty cell in the new one.
+  const isOld = fields.has("intGrid") && fields.array("intGridCsv", [-1]).includes(-1);
+  const saved = isOld ? oldValues(source, block) : fields.array("intGridCsv");
   let values = checkCells(saved, { ...block, width: saved.length, height: 1 }, MAX_TILE_ID, fields);
   const width = Math.min(block.width, values.length);
   const height = width === 0 ? 0 : Math.min(block.height, Math.ceil(values.length / width));

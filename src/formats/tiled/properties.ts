@@ -4,9 +4,18 @@ import type { Properties } from "../types.js";
 /** The custom properties of a map, a layer, a tile or an object, each as the type that it declares. */
 export function readProperties(owner: Fields, depth = 0): Properties {
   const { properties } = owner.values;
-  // Before Tiled 1.2, JSON held them as a plain object.
-  if (isRecord(properties)) return copyData(properties, owner) as Properties;
+  if (isRecord(properties)) return readOldProperties(owner);
   const entries = owner.children("properties", "property").map((item) => [item.text("name"), readValue(item, depth)]);
+  return Object.fromEntries(entries);
+}
+
+/** Before Tiled 1.2, JSON held them as a plain object, and their types in another. */
+function readOldProperties(owner: Fields): Properties {
+  const [properties, types] = [owner.child("properties"), owner.child("propertytypes").values];
+  const entries = Object.entries(properties.values).map(([name, value]) => [
+    name,
+    types[name] === "file" ? (properties.path(name) ?? "") : copyData(value, owner),
+  ]);
   return Object.fromEntries(entries);
 }
 

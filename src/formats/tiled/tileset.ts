@@ -171,7 +171,8 @@ export class Tileset {
       tile: step.integer("tileid", 0, MAX_TILE_ID),
       duration: step.integer("duration", 0, Number.MAX_SAFE_INTEGER),
     }));
-    const properties = readProperties(tile);
+    // Before Tiled 1.1, the collision editor's layer had properties too. The editor moves them to the tile.
+    const properties = { ...readProperties(tile.child("objectgroup")), ...readProperties(tile) };
     this.#described.set(id, { type: readType(tile), ...look, ...(animation.length > 0 && { animation }), properties });
     this.#idCount = Math.max(this.#idCount, id + 1);
     this.#longest = Math.max(this.#longest, width, height);
@@ -192,9 +193,12 @@ function fitting(imageSide: number, tileSide: number, { margin, spacing }: Sheet
 /** Before Tiled 1.2, JSON keyed the tiles by id and kept their properties apart. */
 function describedTiles(source: Fields): Fields[] {
   if (!isRecord(source.values.tiles) && !source.has("tileproperties")) return source.children("tiles", "tile");
-  const [tiles, properties] = [source.child("tiles").values, source.child("tileproperties").values];
+  const [tiles, properties, types] = ["tiles", "tileproperties", "tilepropertytypes"].map(
+    (key) => source.child(key).values,
+  );
   return Object.keys({ ...tiles, ...properties }).map((id, index) => {
     const label = `tile ${source.file ? index : id}`;
-    return source.within({ ...source.within(tiles[id] ?? {}, label).values, id, properties: properties[id] }, label);
+    const { values } = source.within(tiles[id] ?? {}, label);
+    return source.within({ ...values, id, properties: properties[id], propertytypes: types[id] }, label);
   });
 }
