@@ -49,8 +49,8 @@ export class CellField<Ids extends Uint16Array | Uint32Array = Uint16Array | Uin
   readonly changes = new Listeners<[Cells]>();
   /** For caches, the first of which makes it. An edit is in it before any listener of the caller's runs. */
   edits: EditLog | null = null;
-  readonly stepRay: RayLoop;
-  /** That of its type, unless the grid has more flips. */
+  // Those of its type, unless the grid has a loop of its own, or more flips.
+  stepRay: RayLoop;
   maxValue: number;
   // A grid whose cells are not boxes puts its own here: a lattice with an overhang, and its way of filling.
   cover: Lattice;

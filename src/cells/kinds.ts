@@ -36,6 +36,8 @@ const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 export interface DrawnKinds {
   /** How far those in the grid reach out of their cells, in world units. */
   readonly spill: Readonly<Point>;
+  /** How far the box around all that they reach lies off the middle of a cell. */
+  readonly lean: Readonly<Point>;
   /** False if all of them keep to the outlines of their cells. */
   readonly mayStray: boolean;
   /** Each takes what was defined, and adds the drawn shape. */

@@ -40,6 +40,8 @@ const COSTS = {
   /** A cell of a chunk that is packed, and a run of equal ones in it. */
   packedCell: [0, 15],
   run: [0, 50],
+  /** A cell that a tile reaches over from its own, which paths and sight will each mark. */
+  coveredCell: [0, 50],
   voxel: [0, 250],
   /** A visit to a node of a MagicaVoxel scene. */
   node: [0, 1500],

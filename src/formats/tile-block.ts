@@ -52,16 +52,18 @@ export function badCell(index: number, value: unknown, max: number, place: Place
 /** Writing never calls out, so every grid can share this. */
 const piece = /* @__PURE__ */ new Uint32Array(TILE_CHUNK_SIZE * TILE_CHUNK_SIZE);
 
+/** Is told the id and flip of each run of cells, and its length, before it is written. */
+export type RunListener = (value: number, count: number, place: Place) => void;
+
 /** Fills a new grid with blocks of GIDs, a chunk at a time, and pays as it goes. */
 export class BlockWriter {
   readonly #tiles: TileGrid;
   readonly #budget: Budget;
   readonly #meter: StorageMeter;
   readonly #isHexagonal: boolean;
-  readonly #meet: ((value: number, place: Place) => void) | undefined;
+  readonly #meet: RunListener | undefined;
 
-  /** `meet` is told the id and flip of each run of cells. */
-  constructor(tiles: TileGrid, budget: Budget, isHexagonal = false, meet?: (value: number, place: Place) => void) {
+  constructor(tiles: TileGrid, budget: Budget, isHexagonal = false, meet?: RunListener) {
     this.#isHexagonal = isHexagonal;
     this.#meet = meet;
     this.#tiles = tiles;
@@ -75,25 +77,20 @@ export class BlockWriter {
       rows = Math.min(toBorder(y + row), height - row);
       for (let column = 0, columns = 0; column < width; column += columns) {
         columns = Math.min(toBorder(x + column), width - column);
-        const runs = this.#cutPiece(gids, row * width + column, width, columns, rows, place);
+        const runs = this.#cutPiece(gids, row * width + column, width, columns, rows);
         if (runs === 0) continue;
         this.#budget.spend("run", this.#meet ? 1.5 * runs : runs, place);
+        const values = piece.subarray(0, columns * rows);
+        if (this.#meet) tellRuns(values, this.#meet, place);
         const from = { x: x + column, y: y + row };
-        this.#tiles.write({ from, to: { x: from.x + columns, y: from.y + rows } }, piece.subarray(0, columns * rows));
+        this.#tiles.write({ from, to: { x: from.x + columns, y: from.y + rows } }, values);
         this.#meter.pay(from.x, from.y, 0, place, true);
       }
     }
   }
 
   /** Copies a rectangle of GIDs to `piece`, with the grid's flips. Returns how often the GID changes, from 0. */
-  #cutPiece(
-    gids: ArrayLike<number>,
-    first: number,
-    stride: number,
-    columns: number,
-    rows: number,
-    place: Place,
-  ): number {
+  #cutPiece(gids: ArrayLike<number>, first: number, stride: number, columns: number, rows: number): number {
     let [runs, last, value] = [0, 0, 0];
     for (let row = 0, to = 0; row < rows; row++) {
       for (let at = first + row * stride, end = at + columns; at < end; at++) {
@@ -102,11 +99,17 @@ export class BlockWriter {
           runs++;
           last = gid;
           value = (gid & MAX_TILE_ID) | (flipOf(gid, this.#isHexagonal) << FLIP_SHIFT);
-          this.#meet?.(value, place);
         }
         piece[to++] = value;
       }
     }
     return runs;
+  }
+}
+
+function tellRuns(values: Uint32Array, listener: RunListener, place: Place): void {
+  for (let start = 0, end = 1; start < values.length; start = end++) {
+    while (end < values.length && values[end] === values[start]) end++;
+    listener(values[start] | 0, end - start, place);
   }
 }

@@ -184,6 +184,15 @@ export const COSTLY_FILES = {
           900_000,
         ),
     ),
+  "layers of tall tiles": () =>
+    tmx(
+      tallTiles(1024, BOX) +
+        fill(
+          packedLayer(1024, 1024, (i) => 1 + (i % 1021)),
+          900_000,
+        ),
+    ),
+  "scattered tall tiles": () => tmx(tallTiles(1, BOX) + fill(packedLayer(1, 2 ** 20, (i) => Number(i % 64 === 0)))),
   "layers of distinct tiles beside a shape": () => tmx(tallTiles(1, BOX) + fill(packedLayer(256, 256, (i) => i + 1))),
   "hexagonal layers": () => tmx(shapedTiles(1, BOX) + fill(EMPTY_LAYER), { orientation: "hexagonal" }),
   "tinted image layers": () => tmx(`<group tintcolor="#80808080">${fill('<imagelayer tintcolor="888"/>')}</group>`),

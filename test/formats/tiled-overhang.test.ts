@@ -1,4 +1,14 @@
-import { BodyGrid, combine, FLIP_X, FlowField, fieldOfView, Mover, TilePathfinder } from "partitia";
+import {
+  BodyGrid,
+  combine,
+  createHit,
+  FLIP_X,
+  FlowField,
+  FormatError,
+  fieldOfView,
+  Mover,
+  TilePathfinder,
+} from "partitia";
 import { readTiled } from "partitia/formats";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
@@ -67,6 +77,23 @@ describe("a tile that is larger than its cell", () => {
     expect(field.costAt(vec(8, 56)) / 16).toBe(8);
   });
 
+  test("is only its cell once it is defined so", async () => {
+    const tiles = await gridOf(PILLAR, HALL);
+    tiles.define(1, { shape: box(0, 0.5, 1, 1) });
+    expect([drop(tiles, 24).point.y, tiles.overlap(box(0, 0, 48, 64)).length]).toEqual([56, 1]);
+  });
+
+  test("stops a ray that starts from the hit which it is to overwrite", async () => {
+    const tiles = await gridOf(PILLAR, [
+      [0, 0, 2],
+      [0, 0, 2],
+      [0, 1, 2],
+    ]);
+    const hit = createHit();
+    Object.assign(hit.point, vec(3, 5));
+    expect(tiles.raycast({ origin: hit.point, direction: vec(1, 0) }, undefined, hit).distance).toBe(13);
+  });
+
   test("can be set in a layer that had none", async () => {
     const tiles = await gridOf(PILLAR, [[2]]);
     expect(drop(tiles, 88)).toBeNull();
@@ -91,6 +118,26 @@ describe("a tile that is larger than its cell", () => {
       return solid(tiles, [2, -26], [30, -26], [2, 14], [6, -14]);
     });
     expect(places).toEqual(["1000", "0100", "0010", "0001"]);
+  });
+});
+
+describe("what the first path will take counts towards a file's limit", () => {
+  const giant = (shapes) => sheet([shapes], { tilewidth: 4000, tileheight: 4000 });
+  const rowsOf = (side) => Array(side).fill(Array(side).fill(1));
+
+  test.each([
+    ["many vast tiles", giant(rectangle(0, 0, 4000, 4000)), 100],
+    ["many long thin ones", giant(rectangle(0, 3999, 4000, 1)), 100],
+    ["one of many vast shapes, though no cell holds it", giant(rectangle(0, 0, 4000, 4000).repeat(500)), 0],
+  ])("%s", async (_, tileset, side) => {
+    const reading = gridOf(tileset, side > 0 ? rowsOf(side) : [[0]]);
+    await expect(reading).rejects.toThrow(FormatError);
+    await expect(reading).rejects.toThrow(/more (work|memory) than the limit/);
+  });
+
+  test("one vast tile is within it", async () => {
+    const tiles = await gridOf(giant(rectangle(0, 0, 4000, 4000)), rowsOf(1));
+    expect(tiles.footprint.store.filled).toBe(250 * 250);
   });
 });
 
@@ -167,6 +214,47 @@ describe.each([
         Math.sign(world.overlapPoint({ x, y }).length),
       ];
       expect(ask(tiles)).toEqual(ask(bodies).map((value) => expect.closeTo(value, 6)));
+    }
+  });
+
+  test("are met by queries and movers among many plain tiles, as in a layer of their own (seed 21)", async () => {
+    const sparse = Array.from({ length: 100 }, () =>
+      Array.from({ length: 100 }, () => (random.chance(0.004) ? random.int(1, 3) + flags() : random.chance(0.04) * 4)),
+    );
+    const only = (keeps) => sparse.map((row) => row.map((gid) => (keeps(gid) ? gid : 0)));
+    const tiles = await gridOf(tileset, sparse, map);
+    const plain = await gridOf(
+      sheet(),
+      only((gid) => gid === 4),
+      map,
+    );
+    const alone = await gridOf(
+      tileset,
+      only((gid) => gid !== 4),
+      map,
+    );
+    const apart = combine(plain, alone);
+    const large = Array.from(alone.overlap(alone.bounds()), ({ cell }) => tiles.cellBox(cell.x, cell.y).min);
+    for (let i = 0; i < 80; i++) {
+      const near = random.pick(large);
+      const origin = vec(near.x + random.float(-70, 70), near.y + random.float(-70, 70));
+      const { x, y } = random.direction(2);
+      const probe = box(origin.x, origin.y, origin.x + 5, origin.y + 7);
+      const cellsOf = (list) => Array.from(list, ({ cell }) => `${cell.x} ${cell.y}`).sort();
+      const ask = (world) => {
+        const mover = new Mover(world, { shape: box(0, 0, 5, 7), position: origin });
+        if (world.overlap(probe).length === 0) for (let step = 0; step < 4; step++) mover.move(vec(6 * x, 6 * y));
+        return [
+          world.raycast({ origin, direction: vec(x, y) })?.distance,
+          cellsOf(world.raycastAll({ origin, direction: vec(x, y) })),
+          world.sweep(probe, vec(90 * x, 90 * y))?.distance,
+          [...world.nearest(origin)][0].distance,
+          cellsOf(world.overlap(probe)),
+          cellsOf(world.overlapPoint(origin)),
+          [mover.position.x.toFixed(6), mover.position.y.toFixed(6)],
+        ];
+      };
+      expect(ask(tiles)).toEqual(ask(apart));
     }
   });
 

@@ -36,7 +36,7 @@ export function coreOf(shape: StoredShape): Vec3[] {
 }
 
 /** What lies of a convex polygon in another, by Sutherland and Hodgman's method. */
-export function clip(polygon: Vec3[], window: readonly Vec3[]): Vec3[] {
+function clip(polygon: Vec3[], window: readonly Vec3[]): Vec3[] {
   let corners = polygon;
   for (let side = 0; side < window.length; side++) {
     corners = corners.flatMap((from, i, all) => {
@@ -59,10 +59,16 @@ function depthIn(polygon: readonly Vec3[], side: number, { x, y }: Vec3): number
 }
 
 function isRoundIn(shape: StoredShape, cell: readonly Vec3[] = []): boolean {
-  const radius = "radius" in shape ? shape.radius : 0;
-  const isClearOf = (side: number): boolean =>
-    coreOf(shape).every((end) => depthIn(cell, side, end) >= radius - BORDER_SLACK);
-  return radius > 0 && cell.every((_, side) => isClearOf(side));
+  return radiusOf(shape) > 0 && liesIn(shape, cell);
+}
+
+export function liesIn(shape: StoredShape, cell: readonly Vec3[]): boolean {
+  const least = radiusOf(shape) - BORDER_SLACK;
+  return coreOf(shape).every((corner) => cell.every((_, side) => depthIn(cell, side, corner) >= least));
+}
+
+function radiusOf(shape: StoredShape): number {
+  return "radius" in shape ? shape.radius : 0;
 }
 
 /** Rounding must leave no gap between the shapes of neighbouring cells, and no sliver in the next. */

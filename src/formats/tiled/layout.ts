@@ -1,4 +1,5 @@
-import { OverhangGrid } from "../../grid/drawn/overhang-grid.js";
+import { DrawnShapes, type ShapeSource } from "../../grid/drawn/drawn-shapes.js";
+import { OverhangGrid, OverhangHexGrid } from "../../grid/drawn/overhang-grid.js";
 import { HexGrid } from "../../grid/hex/hex-grid.js";
 import { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Bounds, Cells, Vec3 } from "../../query/types.js";
@@ -66,11 +67,14 @@ export class Layout implements Projection {
     return this.#hex ? (this.#hex.stagger.axis === "x" ? x : y) & 1 : 0;
   }
 
-  /** An empty layer. If its tiles may reach out of their cells, `overhangs`. */
-  createGrid(origin: Vec3, overhangs: boolean): TileGrid {
+  /** An empty layer, whose tiles have `shapes`. */
+  createGrid(origin: Vec3, shapes?: ShapeSource & { readonly mayOverhang: boolean }): TileGrid {
     const options = { tileSize: this.cellSize, origin };
-    if (this.#hex) return new HexGrid({ ...options, ...this.#hex });
-    return overhangs ? new OverhangGrid(options) : new TileGrid(options);
+    const hex = this.#hex && { ...options, ...this.#hex };
+    if (shapes?.mayOverhang) return hex ? new OverhangHexGrid(hex, shapes) : new OverhangGrid(options, shapes);
+    const tiles = hex ? new HexGrid(hex) : new TileGrid(options);
+    if (shapes) new DrawnShapes(tiles.field, shapes);
+    return tiles;
   }
 }
 

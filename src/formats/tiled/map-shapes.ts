@@ -5,6 +5,7 @@ import type { Budget } from "../budget.js";
 import type { Place } from "../files/place.js";
 import type { IdRanges } from "../id-ranges.js";
 import { MAX_TILE_ID } from "../limits.js";
+import type { RunListener } from "../tile-block.js";
 import type { Layout } from "./layout.js";
 import type { Tileset } from "./tileset.js";
 import { TilesetShapes } from "./tileset-shapes.js";
@@ -15,7 +16,8 @@ const known = /* @__PURE__ */ new WeakMap<Tileset, Map<string, TilesetShapes>>()
 
 /** The collision shapes of one map, by the values in its grids: GIDs with the grid's flips. */
 export class MapShapes implements ShapeSource {
-  readonly overhangs: boolean;
+  /** Whether any tile can reach out of its cell. */
+  readonly mayOverhang: boolean;
   readonly #ranges: IdRanges<Tileset>;
   readonly #shapes: Map<Tileset | undefined, TilesetShapes>;
 
@@ -32,14 +34,35 @@ export class MapShapes implements ShapeSource {
   }
 
   private constructor(ranges: IdRanges<Tileset>, shapes: Map<Tileset, TilesetShapes>) {
-    this.overhangs = [...shapes.values()].some(({ overhangs }) => overhangs);
+    this.mayOverhang = [...shapes.values()].some(({ mayOverhang }) => mayOverhang);
     this.#ranges = ranges;
     this.#shapes = shapes;
   }
 
-  payFor(value: number, budget: Budget, place: Place): void {
+  /** Pays for a layer, and returns what pays for its tiles: now, and for what its first path will take. */
+  payForLayer(budget: Budget, layer: Place): RunListener {
+    budget.spend(this.mayOverhang ? "layer" : "object", 2, layer);
+    const areas = new Map<number, number>();
+    return (value, count, place) => {
+      let area = areas.get(value);
+      if (area === undefined) {
+        const [shapes, id] = this.#find(value);
+        budget.spend("value", 2, place);
+        shapes?.payFor(id, value >>> FLIP_SHIFT, budget, place);
+        area = shapes?.areaOf(id, value >>> FLIP_SHIFT) ?? 0;
+        areas.set(value, area);
+      }
+      // The layer is gone over again, and the tiles that overhang are stored twice.
+      if (this.mayOverhang) budget.spend("cell", count, place);
+      if (area === 0) return;
+      budget.spend("run", 3, place);
+      budget.spend("coveredCell", count * area, place);
+    };
+  }
+
+  overhangs(value: number): boolean {
     const [shapes, id] = this.#find(value);
-    shapes?.payFor(id, value >>> FLIP_SHIFT, budget, place);
+    return shapes !== undefined && shapes.areaOf(id, value >>> FLIP_SHIFT) > 0;
   }
 
   shapesOf(value: number): StoredShape[] | undefined {

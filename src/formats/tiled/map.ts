@@ -1,4 +1,3 @@
-import { DrawnShapes } from "../../grid/drawn/drawn-shapes.js";
 import type { TileGrid } from "../../grid/tiles/tile-grid.js";
 import type { Bounds, Vec3 } from "../../query/types.js";
 import type { Budget } from "../budget.js";
@@ -40,7 +39,7 @@ export async function readMap(map: Fields, reading: Reading, corner?: Vec3): Pro
   const place = ({ x, y }: Vec3, from = inset): Vec3 => apply(layout.toWorld, point(left + from + x, top + y));
 
   const infinite = map.flag("infinite", false);
-  const declaredBounds = infinite ? undefined : readBounds(map, layout.createGrid(place(point(0, 0)), false), budget);
+  const declaredBounds = infinite ? undefined : readBounds(map, layout.createGrid(place(point(0, 0))), budget);
   const flattened = flattenLayers(map, budget);
   const ofKind = (wanted: string): Flattened[] => flattened.filter(({ kind }) => kind === wanted);
   // Every layer is paid for before any is decoded.
@@ -59,9 +58,9 @@ export async function readMap(map: Fields, reading: Reading, corner?: Vec3): Pro
   const tile = tileFinder(tilesets.ranges);
   const shapes = MapShapes.of(tilesets, layout, budget);
   const layers = ofKind("tilelayer").map(({ source, layer, offset }, i): TileLayer => {
-    if (shapes) budget.spend("object", 2, source);
-    const tiles = layout.createGrid(place(offset), shapes?.overhangs ?? false);
-    fillGrid(tiles, fills[i], layout, shapes, budget);
+    const pay = shapes?.payForLayer(budget, source);
+    const tiles = layout.createGrid(place(offset), shapes);
+    fills[i](new BlockWriter(tiles, budget, layout.orientation === "hexagonal", pay));
     return { ...layer, tiles, tile };
   });
   return {
@@ -86,30 +85,6 @@ export async function readMap(map: Fields, reading: Reading, corner?: Vec3): Pro
     tile,
     properties: readProperties(map),
   };
-}
-
-function fillGrid(
-  tiles: TileGrid,
-  fill: (writer: BlockWriter) => void,
-  layout: Layout,
-  shapes: MapShapes | undefined,
-  budget: Budget,
-): void {
-  const isHexagonal = layout.orientation === "hexagonal";
-  if (shapes === undefined) {
-    fill(new BlockWriter(tiles, budget, isHexagonal));
-    return;
-  }
-  const drawn = new DrawnShapes(tiles, shapes);
-  fill(
-    new BlockWriter(tiles, budget, isHexagonal, (value, place) => {
-      if (drawn.admitted.has(value)) return;
-      budget.spend("value", 2, place);
-      shapes.payFor(value, budget, place);
-      drawn.admit(value);
-    }),
-  );
-  drawn.followEdits(tiles);
 }
 
 function readBounds(map: Fields, grid: TileGrid, budget: Budget): Bounds {

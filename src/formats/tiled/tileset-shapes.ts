@@ -1,18 +1,18 @@
 import { TURN_60 } from "../../grid/hex/hex-turns.js";
+import { TILE_CHUNK_SIZE } from "../../grid/tiles/tile-grid.js";
 import type { StoredShape, Vec3 } from "../../query/types.js";
 import type { Budget } from "../budget.js";
 import type { Place } from "../files/place.js";
 import { type Affine, apply, inOrder, point, scale, shift } from "../shapes/affine.js";
-import { clip, coreOf, shapesInCell } from "../shapes/cell-shapes.js";
+import { coreOf, liesIn, shapesInCell } from "../shapes/cell-shapes.js";
 import { boundsOf, cornerCountOf, cornersOf, shapesOf } from "../shapes/outline.js";
+import { coveredCells } from "./covered-cells.js";
 import type { Layout } from "./layout.js";
 import type { Tileset } from "./tileset.js";
 
 /** How many cells away from its own a tile's shapes may lie. */
 const MAX_REACH = 256;
 const FLIPS = 16;
-/** Shapes are drawn by hand, so one covers another cell only from about this many pixels in. */
-const SLIP = 0.99;
 const ROUNDING = 1e-9;
 
 /**
@@ -21,11 +21,12 @@ const ROUNDING = 1e-9;
  */
 export class TilesetShapes {
   /** Whether any tile can reach out of its cell. */
-  overhangs = false;
+  mayOverhang = false;
   readonly #tileset: Tileset;
   readonly #layout: Layout;
-  // By `FLIPS * id + flip`; the second also by the cell's parity.
+  // By `FLIPS * id + flip`; the last also by the cell's parity.
   readonly #shapes = new Map<number, StoredShape[]>();
+  readonly #areas = new Map<number, number>();
   readonly #covered = new Map<number, number[]>();
 
   /** It pays for every tile unflipped, so that any can be set. */
@@ -37,9 +38,10 @@ export class TilesetShapes {
       // Mirrors keep a picture's box, and the bit of this flip is also that of the diagonal one.
       for (const flip of [0, TURN_60]) {
         if (this.#isCut(id, flip)) continue;
-        this.overhangs = true;
+        this.mayOverhang = true;
         this.#checkReach(id, flip);
       }
+      this.#payForCovering(id, 0, budget, tileset.place);
     }
   }
 
@@ -47,6 +49,7 @@ export class TilesetShapes {
     if (flip === 0 || !this.#tileset.colliders.has(id) || this.#shapes.has(FLIPS * id + flip)) return;
     budget.spend("object", 8, place);
     this.#pay(id, budget, place);
+    this.#payForCovering(id, flip, budget, place);
     this.shapesOf(id, flip);
   }
 
@@ -62,55 +65,64 @@ export class TilesetShapes {
     return shapes;
   }
 
+  /** About how many cells a tile reaches over, or 0 if its shapes keep to its own. */
+  areaOf(id: number, flip: number): number {
+    const shapes = this.mayOverhang ? this.shapesOf(id, flip) : undefined;
+    if (shapes === undefined) return 0;
+    let area = this.#areas.get(FLIPS * id + flip);
+    if (area !== undefined) return area;
+    const { outline } = this.#layout;
+    area = 0;
+    if (!this.#isCut(id, flip) && !shapes.every((shape) => liesIn(shape, outline))) {
+      const { x, y } = this.#cellsAround([...outline, ...this.#cornersOf(id, flip).flat()]);
+      // A long one reaches into many chunks, however thin it is, and every query near it looks that far all round.
+      const side = Math.max(x, y);
+      area = side > TILE_CHUNK_SIZE ? side * side : x * y;
+    }
+    this.#areas.set(FLIPS * id + flip, area);
+    return area;
+  }
+
   /** The steps from cell (x, y) to those that a tile in it covers, as x, y. */
   coveredBy(id: number, flip: number, x: number, y: number): number[] {
     const parity = this.#layout.parityOf(x, y);
     const key = 2 * (FLIPS * id + flip) + parity;
-    const steps =
-      this.#covered.get(key) ?? (this.#isCut(id, flip) ? [0, 0] : this.#findCovered(id, flip, parity, parity));
+    const steps = this.#covered.get(key) ?? coveredCells(this.#cornersOf(id, flip), this.#layout, parity, parity);
     this.#covered.set(key, steps);
     return steps;
   }
 
-  #findCovered(id: number, flip: number, x: number, y: number): number[] {
-    const { cellSize, outline } = this.#layout;
-    const grid = this.#layout.createGrid(point(0, 0), false);
-    const { min: own } = grid.cellBox(x, y);
-    const toWorld = inOrder(scale(cellSize.x, cellSize.y), shift(own.x, own.y));
-    const covered = new Map<string, number[]>();
-    for (const corners of this.#cornersOf(id, flip, toWorld)) {
-      const { min, max } = boundsOf(corners);
-      const [first, last] = [grid.cellAt(min), grid.cellAt(max)];
-      // A staggered cell's box reaches into the next line.
-      for (let row = first.y - 1; row <= last.y + 1; row++) {
-        for (let column = first.x - 1; column <= last.x + 1; column++) {
-          const { min: corner } = grid.cellBox(column, row);
-          const slip = column === x && row === y ? ROUNDING : SLIP;
-          const inset = point(Math.min(slip, cellSize.x / 8), Math.min(slip, cellSize.y / 8));
-          const toInner = inOrder(
-            scale(cellSize.x - 2 * inset.x, cellSize.y - 2 * inset.y),
-            shift(corner.x + inset.x, corner.y + inset.y),
-          );
-          const inner = outline.map((at) => apply(toInner, at));
-          if (clip(corners, inner).length > 0) covered.set(`${column} ${row}`, [column - x, row - y]);
-        }
-      }
-    }
-    return [...covered.values()].flat();
-  }
-
-  /** Those of each convex part, with curves as polygons. `then` leads on from cell units. */
-  #cornersOf(id: number, flip: number, then: Affine): Vec3[][] {
+  /** Those of each convex part in cell units, with curves as polygons. */
+  #cornersOf(id: number, flip: number): Vec3[][] {
     const toCell = this.#imageToCell(id, flip);
     return (this.#tileset.colliders.get(id) ?? [])
-      .flatMap(({ outline, toImage }) => shapesOf(outline, inOrder(toImage, toCell, then), false))
+      .flatMap(({ outline, toImage }) => shapesOf(outline, inOrder(toImage, toCell), false))
       .map(coreOf);
+  }
+
+  /** The sides of the block of cells around some corners. Staggered lines may lie twice as close. */
+  #cellsAround(corners: Vec3[]): Vec3 {
+    const { min, max } = boundsOf(corners);
+    const along = (axis: "x" | "y", parity: number): number => (Math.ceil(max[axis]) - Math.floor(min[axis])) << parity;
+    return point(along("x", this.#layout.parityOf(1, 0)), along("y", this.#layout.parityOf(0, 1)));
+  }
+
+  /** `coveredBy` tests each part against the cells around it, and on a staggered map does so for both parities. */
+  #payForCovering(id: number, flip: number, budget: Budget, place: Place): void {
+    if (this.#isCut(id, flip)) return;
+    const times = 1 + this.#layout.parityOf(1, 1);
+    for (const corners of this.#cornersOf(id, flip)) {
+      const { x, y } = this.#cellsAround(corners);
+      const { length } = corners;
+      budget.spend("step", times * (2000 + ((x + 2) * (y + 2) + 2 * length) * (length + 24)), place);
+      budget.spend("byte", times * 24 * x * y, place);
+    }
   }
 
   #checkReach(id: number, flip: number): void {
     const toCell = this.#imageToCell(id, flip);
     const picture = cornersOf({ min: point(0, 0), max: this.#tileset.sizeOf(id) }).map((at) => apply(toCell, at));
-    const { min, max } = boundsOf([picture, ...this.#cornersOf(id, flip, scale(1, 1))].flat());
+    const { min, max } = boundsOf([picture, ...this.#cornersOf(id, flip)].flat());
     if (Math.max(-min.x, -min.y, max.x - 1, max.y - 1) <= MAX_REACH) return;
     throw this.#tileset.place.error(`a tile with collision shapes reaches over ${MAX_REACH} cells from its own`);
   }

@@ -2,13 +2,16 @@ import { Block } from "../../cells/block.js";
 import { ID_MASK } from "../../cells/cell-collider.js";
 import type { CellField } from "../../cells/cell-field.js";
 import { MAX_CELL } from "../../cells/lattice.js";
-import { fillCells } from "../../cells/store/bulk.js";
-import type { ChunkStore } from "../../cells/store/chunk-store.js";
-import type { Vec } from "../../query/types.js";
 import { TileGrid } from "../tiles/tile-grid.js";
+import { copyTiles } from "./copy-tiles.js";
+import type { DrawnShapes, ShapeSource } from "./drawn-shapes.js";
 
-/** The steps from a tile to the cells that it covers, as x, y. */
-type Coverage = (value: number, x: number, y: number) => readonly number[];
+/** The tiles of a grid that overhang, which `field` holds alone. */
+interface Overhanging {
+  readonly field: CellField;
+  readonly shapes: DrawnShapes;
+  readonly source: ShapeSource;
+}
 
 /**
  * A grid as paths and sight take it, where tiles reach into other cells: each cell is full, with the layers of all the
@@ -17,16 +20,17 @@ type Coverage = (value: number, x: number, y: number) => readonly number[];
 export class Footprint {
   readonly field: CellField<Uint32Array>;
   readonly #tiles: CellField;
-  readonly #spill: Readonly<Vec>;
-  readonly #coverage: Coverage;
+  readonly #overhanging: Overhanging;
+  /** An empty shape still blocks sight. */
+  readonly #isForSight: boolean;
   /** Its own ids stand for these, from 0. */
   readonly #kinds: { layers: number; cost?: number }[] = [{ layers: 0 }];
 
-  constructor(tiles: CellField, spill: Readonly<Vec>, coverage: Coverage) {
+  constructor(tiles: CellField, overhanging: Overhanging, isForSight: boolean) {
     this.field = new TileGrid({ tileSize: tiles.lattice.size, origin: tiles.lattice.origin }).field;
     this.#tiles = tiles;
-    this.#spill = spill;
-    this.#coverage = coverage;
+    this.#overhanging = overhanging;
+    this.#isForSight = isForSight;
     const { root } = tiles.store.tree;
     if (root !== null) this.update(root.bounds);
   }
@@ -36,19 +40,39 @@ export class Footprint {
     const { store, edits } = this.field;
     const { kinds } = this.#tiles;
     const stale = this.#withinReach(changed);
-    fillCells(store, stale, 0);
-    const cover = (x: number, y: number, layers: number, cost: number | undefined): void => {
-      if (stale.has(x, y, 0)) store.set(x, y, 0, this.#merge(store.get(x, y, 0), layers, cost));
-    };
-    forEachTile(this.#tiles.store, this.#withinReach(stale), (x, y, value) => {
-      const { layers } = kinds.colliderOf(value);
-      const cost = kinds.kindOf(value & ID_MASK)?.cost;
-      // Its cost holds in its own cell, whether a shape lies there or not.
-      if (cost !== undefined) cover(x, y, 0, cost);
-      const steps = this.#coverage(value, x, y);
-      for (let at = 0; at < steps.length; at += 2) cover(x + steps[at], y + steps[at + 1], layers, cost);
+    // A tile's cost holds in its own cell, whether a shape lies there or not.
+    copyTiles(this.#tiles.store, store, stale, (value) => {
+      const { layers, parts } = kinds.colliderOf(value);
+      return this.#merge(0, parts?.length === 0 && !this.#isForSight ? 0 : layers, kinds.kindOf(value & ID_MASK)?.cost);
     });
+    const near = this.#withinReach(stale);
+    const part = new Block();
+    for (const chunk of this.#overhanging.field.store.tree.list(near)) {
+      part.setIntersection(near, chunk.bounds);
+      part.visit((x, y) => this.#spread(chunk.valueAt(chunk.indexOf(x, y, 0)), x, y, stale));
+    }
     edits?.add(stale);
+  }
+
+  /** Adds a tile that overhangs to the cells that it covers within a block. */
+  #spread(value: number, fromX: number, fromY: number, within: Block): void {
+    const { field, source } = this.#overhanging;
+    if (value === 0) return;
+    const { layers, parts } = field.kinds.colliderOf(value);
+    // It was defined with a shape in place of its own.
+    if (parts?.length === 0) return;
+    const { store } = this.field;
+    const cost = field.kinds.kindOf(value & ID_MASK)?.cost;
+    const steps = source.coveredBy(value, fromX, fromY);
+    for (let at = 0, last = -1, merged = 0; at < steps.length; at += 2) {
+      const x = fromX + steps[at];
+      const y = fromY + steps[at + 1];
+      if (!within.has(x, y, 0)) continue;
+      const id = store.get(x, y, 0);
+      if (id !== last) merged = this.#merge(id, layers, cost);
+      last = id;
+      if (merged !== id) store.set(x, y, 0, merged);
+    }
   }
 
   /** The id of a cell that had `id`, once one more tile covers it. */
@@ -65,7 +89,8 @@ export class Footprint {
   /** Staggered cells may lie half a cell apart, and their boxes overlap. */
   #withinReach({ minX, minY, maxX, maxY }: Block): Block {
     const { size } = this.#tiles.lattice;
-    const [x, y] = [Math.ceil((2 * this.#spill.x) / size.x) + 1, Math.ceil((2 * this.#spill.y) / size.y) + 1];
+    const { spill } = this.#overhanging.shapes;
+    const [x, y] = [Math.ceil((2 * spill.x) / size.x) + 1, Math.ceil((2 * spill.y) / size.y) + 1];
     const block = new Block();
     const [first, end] = [-MAX_CELL, MAX_CELL + 1];
     block.set(
@@ -77,21 +102,5 @@ export class Footprint {
       1,
     );
     return block;
-  }
-}
-
-/** Visits the cells of a block that are not empty, at a cost that goes by what is stored. */
-export function forEachTile(
-  store: ChunkStore,
-  cells: Block,
-  visit: (x: number, y: number, value: number) => void,
-): void {
-  const part = new Block();
-  for (const chunk of store.tree.list(cells)) {
-    if (!part.setIntersection(cells, chunk.bounds)) continue;
-    part.visit((x, y) => {
-      const value = chunk.valueAt(chunk.indexOf(x, y, 0));
-      if (value !== 0) visit(x, y, value);
-    });
   }
 }

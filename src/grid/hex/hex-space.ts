@@ -61,7 +61,6 @@ export class HexSpace implements CellSpace {
   readonly lattice: HexLattice;
   readonly store: ChunkStore;
   readonly kinds: Kinds;
-  readonly stepRay = stepHexRay;
   /** Whether the shape of some kind, under some flip, leaves the outline of its cell. */
   hasStrayShapes = false;
   /** The lattice's overhang without its spill. */
@@ -77,9 +76,14 @@ export class HexSpace implements CellSpace {
     this.kinds = field.kinds;
     this.#overhang.copy(this.lattice.overhang);
     field.cover = this.lattice;
+    field.stepRay = stepHexRay;
     field.rasterise = hexRasteriser(this);
     field.maxValue = 0xffff_ffff;
     if (layout.sides === 6) field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
+  }
+
+  get stepRay(): CellSpace["stepRay"] {
+    return this.field.stepRay;
   }
 
   /** Puts `shape` at a cell, with a margin for the tolerance of the query and of the cell. */
