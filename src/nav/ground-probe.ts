@@ -43,21 +43,25 @@ export class GroundProbe {
     return this.#ground.raycast(ahead, ON_SOLID, this.#hit) !== null;
   }
 
-  /** Looks down from the path's own height, and so finds the floor under a bridge and not its deck. */
-  findFloor(height: number, legLength: number): Hit | null {
+  /**
+   * Looks down from the path's own height, and so finds the floor under a bridge and not its deck. A footprint that is
+   * caught on something is over no hollow, and finds nothing below `least`.
+   */
+  findFloor(height: number, least: number, legLength: number): Hit | null {
     const { footprint } = this;
     let lift = Math.min(legLength, 1) * FIRST_LIFT;
     if (footprint !== undefined) {
       this.#delta.set(0, (footprint.min.x - footprint.max.x) * DEPTH, 0);
       const hit = this.#sweep(footprint, height + lift);
-      // From higher up, it would climb any wall that it brushes.
-      return hit === null || hit.unloaded || hit.inside ? null : hit;
+      if (hit === null || hit.unloaded) return null;
+      // From higher up, the footprint would climb any wall that it brushes. A ray climbs only what the point is in.
+      if (!hit.inside) return hit;
     }
     for (let tries = 0; tries < MAX_LIFTS; tries++, lift *= 2) {
       this.#origin.set(this.#position.x, height + lift, this.#position.z);
       const hit = this.#ground.raycast(this.#down, ON_SOLID, this.#hit);
       if (hit === null || hit.unloaded) break;
-      if (!hit.inside) return hit;
+      if (!hit.inside) return footprint === undefined || hit.point.y > least ? hit : null;
     }
     return null;
   }

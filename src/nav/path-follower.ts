@@ -145,8 +145,9 @@ export class PathFollower {
     if (this.#ground === undefined) return seconds;
     const position = this.#position;
     const gravity = this.#gravity;
-    const hit = this.#ground.findFloor(this.#pathHeight(), this.#length);
-    const floor = hit?.point.y ?? this.#heightOnLeg();
+    const onLeg = this.#heightOnLeg();
+    const hit = this.#ground.findFloor(this.#pathHeight(), onLeg, this.#length);
+    const floor = hit?.point.y ?? onLeg;
     const gap = position.y - floor;
     this.#floor = floor;
     if (!this.#falling) {

@@ -33,10 +33,10 @@ function countTrips(mode: string, seeds: number, shapes: number[], travel) {
 }
 
 /** One tick of a mover that heads for a point, and falls slowly enough to be asked about in the air. */
-function steer(mover, { x, y, z }, { voxelSize, options }) {
+function steer(mover, { x, y, z }, { voxelSize, options }, pace = 0.13) {
   const { position } = mover;
   const way = { x: x - position.x, y: options.mode === "walk" ? 0 : y - position.y, z: z - position.z };
-  const share = Math.min(1, (0.13 * voxelSize) / Math.hypot(way.x, way.y, way.z));
+  const share = Math.min(1, (pace * voxelSize) / Math.hypot(way.x, way.y, way.z));
   mover.move({ x: way.x * share, y: options.mode === "walk" ? -0.4 * voxelSize : way.y * share, z: way.z * share });
 }
 
@@ -109,6 +109,30 @@ describe.each([
         way = field.directionAt(mover.position);
       }
       expect(field.costAt(mover.position), label).toBe(0);
+    });
+  });
+
+  test("arrives at other paces, and among level floors as a capsule, by paths and by a field", () => {
+    countTrips("walk", 15, shapes, ({ world, finder, from, to, margin, random, label }) => {
+      const { voxelSize, options } = world;
+      const room = Math.max(margin, 0.1);
+      const pace = random.float(0.03, room);
+      const field = new FlowField(finder, [to]);
+      const byField = (position) => {
+        const { x, z } = field.directionAt(position) ?? expect.fail(`No direction, ${label}`);
+        return { x: position.x + x * voxelSize, y: 0, z: position.z + z * voxelSize };
+      };
+      const byPath = (position) =>
+        finder
+          .findPath(position, to, { exactStart: true })
+          .points.find(({ x, z }) => Math.hypot(x - position.x, z - position.z) > 1e-6) ?? to;
+      for (const aim of [byField, byPath]) {
+        const mover = moverAt(world, from, room, shapes !== SHAPES && options.width === 1);
+        for (let tick = 0; tick < 200 / pace && field.costAt(mover.position) > 0; tick++) {
+          steer(mover, aim(mover.position), world, pace);
+        }
+        expect(field.costAt(mover.position), label).toBe(0);
+      }
     });
   });
 });

@@ -195,9 +195,12 @@ export function bodyOf({ options: { mode, width, height }, voxelSize }, margin: 
   };
 }
 
-export function moverAt(world, position, margin: number) {
+export function moverAt(world, position, margin: number, isRound = false) {
   const stepHeight = world.options.mode === "walk" ? world.options.stepUp * world.voxelSize : 0;
-  return new Mover(world.voxels, { shape: bodyOf(world, margin), position, stepHeight });
+  const body = bodyOf(world, margin);
+  const radius = body.max.x;
+  const capsule = { start: { x: 0, y: radius, z: 0 }, end: { x: 0, y: body.max.y - radius, z: 0 }, radius };
+  return new Mover(world.voxels, { shape: isRound ? capsule : body, position, stepHeight });
 }
 
 /** Steers a mover from point to point, and returns where it ends. It stops where it is held up, or falls too far. */

@@ -1,4 +1,5 @@
 import type { Vec3 } from "../../query/types.js";
+import type { WalkLine } from "../voxels/walkers/walk-line.js";
 import { WALKING } from "./metric.js";
 import type { Navigator } from "./navigator.js";
 import type { PathBuilder } from "./path-builder.js";
@@ -33,6 +34,8 @@ export function startAt(place: Vec3, navigator: Navigator, builder: PathBuilder)
       if (!line.reaches(first, join)) continue;
       const skipped = line.cost;
       if (!line.reaches(clear, join)) continue;
+      // From the top of a corner, the cheapest way may lead back.
+      if (walks && (line as WalkLine).isOverCorner) continue;
       if (join !== next && line.cost > (costBetween(place, first) + skipped) * SLACK) continue;
       // For the points on each side of a walker's step.
       line.follow(clear, join, builder);

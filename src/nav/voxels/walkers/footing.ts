@@ -1,98 +1,162 @@
 import type { Vec3 } from "../../../query/types.js";
 import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import { FLOOR, NONE } from "../graph/node-table.js";
 import { Overlaps } from "../graph/overlaps.js";
-import type { VoxelClearance } from "../graph/voxel-clearance.js";
-import type { Floor, Floors, WalkerBody } from "./floors.js";
+import { Floor, type Floors, type WalkerBody } from "./floors.js";
 import { VOXEL } from "./surface.js";
+import type { WalkGraph } from "./walk-graph.js";
 
 /** Feet this little off a floor, in voxels, are on it: positions often pass through Float32. */
 export const FLOOR_TOLERANCE = 1 / 1024;
 const TOLERANCE = VOXEL * FLOOR_TOLERANCE;
+/** How far a round foot may hang below the edge that bears it. */
+const ROUND_FOOT = VOXEL / 2;
+/** In cells: a body that leans on a fence is at least this far off its middle. */
+const LEANING = 1 / 8;
 
-// The floors that may be wanted beside a column: one at just the height of the feet, or any at most a drop below them.
+// The floors that may be wanted beside a column.
+/** One with a part at the height of the feet. */
 const BEARING = 0;
-const ANY = 1;
-/** Also where a body of even width would be, had it been given by its middle. */
-const ANY_OR_MIDDLE = 2;
+/** The same, on the side from which the body leans on a fence. */
+const OFF_FENCE = 1;
+/** One whose edge a round foot could hang on. */
+const EDGE = 2;
+/** Any that is not above the feet, also where a body of even width would be, had it been given by its middle. */
+const ANY = 3;
 
-/** Tells which floor a walker is on, or is about to land on, from where its feet are. */
+/**
+ * Tells which floor a walker is on, or is about to land on, from where its feet are. Each answer is a node, or minus the
+ * bits of what is in the way.
+ */
 export class Footing {
-  readonly #clearance: VoxelClearance;
+  readonly #graph: WalkGraph;
   readonly #floors: Floors;
   readonly #overlaps: Overlaps;
+  /** The last that was read. */
+  readonly #floor: Floor;
   /** In voxels: how far feet may be above their floor, and how far below what bears a wide body. */
   readonly #reach: number = 0;
   readonly #lift: number = 0;
+  /** The cell that the feet are in, and their height above its bottom. */
+  #x = 0;
+  #y = 0;
+  #z = 0;
+  #feet = 0;
 
-  constructor(clearance: VoxelClearance, floors: Floors, { width, stepUp, maxDrop }: WalkerBody) {
-    this.#clearance = clearance;
+  constructor(graph: WalkGraph, floors: Floors, { width, stepUp, maxDrop }: WalkerBody) {
+    this.#graph = graph;
     this.#floors = floors;
     this.#overlaps = new Overlaps(width, false);
+    this.#floor = new Floor(graph.clearance.kinds.whole);
     this.#reach = Math.ceil(Math.max(stepUp, maxDrop, 1)) | 0;
     this.#lift = Math.ceil(Math.max(stepUp, 1)) | 0;
   }
 
   /**
    * For feet at a place in a cell. The floor that really bears them comes first, even if the body's middle is past its
-   * edge: a walker sent on from the floor below would turn back before it had left the ledge. Returns `FREE`, or the
-   * bits of what is in the way.
+   * edge: a walker sent on from the floor below would turn back before it had left the ledge.
    */
-  find(x: number, y: number, z: number, place: Vec3, out: Floor): number {
-    const feet = Math.round((place.y - y) * VOXEL) | 0;
-    if (this.#clearance.isBuried(x, y, z, 1)) {
+  find(x: number, y: number, z: number, place: Vec3): number {
+    const reach = this.#reach;
+    this.#x = x;
+    this.#y = y;
+    this.#z = z;
+    this.#feet = Math.round((place.y - y) * VOXEL) | 0;
+    if (this.#graph.clearance.isBuried(x, y, z, 1)) {
       // A point that goes straight from floor to floor passes through the corner of a step.
-      const isStep =
-        this.#inColumn(x, y, z, feet, this.#reach + 1, out) === FREE && gapOf(y, feet, out) >= -this.#reach * VOXEL;
-      if (!isStep || this.#overlaps.list(x, y, z, place, false) === 0) return BLOCKED;
-      return this.#beside(x, y, z, place, ANY, out) ? FREE : this.#inColumn(x, y, z, feet, this.#reach + 1, out);
+      const step = this.#inColumn(0, 0, reach + 1, TOLERANCE);
+      const isStep = step >= 0 && this.#height() >= this.#floor.surface.top - reach * VOXEL;
+      return isStep && this.#overlaps.list(x, y, z, place, false) > 0 ? step : -BLOCKED;
     }
-    const state = this.#inColumn(x, y, z, feet, this.#lift, out);
-    if (state === FREE) {
-      const gap = gapOf(y, feet, out);
-      if (Math.abs(gap) <= TOLERANCE || isSunk(gap, out)) return FREE;
+    const own = this.#inColumn(0, 0, this.#lift, TOLERANCE);
+    const { low, top } = this.#floor.surface;
+    let node = NONE;
+    if (own >= 0 && this.#height() <= top + TOLERANCE) {
+      if (low === 0 && Math.abs(this.#height()) <= TOLERANCE) node = this.#beside(place, OFF_FENCE, NONE);
+      return node === NONE ? own : node;
     }
-    if (this.#beside(x, y, z, place, BEARING, out)) return FREE;
-    if (state === FREE) return this.#inColumn(x, y, z, feet, this.#lift, out);
-    return this.#beside(x, y, z, place, ANY_OR_MIDDLE, out) ? FREE : state;
+    node = this.#beside(place, BEARING, own);
+    if (node === NONE) node = this.#beside(place, EDGE, own);
+    if (node === NONE) node = own >= 0 ? this.#leftAbove(place) : this.#beside(place, ANY, own);
+    return node === NONE ? own : node;
   }
 
-  /** Finds the nearest floor of the other columns that the body reaches into. */
-  #beside(x: number, y: number, z: number, place: Vec3, wanted: number, out: Floor): boolean {
-    const feet = Math.round((place.y - y) * VOXEL) | 0;
+  /** The nearest floor of the other columns that the body reaches into, or `NONE`. */
+  #beside(place: Vec3, wanted: number, own: number): number {
     const { steps } = this.#overlaps;
-    for (let at = 0, end = this.#overlaps.list(x, y, z, place, wanted === ANY_OR_MIDDLE); at < end; at += 3) {
-      if (this.#inColumn(x + steps[at], y, z + steps[at + 2], feet, 1, out) !== FREE) continue;
-      const gap = gapOf(y, feet, out);
-      if (wanted === BEARING ? Math.abs(gap) <= TOLERANCE : !isSunk(gap, out)) return true;
+    const sink = wanted === EDGE ? ROUND_FOOT : TOLERANCE;
+    for (let at = 0, end = this.#overlaps.list(this.#x, this.#y, this.#z, place, wanted === ANY); at < end; at += 3) {
+      const dx = steps[at];
+      const dz = steps[at + 2];
+      const node = this.#inColumn(dx, dz, 1, sink);
+      const height = this.#height();
+      const { low, top } = this.#floor.surface;
+      if (node < 0 || height < low - sink) continue;
+      if (wanted === ANY) return node;
+      if (height > top + TOLERANCE) continue;
+      if (wanted === BEARING && low === 0 && height > TOLERANCE && height < top - TOLERANCE) continue;
+      if (wanted === OFF_FENCE) {
+        const leans = dx * (place.x - this.#x) >= LEANING * dx * dx && dz * (place.z - this.#z) >= LEANING * dz * dz;
+        if (leans && height > TOLERANCE) return node;
+      } else if (height >= top - TOLERANCE || own < 0 || this.#graph.step(node, -dx, -dz) === own) {
+        // Below the top it may only be falling past, so the floor must lead to where it would then land.
+        return node;
+      }
     }
-    return false;
+    return NONE;
   }
 
-  /** Finds the floor on what the feet are in, up to `lift` voxels higher, or else the first below them. */
-  #inColumn(x: number, y: number, z: number, feet: number, lift: number, out: Floor): number {
-    const clearance = this.#clearance;
-    const floors = this.#floors;
+  /** A point that goes straight down to the next floor passes under the one that it has left, if that is thin. */
+  #leftAbove(place: Vec3): number {
+    const graph = this.#graph;
+    const { nodes } = graph;
+    const { steps } = this.#overlaps;
+    const highest = place.y + this.#floors.maxDrop / (2 * VOXEL);
+    for (let y = this.#y + 1; y - 1 < highest; y++) {
+      const node = graph.nodeAt(this.#x, y, this.#z);
+      if (node < 0 || nodes.number(node, FLOOR) <= place.y || nodes.number(node, FLOOR) > highest) continue;
+      for (let at = 0, end = this.#overlaps.list(this.#x, this.#y, this.#z, place, false); at < end; at += 3) {
+        const next = graph.step(node, steps[at], steps[at + 2]);
+        if (next !== NONE && nodes.number(next, FLOOR) < place.y) return node;
+      }
+    }
+    return NONE;
+  }
+
+  /**
+   * In the column at an offset: the floor on what the feet are in, up to `lift` voxels higher, or else the first below
+   * them. The feet count as `sink` higher than they are.
+   */
+  #inColumn(dx: number, dz: number, lift: number, sink: number): number {
+    const { clearance } = this.#graph;
+    const x = this.#x + dx;
+    const y = this.#y + +(this.#feet + sink > VOXEL);
+    const z = this.#z + dz;
     const own = clearance.layer(x, y, z);
     if (own & BLOCKED) {
-      let up = 1;
-      while (up < lift && clearance.layer(x, y + up, z) & BLOCKED && floors.read(x, y + up, z, out) !== FREE) up++;
-      return floors.read(x, y + up, z, out);
+      let node = this.#read(x, y + 1, z);
+      for (let up = 1; node < 0 && up < lift && clearance.layer(x, y + up, z) & BLOCKED; up++) {
+        node = this.#read(x, y + up + 1, z);
+      }
+      return node;
     }
-    if (own & (FORBIDDEN | NOT_LOADED)) return own & (FORBIDDEN | NOT_LOADED);
-    // It is a platform.
-    if (own !== FREE && floors.read(x, y + 1, z, out) === FREE && gapOf(y, feet, out) >= -TOLERANCE) return FREE;
+    if (own & (FORBIDDEN | NOT_LOADED)) return -(own & (FORBIDDEN | NOT_LOADED));
+    if (own !== FREE) {
+      const platform = this.#read(x, y + 1, z);
+      if (platform >= 0 && this.#height() >= this.#floor.surface.top - sink) return platform;
+    }
     let down = 0;
     while (down < this.#reach && clearance.layer(x, y - down - 1, z) === FREE) down++;
-    return floors.read(x, y - down, z, out);
+    return this.#read(x, y - down, z);
   }
-}
 
-/** How far feet are above a floor. They are `feet` above the bottom of a cell at `y`. */
-function gapOf(y: number, feet: number, floor: Floor): number {
-  return (y - floor.y + 1) * VOXEL + feet - floor.surface.top;
-}
+  #read(x: number, y: number, z: number): number {
+    const state = this.#floors.read(x, y, z, this.#floor);
+    return state === FREE ? this.#graph.nodeOn(this.#floor) : -state;
+  }
 
-/** Whether feet that are `gap` above a floor's top are below every part of it. */
-function isSunk(gap: number, { surface }: Floor): boolean {
-  return gap < surface.low - surface.top - TOLERANCE;
+  /** How far the feet are above the bottom of the voxels that make the floor. */
+  #height(): number {
+    return (this.#y - this.#floor.y + 1) * VOXEL + this.#feet;
+  }
 }

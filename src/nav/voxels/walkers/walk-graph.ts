@@ -30,7 +30,7 @@ import { Floor, Floors, type WalkerBody } from "./floors.js";
 import { Footing } from "./footing.js";
 import { steer } from "./steering.js";
 import { HEIGHT_SHIFT, ROUNDING, stepBetween, VOXEL } from "./surface.js";
-import { WalkLine } from "./walk-line.js";
+import { OVER_CORNER, WalkLine } from "./walk-line.js";
 
 // The links of a node go in these directions: four straight, then the diagonal that follows each.
 const DIRECTION_X = [1, 0, -1, 0, 1, -1, -1, 1];
@@ -38,8 +38,6 @@ const DIRECTION_Z = [0, 1, 0, -1, 1, 1, -1, -1];
 /** The direction for each `4 + dx + 3 * dz`. */
 const DIRECTIONS = [6, 3, 7, 2, NONE, 0, 5, 1, 4];
 
-/** A diagonal past the corner of a step. A line may ride over it, but for a search it is endless. */
-const OVER_CORNER = MOVE_MASK;
 /** A move that rises or falls by part of a voxel. Any other is twice its change of height, plus 1 on a diagonal. */
 const FRACTIONAL = MOVE_MASK - 1;
 /** A walker has about one floor in this many cells of a column, as a power of two. */
@@ -62,7 +60,7 @@ export class WalkGraph extends VoxelGraph {
     super(clearance, metric, new NodeTable(8, FLOOR_SPACING_SHIFT));
     this.#body = body;
     this.#floors = new Floors(clearance, body);
-    this.#footing = new Footing(clearance, this.#floors, body);
+    this.#footing = new Footing(this, this.#floors, body);
     [this.#here, this.#corner, ...this.#sides] = Array.from({ length: 6 }, () => new Floor(clearance.kinds.whole));
     for (let move = 0; move < FRACTIONAL; move++) this.lengths[move] = metric.length(1, move >> 1, move & 1);
     this.lengths[FRACTIONAL] = UNLISTED;
@@ -73,15 +71,14 @@ export class WalkGraph extends VoxelGraph {
     const known = this.nodes.findKnown(x, y, z);
     if (known !== NONE) return known;
     const state = this.#floors.read(x, y, z, this.#here);
-    return state === FREE ? this.#nodeOn(this.#here) : -state;
+    return state === FREE ? this.nodeOn(this.#here) : -state;
   }
 
   nodeNear(x: number, y: number, z: number, place: Vec3): number {
     const { nodes } = this;
     const known = nodes.findKnown(x, y, z);
     if (known !== NONE && nodes.number(known, FLOOR) === place.y) return known;
-    const state = this.#footing.find(x, y, z, place, this.#here);
-    return state === FREE ? this.#nodeOn(this.#here) : -state;
+    return this.#footing.find(x, y, z, place);
   }
 
   link(node: number): void {
@@ -152,7 +149,8 @@ export class WalkGraph extends VoxelGraph {
     return (dx | dz) === 0 ? node : this.neighbor(node, this.fieldOf(dx, dz));
   }
 
-  #nodeOn({ x, y, z, surface }: Floor): number {
+  /** The node of a floor that the walker can stand on. */
+  nodeOn({ x, y, z, surface }: Floor): number {
     const { nodes } = this;
     const node = nodes.find(x, y, z, true);
     if (nodes.marks[node] !== STALE) return node;
@@ -179,7 +177,7 @@ export class WalkGraph extends VoxelGraph {
         : isWhole
           ? moveOf(to.above(here), 0)
           : this.#straightMove(direction);
-    return move === NONE ? NONE : ((level === NONE ? this.#nodeOn(to) : level) << MOVE_BITS) | move;
+    return move === NONE ? NONE : ((level === NONE ? this.nodeOn(to) : level) << MOVE_BITS) | move;
   }
 
   #straightMove(direction: number): number {
@@ -192,11 +190,16 @@ export class WalkGraph extends VoxelGraph {
     // A mover that is below a platform goes through it.
     if (up > (to.isPlatform ? 0 : floors.stepUp) + ROUNDING || down > floors.maxDrop + ROUNDING) return NONE;
     if (!(spans(from, direction) && spans(to, direction))) return NONE;
+    // In a gap it would sink below the platform that it has left, and might end up under that.
+    if (from.isPlatform && to.surface.spine[direction & 1] === 0) return NONE;
     // One that steps up comes down on the highest floor within its step.
     if (up > ROUNDING) {
       const least = to.above(from);
-      if (floors.hasPlatform(from.x, from.z, from, Math.max(least, 0), floors.stepUp)) return NONE;
-      if (floors.hasPlatform(to.x, to.z, from, least, floors.stepUp)) return NONE;
+      // On stairs, it takes steps from every height on the way.
+      const isLevel = to.surface.isLevel;
+      const most = floors.stepUp + (isLevel ? 0 : Math.max(least, 0));
+      if (floors.hasPlatform(from.x, from.z, from, isLevel ? Math.max(least, 0) : 0, most)) return NONE;
+      if (floors.hasPlatform(to.x, to.z, from, least, most)) return NONE;
     }
     return moveOf(to.above(from), 0);
   }
@@ -233,7 +236,11 @@ export class WalkGraph extends VoxelGraph {
     if (this.clearance.met & PLATFORM) return false;
     if (from.surface.isLevel && left.surface.isLevel && right.surface.isLevel && to.surface.isLevel) return true;
     const stride = Math.min(this.#floors.stepUp, this.#floors.maxDrop);
-    return top - low <= stride + ROUNDING && from.isBacked && left.isBacked && right.isBacked && to.isBacked;
+    // Off its middle, a narrow body would sink into a gap, or slide off anything round.
+    return (
+      top - low <= stride + ROUNDING &&
+      Math.min(from.surface.low, left.surface.low, right.surface.low, to.surface.low) > 0
+    );
   }
 
   protected linkSources(node: number): void {

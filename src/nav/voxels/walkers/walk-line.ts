@@ -1,12 +1,17 @@
 import type { Vec3 } from "../../../query/types.js";
 import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../../search/line-of-sight.js";
 import type { PathBuilder } from "../../search/path-builder.js";
-import { CELL_COST, FLOOR, MOVE_BITS, NONE, X, Z } from "../graph/node-table.js";
+import { CELL_COST, FLOOR, MOVE_BITS, MOVE_MASK, NONE, X, Z } from "../graph/node-table.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
 import type { WalkGraph } from "./walk-graph.js";
 
+/** The move of a diagonal past the corner of a step. A line may ride over it, but for a search it is endless. */
+export const OVER_CORNER = MOVE_MASK;
+
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
+  /** Whether the last line rode over the corner of a step. */
+  isOverCorner = false;
   readonly #graph: WalkGraph;
 
   constructor(graph: WalkGraph) {
@@ -49,12 +54,14 @@ export class WalkLine extends LineOfSight {
     let lastX = fromX;
     let lastZ = fromZ;
     let cost = 0;
+    let isOverCorner = false;
     const across = graph.fieldOf(signX, signZ);
     const onX = graph.fieldOf(signX, 0);
     const onZ = graph.fieldOf(0, signZ);
     for (let t = span === 0 ? 1 : 0; t < 1; ) {
       // A diagonal link vouches for its whole square, and so for the straight links beside it.
       if (graph.neighbor(node, across) === NONE) return false;
+      if ((nodes.word(node, across) & MOVE_MASK) === OVER_CORNER) isOverCorner = true;
       let atX: number;
       let atZ: number;
       // It leaves by one side, by the other, or else by the corner or not at all. One general case is much slower.
@@ -107,6 +114,7 @@ export class WalkLine extends LineOfSight {
     }
     builder?.add(lastX, height, lastZ);
     this.cost = cost;
+    this.isOverCorner = isOverCorner;
     // The way through world coordinates rounds.
     this.height = Math.abs(height - to.y) < FLOOR_TOLERANCE ? to.y : height;
     if (under === node) return true;
