@@ -1,5 +1,5 @@
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TURN_60, TURN_120, type Vec } from "partitia";
-import type { Frame, ImageLayer, Level, LevelObject, Tile, TileLayer } from "partitia/formats";
+import type { Frame, ImageLayer, Level, LevelLayer, LevelObject, Tile, TileLayer } from "partitia/formats";
 import { piecesOf } from "./entity-pieces.js";
 import { type Picture, recolor } from "./recolor.js";
 
@@ -15,41 +15,41 @@ export function drawLevel(
   view: Frame,
   time = 0,
 ): void {
-  const { toScreen, tileSize, bounds, orientation } = level;
+  const { toScreen, bounds, orientation } = level;
   // Only the levels of LDtk have ids. They end at their bounds.
   const isLdtk = level.id !== "";
-  const edges = [bounds.min.x, bounds.min.y, bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y] as const;
+  const outline = new Path2D();
+  if (isLdtk) outline.rect(bounds.min.x, bounds.min.y, bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
+  else outline.rect(view.x, view.y, view.width, view.height);
   context.fillStyle = level.backgroundColor ?? "transparent";
-  context.fillRect(...(isLdtk ? edges : ([view.x, view.y, view.width, view.height] as const)));
+  context.fill(outline);
 
   for (const layer of [...level.images, ...level.layers, ...level.objectLayers].sort((a, b) => a.order - b.order)) {
     if (!layer.visible || layer.opacity === 0) continue;
     context.save();
-    const origin = layer.parallaxScaling ? bounds.min : level.parallaxOrigin;
-    const scale = layer.parallaxScaling ? Math.max(layer.parallax.x, 0.01) : 1;
-    const dx = (view.x + view.width / 2 - origin.x) * (1 - layer.parallax.x) + origin.x * (1 - scale);
-    const dy = (view.y + view.height / 2 - origin.y) * (1 - layer.parallax.y) + origin.y * (1 - scale);
-    context.transform(scale, 0, 0, scale, dx, dy);
-    const seen = {
-      x: (view.x - dx) / scale,
-      y: (view.y - dy) / scale,
-      width: view.width / scale,
-      height: view.height / scale,
-    };
     context.globalAlpha *= layer.opacity;
-    context.globalCompositeOperation = (layer.blendMode?.replace("add", "lighter") ??
-      "source-over") as GlobalCompositeOperation;
-    if (isLdtk && !("drawOrder" in layer))
-      context.clip(new Path2D(`M${edges[0]} ${edges[1]}h${edges[2]}v${edges[3]}H${edges[0]}`));
-
+    const blendMode = layer.blendMode?.replace("add", "lighter") ?? "source-over";
+    context.globalCompositeOperation = blendMode as GlobalCompositeOperation;
+    const seen = applyParallax(layer);
+    if (isLdtk && !("drawOrder" in layer)) context.clip(outline);
     if ("tiles" in layer) drawCells(layer, seen);
     else if ("image" in layer) drawImage(layer, seen);
     else {
-      const objects = level.objects.filter(({ order, visible }) => order === layer.order && visible);
+      const objects = level.objects.filter(({ order, visible, tile }) => order === layer.order && visible && tile);
       if (layer.drawOrder === "topdown") objects.sort((a, b) => toScreen(a.anchor).y - toScreen(b.anchor).y);
       for (const object of objects) drawObject(object, layer.tintColor);
     }
     context.restore();
+  }
+
+  /** Moves the context for a layer, and returns the part of that layer which is then in view. */
+  function applyParallax({ parallax, parallaxScaling }: LevelLayer): Frame {
+    const origin = parallaxScaling ? bounds.min : level.parallaxOrigin;
+    const zoom = parallaxScaling ? Math.max(parallax.x, 0.01) : 1;
+    const dx = (view.x + view.width / 2 - origin.x) * (1 - parallax.x) + origin.x * (1 - zoom);
+    const dy = (view.y + view.height / 2 - origin.y) * (1 - parallax.y) + origin.y * (1 - zoom);
+    context.transform(zoom, 0, 0, zoom, dx, dy);
+    return { x: (view.x - dx) / zoom, y: (view.y - dy) / zoom, width: view.width / zoom, height: view.height / zoom };
   }
 
   function drawCells({ tiles, tile, tintColor, properties }: TileLayer, seen: Frame): void {
@@ -69,30 +69,28 @@ export function drawLevel(
       }
     }
     const [right, down] = [level.renderOrder.includes("right") ? 1 : -1, level.renderOrder.includes("down") ? 1 : -1];
-    if (orientation === "orthogonal" || orientation === "oblique")
-      cells.sort((a, b) => down * (a.y - b.y) || right * (a.x - b.x));
+    const isInRows = orientation === "orthogonal" || orientation === "oblique";
+    if (isInRows) cells.sort((a, b) => down * (a.y - b.y) || right * (a.x - b.x));
     else cells.sort((a, b) => a.foot.y - b.foot.y || a.foot.x - b.foot.x);
     for (const { x, y, foot } of cells) {
       const look = tile(tiles.get(x, y));
       if (isLdtk && properties.type === "IntGrid") {
         context.fillStyle = String(look?.properties.color);
         context.fillRect(foot.x, foot.y, tiles.tileSize.x, -tiles.tileSize.y);
-      } else if (look) drawTile(look, tiles.flipAt(x, y), tintColor, foot, look.renderSize && tileSize);
+      } else if (look) drawTile(look, tiles.flipAt(x, y), tintColor, foot, look.renderSize && level.tileSize);
     }
   }
 
   function drawObject(object: LevelObject, tint?: string): void {
-    const { tile, anchor, pivot, size } = object;
-    const look = level.tile(tile);
-    if (tile === 0 || look === undefined) return;
+    const [look, anchor] = [level.tile(object.tile), toScreen(object.anchor)];
+    if (look === undefined) return;
     context.save();
     context.globalAlpha *= object.opacity;
-    context.translate(toScreen(anchor).x, toScreen(anchor).y);
+    context.translate(anchor.x, anchor.y);
     context.rotate((object.rotation * Math.PI) / 180);
-    context.translate(-pivot.x * size.x, -pivot.y * size.y);
-    if (object.tileRenderMode === undefined) drawTile(look, object.flip, tint, { x: 0, y: size.y }, size);
+    context.translate(-object.pivot.x * object.size.x, -object.pivot.y * object.size.y);
     for (const [frame, { x, y, width, height }] of piecesOf(object, look.frame)) {
-      drawTile({ ...look, frame }, 0, tint, { x, y: y + height }, { x: width, y: height });
+      drawTile({ ...look, frame }, object.flip, tint, { x, y: y + height }, { x: width, y: height });
     }
     context.restore();
   }
@@ -108,18 +106,19 @@ export function drawLevel(
     const image = recolor(images.get(shown.image ?? ""), shown.transparentColor, tint);
     const [frame, own] = [shown, tile].map((each) => image && (each.frame ?? each.frameIn?.(image)));
     if (!image || !frame || !own) return;
-    const { x: width, y: height } = size ?? { x: own.width, y: own.height };
-    let [scaleX, scaleY] = [width / frame.width, height / frame.height];
+    const { x, y, width, height } = frame;
+    const box = size ?? { x: own.width, y: own.height };
+    let [scaleX, scaleY] = [box.x / width, box.y / height];
     if (tile.fillMode) scaleX = scaleY = Math.min(scaleX, scaleY);
     const isSwapped = orientation !== "hexagonal" && flip & FLIP_DIAGONAL;
-    const [across, up] = isSwapped ? [height, width] : [width, height];
+    const [across, up] = isSwapped ? [box.y, box.x] : [box.x, box.y];
     context.save();
     context.translate(foot.x + across / 2 + offset.x * scaleX, foot.y - up / 2 + offset.y * scaleY);
     if (orientation === "hexagonal") context.rotate((((flip & (TURN_60 | TURN_120)) / TURN_60) * Math.PI) / 3);
     context.scale(flip & FLIP_X ? -1 : 1, flip & FLIP_Y ? -1 : 1);
     if (isSwapped) context.transform(0, 1, 1, 0, 0, 0);
-    const [w, h] = [frame.width * scaleX, frame.height * scaleY];
-    context.drawImage(image, frame.x, frame.y, frame.width, frame.height, -w / 2, -h / 2, w, h);
+    context.scale(scaleX, scaleY);
+    context.drawImage(image, x, y, width, height, -width / 2, -height / 2, width, height);
     context.restore();
   }
 

@@ -3,10 +3,10 @@ import type { Frame, LevelObject } from "partitia/formats";
 /** Along one axis: a start and a length in the tile, then the same in the entity's box. */
 type Span = [number, number, number, number];
 
-/** How LDtk fits an entity's tile to its box: parts of the image, and where in the box each goes. */
-export function piecesOf(entity: LevelObject, frame: Frame | undefined): [Frame, Frame][] {
+/** Parts of an object's tile, and where in its box each goes. Tiled stretches the whole tile; LDtk has several ways. */
+export function piecesOf(entity: LevelObject, frame: Frame | undefined): [Frame | undefined, Frame][] {
   const { tileRenderMode: mode, size, pivot } = entity;
-  if (mode === undefined || frame === undefined) return [];
+  if (mode === undefined || frame === undefined) return [[frame, { x: 0, y: 0, width: size.x, height: size.y }]];
   const [top = 0, right = 0, bottom = 0, left = 0] = (mode === "NineSlice" && entity.nineSliceBorders) || [];
   const ratios = [size.x / frame.width, size.y / frame.height];
   const evenScale = mode === "FitInside" ? Math.min(...ratios) : mode === "Cover" ? Math.max(...ratios) : 1;

@@ -59,6 +59,7 @@ export const EXACT_MAPS = Object.fromEntries([
     ];
   }),
   ["staggered-odd-size", scene({ orientation: "staggered", tilewidth: 33, tileheight: 17 })],
+  ["negative-size", scene({}, { objects: '<object gid="3" x="90" y="60" width="-24" height="30"/>' })],
   ["unsized-image", tmx(TILESETS + csvLayer([[109, H + 109]]))],
   ["repeated-image", tmx('<imagelayer repeatx="1" offsetx="21"><image source="sky.png"/></imagelayer>')],
 ]);
