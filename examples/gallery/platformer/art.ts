@@ -70,7 +70,8 @@ function aim({ level, unit }: Stage, feet: Vec): Frame & { zoom: number } {
   const below = height > width ? 4 * unit : 0;
   const y = Math.min(edges.y + edges.height + below - height, feet.y - height / 2);
   const left = edges.width < width ? edges.x + (edges.width - width) / 2 : x;
-  return { x: Math.round(left * zoom) / zoom, y: Math.round(y * zoom) / zoom, width, height, zoom };
+  const snap = (at: number, edge: number): number => edge + Math.round((at - edge) * zoom) / zoom;
+  return { x: snap(left, edges.x), y: snap(y, edges.y), width, height, zoom };
 }
 
 const matches = new Matches();

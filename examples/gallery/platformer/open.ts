@@ -15,8 +15,8 @@ async function read(file: File, files: File[]): Promise<Level[]> {
   };
   try {
     const text = await file.text();
-    if (file.name.endsWith(".world")) return await readTiledWorld(text, { resolve });
-    if (file.name.endsWith(".ldtk") || text.includes('"defs"')) return await readLdtk(text, { resolve });
+    if (/\.world$/i.test(file.name)) return await readTiledWorld(text, { resolve });
+    if (/\.ldtk$/i.test(file.name) || text.includes('"defs"')) return await readLdtk(text, { resolve });
     return [{ ...(await readTiled(text, { resolve })), name: file.name }];
   } catch (error) {
     if (missing) throw new Error(`${file.name} needs ${missing}. Drop them together.`);
@@ -28,9 +28,9 @@ async function read(file: File, files: File[]): Promise<Level[]> {
 export async function readLevels(files: File[]): Promise<Level[]> {
   const isMap = async (file: File): Promise<boolean> =>
     // Maps, projects and tilesets may all end in .json.
-    file.name.endsWith(".json") ? /"(defs|layers)"/.test(await file.text()) : /\.(tm[xj]|ldtk)$/.test(file.name);
+    /\.json$/i.test(file.name) ? /"(defs|layers)"/.test(await file.text()) : /\.(tm[xj]|ldtk)$/i.test(file.name);
   const areMaps = await Promise.all(files.map(isMap));
-  const file = files.find(({ name }) => name.endsWith(".world")) ?? files[areMaps.indexOf(true)];
+  const file = files.find(({ name }) => /\.world$/i.test(name)) ?? files[areMaps.indexOf(true)];
   if (!file) throw new Error("None of these is a Tiled map (.tmx, .tmj, .json, .world) or an LDtk project (.ldtk).");
   const levels = await read(file, files);
   if (levels.length === 0) throw new Error(`${file.name} has no levels.`);

@@ -66,6 +66,7 @@ const ROOM = tmx(
 const ICE = `<tileset name="ice" tilewidth="8" tileheight="8" tilecount="1" columns="1">
   <image source="ice.png" width="8" height="8"/><tile id="0" type="ice"/></tileset>`;
 const MAGENTA = [255, 0, 255];
+const PLAIN = [75, 68, 126];
 const png = (color: number[]) =>
   encode({ width: 8, height: 8, data: Uint8Array.from({ length: 4 * 64 }, (_, i) => color[i % 4]) });
 const noticeOf = ({ page }: Game) => page.locator("#notice").textContent();
@@ -93,7 +94,6 @@ test("a dropped Tiled map is played with its tileset and image, and a bad drop c
 
 test("with no image, a broken one, an empty one or another one, plain shapes show the level", async () => {
   const game = await open();
-  const PLAIN = [75, 68, 126];
   const images = [
     {},
     { "ice.png": "no picture" },
@@ -149,6 +149,43 @@ test("an LDtk project from the file dialog is played, and N steps through its le
   expect(game.shown).toMatchObject({ Level: "Crater", Underfoot: "tile 3 lava" });
   await game.press("KeyN");
   await game.settle(({ Level }) => Level === "Cave");
+});
+
+test("a dropped world is played map by map, each at its place", async () => {
+  const room = ROOM.replace("art/", "../art/");
+  const maps = [
+    { fileName: "rooms/west.tmx", x: -320, y: -80, width: 32, height: 24 },
+    { fileName: "rooms/east.tmx", x: 4000, y: 160, width: 32, height: 24 },
+  ];
+  const world = JSON.stringify({ maps, onlyShowAdjacentMaps: false, type: "world" });
+  const parts = { "east.tmx": room, "ice.tsx": ICE, "ice.png": png([...MAGENTA, 255]) };
+  const game = await open();
+  await game.drop({ ...parts, "land.world": world });
+  expect(await game.notice()).toBe("land.world needs west.tmx. Drop them together.");
+  await game.drop({ ...parts, "land.world": JSON.stringify({ patterns: [{ regexp: "(.+)" }] }) });
+  expect(await game.notice()).toMatch(/^land\.world could not be opened.*by a pattern/);
+
+  await game.drop({ ...parts, "west.tmx": room, "LAND.WORLD": world });
+  for (const [name, Feet] of [
+    ["rooms/west.tmx", "-36.5, -8.0"],
+    ["rooms/east.tmx", "503.5, 22.0"],
+  ]) {
+    await game.settle(({ Level }) => Level === name);
+    await game.hold(["ArrowRight"], 1);
+    expect(game.shown).toMatchObject({ Feet, Underfoot: "tile 1 ice" });
+    expect((await game.picture()).find(MAGENTA)).toHaveLength(4 * 16 * 16);
+    expect(await noticeOf(game)).toBe("");
+    await game.press("KeyN");
+  }
+});
+
+test("no seam shows between the tiles of a map that its world puts between the screen's pixels", async () => {
+  const game = await open();
+  const room = ROOM.replace('tilewidth="8" tileheight="8"', 'tilewidth="32" tileheight="32"');
+  const world = JSON.stringify({ maps: [{ fileName: "room.tmx", x: 7, y: -3 }] });
+  await game.drop({ "a.world": world, "room.tmx": room, "ice.tsx": ICE });
+  await game.settle(({ Level }) => Level === "room.tmx");
+  expect((await game.picture()).find(PLAIN, 2)).toHaveLength(4 * 16 * 16);
 });
 
 /** Runs in the page, to spare some thousand round trips. What the readouts show after each key has been held. */
