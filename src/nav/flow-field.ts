@@ -42,7 +42,7 @@ export class FlowField {
       maxCost?: number;
       /**
        * For a movement range: ways lead out from the goals, which on weighted ground or over a drop is not the same.
-       * `directionAt` then points back along the way. Default false.
+       * `directionAt` then points at the cell before. Default false.
        */
       outward?: boolean;
     } = {},
