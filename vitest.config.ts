@@ -26,6 +26,7 @@ export const LONG = [
   "motion/moving",
   "motion/surfaces",
   "nav/tile-worlds",
+  "nav/voxel-regions",
   "nav/voxel-travel",
   "nav/voxel-worlds",
 ].map((name) => `test/${name}.test.ts`);

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { cells, centre, feet } from "./paths.js";
 import { SLAB, shapeKinds } from "./voxel-worlds.js";
 
-const { Air, Ground, Road, Wall } = Terrain;
+const { Air, Ground, Road, Wall, Underwater } = Terrain;
 const SEARCH = { lineFirst: false };
 
 /** Level ground whose surface is y = 0, with more places than a search's default budget. */
@@ -63,32 +63,25 @@ describe("a goal out of reach is known without visiting the world", () => {
     expect([points.at(-1), cost]).toEqual([feet(4, 0, 6), 1]);
   });
 
-  test("a yard is flooded once, until its wall is opened", () => {
-    const voxels = plain();
-    wallIn(voxels, 40, 0, 20);
-    const finder = new VoxelPathfinder(voxels);
-    const ask = () => inSlices(finder.begin(feet(0, 0, 0), feet(22, 0, 0)));
-    const first = ask();
-    voxels.set(-30, 0, 0, Wall);
-    expect(ask().nodes).toBeLessThan(first.nodes / 4);
-    voxels.fill(cells(60, 0, 0, 61, 4, 1), Air);
-    expect([first.path.status, ask().path.status]).toEqual(["unreachable", "found"]);
-  });
-
-  test("an island that is larger than the default budget is flooded once, and mended around edits", () => {
+  test("an island that is larger than the default budget is surveyed once, and again only around edits", () => {
     const voxels = plain();
     voxels.fill(cells(165, -1, -130, 425, 0, 130), Ground);
     const finder = new VoxelPathfinder(voxels);
     const ask = () => inSlices(finder.begin(feet(150, 0, 0), feet(170, 0, 0)));
-    expect(ask().path).toMatchObject({ status: "unreachable", points: [feet(150, 0, 0), feet(159, 0, 0)] });
+    const first = ask();
+    expect(first.path).toMatchObject({ status: "unreachable", points: [feet(150, 0, 0), feet(159, 0, 0)] });
+    expect(first.nodes).toBeLessThan(10_000);
     voxels.set(171, 0, 0, Wall);
     voxels.set(164, -1, 100, Ground);
-    expect(ask()).toMatchObject({ path: { status: "unreachable" }, nodes: expect.toSatisfy((nodes) => nodes < 3000) });
+    expect(ask()).toMatchObject({
+      path: { status: "unreachable" },
+      nodes: expect.toSatisfy((nodes) => nodes < 0.6 * first.nodes),
+    });
     voxels.fill(cells(160, -1, 100, 164, 0, 101), Ground);
     expect(ask().path.status).toBe("found");
   });
 
-  test("so is the yard that holds the start", () => {
+  test("a yard that holds the start is known too", () => {
     const voxels = plain();
     wallIn(voxels, 0, 0, 30);
     const finder = new VoxelPathfinder(voxels);
@@ -112,12 +105,65 @@ describe("a goal out of reach is known without visiting the world", () => {
     expect(nodes).toBeLessThan(25_000);
   });
 
-  test("a yard that is larger than the budget is out of budget, even if it is known", () => {
+  test("two sides that are far larger than the caller's budget are out of budget, even if they are known", () => {
     const voxels = plain();
-    wallIn(voxels, 20, 0, 8);
+    voxels.fill(cells(10, 0, -160, 11, 4, 160), Wall);
     const finder = new VoxelPathfinder(voxels);
     const statusWith = (maxNodes) => finder.findPath(feet(0, 0, 0), feet(20, 0, 0), { maxNodes }).status;
-    expect([224, 225, 224].map(statusWith)).toEqual(["budget", "unreachable", "budget"]);
+    expect([500, 5000, 500].map(statusWith)).toEqual(["budget", "unreachable", "budget"]);
+  });
+
+  test.each([
+    ["a wall across the world", {}, cells(0, 0, -600, 1, 4, 600), feet(-1, 0, 0), cells(0, 0, 9, 1, 4, 10)],
+    [
+      "a cliff that leads only down",
+      { maxDrop: 3 },
+      cells(0, 0, -600, 600, 3, 600),
+      feet(-1, 0, 0),
+      cells(0, 1, 9, 1, 3, 10),
+    ],
+  ])("%s has more than 512 × 512 cells on each side", (_, options, barrier, end, gap) => {
+    const voxels = new VoxelStore({ kinds: terrainKinds });
+    voxels.fill(cells(-600, -1, -600, 600, 0, 600), Ground);
+    voxels.fill(barrier, Wall);
+    const finder = new VoxelPathfinder(voxels, options);
+    const goal = feet(200, barrier.to.x > 1 ? 3 : 0, 0);
+    const { path, nodes } = inSlices(finder.begin(feet(-20, 0, 0), goal));
+    expect([path.status, path.points.at(-1), path.cost]).toEqual(["unreachable", end, 19]);
+    expect(nodes).toBeLessThan(100_000);
+    voxels.fill(gap, Air);
+    voxels.fill({ from: { x: 1, y: 2, z: 9 }, to: { x: 2, y: 3, z: 10 } }, Air);
+    expect(finder.findPath(feet(-20, 0, 0), goal).status).toBe("found");
+  });
+
+  test.each([
+    ["a flyer outside a hall", "fly", centre(-9, 50, 50), centre(30, 50, 50), centre(-1, 50, 50)],
+    ["a flyer inside it", "fly", centre(9, 50, 50), centre(-30, 50, 50), centre(1, 50, 50)],
+    ["a swimmer in the lake beside it", "swim", centre(-9, 50, 50), centre(30, 50, 50), centre(-1, 50, 50)],
+  ])("%s is a wall away from a million cells", (_, mode, start, goal, end) => {
+    const voxels = new VoxelStore({ kinds: terrainKinds });
+    const medium = mode === "fly" ? Air : Underwater;
+    voxels.fill(cells(-100, 0, 0, 0, 100, 100), medium);
+    voxels.fill(cells(0, 0, 0, 102, 102, 102), Wall);
+    voxels.fill(cells(1, 1, 1, 101, 101, 101), medium);
+    const finder = new VoxelPathfinder(voxels, { mode });
+    const { path, nodes } = inSlices(finder.begin(start, goal));
+    expect([path.status, path.points.at(-1), path.cost]).toEqual(["unreachable", end, 8]);
+    expect(nodes).toBeLessThan(50_000);
+    voxels.fill(cells(0, 55, 50, 1, 57, 51), medium);
+    expect(finder.findPath(start, goal).status).toBe("found");
+  });
+
+  test("a start on a large island is cut off from a mainland that runs into unloaded space", async () => {
+    const voxels = await streamedPlain();
+    await voxels.load(cells(-320, -16, -160, 32, 16, 160));
+    voxels.fill(cells(-300, 0, -150, 1, 4, 150), Wall);
+    voxels.fill(cells(-299, 0, -149, 0, 4, 149), Air);
+    const finder = new VoxelPathfinder(voxels);
+    const ask = () => finder.findPath(feet(-9, 0, 0), feet(9, 0, 0));
+    expect(ask()).toMatchObject({ status: "unreachable", cost: 8 });
+    await voxels.unload(cells(-304, -16, 0, -288, 16, 16));
+    expect(ask()).toMatchObject({ status: "unloaded", cost: 8 });
   });
 
   test("a yard that runs into unloaded space may have a gate there", async () => {
@@ -166,6 +212,18 @@ describe("a search in slices", () => {
     expect(await run((voxels) => voxels.load(cells(32, -16, 0, 48, 16, 16)))).toEqual(calm);
     expect((await run((voxels) => voxels.set(2, -1, 1, Road))).slices).toBe(calm.slices + 5);
     expect((await run((voxels) => voxels.fill(cells(10, 0, 0, 11, 4, 1), Air))).cost).toBe(20);
+  });
+
+  test("sees a gate shut behind the goal after it has found that there was a way", () => {
+    const voxels = plain();
+    wallIn(voxels, 60, 0, 50);
+    voxels.fill(cells(110, 0, 0, 111, 4, 1), Air);
+    const search = new VoxelPathfinder(voxels).begin(...ends, { maxNodes: 3000 });
+    expect(search.step(2500)).toBeUndefined();
+    voxels.set(25, 0, 40, Wall);
+    expect(search.step(1)).toBeUndefined();
+    voxels.fill(cells(110, 0, 0, 111, 4, 1), Wall);
+    expect(search.step(Infinity).status).toBe("unreachable");
   });
 
   test("takes a line that an edit has cleared ahead of it", () => {

@@ -70,7 +70,7 @@ describe.each([
     expect([...seen].sort()).toEqual(["found", "unreachable"]);
   });
 
-  test("what is known to be shut off is mended rightly, one edit after another", () => {
+  test("what is known to be shut off stays right, one edit after another", () => {
     forEachWorld(({ world, finder, makeFinder, label }) => {
       const { from, to } = world.options.area;
       world.voxels.fill({ from: { ...from, x: 1 }, to: { ...to, x: 2 } }, Terrain.Wall);

@@ -2,7 +2,7 @@ import createGraph from "ngraph.graph";
 import ngraph from "ngraph.path";
 import { lazy } from "../../harness.js";
 import { FlowField, VoxelPathfinder } from "../../library.js";
-import { HEIGHT } from "../../worlds/hills.js";
+import { HEIGHT, WIDTH } from "../../worlds/hills.js";
 import { hash, Random } from "../../worlds/random.js";
 import { hills, ourStore, peerReader, storeOf } from "../voxels.js";
 import { cacheRows, costsOf, pathRow, SEARCH } from "./paths-shared.js";
@@ -10,6 +10,8 @@ import { PlainGraph } from "./plain-graph.js";
 
 const SIDE = 256;
 const AREA = { from: { x: 0, y: 0, z: 0 }, to: { x: SIDE, y: HEIGHT, z: SIDE } };
+/** How much of the hills' width lies beyond the chasm. */
+const ISLAND = 200;
 const QUERIES = 40;
 const LINE = { shortest: 48, longest: 96 };
 const [ROAD, MUD] = [8, 9];
@@ -151,6 +153,20 @@ function absentRoads() {
   return { count: queries.length, ours, peers: { "without the costs": runOf(makeFinder()) }, tolerance: 1e-6 };
 }
 
+/** A new pathfinder's first goal lies across a chasm, on a part of the hills that is cut off. */
+function firstClickOnIsland() {
+  const store = storeOf(hills());
+  const shore = WIDTH - ISLAND;
+  store.fill({ from: { x: shore - 4, y: 0, z: 0 }, to: { x: shore, y: HEIGHT, z: WIDTH } }, 0);
+  const [from, to] = [shore - 30, shore + 20].map((x) => feetOf({ x, y: hills().groundAt(x, 256), z: 256 }));
+  const click = (finder) => {
+    const { status, cost } = finder.findPath(from, to);
+    return [+(status === "unreachable"), cost];
+  };
+  const warm = new VoxelPathfinder(store);
+  return { count: 1, ours: () => click(new VoxelPathfinder(store)), peers: { warm: () => click(warm) } };
+}
+
 function editable() {
   const setBlocked = ({ x, y, z }, blocked) => ourStore().set(x | 0, y, z | 0, +blocked);
   return { finder: makeFinder(), setBlocked };
@@ -162,5 +178,6 @@ export const voxelPathRows = [
   pathRow("walking, roads and mud", "plain A*", 1, weightedAgainstPlain),
   pathRow("walking, roads that are nowhere near", "ourselves", 0.5, absentRoads),
   pathRow("walking, a flow field", "plain Dijkstra", undefined, fieldAgainstPlain),
+  pathRow("walking, a first click on a large island", "ourselves", undefined, firstClickOnIsland),
   ...cacheRows("walking", () => ({ makeFinder, queries: pickQueries(20), makeEdited: editable })),
 ];

@@ -12,16 +12,17 @@ import { NodeHistory } from "./graph/node-history.js";
 import { CELL_COST, X, Z } from "./graph/node-table.js";
 import { ShapeWatch } from "./graph/shape-watch.js";
 import type { VoxelGraph } from "./graph/voxel-graph.js";
+import { Sectors } from "./regions/sectors.js";
 import { AStar } from "./search/a-star.js";
-import { BackFlood } from "./search/back-flood.js";
 import { CostBound } from "./search/cost-bound.js";
-import { Enclosures } from "./search/enclosures.js";
-import { Patches } from "./search/nearby-places.js";
 import type { Approach } from "./search/reach.js";
-import { type SearchMemory, VoxelSearch } from "./search/voxel-search.js";
+import { VoxelSearch } from "./search/voxel-search.js";
+import type { WalkerBody } from "./walkers/floors.js";
 import { FLOOR_TOLERANCE } from "./walkers/footing.js";
 
 const EDITS_KEPT_FOR_SEARCHES = 256;
+/** More than the floods of any one search take. */
+const MAX_KEPT_SECTORS = 40_000;
 
 /** One kind of agent among voxels, and all that is cached for it. */
 export class VoxelNavigator implements Navigator {
@@ -35,7 +36,6 @@ export class VoxelNavigator implements Navigator {
   readonly #around = new Block();
   readonly #onStale = (node: number): void => {
     this.history.add(node);
-    this.enclosures.invalidate(node);
     this.graph.oneWaySources.delete(node);
   };
 
@@ -47,27 +47,24 @@ export class VoxelNavigator implements Navigator {
   readonly history = new NodeHistory();
   /** The cells whose nodes each edit may have changed. */
   readonly edits = new EditLog();
-  readonly enclosures: Enclosures;
-  readonly patches: Patches;
+  readonly sectors: Sectors;
   /** The last point that was located. */
   readonly place = new Point();
   /** To the last goal that was out of reach. */
   approach: Approach | undefined = undefined;
   /** The memory of the last search that ended. */
-  spare: SearchMemory | undefined = undefined;
+  spare: AStar | undefined = undefined;
 
-  constructor(lattice: Lattice, graph: VoxelGraph, height: number) {
+  constructor(lattice: Lattice, graph: VoxelGraph, body: WalkerBody) {
     this.graph = graph;
     this.metric = graph.metric;
     this.line = graph.line;
     this.area = graph.clearance.area;
     this.#lattice = lattice;
-    this.#height = Math.floor(height) | 0;
+    this.#height = Math.floor(body.height) | 0;
     this.#walks = graph.metric.movement === WALKING;
     this.#shapes = new ShapeWatch(graph.clearance);
-    this.enclosures = new Enclosures(graph);
-    // Either way, a patch has about 64 nodes.
-    this.patches = new Patches(graph, this.#walks ? 3 : 2);
+    this.sectors = new Sectors(graph, body);
     this.edits.reserve(EDITS_KEPT_FOR_SEARCHES);
   }
 
@@ -78,7 +75,7 @@ export class VoxelNavigator implements Navigator {
     graph.clearance.voxels.invalidate();
     this.#bound = this.approach = undefined;
     this.edits.add(around);
-    this.patches.invalidate(around);
+    this.sectors.invalidate(around);
     if (graph.nodes.size > 0) graph.nodes.invalidate(cells, around, this.#onStale);
   }
 
@@ -86,15 +83,14 @@ export class VoxelNavigator implements Navigator {
     const { nodes, clearance } = this.graph;
     const isRedefined = clearance.kinds.refresh();
     if (isRedefined) this.#shapes.reset();
-    if (isRedefined || this.history.isWasteful(nodes)) this.clear();
+    if (isRedefined || this.history.isWasteful(nodes) || this.sectors.size > MAX_KEPT_SECTORS) this.clear();
   }
 
   clear(): void {
     this.graph.nodes.clear();
     this.graph.oneWaySources.clear();
     this.history.forget();
-    this.enclosures.clear();
-    this.patches.clear();
+    this.sectors.clear();
     this.#bound = this.approach = this.spare = undefined;
   }
 
@@ -136,9 +132,9 @@ export class VoxelNavigator implements Navigator {
   }
 
   search(query: PathQuery): PathSearch {
-    const memory = this.spare ?? { aStar: new AStar(this.graph), flood: new BackFlood(this.graph) };
+    const aStar = this.spare ?? new AStar(this.graph);
     this.spare = undefined;
-    return new VoxelSearch(this, query, memory);
+    return new VoxelSearch(this, query, aStar);
   }
 
   /** It spans the middles of the body's voxels, and so has the floor of the cell that the feet are in. */

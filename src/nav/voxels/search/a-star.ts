@@ -23,7 +23,6 @@ import {
 } from "../graph/node-table.js";
 import { UNLISTED, type VoxelGraph } from "../graph/voxel-graph.js";
 import type { CostBound } from "./cost-bound.js";
-import { distanceTo } from "./nearby-places.js";
 
 /** Totals within this factor are equal but for rounding. */
 const TIE_FACTOR = 1 + 1e-12;
@@ -45,8 +44,8 @@ export interface Aim {
   /** The cost of the cheapest ground around. */
   readonly rate: number;
   readonly maxNodes: number;
-  /** The most nodes in a flood that shows the goal to be sealed off. */
-  readonly maxFlood: number;
+  /** The most in a flood that shows the goal to be out of reach. */
+  readonly maxRegions: number;
 }
 
 /** A* (Hart, Nilsson and Raphael), which can be stopped and resumed. It also keeps the node nearest to the goal. */
@@ -223,4 +222,12 @@ export class AStar {
   #isNearer(node: number, than: number): boolean {
     return this.#boundAt(node).estimate < this.#boundAt(than).estimate;
   }
+}
+
+/** Squared, in cells. */
+function distanceTo({ nodes }: VoxelGraph, node: number, { x, y, z }: Vec3): number {
+  const dx = nodes.cell(node, X) - x;
+  const dy = nodes.number(node, FLOOR) - y;
+  const dz = nodes.cell(node, Z) - z;
+  return dx * dx + dy * dy + dz * dz;
 }

@@ -6,37 +6,30 @@ import type { PathBuilder } from "../../search/path-builder.js";
 import type { Path } from "../../types.js";
 import { Bookmark } from "../graph/node-history.js";
 import type { NodeSet } from "../graph/node-set.js";
+import { SECTOR_REACH } from "../regions/runs.js";
 import type { VoxelNavigator } from "../voxel-navigator.js";
 import type { Aim, AStar } from "./a-star.js";
-import type { BackFlood } from "./back-flood.js";
-import { LEAST_KEPT_SIZE } from "./enclosures.js";
-import { PATIENCE, Reach } from "./reach.js";
+import { isFor, PATIENCE, Reach } from "./reach.js";
 
 /** The nodes that A* expands in its first turn. Later ones are longer. */
 const TURN = 32;
-// The work of `Reach` for each of them: while they get nearer to the goal, once they do not, and if it is also out of reach.
-const SHARE_WHILE_NEARING = 1 / 32;
-const SHARE_WHILE_STUCK = 1;
-const SHARE_OUT_OF_REACH = 4;
-/** 512², for walkers. A flood is cheaper than a search and is kept, so it may go further. Flyers' caches hold too few. */
-const DEFAULT_MAX_FLOOD = 262_144;
+/** The work of `Reach` for each of them, once the search is stuck. */
+const SHARE_WHILE_STUCK = 4;
+/** A flood may take one region for so many nodes of the caller's budget, within these limits. */
+const NODES_PER_REGION = 16;
+const MIN_REGIONS = 16;
+const MAX_REGIONS = 16_384;
 /** For a goal that is further than the default budget could lead. All of that would take a flyer seconds. */
 const FAR_GOAL_NODES = 4096;
-
-/** What one search leaves to the next, to spare it the allocation. */
-export interface SearchMemory {
-  readonly aStar: AStar;
-  readonly flood: BackFlood;
-}
 
 /** One search among voxels: A* and `Reach` take turns. */
 export class VoxelSearch implements PathSearch {
   readonly #navigator: VoxelNavigator;
   readonly #query: PathQuery;
   readonly #aim: Aim;
-  readonly #memory: SearchMemory;
   readonly #aStar: AStar;
-  readonly #reach: Reach;
+  /** Made once it is due some work, which most searches never are. */
+  #reach: Reach | undefined = undefined;
   readonly #bookmark = new Bookmark();
   #editsSeen = 0;
   #prunes: boolean;
@@ -45,8 +38,7 @@ export class VoxelSearch implements PathSearch {
   /** The work that `Reach` is due. */
   #due = 0;
 
-  constructor(navigator: VoxelNavigator, query: PathQuery, memory: SearchMemory) {
-    const { aStar, flood } = memory;
+  constructor(navigator: VoxelNavigator, query: PathQuery, aStar: AStar) {
     const { graph } = navigator;
     const { start, goal, goalState, prune } = query;
     const bound = navigator.boundFor(start, goal, goalState);
@@ -58,40 +50,37 @@ export class VoxelSearch implements PathSearch {
       place: goal,
       bound,
       rate: bound.leastCost(start),
-      ...limitsOf(query, graph.metric.movement === WALKING),
+      ...limitsOf(query),
     };
-    this.#memory = memory;
     this.#aStar = aStar;
     this.#prunes = prune && goalState === FREE;
     aStar.begin(this.#aim, this.#prunes);
-    this.#reach = new Reach(navigator, this.#aim, aStar, flood);
+    if (isFor(navigator.approach, this.#aim)) this.#due = 1;
   }
 
   step(nodes: number, builder: PathBuilder): Path["status"] | undefined {
     const aStar = this.#aStar;
-    const reach = this.#reach;
     let status: Path["status"] | undefined;
     for (let left = nodes; left > 0 && status === undefined; status = this.#conclude()) {
       if (this.#due >= 1 || aStar.end !== undefined) {
-        const work = reach.advance();
+        this.#reach ??= new Reach(this.#navigator, this.#aim, aStar);
+        const work = this.#reach.advance();
         left -= work;
         this.#due = work === 0 ? 0 : this.#due - work;
       } else {
         const count = Math.min(left, TURN + (aStar.expanded >> 3));
         aStar.advance(count);
         left -= count;
-        this.#due += count * this.#share();
+        if (this.#isStuck()) this.#due += count * SHARE_WHILE_STUCK;
       }
     }
     if (status === undefined) {
-      this.#navigator.history.mark(this.#bookmark, aStar.labels.size + reach.size);
+      this.#navigator.history.mark(this.#bookmark, aStar.labels.size);
       this.#editsSeen = this.#navigator.edits.count;
       return;
     }
     aStar.write(this.#query.start, builder);
-    reach.finish();
-    // Listing the nodes is more work than a slice may do.
-    if (nodes === Infinity) this.#keepDeadEnd();
+    this.#reach?.finish();
     return status;
   }
 
@@ -99,35 +88,41 @@ export class VoxelSearch implements PathSearch {
     const { history, edits } = this.#navigator;
     const { start, goal, goalState } = this.#query;
     const aStar = this.#aStar;
-    const reach = this.#reach;
-    const isAside = (node: number): boolean =>
-      !(node === this.#aim.goal || aStar.has(node) || this.#pruned?.has(node) || reach.dependsOn(node));
+    const isAside = (node: number): boolean => !(node === this.#aim.goal || aStar.has(node) || this.#pruned?.has(node));
     if (!history.every(this.#bookmark, isAside)) return true;
     if (edits.count === this.#editsSeen) return false;
-    const radius = Math.sqrt(aStar.distance) + 2;
+    if (this.#reach?.isSpoiled) {
+      // If the goal could be reached, little is lost. Otherwise the planner must know, or edits could hold it off.
+      if (this.#reach.verdict !== "open") return true;
+      this.#reach = undefined;
+    }
+    const reach = this.#reach;
+    const radius = Math.sqrt(aStar.distance) + SECTOR_REACH;
     const changed = ({ minX, minY, minZ, maxX, maxY, maxZ }: Block): void => {
       const { x, y, z } = goal;
-      if (Math.max(minX - x, x - maxX, minY - y, y - maxY, minZ - z, z - maxZ) < radius) reach.forgetPlaces();
+      if (Math.max(minX - x, x - maxX, minY - y, y - maxY, minZ - z, z - maxZ) < radius) reach?.forgetPlaces();
     };
-    if (!edits.replay(this.#editsSeen, { changed })) reach.forgetPlaces();
+    if (!edits.replay(this.#editsSeen, { changed })) reach?.forgetPlaces();
     return !this.#navigator.boundFor(start, goal, goalState).equals(this.#aim.bound);
   }
 
   release(): void {
-    this.#navigator.spare = this.#memory;
+    this.#navigator.spare = this.#aStar;
   }
 
-  #share(): number {
+  /** It takes longer to tell while the search may just be getting round something. */
+  #isStuck(): boolean {
     const { expanded, nearerAt } = this.#aStar;
-    const stuckFor = expanded - nearerAt;
-    if (this.#reach.verdict !== undefined) return stuckFor > TURN / 2 ? SHARE_OUT_OF_REACH : SHARE_WHILE_NEARING;
-    return stuckFor > Math.max(PATIENCE, expanded / 3) ? SHARE_WHILE_STUCK : SHARE_WHILE_NEARING;
+    // In air and water there is a third axis to try.
+    const patience = this.#navigator.metric.movement === WALKING ? PATIENCE : 3 * PATIENCE;
+    const isDecided = this.#aim.goal < 0 || this.#reach?.verdict !== undefined;
+    return expanded - nearerAt > (isDecided ? TURN / 2 : Math.max(patience, expanded / 3));
   }
 
   #conclude(): Path["status"] | undefined {
     const aStar = this.#aStar;
     const { end, metUnloaded } = aStar;
-    const { verdict } = this.#reach;
+    const verdict = this.#reach?.verdict;
     if (end === "found") return end;
     if (this.#prunes) {
       if (end === undefined && (verdict === undefined || verdict === "open")) return;
@@ -139,24 +134,17 @@ export class VoxelSearch implements PathSearch {
     }
     if (end === "exhausted" && !metUnloaded) return "unreachable";
     if (verdict === undefined) return;
-    const status = verdict === "sealed" ? "unreachable" : verdict === "unloaded" && metUnloaded ? verdict : undefined;
-    if (end === undefined) return status !== undefined && this.#reach.isSettled ? status : undefined;
+    // A goal that is not loaded tells nothing of the start's side.
+    const isUnloaded = verdict === "unloaded" && (metUnloaded || this.#aim.goal >= 0);
+    const status = verdict === "sealed" ? "unreachable" : isUnloaded ? verdict : undefined;
+    if (end === undefined) return status !== undefined && this.#reach?.isSettled ? status : undefined;
     return status ?? (end === "exhausted" ? "unloaded" : end);
-  }
-
-  /** Leaves all that the start has a way to, if that is known, to later searches. */
-  #keepDeadEnd(): void {
-    const { end, metUnloaded, expanded } = this.#aStar;
-    if (end !== "exhausted" || metUnloaded || expanded < LEAST_KEPT_SIZE) return;
-    const nodes = this.#aStar.reached();
-    this.#navigator.enclosures.add({ nodes, size: expanded, isShutTo: "leaving", isSealed: true });
   }
 }
 
-function limitsOf(query: PathQuery, walks: boolean): Pick<Aim, "maxNodes" | "maxFlood"> {
-  const { start, goal, maxNodes, hasBudget } = query;
-  if (hasBudget) return { maxNodes, maxFlood: maxNodes };
+function limitsOf({ start, goal, maxNodes, hasBudget }: PathQuery): Pick<Aim, "maxNodes" | "maxRegions"> {
   const span = Math.max(Math.abs(goal.x - start.x), Math.abs(goal.y - start.y), Math.abs(goal.z - start.z));
-  if (span > maxNodes) return { maxNodes: FAR_GOAL_NODES, maxFlood: FAR_GOAL_NODES };
-  return { maxNodes, maxFlood: walks ? Math.max(maxNodes, DEFAULT_MAX_FLOOD) : maxNodes };
+  if (!hasBudget && span <= maxNodes) return { maxNodes, maxRegions: MAX_REGIONS };
+  const nodes = hasBudget ? maxNodes : FAR_GOAL_NODES;
+  return { maxNodes: nodes, maxRegions: Math.min(Math.max(nodes / NODES_PER_REGION, MIN_REGIONS), MAX_REGIONS) };
 }

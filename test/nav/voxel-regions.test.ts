@@ -1,0 +1,126 @@
+// This imports the source: a region that joins too much changes no path, but only makes its search run to the end.
+
+import { describe, expect, test } from "vitest";
+import { IN_FROM_UNLOADED, OUT_TO_UNLOADED, X, Y, Z } from "../../src/nav/voxels/graph/node-table.js";
+import { RegionFlood } from "../../src/nav/voxels/regions/region-flood.js";
+import { VoxelPathfinder } from "../../src/nav/voxels/voxel-pathfinder.js";
+import { Terrain, terrainKinds } from "../../src/voxel/terrain.js";
+import { VoxelStore } from "../../src/voxel/voxel-store.js";
+import { Random } from "../support/random.js";
+import { cells } from "./paths.js";
+import { SEEDS, SHAPES, shapeKinds } from "./voxel-worlds.js";
+
+const { Air, Ground, Wall, Underwater } = Terrain;
+
+/** Rough ground and rubble around a corner where eight sectors meet. Streamed, it ends in unloaded space. */
+async function makeWorld(random: Random, mode: string, shapes: number[]) {
+  const [across, high] = mode === "walk" ? [random.pick([8, 8, 16, 16, 32]), 16] : [8, 8];
+  const isStreamed = random.chance(0.4);
+  const chunkSize = isStreamed ? random.pick([4, 8]) : random.pick([4, 8, 16, 32, 64]);
+  const voxels = new VoxelStore({
+    kinds: { ...terrainKinds, ...shapeKinds },
+    chunkSize,
+    ...(isStreamed && { generate() {} }),
+  });
+  const all = cells(-across, -high, -across, across, high, across);
+  if (isStreamed) await voxels.load(all);
+  if (mode === "swim") voxels.fill(all, Underwater);
+  const [soils, relief, clutter] = [
+    random.pick([1, 3, 12, 100, 2000]),
+    random.pick([0, 2, 5]),
+    random.pick([0.01, 0.3]),
+  ];
+  for (let x = -across; x < across; x++) {
+    for (let z = -across; z < across; z++) {
+      const y = Math.round(relief * Math.sin(x / 3) * Math.cos(z / 4));
+      voxels.fill(cells(x, y - 2, z, x + 1, y, z + 1), soils === 1 ? Ground : 100 + random.int(0, soils));
+      if (shapes.length > 0 && random.chance(clutter)) voxels.set(x, y, z, random.pick(shapes));
+    }
+  }
+  function edit() {
+    const [x, y, z] = [random.int(-across, across - 1), random.int(-7, 6), random.int(-across, across - 1)];
+    const [wide, tall, deep] = random.pick([
+      [1, 1, 1],
+      [1, 7, 30],
+      [30, 7, 1],
+      [5, 1, 4],
+      [2, 2, 2],
+    ]);
+    const value = random.pick([Air, Wall, Wall, Underwater, ...(shapes.length > 0 ? [random.pick(shapes)] : [])]);
+    voxels.fill(
+      cells(x, y, z, Math.min(x + wide, across), Math.min(y + tall, high), Math.min(z + deep, across)),
+      value,
+    );
+  }
+  for (let i = 0; i < 2 * across; i++) edit();
+  const isBounded = (mode === "fly" && !isStreamed) || random.chance(0.3);
+  const { planner } = new VoxelPathfinder(voxels, {
+    mode,
+    area: isBounded
+      ? cells(1 - across, random.pick([-high, -1]), -5, across - 2, random.pick([0, 3, high]), across)
+      : undefined,
+    width: random.pick([1, 1, 1, 2, 3]),
+    height: random.pick([1, 1.5, 2, 2, 3]),
+    stepUp: random.pick([0, 0.6, 1, 1, 1.5, 2, 2.5, 4]),
+    maxDrop: random.pick([0, 0.5, 1, 1, 3, 40]),
+    costs: random.pick([{}, {}, { [Wall]: Infinity }, mode === "swim" ? {} : { [Underwater]: Infinity }]),
+  });
+  return { planner, edit, across, high };
+}
+
+describe.each([
+  ["a walker", "walk", 10, []],
+  ["a walker among shapes", "walk", 10, SHAPES],
+  ["a flyer", "fly", 6, SHAPES],
+  ["a swimmer", "swim", 6, []],
+])("for %s", (_, mode, seeds, shapes) => {
+  test(
+    "a flood of regions holds just the places that a flood of single moves does, through edits",
+    async () => {
+      let partial = 0;
+      for (let seed = 0; seed < seeds * SEEDS; seed++) {
+        const random = new Random(seed);
+        const { planner, edit, across, high } = await makeWorld(random, mode, shapes);
+        const { graph, sectors } = planner.navigator;
+        const cellOf = (node) => ({
+          x: graph.nodes.cell(node, X),
+          y: graph.nodes.cell(node, Y),
+          z: graph.nodes.cell(node, Z),
+        });
+        const regionOf = (node) => {
+          const door = { ...cellOf(node), region: undefined };
+          for (let tries = 0; tries < 100_000 && door.region === undefined; tries++) sectors.behind(door);
+          return door.region;
+        };
+        for (let round = 0; round < 3; round++, edit(), edit()) {
+          planner.refresh();
+          const places: number[] = [];
+          for (let x = -across - 1; x <= across; x++) {
+            for (let z = -across - 1; z <= across; z++) {
+              for (let y = -high; y <= high; y++) if (graph.nodeAt(x, y, z) >= 0) places.push(graph.nodeAt(x, y, z));
+            }
+          }
+          const regions = places.map(regionOf);
+          expect(regions.indexOf(undefined), `seed ${seed}`).toBe(-1);
+          for (const isForward of places.length > 0 ? [true, false, true, false] : []) {
+            const first = random.pick(places);
+            const reached = new Set([first]);
+            for (const node of reached)
+              graph[isForward ? "forEachTarget" : "forEachSource"](node, (to) => reached.add(to));
+            const has = (marks) => [...reached].some((node) => (graph.nodes.marks[node] & marks) === marks);
+            const flood = new RegionFlood(cellOf(first), isForward, cellOf(first));
+            while (!flood.isOver) flood.advance(sectors);
+            const wrong = places.filter((node, i) => flood.regions.has(regions[i]) !== reached.has(node));
+            expect(wrong.slice(0, 3).map(cellOf), `seed ${seed}`).toEqual([]);
+            // A node is also marked where a neighbour's other moves meet unloaded space, which a region need not be.
+            const allowed = isForward ? [OUT_TO_UNLOADED] : [IN_FROM_UNLOADED, IN_FROM_UNLOADED | OUT_TO_UNLOADED];
+            expect(allowed.map(has), `seed ${seed}`).toContain(flood.metUnloaded);
+            if (reached.size < places.length) partial++;
+          }
+        }
+      }
+      expect(partial).toBeGreaterThan(seeds);
+    },
+    60_000 * SEEDS,
+  );
+});
