@@ -19,6 +19,8 @@ const SHARE_WHILE_STUCK = 4;
 const NODES_PER_REGION = 16;
 const MIN_REGIONS = 16;
 const MAX_REGIONS = 16_384;
+/** Open air has no end, so floods there run to their limit wherever the way round is long. */
+const MAX_FLYING_REGIONS = 2048;
 /** For a goal that is further than the default budget could lead. All of that would take a flyer seconds. */
 const FAR_GOAL_NODES = 4096;
 
@@ -50,7 +52,7 @@ export class VoxelSearch implements PathSearch {
       place: goal,
       bound,
       rate: bound.leastCost(start),
-      ...limitsOf(query),
+      ...limitsOf(query, graph.metric.movement === WALKING),
     };
     this.#aStar = aStar;
     this.#prunes = prune && goalState === FREE;
@@ -142,9 +144,11 @@ export class VoxelSearch implements PathSearch {
   }
 }
 
-function limitsOf({ start, goal, maxNodes, hasBudget }: PathQuery): Pick<Aim, "maxNodes" | "maxRegions"> {
+function limitsOf(query: PathQuery, walks: boolean): Pick<Aim, "maxNodes" | "maxRegions"> {
+  const { start, goal, maxNodes, hasBudget } = query;
+  const most = walks ? MAX_REGIONS : MAX_FLYING_REGIONS;
   const span = Math.max(Math.abs(goal.x - start.x), Math.abs(goal.y - start.y), Math.abs(goal.z - start.z));
-  if (!hasBudget && span <= maxNodes) return { maxNodes, maxRegions: MAX_REGIONS };
+  if (!hasBudget && span <= maxNodes) return { maxNodes, maxRegions: most };
   const nodes = hasBudget ? maxNodes : FAR_GOAL_NODES;
-  return { maxNodes: nodes, maxRegions: Math.min(Math.max(nodes / NODES_PER_REGION, MIN_REGIONS), MAX_REGIONS) };
+  return { maxNodes: nodes, maxRegions: Math.min(Math.max(nodes / NODES_PER_REGION, MIN_REGIONS), most) };
 }
