@@ -40,8 +40,6 @@ const COSTS = {
   /** A cell of a chunk that is packed, and a run of equal ones in it. */
   packedCell: [0, 15],
   run: [0, 50],
-  /** A cell that a tile reaches over from its own, which paths and sight will each mark. */
-  coveredCell: [0, 50],
   voxel: [0, 250],
   /** A visit to a node of a MagicaVoxel scene. */
   node: [0, 1500],
@@ -91,6 +89,13 @@ export class Budget {
     );
   }
 
+  /** A layer's first path marks each cell that a tile covers. That is no part of reading, so it has a limit of its own. */
+  checkCovered(count: number, place: Place): void {
+    const limit = Math.floor(this.#scale * DEFAULT_MAX_CELLS);
+    if (count <= limit) return;
+    throw place.error(`its tiles reach over more cells than the limit for the file's size, ${limit}; ${this.#advice}`);
+  }
+
   spendCells(cost: "cell" | "voxel", count: number, place: Place): void {
     this.checkCells(count, place);
     this.#cells += count;
@@ -103,7 +108,10 @@ export class Budget {
 
   #refusal(resource: string, promised: number, unit: string, place: Place): Error {
     const limit = `the limit for its size, about ${Math.round(promised * this.#scale)} ${unit}`;
-    const advice = `raise options.maxCells above ${Math.max(this.#maxCells, DEFAULT_MAX_CELLS)} if that is meant`;
-    return place.error(`the file takes more ${resource} than ${limit}; ${advice}`);
+    return place.error(`the file takes more ${resource} than ${limit}; ${this.#advice}`);
+  }
+
+  get #advice(): string {
+    return `raise options.maxCells above ${Math.max(this.#maxCells, DEFAULT_MAX_CELLS)} if that is meant`;
   }
 }

@@ -39,10 +39,11 @@ export class MapShapes implements ShapeSource {
     this.#shapes = shapes;
   }
 
-  /** Pays for a layer, and returns what pays for its tiles: now, and for what its first path will take. */
+  /** Pays for a layer, and returns what pays for its tiles. */
   payForLayer(budget: Budget, layer: Place): RunListener {
     budget.spend(this.mayOverhang ? "layer" : "object", 2, layer);
     const areas = new Map<number, number>();
+    let covered = 0;
     return (value, count, place) => {
       let area = areas.get(value);
       if (area === undefined) {
@@ -56,7 +57,8 @@ export class MapShapes implements ShapeSource {
       if (this.mayOverhang) budget.spend("cell", count, place);
       if (area === 0) return;
       budget.spend("run", 3, place);
-      budget.spend("coveredCell", count * area, place);
+      covered += count * area;
+      budget.checkCovered(covered, place);
     };
   }
 

@@ -77,7 +77,7 @@ export class TilesetShapes {
       const { x, y } = this.#cellsAround([...outline, ...this.#cornersOf(id, flip).flat()]);
       // A long one reaches into many chunks, however thin it is, and every query near it looks that far all round.
       const side = Math.max(x, y);
-      area = side > TILE_CHUNK_SIZE ? side * side : x * y;
+      area = side > TILE_CHUNK_SIZE ? side * side : Math.max(1, this.coveredBy(id, flip, 0, 0).length / 2);
     }
     this.#areas.set(FLIPS * id + flip, area);
     return area;
