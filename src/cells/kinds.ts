@@ -1,5 +1,4 @@
 import { BOX, Convex, ORIENTED, RELATIVE_TOLERANCE } from "../geometry/convex.js";
-import type { Point } from "../geometry/point.js";
 import { checkInteger, checkObject, checkPositive, checkRecord } from "../internal/checks.js";
 import { SOLID } from "../query/constants.js";
 import { readLayers, readOneWay } from "../query/input/read-kind.js";
@@ -34,12 +33,6 @@ const UNDECLARED = /* @__PURE__ */ new CellCollider(SOLID, null, null);
 
 /** The shapes that a level's tilesets give to ids, for as long as `define` gives them no other. */
 export interface DrawnKinds {
-  /** How far those in the grid reach out of their cells, in world units. */
-  readonly spill: Readonly<Point>;
-  /** How far the box around all that they reach lies off the middle of a cell. */
-  readonly lean: Readonly<Point>;
-  /** False if all of them keep to the outlines of their cells. */
-  readonly mayStray: boolean;
   /** Each takes what was defined, and adds the drawn shape. */
   kindOf(id: number, kind: CellKind | undefined): CellKind | undefined;
   colliderOf(value: number, collider: CellCollider, kind: CellKind | undefined): CellCollider;
@@ -73,6 +66,11 @@ export class Kinds {
   kindOf(id: number): Readonly<CellKind> | undefined {
     const kind = this.#declared.get(id)?.kind;
     return this.drawn?.kindOf(id, kind) ?? kind;
+  }
+
+  /** Whether a shape was defined for the id, and not just drawn. */
+  hasOwnShape(id: number): boolean {
+    return this.#declared.get(id)?.kind.shape !== undefined;
   }
 
   /** Those that are declared. */

@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import {
   BodyGrid,
   combine,
@@ -13,7 +14,7 @@ import { readTiled } from "partitia/formats";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
 import { box, vec } from "./levels.js";
-import { csvLayer, D, H, R, sheet, tmx, V } from "./tiled-files.js";
+import { bytesOfGids, csvLayer, D, H, R, sheet, tmx, V } from "./tiled-files.js";
 
 const gridOf = async (tileset, rows, map = {}) => (await readTiled(tmx(tileset + csvLayer(rows), map))).layers[0].tiles;
 const rectangle = (x, y, width, height) => `<object x="${x}" y="${y}" width="${width}" height="${height}"/>`;
@@ -121,7 +122,7 @@ describe("a tile that is larger than its cell", () => {
   });
 });
 
-describe("what the first path will take counts towards a file's limit", () => {
+describe("what the first path will take is limited", () => {
   const giant = (shapes) => sheet([shapes], { tilewidth: 4000, tileheight: 4000 });
   const rowsOf = (side) => Array(side).fill(Array(side).fill(1));
 
@@ -132,7 +133,17 @@ describe("what the first path will take counts towards a file's limit", () => {
   ])("%s", async (_, tileset, side) => {
     const reading = gridOf(tileset, side > 0 ? rowsOf(side) : [[0]]);
     await expect(reading).rejects.toThrow(FormatError);
-    await expect(reading).rejects.toThrow(/more (work|memory) than the limit/);
+    await expect(reading).rejects.toThrow(/more (work|memory|cells) than the limit/);
+  });
+
+  test("a large isometric town of high walls is within it", async () => {
+    const wall = sheet([rectangle(0, 0, 64, 256)], { tilewidth: 64, tileheight: 256 });
+    const data = deflateSync(bytesOfGids(new Uint32Array(1024 * 1024).fill(1))).toString("base64");
+    const layer = `<layer width="1024" height="1024"><data encoding="base64" compression="zlib">${data}</data></layer>`;
+    const { layers } = await readTiled(
+      tmx(wall + layer + layer, { orientation: "isometric", tilewidth: 64, tileheight: 32 }),
+    );
+    expect(layers.map(({ tiles }) => tiles.size)).toEqual([2 ** 20, 2 ** 20]);
   });
 
   test("one vast tile is within it", async () => {
@@ -161,6 +172,17 @@ test("a tile that fits a hexagon is cut off at its sides", async () => {
   const tiles = await gridOf(sheet([rectangle(0, 0, 16, 8)]), [[1]], map);
   expect(solid(tiles, [8, 1], [1, 1], [1, 7], [8, 9])).toBe("1010");
 });
+
+test.each(["staggered", "hexagonal"])(
+  "a tall tile keeps a shape that is just the box around its %s cell",
+  async (orientation) => {
+    const tiles = await gridOf(sheet([rectangle(0, 32, 16, 16)], { tileheight: 48 }), [[1]], {
+      orientation,
+      hexsidelength: 8,
+    });
+    expect(solid(tiles, [8, 8], [1, 1], [15, 15], [8, -1])).toBe("1110");
+  },
+);
 
 // A tile object with the same foot shows the same picture, and has its shapes by other means.
 describe.each([
@@ -219,7 +241,7 @@ describe.each([
 
   test("are met by queries and movers among many plain tiles, as in a layer of their own (seed 21)", async () => {
     const sparse = Array.from({ length: 100 }, () =>
-      Array.from({ length: 100 }, () => (random.chance(0.004) ? random.int(1, 3) + flags() : random.chance(0.04) * 4)),
+      Array.from({ length: 100 }, () => (random.chance(0.004) ? random.int(1, 3) + flags() : random.chance(0.08) * 4)),
     );
     const only = (keeps) => sparse.map((row) => row.map((gid) => (keeps(gid) ? gid : 0)));
     const tiles = await gridOf(tileset, sparse, map);

@@ -2,15 +2,18 @@ import { Block } from "../../cells/block.js";
 import { ID_MASK } from "../../cells/cell-collider.js";
 import type { CellField } from "../../cells/cell-field.js";
 import { MAX_CELL } from "../../cells/lattice.js";
+import type { ChunkStore } from "../../cells/store/chunk-store.js";
+import type { Point } from "../../geometry/point.js";
 import { TileGrid } from "../tiles/tile-grid.js";
 import { copyTiles } from "./copy-tiles.js";
-import type { DrawnShapes, ShapeSource } from "./drawn-shapes.js";
+import type { ShapeSource } from "./drawn-shapes.js";
 
-/** The tiles of a grid that overhang, which `field` holds alone. */
+/** The tiles of a grid that overhang, which `store` holds alone, and how far they reach. */
 interface Overhanging {
-  readonly field: CellField;
-  readonly shapes: DrawnShapes;
+  readonly store: ChunkStore;
   readonly source: ShapeSource;
+  readonly spill: Point;
+  readonly lean: Point;
 }
 
 /**
@@ -43,27 +46,31 @@ export class Footprint {
     // A tile's cost holds in its own cell, whether a shape lies there or not.
     copyTiles(this.#tiles.store, store, stale, (value) => {
       const { layers, parts } = kinds.colliderOf(value);
-      return this.#merge(0, parts?.length === 0 && !this.#isForSight ? 0 : layers, kinds.kindOf(value & ID_MASK)?.cost);
+      const blocks = !this.#overhangs(value) && (parts?.length !== 0 || this.#isForSight);
+      return this.#merge(0, blocks ? layers : 0, kinds.kindOf(value & ID_MASK)?.cost);
     });
     const near = this.#withinReach(stale);
     const part = new Block();
-    for (const chunk of this.#overhanging.field.store.tree.list(near)) {
+    for (const chunk of this.#overhanging.store.tree.list(near)) {
       part.setIntersection(near, chunk.bounds);
       part.visit((x, y) => this.#spread(chunk.valueAt(chunk.indexOf(x, y, 0)), x, y, stale));
     }
     edits?.add(stale);
   }
 
+  /** A shape that is defined keeps to its cell, and takes the place of one that may not. */
+  #overhangs(value: number): boolean {
+    return this.#overhanging.source.overhangs(value) && !this.#tiles.kinds.hasOwnShape(value & ID_MASK);
+  }
+
   /** Adds a tile that overhangs to the cells that it covers within a block. */
   #spread(value: number, fromX: number, fromY: number, within: Block): void {
-    const { field, source } = this.#overhanging;
-    if (value === 0) return;
-    const { layers, parts } = field.kinds.colliderOf(value);
-    // It was defined with a shape in place of its own.
-    if (parts?.length === 0) return;
+    const { kinds } = this.#tiles;
+    if (value === 0 || kinds.hasOwnShape(value & ID_MASK)) return;
     const { store } = this.field;
-    const cost = field.kinds.kindOf(value & ID_MASK)?.cost;
-    const steps = source.coveredBy(value, fromX, fromY);
+    const { layers } = kinds.colliderOf(value);
+    const cost = kinds.kindOf(value & ID_MASK)?.cost;
+    const steps = this.#overhanging.source.coveredBy(value, fromX, fromY);
     for (let at = 0, last = -1, merged = 0; at < steps.length; at += 2) {
       const x = fromX + steps[at];
       const y = fromY + steps[at + 1];
@@ -89,8 +96,9 @@ export class Footprint {
   /** Staggered cells may lie half a cell apart, and their boxes overlap. */
   #withinReach({ minX, minY, maxX, maxY }: Block): Block {
     const { size } = this.#tiles.lattice;
-    const { spill } = this.#overhanging.shapes;
-    const [x, y] = [Math.ceil((2 * spill.x) / size.x) + 1, Math.ceil((2 * spill.y) / size.y) + 1];
+    const { spill, lean } = this.#overhanging;
+    const x = Math.ceil((2 * (spill.x + Math.abs(lean.x))) / size.x) + 1;
+    const y = Math.ceil((2 * (spill.y + Math.abs(lean.y))) / size.y) + 1;
     const block = new Block();
     const [first, end] = [-MAX_CELL, MAX_CELL + 1];
     block.set(

@@ -3,67 +3,81 @@ import { Convex } from "../../geometry/convex.js";
 import type { Extent } from "../../query/extent.js";
 import type { CellCache, FreeMove } from "../../query/free-move.js";
 import { Matches } from "../../query/results/lists.js";
-import type { Search } from "../../query/search/search.js";
+import { RAY, type Search } from "../../query/search/search.js";
 import { SpatialQuery } from "../../query/spatial-query.js";
-import type { Box, CellKind, Frustum, QueryOptions, Rect, Shape } from "../../query/types.js";
+import type { Box, Frustum, QueryOptions, Rect, Shape, Vec } from "../../query/types.js";
 import { HexGrid } from "../hex/hex-grid.js";
+import { HexSpace } from "../hex/hex-space.js";
+import { isClear, searchHexes } from "../hex/search-hexes.js";
 import { TileGrid } from "../tiles/tile-grid.js";
 import type { ShapeSource } from "./drawn-shapes.js";
 import { Overhangs } from "./overhangs.js";
-import { WideGrid } from "./wide-grid.js";
-
-type GridClass<Options> = new (options: Options) => TileGrid;
-type OverhangClass<Options> = new (options: Options, source: ShapeSource) => TileGrid;
+import { WideTiles } from "./wide-tiles.js";
 
 const box = /* @__PURE__ */ new Convex();
 
-/** A kind of grid whose drawn shapes may leave their cells. A `Wide` one searches those that do. */
-function withOverhangs<Options>(Grid: GridClass<Options>, Wide: GridClass<Options>): OverhangClass<Options> {
-  return class OverhangGrid extends Grid {
-    readonly overhangs: Overhangs;
-    /** A shape that is defined keeps to its cell, and takes the place of one that may not. */
-    hasDefinedShapes = false;
+/** A `TileGrid` whose drawn shapes may leave their cells. */
+export class OverhangGrid extends TileGrid {
+  readonly #wide = new WideTiles(this.field);
+  readonly #overhangs: Overhangs;
 
-    constructor(options: Options, source: ShapeSource) {
-      super(options);
-      this.overhangs = new Overhangs(this, new Wide(options), source);
-    }
+  constructor(options: { tileSize: Vec; origin: Vec }, source: ShapeSource) {
+    super(options);
+    this.#overhangs = new Overhangs(this, source, this.#wide, (search) => super.search(search));
+  }
 
-    override define(id: number, kind: CellKind): void {
-      this.checkEditable();
-      // First, since listeners hear of the second.
-      this.overhangs.grid.define(id, kind);
-      this.hasDefinedShapes ||= kind.shape !== undefined;
-      super.define(id, kind);
-    }
+  override overlap(shape: Shape | Frustum, options?: QueryOptions, out: Matches = new Matches()): Matches {
+    const isDirect = !this.#overhangs.areCommon && overlapDirectly(this, this.field, shape, options, out);
+    if (isDirect && !this.#overhangs.proximity.ofBox(boxOf(shape as Box | Rect))) return out;
+    return SpatialQuery.prototype.overlap.call(this, shape, options, out);
+  }
 
-    override overlap(shape: Shape | Frustum, options?: QueryOptions, out: Matches = new Matches()): Matches {
-      const { proximity, areMost } = this.overhangs;
-      const isDirect = this.layout === undefined && !areMost && overlapDirectly(this, this.field, shape, options, out);
-      if (isDirect && !proximity.ofBox(boxOf(shape as Box | Rect))) return out;
-      return SpatialQuery.prototype.overlap.call(this, shape, options, out);
-    }
+  override allowsFreeMove(move: FreeMove, cache: CellCache): boolean {
+    return !this.#overhangs.proximity.ofBox(move.surroundings()) && super.allowsFreeMove(move, cache);
+  }
 
-    override allowsFreeMove(move: FreeMove, cache: CellCache): boolean {
-      return !this.overhangs.proximity.ofBox(move.surroundings()) && super.allowsFreeMove(move, cache);
-    }
+  override search(search: Search): void {
+    if (!this.#overhangs.searchNarrowly(search)) this.#wide.search(search);
+  }
 
-    override search(search: Search): void {
-      const { grid, proximity, areMost } = this.overhangs;
-      if (!areMost) super.search(search);
-      if (areMost || proximity.ofSearch(search)) grid.search(search);
-      if (areMost && (grid.size < this.size || this.hasDefinedShapes)) super.search(search);
-    }
-
-    override measure(out: Extent): void {
-      super.measure(out);
-      out.include(this.overhangs.extent);
-    }
-  };
+  override measure(out: Extent): void {
+    super.measure(out);
+    this.#overhangs.addTo(out);
+  }
 }
 
-export const OverhangGrid = /* @__PURE__ */ withOverhangs(TileGrid, WideGrid);
-export const OverhangHexGrid = /* @__PURE__ */ withOverhangs(HexGrid, HexGrid);
+/** The same for a `HexGrid`. */
+export class OverhangHexGrid extends HexGrid {
+  readonly #wide = new HexSpace(this.layout, this.field, this.side);
+  readonly #overhangs: Overhangs;
+
+  constructor(options: ConstructorParameters<typeof HexGrid>[0], source: ShapeSource) {
+    super(options);
+    this.#overhangs = new Overhangs(this, source, this.#wide, (search) => super.search(search));
+  }
+
+  override allowsFreeMove(move: FreeMove): boolean {
+    const around = move.surroundings();
+    const isWide = this.#isSnug || this.#overhangs.areCommon || this.#overhangs.proximity.ofBox(around);
+    return isWide ? isClear(this.#wide.refresh(), around, move.mask) : super.allowsFreeMove(move);
+  }
+
+  override search(search: Search): void {
+    const isWide = this.#isSnug && search.mode !== RAY;
+    if (isWide || !this.#overhangs.searchNarrowly(search)) searchHexes(this.#wide.refresh(), search);
+  }
+
+  override measure(out: Extent): void {
+    super.measure(out);
+    this.#overhangs.addTo(out);
+  }
+
+  /** Only rays have a loop of their own here. Others look a little further in less time than they could ask. */
+  get #isSnug(): boolean {
+    const { spill } = this.#overhangs;
+    return 2 * spill.x <= this.tileSize.x && 2 * spill.y <= this.tileSize.y;
+  }
+}
 
 function boxOf(shape: Box | Rect): Convex {
   const { x, y, width, height } = shape as Rect;

@@ -1,9 +1,10 @@
 import { Block } from "../../cells/block.js";
-import type { CellField } from "../../cells/cell-field.js";
 import { larger, smaller } from "../../cells/compare.js";
 import type { CellRay } from "../../cells/fast/cell-ray.js";
 import { TILE_SHIFT } from "../../cells/fast/step-tile-ray.js";
+import type { Lattice } from "../../cells/lattice.js";
 import type { Chunk } from "../../cells/store/chunk.js";
+import type { ChunkStore } from "../../cells/store/chunk-store.js";
 import type { TreeNode } from "../../cells/store/chunk-tree.js";
 import { Convex, RELATIVE_TOLERANCE } from "../../geometry/convex.js";
 import { Point } from "../../geometry/point.js";
@@ -21,18 +22,20 @@ const reach = /* @__PURE__ */ new Convex();
 const range = /* @__PURE__ */ new Block();
 const part = /* @__PURE__ */ new Block();
 
-/** Tells quickly whether a query comes near any tile of a grid. It errs towards yes. */
+/** Tells quickly whether a query comes near any tile of a store. It errs towards yes. */
 export class Proximity {
-  readonly #field: CellField;
+  readonly #store: ChunkStore;
+  readonly #lattice: Lattice;
   // The strip that a path sweeps holds the places in cells where |x · acrossX + y · acrossY + offset| ≤ halfWidth.
   #acrossX = 0.5;
   #acrossY = 0.5;
   #offset = 0.5;
   #halfWidth = 0.5;
 
-  /** Its `cover` must be up to date for each test. */
-  constructor(field: CellField) {
-    this.#field = field;
+  /** The `overhang` of `lattice` covers the tiles' shapes. */
+  constructor(store: ChunkStore, lattice: Lattice) {
+    this.#store = store;
+    this.#lattice = lattice;
   }
 
   ofBox(box: Convex): boolean {
@@ -62,12 +65,12 @@ export class Proximity {
 
   /** For a box that moves along `way`, and stays within `all`. */
   #test(box: Convex, way: Readonly<Point>, all: Convex): boolean {
-    const { store, cover } = this.#field;
+    const store = this.#store;
     const { root } = store.tree;
     if (root === null) return false;
-    const { origin, size, overhang, cellsPerUnit: scale } = cover;
+    const { origin, size, overhang, cellsPerUnit: scale } = this.#lattice;
     const { bounds } = root;
-    const far = Math.abs(box.minX) + Math.abs(box.minY) + Math.abs(box.maxX) + Math.abs(box.maxY) + cover.reach;
+    const far = Math.abs(box.minX) + Math.abs(box.minY) + Math.abs(box.maxX) + Math.abs(box.maxY) + this.#lattice.reach;
     // This also takes a frustum without an end.
     if (!(far < Infinity)) return true;
     const padX = overhang.x + SLACK * size.x + 4 * RELATIVE_TOLERANCE * far;

@@ -77,6 +77,7 @@ export class HexGrid extends TileGrid {
     this.stagger = Object.freeze({ axis, index });
     this.layout = new HexLayout(this.tileSize, side, axis === "x", index === "even", this.field.lattice.origin);
     this.#space = new HexSpace(this.layout, this.field, side);
+    this.#space.install();
   }
 
   /** Calls `visit` for each cell that shares a side with this one, empty or not, going round from +x towards +y. */

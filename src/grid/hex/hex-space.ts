@@ -20,8 +20,9 @@ const MARGIN = 16;
  * the middle of where the staggered one can be.
  */
 class HexLattice extends Lattice {
-  /** How far turned shapes reach out of the boxes around their cells. */
+  /** How far shapes reach out of the boxes around their cells, once those are moved by `lean`. */
   readonly spill = new Point();
+  readonly lean = new Point();
   readonly #layout: HexLayout;
 
   constructor(layout: HexLayout, { size, origin }: Lattice, side: number) {
@@ -43,12 +44,12 @@ class HexLattice extends Lattice {
     _maxZ: number,
     out: Convex,
   ): void {
-    const { x, y } = this.spill;
+    const { spill, lean } = this;
     this.#layout.boxOf(minX, minY, maxX - 1, maxY - 1, out);
-    out.minX -= x;
-    out.minY -= y;
-    out.maxX += x;
-    out.maxY += y;
+    out.minX += lean.x - spill.x;
+    out.minY += lean.y - spill.y;
+    out.maxX += lean.x + spill.x;
+    out.maxY += lean.y + spill.y;
   }
 }
 
@@ -63,8 +64,10 @@ export class HexSpace implements CellSpace {
   readonly kinds: Kinds;
   /** Whether the shape of some kind, under some flip, leaves the outline of its cell. */
   hasStrayShapes = false;
-  /** The lattice's overhang without its spill. */
+  // The lattice's, without its spill and lean.
   readonly #overhang = new Point();
+  readonly #origin = new Point();
+  #drawnSpill: Point | null = null;
   #kindsVersion = 0;
 
   constructor(layout: HexLayout, field: CellField, side: number) {
@@ -75,11 +78,26 @@ export class HexSpace implements CellSpace {
     this.store = field.store;
     this.kinds = field.kinds;
     this.#overhang.copy(this.lattice.overhang);
+    this.#origin.copy(this.lattice.origin);
+  }
+
+  /** Makes it the one that its grid is filled and measured by. */
+  install(): void {
+    const { field } = this;
     field.cover = this.lattice;
     field.stepRay = stepHexRay;
     field.rasterise = hexRasteriser(this);
     field.maxValue = 0xffff_ffff;
-    if (layout.sides === 6) field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
+    if (this.layout.sides === 6)
+      field.kinds.orient = (collider, flip) => turnCollider(collider, flip, field.lattice.size);
+  }
+
+  /** Makes room for drawn shapes that leave their cells: the box around each is grown by `spill`, and moved by `lean`. */
+  widen(spill: Point, lean: Point): void {
+    this.#drawnSpill = spill;
+    this.lattice.lean.copy(lean);
+    this.lattice.origin.setAlong(this.#origin, lean, 1);
+    this.#measureKinds();
   }
 
   get stepRay(): CellSpace["stepRay"] {
@@ -109,9 +127,10 @@ export class HexSpace implements CellSpace {
     const [box, placed, corner] = [new Convex(), new Convex(), new Point()];
     corner.setOpposite(shape.half);
     box.setCorners(corner, shape.half);
-    spill.copy(kinds.drawn?.spill ?? new Point());
-    this.hasStrayShapes = kinds.drawn?.mayStray ?? false;
+    spill.set(0, 0, 0);
+    this.hasStrayShapes = this.#drawnSpill !== null;
     for (const id of kinds.ids()) {
+      if (!kinds.hasOwnShape(id)) continue;
       // The other flips are mirror images of these.
       for (const flip of [0, TURN_60, TURN_120]) {
         for (const part of kinds.colliderOf(id | (flip << FLIP_SHIFT)).parts ?? []) {
@@ -122,6 +141,7 @@ export class HexSpace implements CellSpace {
         }
       }
     }
+    if (this.#drawnSpill !== null) spill.setAlong(spill, this.#drawnSpill, 1);
     overhang.setAlong(this.#overhang, spill, 1);
     this.#kindsVersion = kinds.version;
   }
