@@ -42,7 +42,7 @@ export class TileFlow implements Flow {
   #isWhole = false;
   #changesSeen = 0;
   /** The cells by the edits that are being followed. */
-  #touched: number[] = [];
+  private touched: number[] = [];
 
   constructor({ map, pages }: TileNavigator, goals: readonly Vec3[], maxCost: number, isOutward: boolean) {
     const { area } = map;
@@ -140,8 +140,8 @@ export class TileFlow implements Flow {
     const map = this.#map;
     if (map.minCellCost !== this.#minCellCost || !map.changes.replay(this.#changesSeen, this)) return false;
     this.#changesSeen = map.changes.count;
-    const touched = this.#touched;
-    this.#touched = [];
+    const touched = this.touched;
+    this.touched = [];
     const lost: number[] = [];
     for (const cell of touched) this.#dropBrokenWays(cell, lost);
     for (let i = 0; i < lost.length; i++) {
@@ -161,7 +161,7 @@ export class TileFlow implements Flow {
     for (let y = cells.minY - REACH; isReached && y < cells.maxY + REACH; y++) {
       for (let x = cells.minX - REACH; x < cells.maxX + REACH; x++) {
         const cell = this.#area.cellAt(x, y);
-        if (cell >= 0) this.#touched.push(cell);
+        if (cell >= 0) this.touched.push(cell);
       }
     }
   }

@@ -31,8 +31,9 @@ const ENDLESS = 1_073_741_823;
 const LEAST_REPAIR = 256;
 
 /**
- * Dijkstra's algorithm from the goals, against the moves or with them, on buckets as wide as the cheapest move. Each cost is the
- * least sum to the last bit, in whatever order it was worked out, and directions go by the costs alone.
+ * Dijkstra's algorithm from the goals, against the moves or with them, on buckets as wide as the cheapest move.
+ * Each cost is the least sum to the last bit, in whatever order it was worked out, and directions go by the
+ * costs alone.
  */
 export class VoxelFlow implements Flow {
   readonly #navigator: VoxelNavigator;
