@@ -1,7 +1,7 @@
 import { FlowField, Mover, PathFollower, VoxelPathfinder, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
 import { cells, feet } from "./paths.js";
-import { BEAM, CARPET, PLATFORM, POST, ROCK, SLAB, SLOPE, STAIRS, shapeKinds } from "./voxel-worlds.js";
+import { BEAM, CARPET, HIGH_SLAB, PLATFORM, POST, ROCK, SLAB, SLOPE, STAIRS, shapeKinds } from "./voxel-worlds.js";
 
 /** Ground whose top is y = 0, with these voxels: x, y, z and value. */
 function yard(...things: number[][]) {
@@ -20,6 +20,11 @@ describe("a walker sets out from", () => {
     expect(floorOf(yard([3, 0, 3, STAIRS], [3, 0, 4, SLAB]), 3.2, 0.5, 3.51)).toEqual(feet(3, 1, 3));
   });
 
+  test("the stairs that it has begun to climb, though it could not come down them", () => {
+    const voxels = yard([3, 0, 3, STAIRS], [2, 0, 4, SLAB]);
+    expect(floorOf(voxels, 2.8, 0.5, 3.51, { maxDrop: 0 })).toEqual(feet(3, 1, 3));
+  });
+
   test("the low end of a slope that its middle is past", () => {
     expect(floorOf(yard([3, 1, 3, SLOPE]), 2.9, 1.25, 3.5, { maxDrop: 2 })).toEqual(feet(3, 2, 3));
   });
@@ -31,6 +36,7 @@ describe("a walker sets out from", () => {
 
   test("the floor below, if it falls past an edge that does not lead there", () => {
     expect(floorOf(yard([3, 1, 3, 1]), 2.6, 1.8, 3.5)).toEqual(feet(2, 0, 3));
+    expect(floorOf(yard([3, 0, 3, 1]), 2.51, 1, 3.5, { stepUp: 0, maxDrop: 0 })).toEqual(feet(2, 0, 3));
   });
 
   test("the voxel under a fence that it climbs, and not a post that it is all but clear of", () => {
@@ -71,12 +77,25 @@ describe("no way leads", () => {
     expect([SLAB, ROCK].map(leads)).toEqual([true, false]);
   });
 
+  test("over a corner that hangs above the ground, which a follower would go through", () => {
+    const rides = (value) => new VoxelPathfinder(yard([1, 0, 3, value])).canGoStraight(feet(0, 0, 3), feet(1, 0, 4));
+    expect([SLAB, HIGH_SLAB].map(rides)).toEqual([true, false]);
+  });
+
   test("from an exact start over a corner, from whose top the cheapest way is back", () => {
     const voxels = yard([4, 0, 2, 1], [3, -1, 2, 2], [3, -1, 3, 2], [4, -1, 3, 3], [3, 0, 4, 1], [4, 0, 4, 1]);
     const finder = new VoxelPathfinder(voxels);
     const { points } = finder.findPath({ x: 3.5, y: 0, z: 3.1 }, feet(4, 0, 3), { exactStart: true });
     expect(points.slice(1)).toEqual([feet(3, 0, 3), feet(4, 0, 3)]);
   });
+});
+
+test("a straight way along a diagonal stays open from every point of it", () => {
+  const finder = new VoxelPathfinder(yard([3, 0, 2, 1], [3, 0, 6, 1]), { stepUp: 0 });
+  for (let along = 0.01; along < 1; along += 0.01) {
+    const path = finder.findPath({ x: 0.5 + along, y: 0, z: 1.5 + along }, feet(6, 0, 7), { exactStart: true });
+    expect(path.points).toHaveLength(2);
+  }
 });
 
 describe("a field keeps a Mover off", () => {
@@ -109,19 +128,18 @@ describe("a field keeps a Mover off", () => {
 
 describe("a follower", () => {
   test.each([
-    ["a one-way platform", PLATFORM, 1],
-    ["a thin floor", CARPET, 2],
-  ])("without ground that asks at every tick gets down from %s", (_, value, y) => {
-    // The floor under it is a dead end.
-    const voxels = yard([3, y, 3, value], [4, 0, 3, SLAB]);
-    const finder = new VoxelPathfinder(voxels, { height: 1, stepUp: 0, maxDrop: 2 });
+    ["down from a one-way platform", [3, 1, 3, PLATFORM], feet(3, 2, 3), feet(4, 0.5, 3), { stepUp: 0, maxDrop: 2 }],
+    ["down from a thin floor", [3, 2, 3, CARPET], feet(3, 2.125, 3), feet(4, 0.5, 3), { stepUp: 0, maxDrop: 2 }],
+    ["up to a thin floor", [3, 2, 3, CARPET], feet(4, 0.5, 3), feet(3, 2.125, 3), { stepUp: 2, maxDrop: 0 }],
+  ])("without ground that asks at every tick gets %s", (_, floor, from, to, options) => {
+    const finder = new VoxelPathfinder(yard(floor, [4, 0, 3, SLAB]), options);
     const follower = new PathFollower({ speed: 4 });
-    follower.follow(finder.findPath(feet(3, y + 1, 3), feet(4, 0.5, 3)));
+    follower.follow(finder.findPath(from, to));
     for (let tick = 0; tick < 100 && !follower.arrived; tick++) {
-      follower.follow(finder.findPath(follower.position, feet(4, 0.5, 3), { exactStart: true }));
+      follower.follow(finder.findPath(follower.position, to, { exactStart: true }));
       follower.advance(1 / 30);
     }
-    expect(follower.position).toMatchObject(feet(4, 0.5, 3));
+    expect(follower.position).toMatchObject(to);
   });
 
   test("that is wide goes over the corner that its line rides over, and not through it", () => {

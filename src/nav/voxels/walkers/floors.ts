@@ -107,6 +107,14 @@ export class Floors {
     return rise <= 0 || this.isFree(x, y, z, head, head + rise);
   }
 
+  /** Whether a floor is higher than `level` above another, with nothing under it at that height. */
+  hangsAbove(floor: Floor, other: Floor, level: number): boolean {
+    const height = floor.above(other) - level;
+    const { top, bottom } = floor.surface;
+    const at = top - VOXEL - height;
+    return height > top - bottom && this.isFree(floor.x, floor.y, floor.z, at, at + 4 * ROUNDING);
+  }
+
   /** Whether a column has a platform more than `least` and at most `most` above a floor. */
   hasPlatform(x: number, z: number, floor: Floor, least: number, most: number): boolean {
     const clearance = this.#clearance;

@@ -11,7 +11,7 @@ export const FLOOR_TOLERANCE = 1 / 1024;
 const TOLERANCE = VOXEL * FLOOR_TOLERANCE;
 /** How far a round foot may hang below the edge that bears it. */
 const ROUND_FOOT = VOXEL / 2;
-/** In cells: a body that leans on a fence is at least this far off its middle. */
+/** In cells: a body this far off the middle of its own is taken to reach the next column, as one that leans on a fence does. */
 const LEANING = 1 / 8;
 
 // The floors that may be wanted beside a column.
@@ -76,13 +76,15 @@ export class Footing {
       return node === NONE ? own : node;
     }
     node = this.#beside(place, BEARING, own);
+    if (node === NONE) node = this.#above(place);
     if (node === NONE) node = this.#beside(place, EDGE, own);
-    if (node === NONE) node = own >= 0 ? this.#leftAbove(place) : this.#beside(place, ANY, own);
+    if (node === NONE && own < 0) node = this.#beside(place, ANY, own);
     return node === NONE ? own : node;
   }
 
   /** The nearest floor of the other columns that the body reaches into, or `NONE`. */
   #beside(place: Vec3, wanted: number, own: number): number {
+    const graph = this.#graph;
     const { steps } = this.#overlaps;
     const sink = wanted === EDGE ? ROUND_FOOT : TOLERANCE;
     for (let at = 0, end = this.#overlaps.list(this.#x, this.#y, this.#z, place, wanted === ANY); at < end; at += 3) {
@@ -94,30 +96,32 @@ export class Footing {
       if (node < 0 || height < low - sink) continue;
       if (wanted === ANY) return node;
       if (height > top + TOLERANCE) continue;
-      if (wanted === BEARING && low === 0 && height > TOLERANCE && height < top - TOLERANCE) continue;
-      if (wanted === OFF_FENCE) {
-        const leans = dx * (place.x - this.#x) >= LEANING * dx * dx && dz * (place.z - this.#z) >= LEANING * dz * dz;
-        if (leans && height > TOLERANCE) return node;
-      } else if (height >= top - TOLERANCE || own < 0 || this.#graph.step(node, -dx, -dz) === own) {
-        // Below the top it may only be falling past, so the floor must lead to where it would then land.
-        return node;
-      }
+      const leans = dx * (place.x - this.#x) >= LEANING * dx * dx && dz * (place.z - this.#z) >= LEANING * dz * dz;
+      const isOnTop = height >= top - TOLERANCE;
+      if (leans && (wanted === OFF_FENCE ? height > TOLERANCE : isOnTop)) return node;
+      if (wanted === OFF_FENCE || (wanted === BEARING && low === 0 && height > TOLERANCE && !isOnTop)) continue;
+      // It may only be falling past, so there must be a move between this floor and its own.
+      if (own < 0 || graph.step(node, -dx, -dz) === own) return node;
+      if (wanted === BEARING && leans && graph.step(own, dx, dz) === node) return node;
     }
     return NONE;
   }
 
-  /** A point that goes straight down to the next floor passes under the one that it has left, if that is thin. */
-  #leftAbove(place: Vec3): number {
+  /** A point that goes straight from floor to floor passes under the higher one, if that is thin. Finds it, or `NONE`. */
+  #above(place: Vec3): number {
     const graph = this.#graph;
-    const { nodes } = graph;
     const { steps } = this.#overlaps;
-    const highest = place.y + this.#floors.maxDrop / (2 * VOXEL);
+    const highest = place.y + (this.#reach + 1) / 2;
     for (let y = this.#y + 1; y - 1 < highest; y++) {
       const node = graph.nodeAt(this.#x, y, this.#z);
-      if (node < 0 || nodes.number(node, FLOOR) <= place.y || nodes.number(node, FLOOR) > highest) continue;
+      const floor = node < 0 ? Infinity : graph.nodes.number(node, FLOOR);
+      if (floor <= place.y || floor > highest) continue;
       for (let at = 0, end = this.#overlaps.list(this.#x, this.#y, this.#z, place, false); at < end; at += 3) {
-        const next = graph.step(node, steps[at], steps[at + 2]);
-        if (next !== NONE && nodes.number(next, FLOOR) < place.y) return node;
+        const dx = steps[at];
+        const dz = steps[at + 2];
+        const lower = this.#inColumn(dx, dz, 1, TOLERANCE);
+        if (lower < 0 || graph.nodes.number(lower, FLOOR) >= place.y) continue;
+        if (graph.step(node, dx, dz) === lower || graph.step(lower, -dx, -dz) === node) return node;
       }
     }
     return NONE;

@@ -224,7 +224,10 @@ export class WalkGraph extends VoxelGraph {
       floors.hasRoom(right, top - right.above(from)) &&
       floors.hasRoom(to, top - rise);
     if (!fits) return NONE;
-    return top > Math.max(0, rise) ? OVER_CORNER : moveOf(rise, 1);
+    const level = Math.max(0, rise);
+    if (top === level) return moveOf(rise, 1);
+    // A follower looks for the floor from the path's height, and would go through a corner that hangs above that.
+    return floors.hangsAbove(left, from, level) || floors.hangsAbove(right, from, level) ? NONE : OVER_CORNER;
   }
 
   /** A line may cross the square of a diagonal anywhere, so no two points of an uneven one may be over a step apart. */

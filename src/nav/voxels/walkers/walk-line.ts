@@ -7,6 +7,8 @@ import type { WalkGraph } from "./walk-graph.js";
 
 /** The move of a diagonal past the corner of a step. A line may ride over it, but for a search it is endless. */
 export const OVER_CORNER = MOVE_MASK;
+/** Times this close are one. Rounding would take a walker that is on a diagonal through the squares beside it. */
+const TIE = 1e-10;
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
@@ -65,7 +67,7 @@ export class WalkLine extends LineOfSight {
       let atX: number;
       let atZ: number;
       // It leaves by one side, by the other, or else by the corner or not at all. One general case is much slower.
-      if (leaveX < leaveZ && leaveX < 1) {
+      if (leaveX + TIE < leaveZ && leaveX < 1) {
         t = leaveX;
         node = nodes.word(node, onX) >> MOVE_BITS;
         x += signX;
@@ -74,7 +76,7 @@ export class WalkLine extends LineOfSight {
         atX = x;
         atZ = fromZ + dz * t;
         under = centerOf(atZ) === z ? node : graph.neighbor(node, onZ);
-      } else if (leaveZ < leaveX && leaveZ < 1) {
+      } else if (leaveZ + TIE < leaveX && leaveZ < 1) {
         t = leaveZ;
         node = nodes.word(node, onZ) >> MOVE_BITS;
         z += signZ;
@@ -85,8 +87,8 @@ export class WalkLine extends LineOfSight {
         under = centerOf(atX) === x ? node : graph.neighbor(node, onX);
       } else {
         t = Math.min(leaveX, leaveZ, 1);
-        const stepX = leaveX === t ? signX : 0;
-        const stepZ = leaveZ === t ? signZ : 0;
+        const stepX = leaveX <= t + TIE ? signX : 0;
+        const stepZ = leaveZ <= t + TIE ? signZ : 0;
         node = graph.step(node, stepX, stepZ);
         x += stepX;
         z += stepZ;
