@@ -1,6 +1,6 @@
 import { FlowField, Mover, PathFollower, VoxelPathfinder, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
-import { cells, feet } from "./paths.js";
+import { cells, centre, feet } from "./paths.js";
 import { BEAM, CARPET, HIGH_SLAB, PLATFORM, POST, ROCK, SLAB, SLOPE, STAIRS, shapeKinds } from "./voxel-worlds.js";
 
 /** Ground whose top is y = 0, with these voxels: x, y, z and value. */
@@ -95,6 +95,17 @@ test("a straight way along a diagonal stays open from every point of it", () => 
   for (let along = 0.01; along < 1; along += 0.01) {
     const path = finder.findPath({ x: 0.5 + along, y: 0, z: 1.5 + along }, feet(6, 0, 7), { exactStart: true });
     expect(path.points).toHaveLength(2);
+  }
+});
+
+test("a flyer on a line that grazes a corner is not sent back to the middle of its cell", () => {
+  const voxels = new VoxelStore();
+  voxels.set(1, 0, 5, 1);
+  const finder = new VoxelPathfinder(voxels, { mode: "fly", height: 1 });
+  for (let share = 0.001; share < 0.08; share += 0.001) {
+    const from = { x: 0.5 + 3 * share, y: 0.5, z: 0.5 + 6 * share };
+    const { points, cost } = finder.findPath(from, centre(3, 0, 6), { exactStart: true });
+    expect([points.length, cost]).toEqual([2, expect.closeTo((1 - share) * Math.hypot(3, 6), 9)]);
   }
 });
 

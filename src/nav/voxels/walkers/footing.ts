@@ -11,7 +11,7 @@ export const FLOOR_TOLERANCE = 1 / 1024;
 const TOLERANCE = VOXEL * FLOOR_TOLERANCE;
 /** How far a round foot may hang below the edge that bears it. */
 const ROUND_FOOT = VOXEL / 2;
-/** In cells: a body this far off the middle of its own is taken to reach the next column, as one that leans on a fence does. */
+/** In cells: a body this far off the middle of its column is taken to reach the next. */
 const LEANING = 1 / 8;
 
 // The floors that may be wanted beside a column.
