@@ -6,8 +6,6 @@ import type { PathBuilder } from "./path-builder.js";
 
 /** A shortcut may cost this much more than the way round, for rounding. */
 const SLACK = 1 + 1e-9;
-/** A place is on a leg if the way through it is longer by no more than this share of the way to it. */
-const ON_LEG = 1e-11;
 /** Sets of axes, a bit for each from x up, with the fewest first. */
 const AXES = [0, 1, 2, 4, 3, 5, 6, 7];
 
@@ -47,16 +45,7 @@ export function startAt(place: Vec3, navigator: Navigator, builder: PathBuilder)
     return false;
   }
 
-  /** A leg that grazes a corner is clear from its first cell, but by rounding not from every point of it. */
-  function stayOnLeg(): boolean {
-    const behind = costBetween(first, place);
-    const detour = behind + costBetween(place, next) - costBetween(first, next);
-    if (walks || next === first || detour > ON_LEG * behind) return false;
-    builder.cost = Math.max(cost - behind, 0);
-    return true;
-  }
-
-  if (!(joinLeg() || stayOnLeg())) {
+  if (!joinLeg()) {
     const onLeg = walks ? nearestOnLeg(place, first, next) : first;
     builder.add(onLeg.x, onLeg.y, onLeg.z);
     builder.cost = cost + costBetween(place, onLeg) - Math.min(costBetween(first, { ...onLeg, y: first.y }), cost);

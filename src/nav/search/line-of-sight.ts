@@ -3,6 +3,8 @@ import type { PathBuilder } from "./path-builder.js";
 
 /** In cells along any axis. */
 export const MAX_SPAN = 65_536;
+/** Times this close are one. Rounding would take an agent that is on a diagonal through the cells beside it. */
+export const TIE = 1e-10;
 /** Times run from 0 to 1 along a line, so this is past its end. */
 const NEVER = 2;
 

@@ -1,6 +1,6 @@
 import type { Vec3 } from "../../../query/types.js";
 import { FREE } from "../../search/cell-costs.js";
-import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../../search/line-of-sight.js";
+import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, TIE, timeAt } from "../../search/line-of-sight.js";
 import type { PathBuilder } from "../../search/path-builder.js";
 import type { FlyGraph } from "./fly-graph.js";
 
@@ -32,15 +32,15 @@ export class FlyLine extends LineOfSight {
       const leaveY = timeAt(y + signY, from.y, dy);
       const leaveZ = timeAt(z + signZ, from.z, dz);
       t = Math.min(leaveX, leaveY, leaveZ, 1);
-      entered = +(leaveX === t) | (+(leaveY === t) << 1) | (+(leaveZ === t) << 2);
+      entered = +(leaveX <= t + TIE) | (+(leaveY <= t + TIE) << 1) | (+(leaveZ <= t + TIE) << 2);
       // How far it has come along its longest axis, if it is at a centre on that.
       let travelled = t === 1 ? span : costed;
-      if (leaveX === t) x += signX;
-      if (leaveY === t) y += signY;
-      if (leaveZ === t) z += signZ;
-      if (leaveX === t && signX * dx === span) travelled = Math.abs(x - from.x);
-      if (leaveY === t && signY * dy === span) travelled = Math.abs(y - from.y);
-      if (leaveZ === t && signZ * dz === span) travelled = Math.abs(z - from.z);
+      if (entered & 1) x += signX;
+      if (entered & 2) y += signY;
+      if (entered & 4) z += signZ;
+      if (entered & 1 && signX * dx === span) travelled = Math.abs(x - from.x);
+      if (entered & 2 && signY * dy === span) travelled = Math.abs(y - from.y);
+      if (entered & 4 && signZ * dz === span) travelled = Math.abs(z - from.z);
       if (travelled === costed) continue;
 
       const cellCost = this.#graph.costAt(

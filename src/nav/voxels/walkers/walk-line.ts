@@ -1,5 +1,5 @@
 import type { Vec3 } from "../../../query/types.js";
-import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, timeAt } from "../../search/line-of-sight.js";
+import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, TIE, timeAt } from "../../search/line-of-sight.js";
 import type { PathBuilder } from "../../search/path-builder.js";
 import { CELL_COST, FLOOR, MOVE_BITS, MOVE_MASK, NONE, X, Z } from "../graph/node-table.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
@@ -7,8 +7,6 @@ import type { WalkGraph } from "./walk-graph.js";
 
 /** The move of a diagonal past the corner of a step. A line may ride over it, but for a search it is endless. */
 export const OVER_CORNER = MOVE_MASK;
-/** Times this close are one. Rounding would take a walker that is on a diagonal through the squares beside it. */
-const TIE = 1e-10;
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
