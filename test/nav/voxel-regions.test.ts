@@ -1,14 +1,14 @@
 // This imports the source: a region that joins too much changes no path, but only makes its search run to the end.
 
-import { describe, expect, test } from "vitest";
-import { IN_FROM_UNLOADED, OUT_TO_UNLOADED, X, Y, Z } from "../../src/nav/voxels/graph/node-table.js";
+import { describe, expect, test, vi } from "vitest";
+import { IN_FROM_UNLOADED, NONE, OUT_TO_UNLOADED, X, Y, Z } from "../../src/nav/voxels/graph/node-table.js";
 import { RegionFlood } from "../../src/nav/voxels/regions/region-flood.js";
 import { VoxelPathfinder } from "../../src/nav/voxels/voxel-pathfinder.js";
 import { Terrain, terrainKinds } from "../../src/voxel/terrain.js";
 import { VoxelStore } from "../../src/voxel/voxel-store.js";
 import { Random } from "../support/random.js";
-import { cells } from "./paths.js";
-import { SEEDS, SHAPES, shapeKinds } from "./voxel-worlds.js";
+import { cells, centre, feet } from "./paths.js";
+import { SEEDS, SHAPES, SLAB, shapeKinds } from "./voxel-worlds.js";
 
 const { Air, Ground, Wall, Underwater } = Terrain;
 
@@ -123,4 +123,53 @@ describe.each([
     },
     60_000 * SEEDS,
   );
+});
+
+describe("what is kept", () => {
+  test("a survey among slabs adds nothing to the searches' cells, and outlasts them", () => {
+    const voxels = new VoxelStore({ kinds: shapeKinds });
+    voxels.fill(cells(0, -1, 0, 120, 0, 120), SLAB);
+    voxels.fill(cells(125, -1, -400, 900, 0, 400), Ground);
+    const finder = new VoxelPathfinder(voxels);
+    const { graph, sectors, history } = finder.planner.navigator;
+    const ask = () => finder.findPath(feet(130, 0, 60), feet(118, -0.5, 60));
+    expect(ask()).toMatchObject({ status: "unreachable", cost: 5 });
+    expect(graph.nodes.findKnown(60, 0, 60)).toBe(NONE);
+
+    const first = sectors.work;
+    vi.spyOn(history, "isWasteful").mockReturnValueOnce(true);
+    expect(ask().status).toBe("unreachable");
+    expect(sectors.work - first).toBeLessThan(first / 10);
+  });
+
+  test("regions are limited by their memory, however few the sectors, but not under a search in slices", () => {
+    // In a chequerboard, each cell of air is a region.
+    const voxels = new VoxelStore();
+    const values = Uint16Array.from({ length: 30 ** 3 }, (_, i) => (i + ((i / 30) | 0) + ((i / 900) | 0)) & 1);
+    for (let x = 0; x < 14; x++) voxels.write(cells(30 * x, 0, 0, 30 * x + 30, 30, 30), values);
+    const finder = new VoxelPathfinder(voxels, { mode: "fly", height: 1 });
+    const { sectors } = finder.planner.navigator;
+    const ends = [centre(-9, 10, 10), centre(4, 10, 10)] as const;
+    const search = finder.begin(...ends);
+    search.step(1);
+    for (let x = 0; x < 14; x++) sectors.ready(x, 0, 0);
+    search.step(1);
+    expect(sectors.bytes).toBeGreaterThan(50e6);
+    const path = finder.findPath(...ends);
+    expect(sectors.bytes).toBeLessThan(10e6);
+    expect([path.status, search.step(Infinity)]).toEqual(["unreachable", path]);
+  });
+
+  test("sectors leave with their chunks", async () => {
+    const voxels = new VoxelStore({ generate: ({ from }, values) => void values.fill(from.y < 0 ? Ground : Air) });
+    const all = cells(-48, -16, -48, 48, 16, 48);
+    await voxels.load(all);
+    const finder = new VoxelPathfinder(voxels);
+    const { sectors } = finder.planner.navigator;
+    finder.findPath(feet(-20, 0, 0), feet(20, 14, 0));
+    expect(sectors.bytes).toBeGreaterThan(0);
+    await voxels.unload(all);
+    finder.planner.refresh();
+    expect(sectors.bytes).toBe(0);
+  });
 });

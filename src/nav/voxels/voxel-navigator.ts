@@ -21,8 +21,7 @@ import type { WalkerBody } from "./walkers/floors.js";
 import { FLOOR_TOLERANCE } from "./walkers/footing.js";
 
 const EDITS_KEPT_FOR_SEARCHES = 256;
-/** More than the floods of any one search take. */
-const MAX_KEPT_SECTORS = 40_000;
+const MAX_SECTOR_BYTES = 50_000_000;
 
 /** One kind of agent among voxels, and all that is cached for it. */
 export class VoxelNavigator implements Navigator {
@@ -34,10 +33,7 @@ export class VoxelNavigator implements Navigator {
   /** The last one made, until the next edit. */
   #bound: CostBound | undefined = undefined;
   readonly #around = new Block();
-  readonly #onStale = (node: number): void => {
-    this.history.add(node);
-    this.graph.oneWaySources.delete(node);
-  };
+  readonly #onStale = (node: number): void => this.history.add(node);
 
   readonly graph: VoxelGraph;
   readonly metric: Metric;
@@ -55,7 +51,8 @@ export class VoxelNavigator implements Navigator {
   /** The memory of the last search that ended. */
   spare: AStar | undefined = undefined;
 
-  constructor(lattice: Lattice, graph: VoxelGraph, body: WalkerBody) {
+  constructor(lattice: Lattice, makeGraph: () => VoxelGraph, body: WalkerBody) {
+    const graph = makeGraph();
     this.graph = graph;
     this.metric = graph.metric;
     this.line = graph.line;
@@ -64,7 +61,7 @@ export class VoxelNavigator implements Navigator {
     this.#height = Math.floor(body.height) | 0;
     this.#walks = graph.metric.movement === WALKING;
     this.#shapes = new ShapeWatch(graph.clearance);
-    this.sectors = new Sectors(graph, body);
+    this.sectors = new Sectors(makeGraph(), body);
     this.edits.reserve(EDITS_KEPT_FOR_SEARCHES);
   }
 
@@ -75,23 +72,21 @@ export class VoxelNavigator implements Navigator {
     graph.clearance.voxels.invalidate();
     this.#bound = this.approach = undefined;
     this.edits.add(around);
-    this.sectors.invalidate(around);
-    if (graph.nodes.size > 0) graph.nodes.invalidate(cells, around, this.#onStale);
+    this.sectors.invalidate(cells, around);
+    graph.invalidate(cells, around, this.#onStale);
   }
 
   refresh(): void {
     const { nodes, clearance } = this.graph;
-    const isRedefined = clearance.kinds.refresh();
-    if (isRedefined) this.#shapes.reset();
-    if (isRedefined || this.history.isWasteful(nodes) || this.sectors.size > MAX_KEPT_SECTORS) this.clear();
+    if (clearance.kinds.refresh()) {
+      this.#shapes.reset();
+      this.clear();
+    } else if (this.history.isWasteful(nodes)) this.#clearNodes();
   }
 
   clear(): void {
-    this.graph.nodes.clear();
-    this.graph.oneWaySources.clear();
-    this.history.forget();
     this.sectors.clear();
-    this.#bound = this.approach = this.spare = undefined;
+    this.#clearNodes();
   }
 
   locate(point: Vec3, cell: Vec3, name: string, isGoal: boolean): number {
@@ -132,6 +127,8 @@ export class VoxelNavigator implements Navigator {
   }
 
   search(query: PathQuery): PathSearch {
+    // Not in `refresh`, where a search in slices that needs more would lose them at every step.
+    if (this.sectors.bytes > MAX_SECTOR_BYTES) this.clear();
     const aStar = this.spare ?? new AStar(this.graph);
     this.spare = undefined;
     return new VoxelSearch(this, query, aStar);
@@ -157,5 +154,11 @@ export class VoxelNavigator implements Navigator {
     if (this.#bound?.isFor(goal, rings, countsHeight)) return this.#bound;
     this.#bound = new CostBound(clearance, this.metric, goal, rings, countsHeight);
     return this.#bound;
+  }
+
+  #clearNodes(): void {
+    this.graph.clear();
+    this.history.forget();
+    this.#bound = this.approach = this.spare = undefined;
   }
 }

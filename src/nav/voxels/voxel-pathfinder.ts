@@ -71,8 +71,9 @@ export class VoxelPathfinder implements Pathfinder {
     const { lattice } = field;
     const metric = new Metric(walks ? WALKING : FLYING, lattice.size);
     const clearance = new VoxelClearance(field.store, kinds, readArea(area), width);
-    const graph = walks ? new WalkGraph(clearance, metric, body) : new FlyGraph(clearance, metric, width, height);
-    const navigator = new VoxelNavigator(lattice, graph, body);
+    const makeGraph = (): WalkGraph | FlyGraph =>
+      walks ? new WalkGraph(clearance, metric, body) : new FlyGraph(clearance, metric, width, height);
+    const navigator = new VoxelNavigator(lattice, makeGraph, body);
     this.planner = new Planner(field, navigator, new PathBuilder(lattice, walks), area !== undefined);
   }
 

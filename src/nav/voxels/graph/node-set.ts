@@ -12,14 +12,4 @@ export class NodeSet {
     if (node >> 5 >= this.#words.length) this.#words = ensureCapacity(this.#words, (node >> 5) + 1);
     this.#words[node >> 5] |= 1 << node;
   }
-
-  delete(node: number): void {
-    this.#words[node >> 5] &= ~(1 << node);
-  }
-
-  copy(): NodeSet {
-    const copy = new NodeSet();
-    copy.#words = this.#words.slice();
-    return copy;
-  }
 }

@@ -58,6 +58,20 @@ export abstract class VoxelGraph {
   /** Shrinks a block, but not past any cell that has a node. Returns whether anything is left. */
   abstract narrow(cells: Block): boolean;
 
+  /** After an edit of `cells`, with what is `affectedBy` them. */
+  invalidate(cells: Block, around: Block, onStale?: (node: number) => void): void {
+    if (this.nodes.size === 0) return;
+    this.nodes.invalidate(cells, around, (node) => {
+      this.oneWaySources.delete(node);
+      onStale?.(node);
+    });
+  }
+
+  clear(): void {
+    this.nodes.clear();
+    this.oneWaySources.clear();
+  }
+
   /** A node's `TWO_WAY` word. */
   twoWayOf(node: number): number {
     if ((this.nodes.marks[node] & SOURCED) === 0) this.linkSources(node);

@@ -3,6 +3,12 @@ import type { Vec3 } from "../../../query/types.js";
 import { lowestOf } from "./runs.js";
 import type { Crossing, Layout } from "./survey.js";
 
+// What V8 takes for each, about.
+const SECTOR_BYTES = 1500;
+const RUN_BYTES = 10;
+const REGION_BYTES = 300;
+const DOOR_BYTES = 70;
+
 /** A cell of another region, and that region once it has been looked up. */
 export interface Door extends Vec3 {
   region: Region | undefined;
@@ -28,12 +34,15 @@ export interface NearbyRegion {
 
 /** The regions of one block of cells. */
 export class Sector {
+  readonly bytes: number;
   readonly #window: Block;
   readonly #layout: Layout;
   readonly #regions: Region[];
 
-  constructor(window: Block, layout: Layout, crossings: readonly Crossing[]) {
+  constructor(window: Block, layout: Layout, crossings: readonly Crossing[], sharesLayout: boolean) {
     const { minX, minY, minZ } = window;
+    const layoutBytes = sharesLayout ? 0 : RUN_BYTES * layout.runs.count + (layout.floors?.byteLength ?? 0);
+    this.bytes = SECTOR_BYTES + layoutBytes + REGION_BYTES * layout.marks.length + DOOR_BYTES * crossings.length;
     this.#window = window;
     this.#layout = layout;
     this.#regions = layout.marks.map((marks) => ({ entrances: [], exits: [], marks, isDropped: false }));
@@ -69,7 +78,8 @@ export class Sector {
       const y = minY + runs.yOf(run);
       const z = minZ + runs.zOf(run);
       const dx = x - place.x;
-      const dy = (floors?.get(run) ?? y) - place.y;
+      const floor = floors?.[run] ?? NaN;
+      const dy = (Number.isNaN(floor) ? y : floor) - place.y;
       const dz = z - place.z;
       const distance = dx * dx + dy * dy + dz * dz;
       const best = nearby[runs.tags[run]];

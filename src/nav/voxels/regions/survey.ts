@@ -19,8 +19,8 @@ const AT_UNLOADED = IN_FROM_UNLOADED | OUT_TO_UNLOADED;
 export interface Layout {
   /** Tagged with their regions. */
   readonly runs: Runs;
-  /** By run, the height of a floor that is not at the bottom of its cell. */
-  readonly floors: ReadonlyMap<number, number> | undefined;
+  /** By run, the height of a floor that is not at the bottom of its cell, or else NaN. Undefined if all are. */
+  readonly floors: Float64Array | undefined;
   /** By region, its nodes' `IN_FROM_UNLOADED` and `OUT_TO_UNLOADED`. */
   readonly marks: readonly number[];
 }
@@ -51,7 +51,7 @@ export class Survey {
   readonly #parents: Int32Array;
   /** The other moves: a run that one leaves, then the run that it enters. */
   readonly #moves: number[] = [];
-  readonly #floors = new Map<number, number>();
+  #floors: Float64Array | undefined = undefined;
   readonly #marks = new Map<number, number>();
   #result: [Layout, Crossing[]] | undefined = undefined;
 
@@ -107,7 +107,10 @@ export class Survey {
     if (node < 0) {
       runs.tags[run] = NOWHERE;
     } else if (doubt.hasMoves) {
-      if (nodes.number(node, FLOOR) !== y) this.#floors.set(run, nodes.number(node, FLOOR));
+      if (nodes.number(node, FLOOR) !== y) {
+        this.#floors ??= new Float64Array(runs.count).fill(NaN);
+        this.#floors[run] = nodes.number(node, FLOOR);
+      }
       graph.forEachTarget(node, (target) => {
         const other = runs.find(
           nodes.cell(target, X) - minX,
@@ -138,12 +141,11 @@ export class Survey {
     let own = 0;
     for (let run = 0; run < count; run++) if (zones[run] === OWN) own++;
     const runs = new Runs(all.height, own);
-    const floors = this.#floors.size > 0 ? new Map<number, number>() : undefined;
+    const floors = this.#floors?.filter((_, run) => zones[run] === OWN);
     for (let run = 0; run < count; run++) {
       if (zones[run] !== OWN) continue;
       const root = this.#rootOf(run);
       labels[run] = root === run ? marks.push(0) - 1 : labels[root];
-      if (floors !== undefined && this.#floors.has(run)) floors.set(runs.count, this.#floors.get(run) as number);
       runs.add(all.rows[run], all.bits[run], labels[run]);
     }
     for (const [run, bits] of this.#marks) marks[labels[run]] |= bits;

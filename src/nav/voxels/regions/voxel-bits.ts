@@ -10,8 +10,8 @@ export class VoxelBits {
   readonly #cells = new Block();
   readonly #chunks = new Block();
   readonly #part = new Block();
-  /** For each byte of a chunk's slots, a bit for each of its cells. Wider slots have an entry each. */
   #met = 0;
+  /** For each byte of a chunk's slots, a bit for each of its cells. Wider slots have an entry each. */
   #table = new Uint8Array(256);
 
   constructor(clearance: VoxelClearance) {
