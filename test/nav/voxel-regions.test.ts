@@ -1,6 +1,8 @@
 // This imports the source: a region that joins too much changes no path, but only makes its search run to the end.
 
 import { describe, expect, test, vi } from "vitest";
+import { FlowField } from "../../src/nav/flow-field.js";
+import { Bookmark, NodeHistory } from "../../src/nav/voxels/graph/node-history.js";
 import { IN_FROM_UNLOADED, NONE, OUT_TO_UNLOADED, X, Y, Z } from "../../src/nav/voxels/graph/node-table.js";
 import { RegionFlood } from "../../src/nav/voxels/regions/region-flood.js";
 import { VoxelPathfinder } from "../../src/nav/voxels/voxel-pathfinder.js";
@@ -126,6 +128,16 @@ describe.each([
 });
 
 describe("what is kept", () => {
+  const SEARCH = { lineFirst: false };
+  const endsAt = (x) => [centre(x, 0, 0), centre(x + 1500, 0, 0)] as const;
+  const fieldAt = (finder, x, maxCost) => new FlowField(finder, [centre(x, 0, 0)], { maxCost });
+  function finish(search, nodes, between = () => {}) {
+    for (let steps = 1; ; steps++, between()) {
+      const path = search.step(nodes);
+      if (path) return { path, steps };
+    }
+  }
+
   test("a survey among slabs adds nothing to the searches' cells, and outlasts them", () => {
     const voxels = new VoxelStore({ kinds: shapeKinds });
     voxels.fill(cells(0, -1, 0, 120, 0, 120), SLAB);
@@ -158,6 +170,37 @@ describe("what is kept", () => {
     const path = finder.findPath(...ends);
     expect(sectors.bytes).toBeLessThan(10e6);
     expect([path.status, search.step(Infinity)]).toEqual(["unreachable", path]);
+  });
+
+  test.each([
+    ["searches in slices that have ended", 300_000, (finder, x) => finish(finder.begin(...endsAt(x), SEARCH), 1000)],
+    ["those that are dropped", 800_000, (finder, x) => finder.begin(...endsAt(x), SEARCH).step(1000)],
+    ["fields that are dropped", 800_000, (finder, x) => fieldAt(finder, x, 12).advance(Infinity)],
+  ])("cells do not pile up from %s", (_, most, ask) => {
+    const finder = new VoxelPathfinder(new VoxelStore(), { mode: "fly", height: 1 });
+    const { nodes } = finder.planner.navigator.graph;
+    let [peak, drops] = [0, 0];
+    for (let x = 0; drops === 0 && peak < most; x += 2000) {
+      ask(finder, x);
+      if (nodes.size < peak) drops++;
+      peak = Math.max(peak, nodes.size);
+    }
+    expect(peak).toBeLessThan(most);
+  });
+
+  test("large fields that are used in turn come to keep their cells", () => {
+    const history = new NodeHistory();
+    const fields = Array.from({ length: 6 }, () => new Bookmark());
+    const whole = new Set();
+    const spreadsInRound = () =>
+      fields.filter((field) => {
+        if (history.isWasteful({ size: 300_000 * whole.size, stride: 30, capacity: 0 })) whole.clear();
+        const spreads = !whole.has(field);
+        for (const nodes of spreads ? [0, 300_000] : [300_000]) history.mark(field, nodes);
+        whole.add(field);
+        return spreads;
+      }).length;
+    expect([spreadsInRound(), spreadsInRound() > 0, spreadsInRound()]).toEqual([6, true, 0]);
   });
 
   test("sectors leave with their chunks", async () => {

@@ -5,7 +5,10 @@ import { CELL_STRIDE, MIN_CAPACITY, type NodeTable } from "./node-table.js";
 const LOG_LENGTH = 65_536;
 /** 2^23. A table is dropped if it has more words than this, beside those that bookmarks hold. */
 const MAX_KEPT_WORDS = 8_388_608;
-/** A bookmark holds its nodes for one or two spells of this many queries. */
+/**
+ * A bookmark holds its nodes for one or two spells of this many queries. A spell also ends once bookmarks have gained
+ * a table's worth of nodes, or else those that are abandoned one after another could fill it for good.
+ */
 const SPELL = 16_384;
 
 /** How far a search in slices, or a field, has followed a `NodeHistory`. */
@@ -26,6 +29,8 @@ export class NodeHistory {
   #log = NO_INTEGERS;
   #queries = 0;
   #spell = 0;
+  /** In this spell, less what they have let go. So finding the same nodes again after a drop is no gain. */
+  #gained = 0;
   #held = 0;
   #heldBefore = 0;
 
@@ -41,6 +46,7 @@ export class NodeHistory {
   /** Moves a bookmark to the present, and notes that its owner needs about so many nodes. */
   mark(bookmark: Bookmark, nodes: number): void {
     if (this.#log.length === 0) this.#log = new Int32Array(LOG_LENGTH);
+    this.#gained += nodes - bookmark.held;
     this.#held += bookmark.spell === this.#spell ? nodes - bookmark.held : nodes;
     bookmark.count = this.#count;
     bookmark.spell = this.#spell;
@@ -56,15 +62,13 @@ export class NodeHistory {
 
   /** Whether the table has grown too large, or is mostly empty. Asked once for each query. */
   isWasteful({ size, stride, capacity }: NodeTable): boolean {
-    if (++this.#queries === SPELL) {
+    const words = stride + CELL_STRIDE;
+    if (++this.#queries === SPELL || this.#gained * words > MAX_KEPT_WORDS) {
       this.#heldBefore = this.#held;
-      this.#queries = this.#held = 0;
+      this.#queries = this.#gained = this.#held = 0;
       this.#spell++;
     }
     const held = Math.max(this.#held, this.#heldBefore);
-    return (
-      (size - 2 * held) * (stride + CELL_STRIDE) > MAX_KEPT_WORDS ||
-      (held === 0 && capacity > Math.max(16 * size, MIN_CAPACITY))
-    );
+    return (size - 2 * held) * words > MAX_KEPT_WORDS || (held === 0 && capacity > Math.max(16 * size, MIN_CAPACITY));
   }
 }

@@ -109,6 +109,7 @@ export class VoxelSearch implements PathSearch {
   }
 
   release(): void {
+    if (this.#bookmark.held > 0) this.#navigator.history.mark(this.#bookmark, 0);
     this.#navigator.spare = this.#aStar;
   }
 
