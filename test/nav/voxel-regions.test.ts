@@ -131,8 +131,8 @@ describe("what is kept", () => {
   const SEARCH = { lineFirst: false };
   const endsAt = (x) => [centre(x, 0, 0), centre(x + 1500, 0, 0)] as const;
   const fieldAt = (finder, x, maxCost) => new FlowField(finder, [centre(x, 0, 0)], { maxCost });
-  function finish(search, nodes, between = () => {}) {
-    for (let steps = 1; ; steps++, between()) {
+  function finish(search, nodes, between = (_steps) => {}) {
+    for (let steps = 1; ; between(steps++)) {
       const path = search.step(nodes);
       if (path) return { path, steps };
     }
@@ -154,22 +154,61 @@ describe("what is kept", () => {
     expect(sectors.work - first).toBeLessThan(first / 10);
   });
 
-  test("regions are limited by their memory, however few the sectors, but not under a search in slices", () => {
-    // In a chequerboard, each cell of air is a region.
-    const voxels = new VoxelStore();
-    const values = Uint16Array.from({ length: 30 ** 3 }, (_, i) => (i + ((i / 30) | 0) + ((i / 900) | 0)) & 1);
-    for (let x = 0; x < 14; x++) voxels.write(cells(30 * x, 0, 0, 30 * x + 30, 30, 30), values);
-    const finder = new VoxelPathfinder(voxels, { mode: "fly", height: 1 });
-    const { sectors } = finder.planner.navigator;
-    const ends = [centre(-9, 10, 10), centre(4, 10, 10)] as const;
-    const search = finder.begin(...ends);
-    search.step(1);
-    for (let x = 0; x < 14; x++) sectors.ready(x, 0, 0);
-    search.step(1);
-    expect(sectors.bytes).toBeGreaterThan(50e6);
-    const path = finder.findPath(...ends);
-    expect(sectors.bytes).toBeLessThan(10e6);
-    expect([path.status, search.step(Infinity)]).toEqual(["unreachable", path]);
+  describe("while other searches survey much", () => {
+    const ends = [feet(-9, 0, 0), feet(9, 0, 0)] as const;
+    /** Two fields with a wall between. Each `survey` adds over 25 MB of regions elsewhere, and then makes a search. */
+    function makeFinder() {
+      const voxels = new VoxelStore();
+      voxels.fill(cells(-300, -1, -300, 300, 0, 300), Ground);
+      voxels.fill(cells(0, 0, -300, 1, 4, 300), Wall);
+      const finder = new VoxelPathfinder(voxels, { height: 1, stepUp: 0, maxDrop: 0 });
+      const { sectors } = finder.planner.navigator;
+      // In a chequerboard, each cell of air is a region.
+      const values = Uint16Array.from({ length: 30 ** 3 }, (_, i) => (i + ((i / 30) | 0) + ((i / 900) | 0)) & 1);
+      for (let x = 0; x < 28; x++) voxels.write(cells(30 * x, 0, 900, 30 * x + 30, 30, 930), values);
+      let next = 0;
+      const survey = () => {
+        finder.planner.refresh();
+        for (const end = next + 7; next < end; next++) sectors.ready(next, 0, 30);
+        finder.findPath(feet(-9, 0, 0), feet(-8, 0, 0), SEARCH);
+      };
+      return { voxels, finder, sectors, survey };
+    }
+
+    test("regions that go unused are dropped, however few the sectors", () => {
+      const { finder, sectors, survey } = makeFinder();
+      const path = finder.findPath(...ends);
+      survey();
+      const once = sectors.bytes;
+      for (let i = 0; i < 3; i++) survey();
+      expect(once).toBeGreaterThan(25e6);
+      expect(sectors.bytes).toBeLessThan(once);
+      expect(finder.findPath(...ends)).toEqual(path);
+    });
+
+    test("those of a goal that is still asked for are not surveyed again", () => {
+      const { finder, sectors, survey } = makeFinder();
+      finder.findPath(...ends);
+      for (let i = 0; i < 3; i++) {
+        survey();
+        const { work } = sectors;
+        expect([finder.findPath(...ends).status, sectors.work]).toEqual(["unreachable", work]);
+      }
+    });
+
+    test("a search in slices goes on, and one that has been left waiting still follows edits", () => {
+      const calm = finish(makeFinder().finder.begin(...ends), 100);
+      const busy = makeFinder();
+      const disturb = (steps) => steps > 20 && steps <= 24 && busy.survey();
+      expect(finish(busy.finder.begin(...ends), 100, disturb)).toEqual(calm);
+
+      const { voxels, finder, survey } = makeFinder();
+      const search = finder.begin(...ends);
+      for (let steps = 1; steps < calm.steps; steps++) search.step(100);
+      for (let i = 0; i < 2; i++) survey();
+      voxels.fill(cells(0, 0, 90, 1, 4, 91), Air);
+      expect([calm.path.status, search.step(Infinity).status]).toEqual(["unreachable", "found"]);
+    });
   });
 
   test.each([

@@ -21,7 +21,6 @@ import type { WalkerBody } from "./walkers/floors.js";
 import { FLOOR_TOLERANCE } from "./walkers/footing.js";
 
 const EDITS_KEPT_FOR_SEARCHES = 256;
-const MAX_SECTOR_BYTES = 50_000_000;
 
 /** One kind of agent among voxels, and all that is cached for it. */
 export class VoxelNavigator implements Navigator {
@@ -41,7 +40,7 @@ export class VoxelNavigator implements Navigator {
   readonly area: Block;
   readonly editsToReplay = 4096;
   readonly history = new NodeHistory();
-  /** The cells whose nodes each edit may have changed. */
+  /** The cells whose regions each edit or sweep may have dropped. */
   readonly edits = new EditLog();
   readonly sectors: Sectors;
   /** The last point that was located. */
@@ -127,8 +126,11 @@ export class VoxelNavigator implements Navigator {
   }
 
   search(query: PathQuery): PathSearch {
-    // Not in `refresh`, where a search in slices that needs more would lose them at every step.
-    if (this.sectors.bytes > MAX_SECTOR_BYTES) this.clear();
+    if (this.sectors.sweep()) {
+      this.approach = undefined;
+      // Searches in slices then check their regions, and renew them.
+      this.edits.add(this.area);
+    }
     const aStar = this.spare ?? new AStar(this.graph);
     this.spare = undefined;
     return new VoxelSearch(this, query, aStar);

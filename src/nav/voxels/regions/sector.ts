@@ -14,6 +14,14 @@ export interface Door extends Vec3 {
   region: Region | undefined;
 }
 
+/** Whether a sector is still kept. Its regions share this, so that one that is dropped holds nothing else. */
+export interface Lease {
+  /** Since the last sweep. */
+  isUsed: boolean;
+  /** By an edit in it, or by a sweep. */
+  isDropped: boolean;
+}
+
 /** Places of one sector that all have ways to each other. */
 export interface Region {
   /** For the regions that have a move into it, and that it has a move to. One may have several. */
@@ -21,8 +29,7 @@ export interface Region {
   exits: Door[];
   /** Its nodes' `IN_FROM_UNLOADED` and `OUT_TO_UNLOADED`. */
   readonly marks: number;
-  /** After an edit in its sector. */
-  isDropped: boolean;
+  readonly lease: Lease;
 }
 
 /** A region, those of its cells that are nearest to a place, and their squared distance. */
@@ -39,25 +46,22 @@ export class Sector {
   readonly #layout: Layout;
   readonly #regions: Region[];
 
-  constructor(window: Block, layout: Layout, crossings: readonly Crossing[], sharesLayout: boolean) {
+  constructor(window: Block, layout: Layout, crossings: readonly Crossing[], lease: Lease, sharesLayout: boolean) {
     const { minX, minY, minZ } = window;
     const layoutBytes = sharesLayout ? 0 : RUN_BYTES * layout.runs.count + (layout.floors?.byteLength ?? 0);
     this.bytes = SECTOR_BYTES + layoutBytes + REGION_BYTES * layout.marks.length + DOOR_BYTES * crossings.length;
     this.#window = window;
     this.#layout = layout;
-    this.#regions = layout.marks.map((marks) => ({ entrances: [], exits: [], marks, isDropped: false }));
+    this.#regions = layout.marks.map((marks) => ({ entrances: [], exits: [], marks, lease }));
     for (const { region, isExit, x, y, z } of crossings) {
       const { exits, entrances } = this.#regions[region];
       (isExit ? exits : entrances).push({ x: minX + x, y: minY + y, z: minZ + z, region: undefined });
     }
   }
 
+  /** Their neighbours still refer to its regions, and must not keep all that those once led to. */
   drop(): void {
-    for (const region of this.#regions) {
-      region.isDropped = true;
-      // Its neighbours still refer to it, and must not keep all that it once led to.
-      region.entrances = region.exits = [];
-    }
+    for (const region of this.#regions) region.entrances = region.exits = [];
   }
 
   /** For a place of its own. */

@@ -15,6 +15,10 @@ export const BOTH = FORTH | BACK;
 
 const AT_UNLOADED = IN_FROM_UNLOADED | OUT_TO_UNLOADED;
 
+const SURVEY_BYTES = 7000;
+const RUN_BYTES = 30;
+const DOUBT_BYTES = 60;
+
 /** A sector's regions, numbered from 0. Cells count from the corner of its window. */
 export interface Layout {
   /** Tagged with their regions. */
@@ -59,6 +63,11 @@ export class Survey {
     this.runs = runs;
     this.#parents = new Int32Array(runs.count);
     for (let run = 0; run < runs.count; run++) this.#parents[run] = run;
+  }
+
+  /** About what V8 takes for it. */
+  get bytes(): number {
+    return SURVEY_BYTES + RUN_BYTES * this.runs.count + DOUBT_BYTES * this.doubts.length;
   }
 
   get isDone(): boolean {

@@ -80,13 +80,16 @@ export class Reach {
     return ties?.every((node) => search.hasPassed(node)) ?? false;
   }
 
-  /** Whether an edit has dropped a region that it has flooded. */
-  get isSpoiled(): boolean {
+  /** Keeps the regions that it has flooded through the next sweep. False if one has been dropped. */
+  renew(): boolean {
     const floods = [this.#forward, this.#back, this.#trial].map((flood) => flood?.regions ?? []);
     for (const regions of [...floods, this.#shutOff, ...this.#borrowed]) {
-      for (const { isDropped } of regions) if (isDropped) return true;
+      for (const { lease } of regions) {
+        if (lease.isDropped) return false;
+        lease.isUsed = true;
+      }
     }
-    return false;
+    return true;
   }
 
   /** After an edit that may have changed the regions near the goal. */

@@ -93,7 +93,7 @@ export class VoxelSearch implements PathSearch {
     const isAside = (node: number): boolean => !(node === this.#aim.goal || aStar.has(node) || this.#pruned?.has(node));
     if (!history.every(this.#bookmark, isAside)) return true;
     if (edits.count === this.#editsSeen) return false;
-    if (this.#reach?.isSpoiled) {
+    if (this.#reach?.renew() === false) {
       // If the goal could be reached, little is lost. Otherwise the planner must know, or edits could hold it off.
       if (this.#reach.verdict !== "open") return true;
       this.#reach = undefined;
