@@ -115,10 +115,4 @@ export class Actor extends ShapeCaster<MoverBody> {
     this.grounded = true;
     this.onRiser = true;
   }
-
-  /** For a steep face that bears the shape only together with others. */
-  standOnHitFacing(normal: Point): void {
-    this.setNormal(this.hitNumber, normal);
-    this.standOnHit();
-  }
 }

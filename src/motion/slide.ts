@@ -28,6 +28,8 @@ export class Slide {
   /** Where the last face was met. */
   readonly #lastStop = new Point();
   readonly #beforeFall = new Point();
+  /** Along `up`, the lowest point at which a face has turned the move. */
+  #lowestTouch = 0;
 
   constructor(actor: Actor) {
     this.#actor = actor;
@@ -51,7 +53,7 @@ export class Slide {
     this.#beforeFall.copy(actor.position);
     const end = this.#slide(true);
     if (end !== BLOCKED || up.dot(this.#beforeFall) - up.dot(actor.position) > minGap) return end === LANDED;
-    actor.standOnHitFacing(up);
+    this.#standBetweenFaces(up);
     return true;
   }
 
@@ -61,6 +63,7 @@ export class Slide {
     const move = this.#move;
     move.copy(wanted);
     this.#lastNormal.set(0, 0, 0);
+    this.#lowestTouch = Infinity;
 
     for (let turns = 0; turns < MAX_ITERATIONS; turns++) {
       if (!actor.advance(move) || actor.stuck) return DONE;
@@ -99,8 +102,16 @@ export class Slide {
     floor.setScaled(hit.normal, onHit);
     floor.setAlong(floor, last, onLast);
     if (!floor.normalize() || floor.dot(up) < body.minGroundDot) return false;
-    actor.standOnHitFacing(floor);
+    this.#standBetweenFaces(floor);
     return true;
+  }
+
+  /** Steep faces bear the shape together. One may touch it high up, and no step is measured from there. */
+  #standBetweenFaces(normal: Point): void {
+    const actor = this.#actor;
+    actor.setNormal(actor.hitNumber, normal);
+    actor.standOnHit();
+    actor.groundHeight = Math.min(actor.groundHeight, this.#lowestTouch);
   }
 
   /** Turns what is wanted along the face just met, or along its crease with the one before. */
@@ -133,5 +144,6 @@ export class Slide {
     }
     last.copy(normal);
     this.#lastStop.copy(position);
+    this.#lowestTouch = Math.min(this.#lowestTouch, up.dot(hit.point));
   }
 }

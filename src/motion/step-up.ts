@@ -5,9 +5,15 @@ import { SAME_FACE } from "./slide.js";
 
 /** A step that is still blocked after coming down this often is a wall. */
 const MAX_DUCKS = 8;
+/** A step that is higher than the shape is tried at this many heights at most. */
+const MAX_STAGES = 8;
 
 /** The top of a step is sought this many times, each further on. */
 const MAX_LOOKS = 8;
+/** The way between a step and what is above it is sought by changing height this many times. */
+const MAX_DODGES = 16;
+/** A normal that is this little off the level is that of an upright face. */
+const LEVEL = 1e-4;
 /** In widths. A round foot needs many climbs to pass an edge, so each goes this far if the move does. */
 const LEAST_ADVANCE = 1 / 8;
 
@@ -32,8 +38,13 @@ export class StepUp {
   // Along `up`: the ground that the step is measured from, and its top.
   #base = 0;
   #top = 0;
+  /** How high the position may be raised. */
+  #limit = 0;
   readonly #move = new Point();
   readonly #otherWall = new Point();
+  readonly #lift = new Point();
+  readonly #stop = new Point();
+  readonly #rest = new Point();
 
   constructor(actor: Actor, groundProbe: GroundProbe) {
     this.#actor = actor;
@@ -43,23 +54,33 @@ export class StepUp {
   /** For the wall that is the actor's `hit`. False, leaving the actor where it was, if that is no step. */
   climb(wall: Point, level: Point): boolean {
     const actor = this.#actor;
-    this.#before.copy(actor.position);
-    if (this.#rise(wall) && this.#findTop(wall) && this.#stepOn(wall, level)) return true;
-    actor.position.copy(this.#before);
-    actor.stuck = false;
-    return false;
+    const { position, hitNumber } = actor;
+    const { stepHeight, height, shape } = actor.body;
+    // A step that is higher than the shape could lead over an opening, so the lowest way is tried first.
+    const stage = stepHeight > height ? Math.max(height - shape.radius, stepHeight / MAX_STAGES) : stepHeight;
+    this.#before.copy(position);
+    for (let most = stage; ; most += stage) {
+      const isStep = this.#rise(wall, Math.min(most, stepHeight)) && this.#findTop(wall);
+      if (isStep && this.#stepOn(wall, level)) return true;
+      position.copy(this.#before);
+      actor.stuck = false;
+      if (isStep || most >= stepHeight) return false;
+      actor.meet(hitNumber);
+    }
   }
 
-  /** Goes up, and just past the wall. */
-  #rise(wall: Point): boolean {
+  /** Goes up by `most` from the ground, and just past the wall. */
+  #rise(wall: Point, most: number): boolean {
     const actor = this.#actor;
     const { position, groundHeight, upDot } = actor;
     const { up, stepHeight, footDepth, skin, minGap } = actor.body;
     const move = this.#move;
     const foot = up.dot(position) - footDepth;
     this.#base = actor.onRiser ? groundHeight : Math.max(foot, Math.min(groundHeight, foot + stepHeight));
-    if (up.dot(actor.hit.point) - this.#base > stepHeight + minGap) return false;
-    move.setScaled(up, Math.max(this.#base + stepHeight - foot, 0) + skin + minGap);
+    if (up.dot(actor.hit.point) - this.#base > most + minGap) return false;
+    const lift = Math.max(this.#base + most - foot, 0) + skin + minGap;
+    this.#limit = foot + footDepth + lift;
+    move.setScaled(up, lift);
     actor.advance(move);
     if (actor.stuck) return false;
     this.#highest.copy(position);
@@ -77,12 +98,17 @@ export class StepUp {
     const { up, stepHeight, maxSlope, minGap, shape } = actor.body;
     const move = this.#move;
     move.setScaled(wall, -Math.max(stepHeight / Math.max(maxSlope, 1 / 4), shape.radius) / 4);
-    for (let looks = 0, blocked = false; ; looks++) {
+    for (let looks = 0, dodges = 0, blocked = false; ; ) {
+      // If the last advance was blocked, this is the way from what it met.
+      const away = actor.upDot > LEVEL ? this.#limit : up.dot(this.#before);
       this.#overTop.copy(actor.position);
       const found = this.#lower();
       this.#top = found === GROUND ? up.dot(actor.hit.point) : this.#base;
       if (found !== TOO_STEEP) return this.#top - this.#base <= stepHeight + minGap / 16;
-      if (actor.stuck || blocked || looks === MAX_LOOKS) return false;
+      if (actor.stuck) return false;
+      // A face that falls away is past the top.
+      if (wall.dot(actor.hit.normal) < -LEVEL) return true;
+      if (blocked ? dodges++ === MAX_DODGES || !this.#dodge(away) : looks++ === MAX_LOOKS) return false;
       blocked = actor.advance(move);
     }
   }
@@ -137,12 +163,54 @@ export class StepUp {
       level.scale(actor.rest);
       if (actor.stuck) return false;
       if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.minGap) return true;
+      if (Math.abs(actor.upDot) > LEVEL && this.#squeeze(wall)) return true;
       other.setAlong(actor.hit.normal, actor.body.up, -actor.upDot);
       if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
       level.clip(other);
       if (Math.abs(actor.upDot) < actor.body.minGroundDot) this.sideHit = actor.hitNumber;
     }
     return false;
+  }
+
+  /** Takes `level` past a slanted contact by changing height. If that fails, the actor and its `hit` are as before. */
+  #squeeze(wall: Point): boolean {
+    const actor = this.#actor;
+    const { position, hitNumber, body } = actor;
+    const rest = this.#rest;
+    this.#stop.copy(position);
+    rest.copy(this.level);
+    let least = body.up.dot(this.#before);
+    for (let dodges = 0; dodges < MAX_DODGES; dodges++) {
+      // An upright face that it meets after sinking is the step's own.
+      const rises = actor.upDot >= -LEVEL;
+      if (rises) least = body.up.dot(position);
+      if (!this.#dodge(rises ? this.#limit : least)) break;
+      const blocked = actor.advance(rest);
+      rest.scale(actor.rest);
+      if (actor.stuck) break;
+      if (blocked && this.#stop.dot(wall) - position.dot(wall) <= body.skin + body.minGap) continue;
+      this.level.copy(rest);
+      return true;
+    }
+    position.copy(this.#stop);
+    actor.stuck = false;
+    actor.meet(hitNumber);
+    return false;
+  }
+
+  /** Rises towards a height as far as it can, or sinks half as far as it can. False if there is no room. */
+  #dodge(height: number): boolean {
+    const actor = this.#actor;
+    const { position } = actor;
+    const { up, minGap } = actor.body;
+    const start = up.dot(position);
+    const room = height - start;
+    if (Math.abs(room) < minGap) return false;
+    this.#lift.setScaled(up, room);
+    actor.advance(this.#lift);
+    const made = up.dot(position) - start;
+    if (room < 0) position.setAlong(position, up, -made / 2);
+    return !actor.stuck && Math.abs(made) >= minGap;
   }
 
   /**
@@ -152,7 +220,7 @@ export class StepUp {
   #duck(wall: Point): boolean {
     const actor = this.#actor;
     const { position } = actor;
-    const { up, skin, minGap, height } = actor.body;
+    const { up, skin, minGap, height, footDepth } = actor.body;
     const start = up.dot(this.#before);
     position.setAlong(this.#highest, wall, -4 * (skin + minGap));
     this.#move.setScaled(up, start + skin + minGap - up.dot(position));
@@ -163,7 +231,7 @@ export class StepUp {
     actor.stopSkipping();
     position.setAlong(this.#before, up, up.dot(position) - start);
     // If that was a face within the lintel, the opening is wholly below it.
-    this.#highest.setAlong(position, up, minGap - height);
+    this.#highest.setAlong(position, up, up.dot(actor.hit.point) - (up.dot(position) - footDepth) + minGap - height);
     return found;
   }
 }

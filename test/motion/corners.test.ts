@@ -1,6 +1,7 @@
 import { BspTree, Mover, TileGrid, translate } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
+import { gridOf, Player, RATES, SETTINGS } from "./settings.js";
 import { BALL, bodiesOf, box, CAPSULE, CRATE, meshOfBoxes, rect, repeat, vec } from "./worlds.js";
 
 const polygon = (...points) => ({ points: points.map(([x, y]) => vec(x, y)) });
@@ -213,4 +214,60 @@ test("keepGround given in place of the options is refused", () => {
   const mover = new Mover(new TileGrid(), { shape: CRATE });
   expect(() => mover.teleport(vec(1, 1), true)).toThrow("options must be an object");
   expect(mover.position).toEqual(vec(0, 0));
+});
+
+describe.each(SETTINGS)("$name", (setting) => {
+  const { at, block, height } = setting;
+  const round = (along, up, radius) => ({ center: at(along, up), radius });
+  /** Where it ends after a walk of 3 from 0. */
+  function walk(level, stepHeight, rate, start = [0, 0.01]) {
+    const player = new Player(setting, gridOf(setting, [block(-9, -1, 9, 0), ...level]), rate, start, { stepHeight });
+    player.land();
+    for (let step = 0; step < rate; step++) player.step(3);
+    return player;
+  }
+
+  test("climbs a step under anything that leaves it room, whatever the shapes of both", () => {
+    const steps = [round(1.25, 0.25, 0.25), block(1, 0, 1.5, 0.5)];
+    const roofs = (y, x) => [round(x + 0.25, y + 0.25, 0.25), round(x + 0.5, y + 0.5, 0.5), block(x, y, 2, 9)];
+    for (const step of steps) {
+      for (const rate of RATES) {
+        for (const roof of [0.75, 1, 1.2].flatMap((x) => roofs(0.53 + height, x))) {
+          for (const stepHeight of [0.6, 1, 2]) {
+            const label = JSON.stringify({ step, roof, stepHeight, rate });
+            expect(walk([step, roof], stepHeight, rate).along, label).toBeGreaterThan(2.3);
+          }
+        }
+        expect(walk([step, block(1, 0.47 + height, 2, 9)], 1, rate).along).toBeLessThan(1.25);
+      }
+    }
+  });
+
+  test("does not climb a face that is too high for having a roof over it", () => {
+    for (const rate of RATES) {
+      for (const roof of [round(1.2, height + 0.8, 0.5), block(0.9, height + 0.3, 2, 9)]) {
+        expect(walk([round(3, -0.2, 2), roof], 0.5, rate).height).toBeLessThan(0.01);
+      }
+    }
+  });
+
+  test("takes the lower of two floors that are within a step", () => {
+    for (const rate of RATES) {
+      const player = walk([block(1, 0, 9, 0.3), block(1, 2.2, 9, 2.4)], 3, rate);
+      expect([player.along, player.height]).toEqual([expect.closeTo(3, 1), expect.closeTo(0.3, 2)]);
+    }
+  });
+
+  test("gets onto a rock that has a wall close behind it", () => {
+    for (const rate of RATES) {
+      expect(walk([round(1.5, 0.3, 0.5), block(2.5, 0, 3, 9)], 6, rate).along).toBeCloseTo(2.2, 2);
+    }
+  });
+
+  test("climbs out from between a wall and a rock", () => {
+    for (const rate of RATES) {
+      const player = walk([block(-1, 0, -0.3, 9), round(0.65, 0.5, 0.5)], 1, rate, [0, 0.9]);
+      expect(player.along).toBeGreaterThan(2);
+    }
+  });
 });

@@ -10,7 +10,10 @@ function yard(...things: number[][]) {
   for (const [x, y, z, value] of things) voxels.set(x, y, z, value);
   return voxels;
 }
-const boxOf = (half: number) => ({ min: { x: -half, y: 0, z: -half }, max: { x: half, y: 0.99, z: half } });
+const boxOf = (half: number, height = 0.99) => ({
+  min: { x: -half, y: 0, z: -half },
+  max: { x: half, y: height, z: half },
+});
 
 describe("a walker sets out from", () => {
   const floorOf = (voxels, x, y, z, options = {}) =>
@@ -60,7 +63,7 @@ describe("no way leads", () => {
   test("up stairs from which a step would end on a platform", () => {
     const voxels = yard([3, 0, 3, STAIRS], [3, 1, 3, PLATFORM]);
     const outcomes = [0.5, 1.5].map((stepUp) => {
-      const mover = new Mover(voxels, { shape: boxOf(0.3), position: feet(2, 0, 3), stepHeight: stepUp });
+      const mover = new Mover(voxels, { shape: boxOf(0.3, 1.99), position: feet(2, 0, 3), stepHeight: stepUp });
       for (let tick = 0; tick < 10; tick++) mover.move({ x: 0.1, y: -0.4, z: 0 });
       const { points } = new VoxelPathfinder(voxels, { stepUp }).findPath(feet(2, 0, 3), feet(3, 1, 3));
       return { height: mover.position.y, isOffered: points.length === 2 && points[1].y === 1 };
