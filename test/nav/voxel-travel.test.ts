@@ -1,8 +1,21 @@
-import { FlowField, PathFollower, SOLID, VoxelPathfinder } from "partitia";
+import { FlowField, PathFollower, SOLID, Terrain, terrainKinds, VoxelPathfinder, VoxelStore } from "partitia";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
-import { distance, firstCollision, legsOf } from "./paths.js";
-import { bodyOf, makeWorld, moverAt, replay, SEEDS, SHAPES, SLABS } from "./voxel-worlds.js";
+import { cells, distance, feet, firstCollision, legsOf } from "./paths.js";
+import {
+  bodyOf,
+  makeWorld,
+  moverAt,
+  PLATFORM,
+  POST,
+  replay,
+  SEEDS,
+  SHAPES,
+  SLAB,
+  SLABS,
+  STAIRS,
+  shapeKinds,
+} from "./voxel-worlds.js";
 
 /** Calls `travel` for some pairs of places in each of so many worlds. Returns how often it said true. */
 function countTrips(mode: string, seeds: number, shapes: number[], travel) {
@@ -10,7 +23,7 @@ function countTrips(mode: string, seeds: number, shapes: number[], travel) {
   for (let seed = 0; seed < seeds * SEEDS; seed++) {
     const random = new Random(seed);
     const world = makeWorld(random, mode, mode === "walk" ? 16 : 8, shapes);
-    // Of two floors within one step, a mover takes the higher.
+    // Steps that are higher than the walker have their own tests.
     world.options.stepUp = Math.min(world.options.stepUp, world.options.height);
     const finder = new VoxelPathfinder(world.voxels, world.options);
     const places = Array.from({ length: 100 }, () => world.pointOf(world.pickCell()))
@@ -135,6 +148,80 @@ describe.each([
       }
     });
   });
+});
+
+/** Level ground whose top is at 0, with some voxels on it. */
+function sceneOf(blocks: number[][], options, voxelSize = 1) {
+  const voxels = new VoxelStore({ kinds: { ...terrainKinds, ...shapeKinds }, voxelSize });
+  voxels.fill(cells(-4, -1, -4, 5, 0, 5), Terrain.Ground);
+  for (const [x, y, z, value = Terrain.Ground] of blocks) voxels.set(x, y, z, value);
+  const agent = { mode: "walk", width: 1, height: 2, maxDrop: 3, ...options };
+  return { voxels, voxelSize, options: agent, finder: new VoxelPathfinder(voxels, agent) };
+}
+
+test.each([
+  [
+    "a deck that it could walk under",
+    [
+      [1, 0, 0],
+      [0, 0, 0],
+      [1, 2, 1],
+      [2, 3, 1],
+    ],
+    feet(1, 0, 2),
+    feet(2, 4, 1),
+    3,
+  ],
+  ["dear ground", [[0, 0, 0], ...[0, 1, 2].map((y) => [1, y, 1, Terrain.Wall])], feet(1, 0, 0), feet(1, 3, 1), 1],
+])("a PathFollower that asks at every tick gets past a low corner up to %s", (_, blocks, from, to, maxDrop) => {
+  const { voxels, finder } = sceneOf(blocks, { stepUp: 3, maxDrop, costs: { [Terrain.Wall]: 9 } });
+  const follower = new PathFollower({ speed: 2, gravity: 0, ground: voxels });
+  follower.follow(finder.findPath(from, to));
+  for (let tick = 0; tick < 300 && !follower.arrived; tick++) {
+    follower.follow(finder.findPath(follower.position, to, { exactStart: true }));
+    follower.advance(1 / 15);
+  }
+  expect(distance(follower.position, to)).toBeLessThan(1e-6);
+});
+
+test("feet that fall under the middle of a deck are not on it", () => {
+  const { finder } = sceneOf([[1, 1, 0]], { height: 1, stepUp: 2 });
+  const falling = { x: 1.45, y: 0.7, z: 0.5 };
+  expect(finder.findPath(falling, falling).points).toEqual([feet(1, 0, 0)]);
+});
+
+test("feet that fall off a platform, and are short of its edge by rounding, are past it", () => {
+  const { voxels, finder } = sceneOf(
+    [
+      [1, 0, 0, PLATFORM],
+      [2, 0, 0, SLAB],
+    ],
+    {},
+    0.1,
+  );
+  const origin = { x: 0.19999999999999993, y: 0.0998, z: 0.05 };
+  const { y } = voxels.raycast({ origin, direction: { x: 0, y: -1, z: 0 } }).point;
+  expect(finder.findPath(origin, origin).points[0].y).toBeCloseTo(y, 9);
+});
+
+test.each([
+  ["water that it avoids", [[1, 0, 0, Terrain.Underwater]], "unreachable"],
+  ["a post", [[1, 1, 0, POST]], "unreachable"],
+  [
+    "a wall with a stair on it",
+    [
+      [1, 0, 0],
+      [1, 1, 0, STAIRS],
+    ],
+    "unreachable",
+  ],
+  ["a wall", [[1, 1, 0]], "found"],
+])("a walker steps to a deck above its head only as a Mover does: over %s", (_, blocks, status) => {
+  const scene = sceneOf([[1, 3, 0], ...blocks], { height: 1.5, stepUp: 4, costs: { [Terrain.Underwater]: Infinity } });
+  const [from, to] = [feet(0, 0, 0), feet(1, 4, 0)];
+  expect(distance(replay(scene, { points: [from, to] }, 0.35), to) < 1e-6).toBe(status === "found");
+  const { finder } = sceneOf([[1, 3, 0], ...blocks], { ...scene.options, area: cells(0, 0, 0, 2, 9, 1) });
+  expect(finder.findPath(from, to).status).toBe(status);
 });
 
 describe.each(["fly", "swim"])("an agent in mode %s", (mode) => {

@@ -108,10 +108,10 @@ export function rulesOf({ voxels, voxelSize, options }) {
     };
   };
   const layer = remembered((x, y, z) => offsets.flatMap((i) => offsets.map((k) => voxels.get(x + i, y, z + k))));
-  function isClear(x, z, from, to) {
+  function isClear(x, z, from, to, passes = isOpen) {
     for (let y = Math.floor(from); y < to; y++) {
       const misses = (value) => value in shapeKinds && (y + topOf(value) <= from || y + bottomOf(value) >= to);
-      if (!layer(x, y, z).every((value) => isOpen(value) || misses(value))) return false;
+      if (!layer(x, y, z).every((value) => passes(value) || misses(value))) return false;
     }
     return true;
   }
@@ -146,17 +146,22 @@ export function rulesOf({ voxels, voxelSize, options }) {
 
   function walks([x, y, z]: Cell) {
     const withinStride = (from, to) => to - from <= stepUp && from - to <= maxDrop;
-    const floorAt = (dx, dz) =>
+    const floorFrom = ([x, y, z], dx, dz) =>
       Array.from({ length: 10 }, (_, i) => floorUnder(x + dx, Math.ceil(y) - 4 + i, z + dz)).find((floor) => {
         if (!withinStride(y, floor) || (floor > y && isClear(x + dx, z + dz, y, y + height))) return false;
+        if (floor > y + height && isClear(x + dx, z + dz, y, y + height, (value) => !isSolid(value))) return false;
         const head = Math.max(y, floor) + height;
         return fits(x + dx, floor, z + dz) && isClear(x, z, y, head) && isClear(x + dx, z + dz, floor, head);
       });
+    const floorAt = (dx, dz) => floorFrom([x, y, z], dx, dz);
     function diagonalFloor(dx, dz) {
       const [floor, sideX, sideZ] = [floorAt(dx, dz), floorAt(dx, 0), floorAt(0, dz)];
       const level = Math.max(y, floor);
       const passes = (side, i, k) =>
-        side <= level && withinStride(side, floor) && isClear(x + i, z + k, side, level + height);
+        side <= level &&
+        withinStride(side, floor) &&
+        isClear(x + i, z + k, side, level + height) &&
+        floorFrom([x + i, side, z + k], dx - i, dz - k) === floor;
       return passes(sideX, dx, 0) && passes(sideZ, 0, dz) ? floor : undefined;
     }
     function movesTo(dx, dz) {

@@ -96,7 +96,7 @@ export class Floors {
     }
     for (let up = (feet >> HEIGHT_SHIFT) + 1; up * VOXEL <= feet + this.stepUp + 2 * slack; up++) {
       if (this.read(x, y + up, z, out) !== FREE || out.isPlatform || out.above(from) <= 0) continue;
-      return this.hasRoom(from, out.above(from));
+      return this.hasRoom(from, out.above(from)) && (out.above(from) <= this.height || this.#isSheer(from, out));
     }
     return false;
   }
@@ -130,6 +130,25 @@ export class Floors {
 
   isFree(x: number, y: number, z: number, from: number, to: number): boolean {
     return this.#note(this.#clearance.between(x, y, z, from, to)) === FREE;
+  }
+
+  /**
+   * Whether a sheer face stops a walker, and leads up to a floor above its head. It would walk on under that floor into
+   * water that it is only told to avoid, up to a post, or onto a stair.
+   */
+  #isSheer({ y, surface }: Floor, to: Floor): boolean {
+    const clearance = this.#clearance;
+    const feet = surface.top - VOXEL;
+    let stops = false;
+    for (let up = feet >> HEIGHT_SHIFT; y + up < to.y; up++) {
+      const state = clearance.layer(to.x, y + up, to.z);
+      if ((state & BLOCKED) === 0) continue;
+      const met = clearance.surface(to.x, y + up, to.z, state);
+      if (up * VOXEL + met.top <= feet + ROUNDING) continue;
+      if (!met.isLevel && met !== to.surface) return false;
+      stops ||= up * VOXEL + met.bottom < feet + this.height - ROUNDING;
+    }
+    return stops;
   }
 
   #describe(x: number, y: number, z: number, under: number, out: Floor): void {

@@ -1,5 +1,6 @@
 import type { Vec3 } from "../../../query/types.js";
 import { BLOCKED, FORBIDDEN, FREE, NOT_LOADED } from "../../search/cell-costs.js";
+import { TIE } from "../../search/line-of-sight.js";
 import { FLOOR, NONE } from "../graph/node-table.js";
 import { Overlaps } from "../graph/overlaps.js";
 import { Floor, type Floors, type WalkerBody } from "./floors.js";
@@ -75,11 +76,20 @@ export class Footing {
       if (low === 0 && Math.abs(this.#height()) <= TOLERANCE) node = this.#beside(place, OFF_FENCE, NONE);
       return node === NONE ? own : node;
     }
-    node = this.#beside(place, BEARING, own);
+    node = this.#acrossBorder(place);
+    if (node === NONE) node = this.#beside(place, BEARING, own);
     if (node === NONE) node = this.#above(place);
     if (node === NONE) node = this.#beside(place, EDGE, own);
     if (node === NONE && own < 0) node = this.#beside(place, ANY, own);
     return node === NONE ? own : node;
+  }
+
+  /** To a ray, feet that rounding has left short of the next column are in it. Finds the floor there, or `NONE`. */
+  #acrossBorder(place: Vec3): number {
+    const dx = +(place.x - this.#x > 0.5 - TIE);
+    const dz = +(place.z - this.#z > 0.5 - TIE);
+    const node = (dx | dz) === 0 ? NONE : this.#inColumn(dx, dz, 1, TOLERANCE);
+    return node >= 0 && this.#height() >= this.#floor.surface.low - TOLERANCE ? node : NONE;
   }
 
   /** The nearest floor of the other columns that the body reaches into, or `NONE`. */
@@ -112,6 +122,7 @@ export class Footing {
     const graph = this.#graph;
     const { steps } = this.#overlaps;
     const highest = place.y + (this.#reach + 1) / 2;
+    const offMiddle = Math.max(Math.abs(place.x - this.#x), Math.abs(place.z - this.#z));
     for (let y = this.#y + 1; y - 1 < highest; y++) {
       const node = graph.nodeAt(this.#x, y, this.#z);
       const floor = node < 0 ? Infinity : graph.nodes.number(node, FLOOR);
@@ -121,6 +132,8 @@ export class Footing {
         const dz = steps[at + 2];
         const lower = this.#inColumn(dx, dz, 1, TOLERANCE);
         if (lower < 0 || graph.nodes.number(lower, FLOOR) >= place.y) continue;
+        // By the middle of the column it has come up to the floor. One that is still well below is falling past.
+        if (floor - place.y > 2 * offMiddle * (floor - graph.nodes.number(lower, FLOOR)) + 1 / 2) continue;
         if (graph.step(node, dx, dz) === lower || graph.step(lower, -dx, -dz) === node) return node;
       }
     }

@@ -50,18 +50,23 @@ export class WalkGraph extends VoxelGraph {
   readonly #footing: Footing;
   readonly #here: Floor;
   readonly #corner: Floor;
+  readonly #other: Floor;
   /** Where each straight direction leads. */
   readonly #sides: Floor[];
   readonly #under = new Block();
   readonly #bearers = new Block();
-  readonly line: WalkLine = new WalkLine(this);
+  readonly line: WalkLine;
 
   constructor(clearance: VoxelClearance, metric: Metric, body: WalkerBody) {
     super(clearance, metric, new NodeTable(8, FLOOR_SPACING_SHIFT));
     this.#body = body;
+    this.line = new WalkLine(this, body.stepUp);
     this.#floors = new Floors(clearance, body);
     this.#footing = new Footing(this, this.#floors, body);
-    [this.#here, this.#corner, ...this.#sides] = Array.from({ length: 6 }, () => new Floor(clearance.kinds.whole));
+    [this.#here, this.#corner, this.#other, ...this.#sides] = Array.from(
+      { length: 7 },
+      () => new Floor(clearance.kinds.whole),
+    );
     for (let move = 0; move < FRACTIONAL; move++) this.lengths[move] = metric.length(1, move >> 1, move & 1);
     this.lengths[FRACTIONAL] = UNLISTED;
     this.lengths[OVER_CORNER] = Infinity;
@@ -223,11 +228,19 @@ export class WalkGraph extends VoxelGraph {
       floors.hasRoom(left, top - left.above(from)) &&
       floors.hasRoom(right, top - right.above(from)) &&
       floors.hasRoom(to, top - rise);
-    if (!fits) return NONE;
+    if (!(fits && this.#leadsToCorner(left) && this.#leadsToCorner(right))) return NONE;
     const level = Math.max(0, rise);
     if (top === level) return moveOf(rise, 1);
     // A follower looks for the floor from the path's height, and would go through a corner that hangs above that.
     return floors.hangsAbove(left, from, level) || floors.hangsAbove(right, from, level) ? NONE : OVER_CORNER;
+  }
+
+  /** A body may come down on a side of a diagonal, and must not go on from there under the floor at its end. */
+  #leadsToCorner(side: Floor): boolean {
+    const floors = this.#floors;
+    const to = this.#corner;
+    const other = this.#other;
+    return to.above(side) <= floors.height || (floors.beside(side, to.x, to.z, other) && other.y === to.y);
   }
 
   /** A line may cross the square of a diagonal anywhere, so no two points of an uneven one may be over a step apart. */

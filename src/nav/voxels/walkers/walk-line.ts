@@ -10,13 +10,15 @@ export const OVER_CORNER = MOVE_MASK;
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
-  /** Whether the last line rode over the corner of a step. */
+  /** Whether the last line rode over the corner of a step, or set out over a corner that is far below. */
   isOverCorner = false;
   readonly #graph: WalkGraph;
+  readonly #stepsHigh: boolean;
 
-  constructor(graph: WalkGraph) {
+  constructor(graph: WalkGraph, stepUp: number) {
     super();
     this.#graph = graph;
+    this.#stepsHigh = stepUp > 1;
   }
 
   follow(from: Vec3, to: Vec3, builder?: PathBuilder): boolean {
@@ -62,6 +64,7 @@ export class WalkLine extends LineOfSight {
       // A diagonal link vouches for its whole square, and so for the straight links beside it.
       if (graph.neighbor(node, across) === NONE) return false;
       if ((nodes.word(node, across) & MOVE_MASK) === OVER_CORNER) isOverCorner = true;
+      else if (this.#stepsHigh && t * span < 1 && this.#dips(node, signX, signZ)) isOverCorner = true;
       let atX: number;
       let atZ: number;
       // It leaves by one side, by the other, or else by the corner or not at all. One general case is much slower.
@@ -119,6 +122,18 @@ export class WalkLine extends LineOfSight {
     this.height = Math.abs(height - to.y) < FLOOR_TOLERANCE ? to.y : height;
     if (under === node) return true;
     return this.#findsSameFloors(node, under, lastX === x ? 0 : signX, lastZ === z ? 0 : signZ);
+  }
+
+  /** Whether a side of a diagonal is further from its end than its start is, so that the cheapest way may lead back. */
+  #dips(node: number, signX: number, signZ: number): boolean {
+    const end = this.#floorAt(node, signX, signZ);
+    const rise = end - this.#floorAt(node, 0, 0);
+    const climb = end - Math.min(this.#floorAt(node, signX, 0), this.#floorAt(node, 0, signZ), end);
+    return climb * climb > rise * rise + 1;
+  }
+
+  #floorAt(node: number, dx: number, dz: number): number {
+    return this.#graph.nodes.number(this.#graph.step(node, dx, dz), FLOOR);
   }
 
   /**
