@@ -1,7 +1,6 @@
 import { Point } from "../geometry/point.js";
 import { type Actor, skipInitialOverlaps } from "./actor.js";
 import { GROUND, type GroundProbe, NOTHING, TOO_STEEP } from "./ground-probe.js";
-import { SAME_FACE } from "./slide.js";
 
 /** A step that is still blocked after coming down this often is a wall. */
 const MAX_DUCKS = 8;
@@ -14,6 +13,8 @@ const MAX_LOOKS = 8;
 const MAX_DODGES = 16;
 /** A normal that is this little off the level is that of an upright face. */
 const LEVEL = 1e-4;
+/** The dot product of normals of one wall. On a curve or a corner, the skin alone turns them by some degrees. */
+const SAME_WALL = 0.99;
 /** In widths. A round foot needs many climbs to pass an edge, so each goes this far if the move does. */
 const LEAST_ADVANCE = 1 / 8;
 
@@ -165,7 +166,7 @@ export class StepUp {
       if (!blocked || start - actor.position.dot(wall) > actor.body.skin + actor.body.minGap) return true;
       if (Math.abs(actor.upDot) > LEVEL && this.#squeeze(wall)) return true;
       other.setAlong(actor.hit.normal, actor.body.up, -actor.upDot);
-      if (!other.normalize() || other.dot(wall) > SAME_FACE) return false;
+      if (!other.normalize() || other.dot(wall) > SAME_WALL) return false;
       level.clip(other);
       if (Math.abs(actor.upDot) < actor.body.minGroundDot) this.sideHit = actor.hitNumber;
     }

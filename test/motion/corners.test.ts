@@ -271,3 +271,25 @@ describe.each(SETTINGS)("$name", (setting) => {
     }
   });
 });
+
+describe.each([
+  ["ball", BALL, 0.6],
+  ["capsule", CAPSULE, 1.8],
+])("a %s with a step higher than itself keeps to its line", (_, shape, height) => {
+  const floor = box(-9, -1, -9, 9, 0, 9);
+  const deck = box(0, 1.1 + height, -2, 2, 1.3 + height, 0);
+  test.each([
+    ["over the corner of a block", [box(0, 0, -2, 2, 2, 0)], 2],
+    ["over the corner of a block under a deck", [box(0, 0, -2, 2, 1, 0), deck], 1],
+    ["over the side of a post", [{ start: vec(0.4, 0, -0.2), end: vec(0.4, 1.6, -0.2), radius: 0.4 }], 2],
+  ])("%s", (_, level, top) => {
+    const random = new Random(1);
+    for (let trial = 0; trial < 20; trial++) {
+      const z = 0.25 * random.next();
+      const mover = new Mover(bodiesOf(3, [floor, ...level]), { shape, position: vec(-1, 0, z), stepHeight: 4 });
+      repeat(mover, vec(0.1, -0.05), 14);
+      expect(mover.position).toMatchObject({ x: expect.closeTo(0.4, 2), z: expect.closeTo(z, 2) });
+      expect(mover.position.y).toBeLessThan(top + 0.01);
+    }
+  });
+});
