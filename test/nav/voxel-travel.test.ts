@@ -23,8 +23,6 @@ function countTrips(mode: string, seeds: number, shapes: number[], travel) {
   for (let seed = 0; seed < seeds * SEEDS; seed++) {
     const random = new Random(seed);
     const world = makeWorld(random, mode, mode === "walk" ? 16 : 8, shapes);
-    // Steps that are higher than the walker have their own tests.
-    world.options.stepUp = Math.min(world.options.stepUp, world.options.height);
     const finder = new VoxelPathfinder(world.voxels, world.options);
     const places = Array.from({ length: 100 }, () => world.pointOf(world.pickCell()))
       .map((point) => finder.findPath(point, point))
@@ -222,6 +220,79 @@ test.each([
   expect(distance(replay(scene, { points: [from, to] }, 0.35), to) < 1e-6).toBe(status === "found");
   const { finder } = sceneOf([[1, 3, 0], ...blocks], { ...scene.options, area: cells(0, 0, 0, 2, 9, 1) });
   expect(finder.findPath(from, to).status).toBe(status);
+});
+
+test.each([
+  [
+    "over a ledge that it avoids",
+    [
+      [1, 0, 0, Terrain.Wall],
+      [1, 3, 0],
+    ],
+    feet(0, 0, 0),
+    feet(1, 4, 0),
+  ],
+  [
+    "over a ledge under water",
+    [
+      [1, 0, 0],
+      [1, 1, 0, Terrain.Underwater],
+      [1, 3, 0],
+    ],
+    feet(0, 0, 0),
+    feet(1, 4, 0),
+  ],
+  [
+    "from a post",
+    [
+      [0, 0, 0, POST],
+      [1, 2, 0],
+    ],
+    feet(0, 1, 0),
+    feet(1, 3, 0),
+  ],
+  [
+    "from the low side of a stair",
+    [
+      [0, 0, 0, STAIRS],
+      [-1, 2, 0],
+    ],
+    feet(0, 1, 0),
+    feet(-1, 3, 0),
+  ],
+])("a walker does not step to a deck that a Mover would go under: %s", (_, blocks, from, to) => {
+  const scene = sceneOf(blocks, {
+    height: 1.5,
+    stepUp: 4,
+    costs: { [Terrain.Wall]: Infinity, [Terrain.Underwater]: Infinity },
+  });
+  expect(replay(scene, { points: [from, to] }, 0.35).y).toBeLessThan(2);
+  expect(scene.finder.findPath(from, to).status).toBe("unreachable");
+});
+
+test("a Mover that steps higher than it is tall gets up a corner under a deck", () => {
+  const scene = sceneOf(
+    [
+      [-3, 0, -2],
+      [-3, 3, -2],
+      [-2, 3, -2],
+    ],
+    { height: 1.8, stepUp: 4 },
+  );
+  const to = feet(-3, 1, -2);
+  expect(distance(replay(scene, scene.finder.findPath(feet(-2, 0, -1), to), 0.2), to)).toBeLessThan(1e-6);
+});
+
+test("a diagonal is worked out again when a deck appears two steps above its start", () => {
+  const { voxels, finder, options } = sceneOf([], { height: 1, stepUp: 8, maxDrop: 0 });
+  voxels.fill(cells(1, 0, 0, 2, 7, 2), Terrain.Ground);
+  voxels.fill(cells(0, 0, 1, 2, 7, 2), Terrain.Ground);
+  voxels.set(1, 7, 1, Terrain.Ground);
+  const costBy = (one) => one.findPath(feet(0, 0, 0), feet(1, 8, 1)).cost;
+  const before = costBy(finder);
+  voxels.set(1, 14, 1, Terrain.Ground);
+  expect(costBy(finder)).toBeGreaterThan(before);
+  expect(costBy(finder)).toBe(costBy(new VoxelPathfinder(voxels, options)));
 });
 
 describe.each(["fly", "swim"])("an agent in mode %s", (mode) => {

@@ -146,10 +146,12 @@ export function rulesOf({ voxels, voxelSize, options }) {
 
   function walks([x, y, z]: Cell) {
     const withinStride = (from, to) => to - from <= stepUp && from - to <= maxDrop;
+    const heightsIn = (from, to) => Array.from({ length: 8 * (to - from) }, (_, i) => from + i / 8);
+    const fitsMover = (x, y, z) => isClear(x, z, y, y + height, (value) => !isSolid(value));
     const floorFrom = ([x, y, z], dx, dz) =>
       Array.from({ length: 10 }, (_, i) => floorUnder(x + dx, Math.ceil(y) - 4 + i, z + dz)).find((floor) => {
         if (!withinStride(y, floor) || (floor > y && isClear(x + dx, z + dz, y, y + height))) return false;
-        if (floor > y + height && isClear(x + dx, z + dz, y, y + height, (value) => !isSolid(value))) return false;
+        if (heightsIn(y, floor).some((at) => fitsMover(x + dx, at, z + dz))) return false;
         const head = Math.max(y, floor) + height;
         return fits(x + dx, floor, z + dz) && isClear(x, z, y, head) && isClear(x + dx, z + dz, floor, head);
       });
@@ -162,7 +164,15 @@ export function rulesOf({ voxels, voxelSize, options }) {
         withinStride(side, floor) &&
         isClear(x + i, z + k, side, level + height) &&
         floorFrom([x + i, side, z + k], dx - i, dz - k) === floor;
-      return passes(sideX, dx, 0) && passes(sideZ, 0, dz) ? floor : undefined;
+      if (!(passes(sideX, dx, 0) && passes(sideZ, 0, dz))) return;
+      const foot = Math.max(...[y, sideX, sideZ].filter((at) => at < floor));
+      const isDeck = (i, at, k) =>
+        floorUnder(i, Math.ceil(at), k) === at &&
+        !layer(i, Math.ceil(at), k).some((value) => isSolid(value) && !(value in shapeKinds));
+      const overhead = heightsIn(level + height + 1 / 8, foot + stepUp + 1 / 8);
+      return overhead.some((at) => [0, dx].some((i) => [0, dz].some((k) => isDeck(x + i, at, z + k))))
+        ? undefined
+        : floor;
     }
     function movesTo(dx, dz) {
       const floor = dx && dz ? diagonalFloor(dx, dz) : floorAt(dx, dz);

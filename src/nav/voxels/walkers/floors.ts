@@ -54,10 +54,10 @@ export class Floors {
   readonly maxDrop: number = 0;
   /** Set whenever something that is not loaded decides an answer. */
   metUnloaded = false;
-  readonly #clearance: VoxelClearance;
+  readonly clearance: VoxelClearance;
 
   constructor(clearance: VoxelClearance, { height, stepUp, maxDrop }: WalkerBody) {
-    this.#clearance = clearance;
+    this.clearance = clearance;
     this.height = toHeight(height);
     this.stepUp = toHeight(stepUp);
     this.maxDrop = toHeight(maxDrop);
@@ -65,7 +65,7 @@ export class Floors {
 
   /** Reads the floor of a cell. Returns `FREE` if the walker can stand on it, or else the bits of what prevents that. */
   read(x: number, y: number, z: number, out: Floor): number {
-    const clearance = this.#clearance;
+    const { clearance } = this;
     const under = clearance.layer(x, y - 1, z);
     if (under === FREE || under & FORBIDDEN) return FORBIDDEN;
     this.#describe(x, y, z, under & NOT_LOADED ? BLOCKED : under, out);
@@ -77,7 +77,7 @@ export class Floors {
 
   /** Finds where a walker ends up that goes from a floor to a column beside it. It climbs only what is in its way. */
   beside(from: Floor, x: number, z: number, out: Floor): boolean {
-    const clearance = this.#clearance;
+    const { clearance } = this;
     const { y } = from;
     const feet = from.surface.top - VOXEL;
     if (!clearance.inArea(x, feet < 0 ? y - 1 : y, z)) return false;
@@ -96,9 +96,28 @@ export class Floors {
     }
     for (let up = (feet >> HEIGHT_SHIFT) + 1; up * VOXEL <= feet + this.stepUp + 2 * slack; up++) {
       if (this.read(x, y + up, z, out) !== FREE || out.isPlatform || out.above(from) <= 0) continue;
-      return this.hasRoom(from, out.above(from)) && (out.above(from) <= this.height || this.#isSheer(from, out));
+      return this.hasRoom(from, out.above(from)) && this.leadsUp(from, out, 0);
     }
     return false;
+  }
+
+  /**
+   * Whether a walker whose feet are `sink` below a floor's top is led up to another. To one above its head, that takes a
+   * sheer face with no opening as high as the walker: a `Mover` takes the lowest way, even one that is to be avoided.
+   */
+  leadsUp(from: Floor, to: Floor, sink: number): boolean {
+    if (to.above(from) + sink <= this.height) return true;
+    const { clearance } = this;
+    let sill = (from.y - 1 - to.y) * VOXEL + from.surface.top - sink;
+    for (let up = sill >> HEIGHT_SHIFT; up < 0; up++) {
+      const state = clearance.layer(to.x, to.y + up, to.z);
+      if ((state & BLOCKED) === 0) continue;
+      const { top, bottom, isLevel } = clearance.surface(to.x, to.y + up, to.z, state);
+      if (up * VOXEL + top <= sill + ROUNDING) continue;
+      if ((up < -1 && !isLevel) || up * VOXEL + bottom >= sill + this.height - ROUNDING) return false;
+      sill = up * VOXEL + top;
+    }
+    return true;
   }
 
   /** Whether a walker that stands on a floor could be raised so far. */
@@ -117,7 +136,7 @@ export class Floors {
 
   /** Whether a column has a platform more than `least` and at most `most` above a floor. */
   hasPlatform(x: number, z: number, floor: Floor, least: number, most: number): boolean {
-    const clearance = this.#clearance;
+    const { clearance } = this;
     const feet = floor.surface.top - VOXEL;
     for (let up = (feet + least) >> HEIGHT_SHIFT; up * VOXEL < feet + most; up++) {
       const state = clearance.layer(x, floor.y + up, z);
@@ -128,31 +147,24 @@ export class Floors {
     return false;
   }
 
-  isFree(x: number, y: number, z: number, from: number, to: number): boolean {
-    return this.#note(this.#clearance.between(x, y, z, from, to)) === FREE;
+  /** Whether anything that could bear a body is over the head of a walker on a floor, and at most `most` above that. */
+  hasDeck({ x, y, z, surface }: Floor, most: number): boolean {
+    const { clearance } = this;
+    const feet = surface.top - VOXEL;
+    for (let up = (feet + this.height) >> HEIGHT_SHIFT; up * VOXEL < feet + most; up++) {
+      const state = clearance.layer(x, y + up, z);
+      if ((state & BLOCKED) === 0 || (clearance.layer(x, y + up + 1, z) & (BLOCKED | SHAPED)) === BLOCKED) continue;
+      if (up * VOXEL + clearance.surface(x, y + up, z, state).low <= feet + most + ROUNDING) return true;
+    }
+    return false;
   }
 
-  /**
-   * Whether a sheer face stops a walker, and leads up to a floor above its head. It would walk on under that floor into
-   * water that it is only told to avoid, up to a post, or onto a stair.
-   */
-  #isSheer({ y, surface }: Floor, to: Floor): boolean {
-    const clearance = this.#clearance;
-    const feet = surface.top - VOXEL;
-    let stops = false;
-    for (let up = feet >> HEIGHT_SHIFT; y + up < to.y; up++) {
-      const state = clearance.layer(to.x, y + up, to.z);
-      if ((state & BLOCKED) === 0) continue;
-      const met = clearance.surface(to.x, y + up, to.z, state);
-      if (up * VOXEL + met.top <= feet + ROUNDING) continue;
-      if (!met.isLevel && met !== to.surface) return false;
-      stops ||= up * VOXEL + met.bottom < feet + this.height - ROUNDING;
-    }
-    return stops;
+  isFree(x: number, y: number, z: number, from: number, to: number): boolean {
+    return this.#note(this.clearance.between(x, y, z, from, to)) === FREE;
   }
 
   #describe(x: number, y: number, z: number, under: number, out: Floor): void {
-    const clearance = this.#clearance;
+    const { clearance } = this;
     out.set(x, y, z, clearance.surface(x, y - 1, z, under));
     out.isPlatform = (under & BLOCKED) === 0;
     if (out.surface.low > 0) return;

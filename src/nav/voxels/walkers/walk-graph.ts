@@ -25,12 +25,12 @@ import {
 } from "../graph/node-table.js";
 import type { VoxelClearance } from "../graph/voxel-clearance.js";
 import { UNLISTED, VoxelGraph } from "../graph/voxel-graph.js";
-import { PLATFORM } from "../graph/voxel-kinds.js";
 import { Floor, Floors, type WalkerBody } from "./floors.js";
 import { Footing } from "./footing.js";
+import { diagonalMove, FRACTIONAL, moveOf, OVER_CORNER, straightMove } from "./moves.js";
 import { steer } from "./steering.js";
-import { HEIGHT_SHIFT, ROUNDING, stepBetween, VOXEL } from "./surface.js";
-import { OVER_CORNER, WalkLine } from "./walk-line.js";
+import { HEIGHT_SHIFT } from "./surface.js";
+import { WalkLine } from "./walk-line.js";
 
 // The links of a node go in these directions: four straight, then the diagonal that follows each.
 const DIRECTION_X = [1, 0, -1, 0, 1, -1, -1, 1];
@@ -38,19 +38,16 @@ const DIRECTION_Z = [0, 1, 0, -1, 1, 1, -1, -1];
 /** The direction for each `4 + dx + 3 * dz`. */
 const DIRECTIONS = [6, 3, 7, 2, NONE, 0, 5, 1, 4];
 
-/** A move that rises or falls by part of a voxel. Any other is twice its change of height, plus 1 on a diagonal. */
-const FRACTIONAL = MOVE_MASK - 1;
 /** A walker has about one floor in this many cells of a column, as a power of two. */
 const FLOOR_SPACING_SHIFT = 4;
 
-/** The moves of an agent that needs a floor. */
+/** The graph of an agent that needs a floor. */
 export class WalkGraph extends VoxelGraph {
   readonly #body: WalkerBody;
   readonly #floors: Floors;
   readonly #footing: Footing;
   readonly #here: Floor;
   readonly #corner: Floor;
-  readonly #other: Floor;
   /** Where each straight direction leads. */
   readonly #sides: Floor[];
   readonly #under = new Block();
@@ -63,10 +60,7 @@ export class WalkGraph extends VoxelGraph {
     this.line = new WalkLine(this, body.stepUp);
     this.#floors = new Floors(clearance, body);
     this.#footing = new Footing(this, this.#floors, body);
-    [this.#here, this.#corner, this.#other, ...this.#sides] = Array.from(
-      { length: 7 },
-      () => new Floor(clearance.kinds.whole),
-    );
+    [this.#here, this.#corner, ...this.#sides] = Array.from({ length: 6 }, () => new Floor(clearance.kinds.whole));
     for (let move = 0; move < FRACTIONAL; move++) this.lengths[move] = metric.length(1, move >> 1, move & 1);
     this.lengths[FRACTIONAL] = UNLISTED;
     this.lengths[OVER_CORNER] = Infinity;
@@ -110,7 +104,8 @@ export class WalkGraph extends VoxelGraph {
     const side = this.clearance.after + 1;
     // The way in from a floor depends on all that the ways out of that floor do.
     const reach = Math.ceil(stepUp) + Math.ceil(maxDrop) + (this.clearance.hasShapes ? 5 : 1);
-    out.set(minX - side, minY - Math.ceil(height) - reach, minZ - side, maxX + side, maxY + reach, maxZ + side);
+    const overhead = Math.ceil(Math.max(height, stepUp));
+    out.set(minX - side, minY - overhead - reach, minZ - side, maxX + side, maxY + reach, maxZ + side);
     return out;
   }
 
@@ -178,85 +173,11 @@ export class WalkGraph extends VoxelGraph {
     // Among whole voxels, `beside` has seen to all that a straight move needs.
     const move =
       direction > 3
-        ? this.#diagonalMove(direction)
+        ? diagonalMove(this.#floors, here, this.#sides[direction & 3], this.#sides[(direction + 1) & 3], to)
         : isWhole
           ? moveOf(to.above(here), 0)
-          : this.#straightMove(direction);
+          : straightMove(this.#floors, here, to, direction);
     return move === NONE ? NONE : ((level === NONE ? this.nodeOn(to) : level) << MOVE_BITS) | move;
-  }
-
-  #straightMove(direction: number): number {
-    const floors = this.#floors;
-    const from = this.#here;
-    const to = this.#sides[direction];
-    const rise = (to.y - from.y) * VOXEL;
-    const up = stepBetween(from.surface, to.surface, rise, direction);
-    const down = stepBetween(to.surface, from.surface, -rise, direction ^ 2);
-    // A mover that is below a platform goes through it.
-    if (up > (to.isPlatform ? 0 : floors.stepUp) + ROUNDING || down > floors.maxDrop + ROUNDING) return NONE;
-    if (!(spans(from, direction) && spans(to, direction))) return NONE;
-    // In a gap it would sink below the platform that it has left, and might end up under that.
-    if (from.isPlatform && to.surface.spine[direction & 1] === 0) return NONE;
-    // One that steps up comes down on the highest floor within its step.
-    if (up > ROUNDING) {
-      const least = to.above(from);
-      // On stairs, it takes steps from every height on the way.
-      const isLevel = to.surface.isLevel;
-      const most = floors.stepUp + (isLevel ? 0 : Math.max(least, 0));
-      if (floors.hasPlatform(from.x, from.z, from, isLevel ? Math.max(least, 0) : 0, most)) return NONE;
-      if (floors.hasPlatform(to.x, to.z, from, least, most)) return NONE;
-    }
-    return moveOf(to.above(from), 0);
-  }
-
-  #diagonalMove(direction: number): number {
-    const floors = this.#floors;
-    const { stepUp, maxDrop } = floors;
-    const from = this.#here;
-    const to = this.#corner;
-    const left = this.#sides[direction & 3];
-    const right = this.#sides[(direction + 1) & 3];
-    const rise = to.above(from);
-    const lowSide = Math.min(left.above(from), right.above(from));
-    const highSide = Math.max(left.above(from), right.above(from));
-    if (rise - Math.min(lowSide, 0) > stepUp + ROUNDING) return NONE;
-    if (Math.max(highSide, 0) - rise > maxDrop + ROUNDING) return NONE;
-    // The body is over all four columns at once, and so as high as the highest.
-    const top = Math.max(0, rise, highSide);
-    if (this.clearance.hasShapes && !this.#crossesShapes(left, right, top)) return NONE;
-    const fits =
-      floors.hasRoom(left, top - left.above(from)) &&
-      floors.hasRoom(right, top - right.above(from)) &&
-      floors.hasRoom(to, top - rise);
-    if (!(fits && this.#leadsToCorner(left) && this.#leadsToCorner(right))) return NONE;
-    const level = Math.max(0, rise);
-    if (top === level) return moveOf(rise, 1);
-    // A follower looks for the floor from the path's height, and would go through a corner that hangs above that.
-    return floors.hangsAbove(left, from, level) || floors.hangsAbove(right, from, level) ? NONE : OVER_CORNER;
-  }
-
-  /** A body may come down on a side of a diagonal, and must not go on from there under the floor at its end. */
-  #leadsToCorner(side: Floor): boolean {
-    const floors = this.#floors;
-    const to = this.#corner;
-    const other = this.#other;
-    return to.above(side) <= floors.height || (floors.beside(side, to.x, to.z, other) && other.y === to.y);
-  }
-
-  /** A line may cross the square of a diagonal anywhere, so no two points of an uneven one may be over a step apart. */
-  #crossesShapes(left: Floor, right: Floor, top: number): boolean {
-    const from = this.#here;
-    const to = this.#corner;
-    const low = Math.min(from.lowAbove(from), left.lowAbove(from), right.lowAbove(from), to.lowAbove(from));
-    if (top - low <= ROUNDING) return true;
-    if (this.clearance.met & PLATFORM) return false;
-    if (from.surface.isLevel && left.surface.isLevel && right.surface.isLevel && to.surface.isLevel) return true;
-    const stride = Math.min(this.#floors.stepUp, this.#floors.maxDrop);
-    // Off its middle, a narrow body would sink into a gap, or slide off anything round.
-    return (
-      top - low <= stride + ROUNDING &&
-      Math.min(from.surface.low, left.surface.low, right.surface.low, to.surface.low) > 0
-    );
   }
 
   protected linkSources(node: number): void {
@@ -291,13 +212,4 @@ export class WalkGraph extends VoxelGraph {
     nodes.cells[node * CELL_STRIDE + TWO_WAY] = twoWay | (oneWay === undefined ? 0 : HAS_ONE_WAY);
     nodes.marks[node] |= mark;
   }
-}
-
-/** Whether a floor bears a body all the way across its middle. */
-function spans({ isBacked, surface }: Floor, direction: number): boolean {
-  return isBacked || surface.spine[direction & 1] > 0;
-}
-
-function moveOf(rise: number, diagonal: number): number {
-  return (rise & (VOXEL - 1)) === 0 ? 2 * (Math.abs(rise) >> HEIGHT_SHIFT) + diagonal : FRACTIONAL;
 }

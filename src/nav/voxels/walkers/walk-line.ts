@@ -3,10 +3,8 @@ import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, TIE, timeAt } from "
 import type { PathBuilder } from "../../search/path-builder.js";
 import { CELL_COST, FLOOR, MOVE_BITS, MOVE_MASK, NONE, X, Z } from "../graph/node-table.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
+import { OVER_CORNER } from "./moves.js";
 import type { WalkGraph } from "./walk-graph.js";
-
-/** The move of a diagonal past the corner of a step. A line may ride over it, but for a search it is endless. */
-export const OVER_CORNER = MOVE_MASK;
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
