@@ -4,6 +4,7 @@ import { Random } from "../support/random.js";
 import { cells, distance, feet, firstCollision, legsOf } from "./paths.js";
 import {
   bodyOf,
+  HIGH_SLAB,
   makeWorld,
   moverAt,
   PLATFORM,
@@ -178,6 +179,26 @@ test.each([
   for (let tick = 0; tick < 300 && !follower.arrived; tick++) {
     follower.follow(finder.findPath(follower.position, to, { exactStart: true }));
     follower.advance(1 / 15);
+  }
+  expect(distance(follower.position, to)).toBeLessThan(1e-6);
+});
+
+test("a PathFollower without ground that asks at every tick gets down a step beside a slab", () => {
+  const blocks = [
+    [1, 1, 4, STAIRS + 2],
+    [1, 0, 5],
+    [2, 1, 4],
+    [2, 1, 5, HIGH_SLAB],
+    [3, 2, 4, SLAB],
+    [3, 2, 5, HIGH_SLAB],
+  ];
+  const { finder } = sceneOf(blocks, { costs: { [Terrain.Ground]: 3 } });
+  const to = feet(1, 2, 4);
+  const follower = new PathFollower({ speed: 4 });
+  follower.follow(finder.findPath(feet(3, 3, 5), to));
+  for (let tick = 0; tick < 300 && !follower.arrived; tick++) {
+    follower.follow(finder.findPath(follower.position, to, { exactStart: true, lineFirst: false }));
+    follower.advance(1 / 60);
   }
   expect(distance(follower.position, to)).toBeLessThan(1e-6);
 });

@@ -57,7 +57,7 @@ export class WalkGraph extends VoxelGraph {
   constructor(clearance: VoxelClearance, metric: Metric, body: WalkerBody) {
     super(clearance, metric, new NodeTable(8, FLOOR_SPACING_SHIFT));
     this.#body = body;
-    this.line = new WalkLine(this, body.stepUp);
+    this.line = new WalkLine(this, body);
     this.#floors = new Floors(clearance, body);
     this.#footing = new Footing(this, this.#floors, body);
     [this.#here, this.#corner, ...this.#sides] = Array.from({ length: 6 }, () => new Floor(clearance.kinds.whole));

@@ -2,21 +2,24 @@ import type { Vec3 } from "../../../query/types.js";
 import { centerOf, cornerOf, LineOfSight, MAX_SPAN, signOf, TIE, timeAt } from "../../search/line-of-sight.js";
 import type { PathBuilder } from "../../search/path-builder.js";
 import { CELL_COST, FLOOR, MOVE_BITS, MOVE_MASK, NONE, X, Z } from "../graph/node-table.js";
+import type { WalkerBody } from "./floors.js";
 import { FLOOR_TOLERANCE } from "./footing.js";
 import { OVER_CORNER } from "./moves.js";
 import type { WalkGraph } from "./walk-graph.js";
 
 /** A walker's lines, which are straight seen from above and follow the links from floor to floor. */
 export class WalkLine extends LineOfSight {
-  /** Whether the last line rode over the corner of a step, or set out over a corner that is far below. */
+  /** Whether the last line rode over the corner of a step, or set out where another floor may take the feet. */
   isOverCorner = false;
   readonly #graph: WalkGraph;
   readonly #stepsHigh: boolean;
+  readonly #dropsFar: boolean;
 
-  constructor(graph: WalkGraph, stepUp: number) {
+  constructor(graph: WalkGraph, { stepUp, maxDrop }: WalkerBody) {
     super();
     this.#graph = graph;
     this.#stepsHigh = stepUp > 1;
+    this.#dropsFar = maxDrop > 1;
   }
 
   follow(from: Vec3, to: Vec3, builder?: PathBuilder): boolean {
@@ -54,7 +57,8 @@ export class WalkLine extends LineOfSight {
     let lastX = fromX;
     let lastZ = fromZ;
     let cost = 0;
-    let isOverCorner = false;
+    let isOverCorner =
+      (this.#dropsFar || graph.clearance.hasShapes) && this.#brushes(under, node, signX, signZ, height);
     const across = graph.fieldOf(signX, signZ);
     const onX = graph.fieldOf(signX, 0);
     const onZ = graph.fieldOf(0, signZ);
@@ -128,6 +132,13 @@ export class WalkLine extends LineOfSight {
     const rise = end - this.#floorAt(node, 0, 0);
     const climb = end - Math.min(this.#floorAt(node, signX, 0), this.#floorAt(node, 0, signZ), end);
     return climb * climb > rise * rise + 1;
+  }
+
+  /** Whether feet in the air would pass by a higher floor than their own, and so might count as being on its edge. */
+  #brushes(under: number, node: number, signX: number, signZ: number, feet: number): boolean {
+    const own = this.#floorAt(under, 0, 0);
+    if (feet <= own || signX === 0 || signZ === 0) return false;
+    return [0, signX].some((dx) => [0, signZ].some((dz) => this.#floorAt(node, dx, dz) > own));
   }
 
   #floorAt(node: number, dx: number, dz: number): number {
