@@ -23,11 +23,6 @@ const LEAST_ADVANCE = 1 / 8;
  * move, so that the same walls are steps at any speed.
  */
 export class StepUp {
-  /** What is left of the level move after a step. */
-  readonly level = new Point();
-  /** The number of the hit on another wall that the step went along, or -1. */
-  sideHit = -1;
-
   readonly #actor: Actor;
   readonly #groundProbe: GroundProbe;
   readonly #before = new Point();
@@ -46,6 +41,11 @@ export class StepUp {
   readonly #lift = new Point();
   readonly #stop = new Point();
   readonly #rest = new Point();
+
+  /** What is left of the level move after a step. */
+  readonly level = new Point();
+  /** The number of the hit on another wall that the step went along, or -1. */
+  sideHit = -1;
 
   constructor(actor: Actor, groundProbe: GroundProbe) {
     this.#actor = actor;
