@@ -140,7 +140,13 @@ class SeparatingAxes {
   #addFaceNormals(shape: Convex, query: Convex, item: Convex): void {
     for (let edge = 0; edge < edgeCount(shape); edge++) {
       loadEdge(shape, edge, axis);
-      if (shape.kind !== ORIENTED) axis.set(axis.y, -axis.x, 0);
+      if (shape.kind !== ORIENTED) {
+        // Not by `set`, here or in `loadEdge`: V8 runs out of room to inline it, and then boxes its arguments.
+        const { x, y } = axis;
+        axis.x = y;
+        axis.y = -x;
+        axis.z = 0;
+      }
       if (axis.normalize()) this.#add(query, item);
     }
   }
@@ -201,5 +207,7 @@ function loadEdge({ kind, vertices, count }: Convex, edge: number, out: Point): 
   }
   const from = 3 * edge;
   const to = edge + 1 === count ? 0 : from + 3;
-  out.set(vertices[to] - vertices[from], vertices[to + 1] - vertices[from + 1], vertices[to + 2] - vertices[from + 2]);
+  out.x = vertices[to] - vertices[from];
+  out.y = vertices[to + 1] - vertices[from + 1];
+  out.z = vertices[to + 2] - vertices[from + 2];
 }
