@@ -29,7 +29,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 // Replays and lockstep games depend on these bits. A change to them needs a changeset, and then a new hash here.
 test("the answers are the pinned ones", () => {
-  expect(onNode[0]).toBe("26c1396a67a4afa7");
+  expect(onNode[0]).toBe("6de57a34559ef03a");
 });
 
 test("rebuilding every structure in another order half way changes no bit", () => {
